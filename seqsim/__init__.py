@@ -1,0 +1,1 @@
+"""A tournament simulator for the board game Sequence."""

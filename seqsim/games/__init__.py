@@ -1,0 +1,1 @@
+"""What is legal: one folder a game, and what the games share."""

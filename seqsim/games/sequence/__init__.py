@@ -1,0 +1,1 @@
+"""Sequence, with its variations and editions."""

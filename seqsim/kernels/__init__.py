@@ -1,0 +1,1 @@
+"""The toolkit that turns annotated Python into cached machine code."""

@@ -1,0 +1,1 @@
+"""From an entrant's text to something that plays: find, load, compile."""

@@ -1,0 +1,1 @@
+"""Rows in, frames out: standings, intervals, ratings and the sequential test."""

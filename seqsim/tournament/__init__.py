@@ -1,0 +1,1 @@
+"""Plans runs, plays them in worker processes, and stores their rows."""
