@@ -1,0 +1,171 @@
+"""Reads a board from a grid that a spreadsheet saved or a person typed."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from seqsim.errors import InputError
+from seqsim.games.cells import cell_name, column_name
+from seqsim.games.rules import MAX_BOARD_SIDE
+from seqsim.games.text_files import read_text
+from seqsim.wording import counted
+
+Cell = TypeVar("Cell")
+Rows = list[list[str]]
+
+_SEPARATORS = (",", ";", "\t", "|", " ")
+# Room for titles, notes and margins, and a bound on the work that a wrong file can cause.
+_MOST_ROWS_OR_COLUMNS = 3 * MAX_BOARD_SIDE
+_TOO_LARGE = f"A board has at most {MAX_BOARD_SIDE} rows and {MAX_BOARD_SIDE} columns"
+
+
+def read_grid(path: Path, read_cell: Callable[[str], Cell]) -> tuple[tuple[Cell, ...], ...]:
+    """The board in a file. `read_cell` raises InputError for text that is not a cell."""
+    text = read_text(path)
+    try:
+        return parse_grid(text, read_cell)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def parse_grid(text: str, read_cell: Callable[[str], Cell]) -> tuple[tuple[Cell, ...], ...]:
+    """The board in a text, without its title, notes, headings and margins."""
+
+    @cache
+    def is_cell(text: str) -> bool:
+        try:
+            read_cell(text)
+        except InputError:
+            return False
+        return bool(text)
+
+    lines = [line for line in text.split("\n") if line.strip(",;\t|\"' ") and not _is_ruling(line)]
+    if len(lines) > _MOST_ROWS_OR_COLUMNS:
+        raise InputError(f"{_TOO_LARGE}, and this has {len(lines):,} rows.")
+    splits = [
+        _without_title([_split(line, mark) for line in lines], is_cell) for mark in _SEPARATORS
+    ]
+    rows = max(splits, key=lambda rows: sum(is_cell(cell) for row in rows for cell in row))
+    return read_cells(_without_margins(_without_headings(rows, is_cell)), read_cell)
+
+
+def read_cells(
+    rows: Sequence[Sequence[str]], read_cell: Callable[[str], Cell]
+) -> tuple[tuple[Cell, ...], ...]:
+    """Reads each cell of a rectangle, and names the first that is missing or wrong."""
+    if not any(rows):
+        raise InputError("There is no board here. Give one row of the board on each line.")
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    if max(len(rows), width) > MAX_BOARD_SIDE:
+        raise InputError(f"{_TOO_LARGE}, not {len(rows)} and {width}.")
+    for number, row in enumerate(rows):
+        if len(row) != width:
+            fault = "missing" if len(row) < width else "one too many"
+            raise InputError(
+                f"Row {number + 1} has {counted(len(row), 'cell')} where others have {width}: "
+                f"{cell_name(number, min(len(row), width))} is {fault}. Make the rows equally long."
+            )
+    return tuple(
+        tuple(_read_one(rows, row, column, read_cell) for column in range(width))
+        for row in range(len(rows))
+    )
+
+
+def _read_one(
+    rows: Sequence[Sequence[str]], row: int, column: int, read_cell: Callable[[str], Cell]
+) -> Cell:
+    text = rows[row][column]
+    in_corner = row in (0, len(rows) - 1) and column in (0, len(rows[row]) - 1)
+    # A spreadsheet pads a short row with empty cells, which must not pass for free spaces.
+    if not text.strip() and not in_corner:
+        raise InputError(
+            f"Cell {cell_name(row, column)} is empty. Fill it in: only a corner may be left blank."
+        )
+    try:
+        return read_cell(text)
+    except InputError as error:
+        raise InputError(f"Cell {cell_name(row, column)}: {error}") from None
+
+
+def _is_ruling(line: str) -> bool:
+    return "--" in line.replace("==", "--") and not line.strip("-=+|: ")
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = " ".join(line.split())
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        cells = [line]
+    cells = [cell.strip() for cell in cells]
+    if any(cells[_MOST_ROWS_OR_COLUMNS:]):
+        raise InputError(f"{_TOO_LARGE}, and a line of this has {len(cells):,}.")
+    return cells[:_MOST_ROWS_OR_COLUMNS]
+
+
+def _without_title(rows: Rows, is_cell: Callable[[str], bool]) -> Rows:
+    """Drops the prose above and below the grid, but never a row that may be a mistyped one."""
+    full_row = max((sum(map(is_cell, row)) for row in rows), default=0)
+
+    def is_prose(row: list[str]) -> bool:
+        filled = [cell for cell in row if cell]
+        if not filled or (filled[0].startswith("#") and not is_cell(filled[0])):
+            return True
+        if _are_column_headings(filled, is_cell):
+            return False
+        known = sum(map(is_cell, filled))
+        return 2 * known < len(filled) and 2 * len(filled) <= full_row
+
+    kept = [number for number, row in enumerate(rows) if not is_prose(row)]
+    return rows[kept[0] : kept[-1] + 1] if kept else []
+
+
+def _counts_up(labels: Sequence[str]) -> bool:
+    """Whether these are A, B, C, … or 1, 2, 3, … or 0, 1, 2, …, perhaps after a word."""
+    marks = [re.sub(r"^(ROW|COLUMN|COL)[ _]*|[.:]$", "", label.upper()) for label in labels]
+    places = range(len(marks))
+    return len(marks) > 1 and marks in (
+        [column_name(place) for place in places],
+        [str(place) for place in places],
+        [str(place + 1) for place in places],
+    )
+
+
+def _are_column_headings(row: list[str], is_cell: Callable[[str], bool]) -> bool:
+    labels = [cell for cell in row if cell]
+    # The first label may stand over the row headings.
+    return any(
+        _counts_up(candidate) and not all(map(is_cell, candidate))
+        for candidate in (labels, labels[1:])
+    )
+
+
+def _without_headings(rows: Rows, is_cell: Callable[[str], bool]) -> Rows:
+    if rows and _are_column_headings(rows[0], is_cell):
+        rows = rows[1:]
+    rows = _without_margins(rows)
+    labels = [row[0] if row else "" for row in rows]
+    if _counts_up(labels) and not all(map(is_cell, labels)):
+        return [row[1:] for row in rows]
+    return rows
+
+
+def _without_margins(rows: Rows) -> Rows:
+    """Drops empty columns at either side, and restores blank corners that a row's end lost."""
+    filled = [[column for column, cell in enumerate(row) if cell] for row in rows]
+    if not rows or not all(filled):
+        return rows
+    left = min(columns[0] for columns in filled)
+    right = Counter(columns[-1] + 1 for columns in filled[1:-1] or filled).most_common(1)[0][0]
+    trimmed = [
+        row[left : max(right, columns[-1] + 1)] for row, columns in zip(rows, filled, strict=True)
+    ]
+    for row in (trimmed[0], trimmed[-1]):
+        if len(row) == right - left - 1 and not row[0]:
+            row.append("")
+    return trimmed

@@ -1,0 +1,284 @@
+"""The keys of Sequence's rules, and what makes a set of them playable."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from seqsim.errors import InputError
+from seqsim.games.cards import PLAYING_CARDS, card_reader, folded, parse_card, playing_card
+from seqsim.games.cells import cell_name
+from seqsim.games.grid_file import read_cells
+from seqsim.games.rules import MAX_BOARD_SIDE, MAX_SEATS, Rules, Whole
+from seqsim.wording import counted, listed
+
+FREE = "**"
+MAX_SIDES = 4
+MAX_CARD_KINDS = 300
+MAX_CARDS = 1024
+MAX_CARD_NAME = 12
+MAX_SPECIAL_KINDS = 4
+MAX_HAND = 32
+MAX_GOAL = 8
+MAX_CHIPS = 1000
+MIN_LINE = 3
+
+_FREE_SPELLINGS = {"", "*", FREE, "***", "free", "free space", "★"}
+_DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
+_MOST_CARDS_LISTED = 6
+
+_Players = Annotated[Whole, Field(ge=2, le=MAX_SEATS)]
+_Sides = Annotated[Whole, Field(ge=2, le=MAX_SIDES)]
+_Hand = Annotated[Whole, Field(ge=1)]
+_Goal = Annotated[Whole, Field(ge=1, le=MAX_GOAL)]
+_Chips = Annotated[Whole, Field(ge=1, le=MAX_CHIPS)]
+
+
+class SequenceRules(Rules):
+    """Sequence on any board. A card's number is its position in `deck`."""
+
+    keys_for_another_board: ClassVar[Mapping[str, object]] = {"own_layout": False}
+
+    hand: _Hand | dict[_Players, _Hand] = Field(
+        description="Cards in a hand: one number, or one for each number of players."
+    )
+    goal: _Goal | dict[_Sides, _Goal] = Field(
+        description="Sequences needed to win: one number, or one for each number of sides."
+    )
+    line: Whole = Field(ge=MIN_LINE, le=MAX_BOARD_SIDE, description="Spaces in a Sequence.")
+    corners: Literal["free", "claimed", "blocked"] = Field(
+        "free",
+        description='Whom the ** spaces count for: "free" (every side), "claimed" (a side that '
+        'gives up a turn for one) or "blocked" (nobody).',
+    )
+    announce: bool = Field(
+        False, description="Whether a Sequence counts only once its maker has called it out."
+    )
+    chips: _Chips | tuple[_Chips, ...] = Field(
+        (), description="Chips for a side: one number, one for each side, or [] for no limit."
+    )
+    # Fields are checked in order, and the next three are read in terms of the deck.
+    deck: dict[str, Annotated[Whole, Field(ge=0)]] = Field(
+        description="Every card and its copies, those in wild and remove included."
+    )
+    wild: tuple[str, ...] = Field(
+        max_length=MAX_SPECIAL_KINDS, description="Cards that put a chip on any empty space."
+    )
+    remove: tuple[str, ...] = Field(
+        max_length=MAX_SPECIAL_KINDS, description="Cards that remove an opposing chip."
+    )
+    board: tuple[tuple[str, ...], ...] = Field(
+        description="The card on each space, row by row; ** is a free space."
+    )
+    own_layout: bool = Field(
+        False, description="Whether the board is seqsim's own layout and not a published one."
+    )
+
+    @field_validator("corners", mode="before")
+    @classmethod
+    def _in_any_case(cls, corners: object) -> object:
+        return folded(corners) if isinstance(corners, str) else corners
+
+    @field_validator("hand", "goal")
+    @classmethod
+    def _in_key_order(cls, sizes: int | dict[int, int]) -> int | dict[int, int]:
+        return sizes if isinstance(sizes, int) else dict(sorted(sizes.items()))
+
+    @field_validator("deck")
+    @classmethod
+    def _in_standard_order(cls, deck: dict[str, int]) -> dict[str, int]:
+        if not 0 < len(deck) <= MAX_CARD_KINDS or sum(deck.values()) > MAX_CARDS:
+            raise InputError(
+                f"list 1 to {MAX_CARD_KINDS} kinds of card and at most {MAX_CARDS:,} cards, "
+                f"not {len(deck):,} and {sum(deck.values()):,}."
+            )
+        copies = zip(_standard_names(list(deck)), deck.values(), strict=True)
+        return dict(sorted(copies, key=lambda entry: _place_in_deck(entry[0])))
+
+    @field_validator("wild", "remove")
+    @classmethod
+    def _from_the_deck(cls, cards: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if "deck" not in info.data:
+            return cards
+        try:
+            names = {parse_card(card, info.data["deck"]) for card in cards}
+        except InputError as error:
+            raise InputError(
+                f"{error} A deck in a file must list every card, and {info.field_name} takes "
+                "cards from it, or []."
+            ) from None
+        if both := names.intersection(info.data.get("wild", ())):
+            raise InputError(f"{listed(sorted(both))} cannot be in both wild and remove.")
+        return tuple(sorted(names, key=_place_in_deck))
+
+    @field_validator("board")
+    @classmethod
+    def _of_deck_cards(
+        cls, board: tuple[tuple[str, ...], ...], info: ValidationInfo
+    ) -> tuple[tuple[str, ...], ...]:
+        if not {"deck", "wild", "remove"} <= info.data.keys():
+            return board
+        return read_cells(board, cls.cell_reader(info.data))
+
+    @model_validator(mode="after")
+    def _check_playable(self) -> Self:
+        if max(self.side_counts) > MAX_SIDES:
+            raise InputError(f"side_counts: Sequence has at most {MAX_SIDES} sides.")
+        self._check_lines()
+        self.table()
+        largest = self.hand if isinstance(self.hand, int) else max(self.hand.values())
+        if largest > MAX_HAND:
+            raise InputError(f"hand: a hand holds at most {MAX_HAND} cards, not {largest}.")
+        return self
+
+    def _check_lines(self) -> None:
+        usable_free_spaces = {"free": self.line, "claimed": 1, "blocked": 0}[self.corners]
+        lines = list(self._lines())
+        free_spaces = [[self.board[row][col] for row, col in line].count(FREE) for line in lines]
+        if not any(count <= usable_free_spaces for count in free_spaces):
+            raise InputError(
+                f"line: no line of {self.line} fits on this board of {len(self.board)} by "
+                f"{len(self.board[0])} with {self.corners} corners. Give a shorter line."
+            )
+        if self.corners == "free" and self.line in free_spaces:
+            line = lines[free_spaces.index(self.line)]
+            raise InputError(
+                f"board: the free spaces from {cell_name(*line[0])} to {cell_name(*line[-1])} "
+                "make a line with no chips. Put a card on one of them."
+            )
+
+    def _lines(self) -> Iterator[list[tuple[int, int]]]:
+        rows, columns, reach = range(len(self.board)), range(len(self.board[0])), self.line - 1
+        return (
+            [(row + step * down, column + step * across) for step in range(self.line)]
+            for row in rows
+            for column in columns
+            for down, across in _DIRECTIONS
+            if row + reach * down in rows and column + reach * across in columns
+        )
+
+    @classmethod
+    def cell_reader(cls, keys: Mapping[str, Any]) -> Callable[[str], str]:
+        """Reads a space as FREE or as an ordinary card of the deck."""
+        read_card = card_reader(_standard_names(list(keys["deck"])))
+        special = {read_card(card): key for key in ("wild", "remove") for card in keys[key]}
+
+        def read(text: str) -> str:
+            if folded(text) in _FREE_SPELLINGS:
+                return FREE
+            card = read_card(text)
+            if card in special:
+                raise InputError(
+                    f"{card} is a Jack (it is listed in {special[card]}), so it has no space. "
+                    f"Put an ordinary card or {FREE} there."
+                )
+            return card
+
+        return read
+
+    @classmethod
+    def table_with(cls, keys: Mapping[str, Any], key: str, entry: str, value: object) -> object:
+        """Lets `deck.jd` mean JD, and `hand.2` change one size where all were alike."""
+        counts = {"hand": "player_counts", "goal": "side_counts"}.get(key)
+        if counts and isinstance(keys[key], int) and isinstance(keys[counts], list | tuple):
+            keys = {key: {str(count): keys[key] for count in keys[counts]}}
+        if key == "deck" and isinstance(keys[key], Mapping):
+            # A card that is new to the deck is a slip of the hand, unless it is made a Jack.
+            jacks = [
+                keys[name] for name in ("wild", "remove") if isinstance(keys[name], list | tuple)
+            ]
+            entry = parse_card(entry, [*map(str, chain(*jacks)), *keys[key]])
+        return super().table_with(keys, key, entry, value)
+
+    def hand_size(self, players: int) -> int:
+        """Cards dealt to each of so many players."""
+        return _for_count(self.hand, "hand", players, "players")
+
+    def goal_for(self, sides: int) -> int:
+        """Sequences that win a game of so many sides."""
+        return _for_count(self.goal, "goal", sides, "sides")
+
+    def chips_for(self, side: int) -> int | None:
+        """A side's chips, or None if they never run out."""
+        if isinstance(self.chips, int):
+            return self.chips
+        return self.chips[side] if self.chips else None
+
+    def check_table(self, players: int, sides: int) -> None:
+        """Raises InputError unless there are cards, chips and a goal for this table."""
+        hand, cards = self.hand_size(players), sum(self.deck.values())
+        if players * hand >= cards:
+            raise InputError(
+                f"hand: too few cards. Dealing {hand} each to {players} players must leave one "
+                f"to draw, and the deck has {cards}. Give a smaller hand or a larger deck."
+            )
+        self.goal_for(sides)
+        if isinstance(self.chips, tuple) and 0 < len(self.chips) < sides:
+            raise InputError(
+                f"chips: there are chips for {counted(len(self.chips), 'side')}, not {sides}. "
+                "List one number for each side, or give a single number for all."
+            )
+
+    def summary(self) -> list[str]:
+        """The deck, and what wins."""
+        wild, remove = (
+            sum(self.deck[card] for card in cards) for cards in (self.wild, self.remove)
+        )
+        players, sides = self.table()
+        return [
+            f"Deck: {sum(self.deck.values()):,} cards of {len(self.deck)} kinds; "
+            f"{wild} wild, {remove} that remove a chip.",
+            f"Corners: {sum(row.count(FREE) for row in self.board)}, {self.corners}.",
+            f"With {players} players: {counted(self.hand_size(players), 'card')} each, and "
+            f"{counted(self.goal_for(sides), 'line')} of {self.line} to win.",
+        ]
+
+    def notices(self) -> list[str]:
+        """Says if the layout is seqsim's own, and if any cards can never be played."""
+        notices = []
+        if self.own_layout:
+            notices.append(
+                "This board is seqsim's own layout, not the published one. To play the one in "
+                "your box, type it into a spreadsheet, save it as CSV and pass it with --board."
+            )
+        playable = {card for row in self.board for card in row}.union(self.wild, self.remove)
+        if dead := [card for card, copies in self.deck.items() if copies and card not in playable]:
+            if len(dead) > _MOST_CARDS_LISTED:
+                dead[_MOST_CARDS_LISTED:] = [f"{len(dead) - _MOST_CARDS_LISTED} more"]
+            notices.append(f"Always dead, for want of a space on the board: {listed(dead)}.")
+        return notices
+
+
+def _for_count(sizes: int | dict[int, int], key: str, count: int, noun: str) -> int:
+    if isinstance(sizes, int):
+        return sizes
+    if count not in sizes:
+        raise InputError(f"{key}: none is given for {count} {noun}. Set {key}.{count}.")
+    return sizes[count]
+
+
+def _place_in_deck(name: str) -> tuple[int, str]:
+    position = PLAYING_CARDS.index(name) if name in PLAYING_CARDS else len(PLAYING_CARDS)
+    return position, folded(name)
+
+
+def _standard_names(typed: list[str]) -> list[str]:
+    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in typed]
+    # In a deck of states CA is California, so only a deck of mostly playing cards is respelt.
+    if 2 * sum(playing_card(name) is not None for name in names) > len(names):
+        names = [playing_card(name) or name for name in names]
+    uses = Counter(map(folded, names))
+    for name in names:
+        if folded(name) in _FREE_SPELLINGS:
+            raise InputError(f"'{name}' means a free space. Give the card another name.")
+        if len(name) > MAX_CARD_NAME or not name.isprintable():
+            raise InputError(f"shorten {name!r} to at most {MAX_CARD_NAME} plain characters.")
+        if uses[folded(name)] > 1:
+            raise InputError(f"{name} is listed twice. List it once, with all its copies.")
+    return names
+
+
+RULES = SequenceRules
