@@ -1,10 +1,13 @@
 """Card names: the ways in which people type them, and how they are shown."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 from seqsim.errors import InputError, suggest
+from seqsim.games.text_files import has_control_characters
 
+MAX_CARD_NAME = 12
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUIT_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 PLAYING_CARDS = tuple(rank + suit for suit in SUIT_SYMBOLS for rank in RANKS)
@@ -28,6 +31,28 @@ def playing_card(text: str) -> str | None:
 def folded(name: str) -> str:
     """A name without the differences of case, spacing and encoding that people do not mean."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def standard_names(typed: Iterable[str]) -> list[str]:
+    """The names of a deck's cards, in the one spelling that each goes by."""
+    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in typed]
+    # In a deck of states CA is California, so only a deck of mostly playing cards is respelt.
+    if 2 * sum(playing_card(name) is not None for name in names) > len(names):
+        names = [playing_card(name) or name for name in names]
+    uses = Counter(map(folded, names))
+    for name in names:
+        if len(name) > MAX_CARD_NAME or has_control_characters(name):
+            shown = name[:_LONGEST_TEXT_QUOTED]
+            raise InputError(f"shorten {shown!r} to at most {MAX_CARD_NAME} plain characters.")
+        if uses[folded(name)] > 1:
+            raise InputError(f"{name} is listed twice. List it once, with all its copies.")
+    return names
+
+
+def place_in_deck(name: str) -> tuple[int, str]:
+    """Sorts playing cards by suit and rank, and named cards after them by the alphabet."""
+    position = PLAYING_CARDS.index(name) if name in PLAYING_CARDS else len(PLAYING_CARDS)
+    return position, folded(name)
 
 
 def card_reader(names: Iterable[str]) -> Callable[[str], str]:

@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from statistics import multimode
 from typing import TypeVar
 
 from seqsim.errors import InputError
@@ -50,7 +50,8 @@ def parse_grid(text: str, read_cell: Callable[[str], Cell]) -> tuple[tuple[Cell,
         _without_title([_split(line, mark) for line in lines], is_cell) for mark in _SEPARATORS
     ]
     rows = max(splits, key=lambda rows: sum(is_cell(cell) for row in rows for cell in row))
-    return read_cells(_without_margins(_without_headings(rows, is_cell)), read_cell)
+    rows = _without_left_margin(_without_headings(rows, is_cell))
+    return read_cells(_squared_off(rows), read_cell)
 
 
 def read_cells(
@@ -59,9 +60,9 @@ def read_cells(
     """Reads each cell of a rectangle, and names the first that is missing or wrong."""
     if not any(rows):
         raise InputError("There is no board here. Give one row of the board on each line.")
-    width = Counter(map(len, rows)).most_common(1)[0][0]
+    width = _usual(map(len, rows))
     if max(len(rows), width) > MAX_BOARD_SIDE:
-        raise InputError(f"{_TOO_LARGE}, not {len(rows)} and {width}.")
+        raise InputError(f"{_TOO_LARGE}. Make this one smaller.")
     for number, row in enumerate(rows):
         if len(row) != width:
             fault = "missing" if len(row) < width else "one too many"
@@ -91,6 +92,10 @@ def _read_one(
         raise InputError(f"Cell {cell_name(row, column)}: {error}") from None
 
 
+def _usual(counts: Iterable[int]) -> int:
+    return max(multimode(counts), default=0)
+
+
 def _is_ruling(line: str) -> bool:
     return "--" in line.replace("==", "--") and not line.strip("-=+|: ")
 
@@ -102,15 +107,12 @@ def _split(line: str, separator: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:
         cells = [line]
-    cells = [cell.strip() for cell in cells]
-    if any(cells[_MOST_ROWS_OR_COLUMNS:]):
-        raise InputError(f"{_TOO_LARGE}, and a line of this has {len(cells):,}.")
-    return cells[:_MOST_ROWS_OR_COLUMNS]
+    return [cell.strip() for cell in cells[:_MOST_ROWS_OR_COLUMNS]]
 
 
 def _without_title(rows: Rows, is_cell: Callable[[str], bool]) -> Rows:
     """Drops the prose above and below the grid, but never a row that may be a mistyped one."""
-    full_row = max((sum(map(is_cell, row)) for row in rows), default=0)
+    width = _usual(sum(map(bool, row)) for row in rows)
 
     def is_prose(row: list[str]) -> bool:
         filled = [cell for cell in row if cell]
@@ -118,8 +120,9 @@ def _without_title(rows: Rows, is_cell: Callable[[str], bool]) -> Rows:
             return True
         if _are_column_headings(filled, is_cell):
             return False
-        known = sum(map(is_cell, filled))
-        return 2 * known < len(filled) and 2 * len(filled) <= full_row
+        # A row of the grid may lack its two corners, or have a heading.
+        is_row_sized = max(width - 2, min(width, 2)) <= len(filled) <= width + 1
+        return not is_row_sized and 2 * sum(map(is_cell, filled)) <= len(filled)
 
     kept = [number for number, row in enumerate(rows) if not is_prose(row)]
     return rows[kept[0] : kept[-1] + 1] if kept else []
@@ -148,24 +151,35 @@ def _are_column_headings(row: list[str], is_cell: Callable[[str], bool]) -> bool
 def _without_headings(rows: Rows, is_cell: Callable[[str], bool]) -> Rows:
     if rows and _are_column_headings(rows[0], is_cell):
         rows = rows[1:]
-    rows = _without_margins(rows)
+    rows = _without_left_margin(rows)
     labels = [row[0] if row else "" for row in rows]
     if _counts_up(labels) and not all(map(is_cell, labels)):
         return [row[1:] for row in rows]
+    if _counts_up(labels[1:]) and not labels[0] and _counts_up(rows[0][1:]):
+        raise InputError(
+            "The first row and column could be headings or part of the board. "
+            "Remove them if they are headings, or else fill in A1."
+        )
     return rows
 
 
-def _without_margins(rows: Rows) -> Rows:
-    """Drops empty columns at either side, and restores blank corners that a row's end lost."""
-    filled = [[column for column, cell in enumerate(row) if cell] for row in rows]
-    if not rows or not all(filled):
+def _without_left_margin(rows: Rows) -> Rows:
+    margin = min((column for row in rows for column, cell in enumerate(row) if cell), default=0)
+    return [row[margin:] for row in rows]
+
+
+def _squared_off(rows: Rows) -> Rows:
+    """Drops the empty margin on the right, and restores blank corners that a row's end lost."""
+    if not rows:
         return rows
-    left = min(columns[0] for columns in filled)
-    right = Counter(columns[-1] + 1 for columns in filled[1:-1] or filled).most_common(1)[0][0]
-    trimmed = [
-        row[left : max(right, columns[-1] + 1)] for row, columns in zip(rows, filled, strict=True)
-    ]
-    for row in (trimmed[0], trimmed[-1]):
-        if len(row) == right - left - 1 and not row[0]:
+    ends = [max((column for column, cell in enumerate(row, 1) if cell), default=0) for row in rows]
+    width = _usual(ends[1:-1]) or max(ends)
+    rows = [row[: max(width, end)] for row, end in zip(rows, ends, strict=True)]
+    top, bottom = rows[0], rows[-1]
+    for row in (top, bottom):
+        if len(row) == width - 1 and row[:1] == [""]:
             row.append("")
-    return trimmed
+    # Between spaces, a blank corner leaves no trace.
+    if len(top) == len(bottom) == width - 2 and all(top + bottom):
+        return [["", *top, ""], *rows[1:-1], ["", *bottom, ""]]
+    return rows

@@ -13,6 +13,7 @@ from pydantic import (
 )
 
 from seqsim.errors import InputError
+from seqsim.games.text_files import has_control_characters
 from seqsim.wording import listed
 
 MAX_SEATS = 12
@@ -57,7 +58,7 @@ class Rules(BaseModel):
     @field_validator("name", "about")
     @classmethod
     def _one_line(cls, text: str) -> str:
-        if not text.isprintable():
+        if has_control_characters(text):
             raise InputError("give one line of plain text.")
         return text
 

@@ -47,7 +47,7 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
     # Word processors curl quotes; a file that is sound as it stands keeps them.
     for attempt in (text, text.translate(_STRAIGHT_QUOTES)):
         try:
-            return tomllib.loads(attempt)
+            return tomllib.loads(attempt + "\n")  # so that a fault on the last line has a number
         except (ValueError, RecursionError) as error:
             faults.append(error)
     fix = 'Write each rule as key = value, with text in quotes: corners = "claimed".'

@@ -23,7 +23,7 @@ _WANTED = {
     "bool_parsing": "true or false",
     "string_type": "text in quotes",
     "tuple_type": "a list in square brackets",
-    "dict_type": "a table, as in { name = 2 }",
+    "dict_type": "a table, as in {{ name = 2 }}",
     "literal_error": "{expected}",
     "greater_than_equal": "at least {ge}",
     "less_than_equal": "at most {le}",
@@ -94,7 +94,8 @@ def _as_value(annotation: object, value: object) -> object:
     if text.casefold() in _NOTHING and "tuple" in str(annotation):
         return []
     if get_origin(annotation) is tuple or "," in text or text.startswith("["):
-        items = (item.strip(" \"'") for item in text.strip("[]()").split(","))
+        listing = text[1:-1] if text[:1] + text[-1:] in ("[]", "()") else text
+        items = (item.strip(" \"'") for item in listing.split(","))
         return [item for item in items if item]
     return parsed
 

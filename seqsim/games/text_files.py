@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from pathlib import Path
 
 from seqsim.errors import InputError
@@ -33,6 +34,11 @@ def read_text(path: Path) -> str:
     if text is None or _CONTROL_CHARACTER.search(text):
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text or CSV.")
     return re.sub(r"\r+\n|\r", "\n", text).replace("\ufeff", "")
+
+
+def has_control_characters(text: str) -> bool:
+    """Whether the text would break a line, or could not be written to a file."""
+    return any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in text)
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -1,15 +1,15 @@
 """The keys of Sequence's rules, and what makes a set of them playable."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
+from statistics import mode
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from seqsim.errors import InputError
-from seqsim.games.cards import PLAYING_CARDS, card_reader, folded, parse_card, playing_card
+from seqsim.games.cards import card_reader, folded, parse_card, place_in_deck, standard_names
 from seqsim.games.cells import cell_name
 from seqsim.games.grid_file import read_cells
 from seqsim.games.rules import MAX_BOARD_SIDE, MAX_SEATS, Rules, Whole
@@ -19,7 +19,6 @@ FREE = "**"
 MAX_SIDES = 4
 MAX_CARD_KINDS = 300
 MAX_CARDS = 1024
-MAX_CARD_NAME = 12
 MAX_SPECIAL_KINDS = 4
 MAX_HAND = 32
 MAX_GOAL = 8
@@ -95,8 +94,10 @@ class SequenceRules(Rules):
                 f"list 1 to {MAX_CARD_KINDS} kinds of card and at most {MAX_CARDS:,} cards, "
                 f"not {len(deck):,} and {sum(deck.values()):,}."
             )
-        copies = zip(_standard_names(list(deck)), deck.values(), strict=True)
-        return dict(sorted(copies, key=lambda entry: _place_in_deck(entry[0])))
+        if clashes := _FREE_SPELLINGS.intersection(map(folded, deck)):
+            raise InputError(f"'{min(clashes)}' means a free space. Give the card another name.")
+        copies = zip(standard_names(deck), deck.values(), strict=True)
+        return dict(sorted(copies, key=lambda entry: place_in_deck(entry[0])))
 
     @field_validator("wild", "remove")
     @classmethod
@@ -108,11 +109,11 @@ class SequenceRules(Rules):
         except InputError as error:
             raise InputError(
                 f"{error} A deck in a file must list every card, and {info.field_name} takes "
-                "cards from it, or []."
+                'cards from it, or []. To change just one card, quote the key: "deck.JD" = 0.'
             ) from None
         if both := names.intersection(info.data.get("wild", ())):
             raise InputError(f"{listed(sorted(both))} cannot be in both wild and remove.")
-        return tuple(sorted(names, key=_place_in_deck))
+        return tuple(sorted(names, key=place_in_deck))
 
     @field_validator("board")
     @classmethod
@@ -163,7 +164,7 @@ class SequenceRules(Rules):
     @classmethod
     def cell_reader(cls, keys: Mapping[str, Any]) -> Callable[[str], str]:
         """Reads a space as FREE or as an ordinary card of the deck."""
-        read_card = card_reader(_standard_names(list(keys["deck"])))
+        read_card = card_reader(standard_names(keys["deck"]))
         special = {read_card(card): key for key in ("wild", "remove") for card in keys[key]}
 
         def read(text: str) -> str:
@@ -190,6 +191,7 @@ class SequenceRules(Rules):
             jacks = [
                 keys[name] for name in ("wild", "remove") if isinstance(keys[name], list | tuple)
             ]
+            keys = {key: dict(zip(standard_names(keys[key]), keys[key].values(), strict=True))}
             entry = parse_card(entry, [*map(str, chain(*jacks)), *keys[key]])
         return super().table_with(keys, key, entry, value)
 
@@ -237,18 +239,20 @@ class SequenceRules(Rules):
         ]
 
     def notices(self) -> list[str]:
-        """Says if the layout is seqsim's own, and if any cards can never be played."""
+        """Says if the layout is seqsim's own, and points out what may be slips in a board."""
         notices = []
         if self.own_layout:
             notices.append(
                 "This board is seqsim's own layout, not the published one. To play the one in "
                 "your box, type it into a spreadsheet, save it as CSV and pass it with --board."
             )
-        playable = {card for row in self.board for card in row}.union(self.wild, self.remove)
+        spaces = Counter(card for row in self.board for card in row if card != FREE)
+        playable = {*spaces, *self.wild, *self.remove}
         if dead := [card for card, copies in self.deck.items() if copies and card not in playable]:
-            if len(dead) > _MOST_CARDS_LISTED:
-                dead[_MOST_CARDS_LISTED:] = [f"{len(dead) - _MOST_CARDS_LISTED} more"]
-            notices.append(f"Always dead, for want of a space on the board: {listed(dead)}.")
+            notices.append(f"Always dead, for want of a space on the board: {_some(dead)}.")
+        usual = mode(spaces.values())
+        if odd := [f"{card} has {count}" for card, count in spaces.items() if count != usual]:
+            notices.append(f"The usual card has {counted(usual, 'space')}, but {_some(odd)}.")
         return notices
 
 
@@ -260,25 +264,9 @@ def _for_count(sizes: int | dict[int, int], key: str, count: int, noun: str) -> 
     return sizes[count]
 
 
-def _place_in_deck(name: str) -> tuple[int, str]:
-    position = PLAYING_CARDS.index(name) if name in PLAYING_CARDS else len(PLAYING_CARDS)
-    return position, folded(name)
-
-
-def _standard_names(typed: list[str]) -> list[str]:
-    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in typed]
-    # In a deck of states CA is California, so only a deck of mostly playing cards is respelt.
-    if 2 * sum(playing_card(name) is not None for name in names) > len(names):
-        names = [playing_card(name) or name for name in names]
-    uses = Counter(map(folded, names))
-    for name in names:
-        if folded(name) in _FREE_SPELLINGS:
-            raise InputError(f"'{name}' means a free space. Give the card another name.")
-        if len(name) > MAX_CARD_NAME or not name.isprintable():
-            raise InputError(f"shorten {name!r} to at most {MAX_CARD_NAME} plain characters.")
-        if uses[folded(name)] > 1:
-            raise InputError(f"{name} is listed twice. List it once, with all its copies.")
-    return names
+def _some(cards: list[str]) -> str:
+    more = len(cards) - _MOST_CARDS_LISTED
+    return listed([*cards[:_MOST_CARDS_LISTED], f"{more} more"] if more > 0 else cards)
 
 
 RULES = SequenceRules
