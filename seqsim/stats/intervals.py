@@ -1,0 +1,158 @@
+"""Intervals that take the deal, not the game, as the unit of chance."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+CONFIDENCE = 0.95
+POINT = 60  # A point in whole units: any share among up to six sides is a number of sixtieths.
+PSEUDO_DEALS = 2
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+
+class Interval(NamedTuple):
+    """An estimate and its bounds."""
+
+    value: float
+    low: float
+    high: float
+
+    def excludes(self, value: float) -> bool:
+        """Whether the games rule this value out."""
+        return not self.low <= value <= self.high
+
+
+def sixtieths(scores: ArrayLike) -> Integers:
+    """Shares of a point as exact integers, although thirds and fifths are stored inexactly."""
+    return np.asarray(np.rint(np.asarray(scores) * np.float32(POINT)), dtype=np.int64)
+
+
+@cache
+def normal_quantile(confidence: float = CONFIDENCE) -> float:
+    """How many standard errors either side of an estimate give this confidence."""
+    return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
+def wilson(share: float, trials: float, confidence: float = CONFIDENCE) -> Interval:
+    """Wilson's interval for a share of independent trials, whose number need not be whole."""
+    pull = normal_quantile(confidence) ** 2 / trials
+    centre = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    low = 0.0 if share == 0 else centre - reach
+    high = 1.0 if share == 1 else centre + reach
+    return Interval(share, low, high)
+
+
+@dataclass
+class DealSums:
+    """Running sums for a mean over games that come in deals, of equal size or not.
+
+    The sums are integers, so the answer does not depend on how the deals were batched. `unit` is
+    what one game adds for a value of 1: leave it for counts, and give `POINT` for `sixtieths`.
+    """
+
+    unit: int = 1
+    deals: int = 0
+    total: int = 0
+    games: int = 0
+    total_squares: int = 0
+    total_by_games: int = 0
+    games_squares: int = 0
+
+    def add(self, totals: ArrayLike, games: ArrayLike = 1) -> None:
+        """Counts in some deals: each one's whole-number total, and the games that it is over."""
+        deal_totals = np.asarray(totals).astype(np.int64, casting="safe", copy=False)
+        deal_games = np.broadcast_to(games, deal_totals.shape).astype(np.int64, casting="safe")
+        if _may_overflow(deal_totals) or _may_overflow(deal_games):
+            deal_totals, deal_games = deal_totals.astype(object), deal_games.astype(object)
+        self.deals += int(np.count_nonzero(deal_games))
+        self.total += int(deal_totals.sum())
+        self.games += int(deal_games.sum())
+        self.total_squares += int(deal_totals @ deal_totals)
+        self.total_by_games += int(deal_totals @ deal_games)
+        self.games_squares += int(deal_games @ deal_games)
+
+    def share(self, confidence: float = CONFIDENCE) -> Interval:
+        """The mean of values from 0 to 1, by Wilson's interval. With no games, it spans both."""
+        if not self.games:
+            return Interval(0.5, 0.0, 1.0)
+        return wilson(self._value(), self._effective_trials(), confidence)
+
+    def difference(self, confidence: float = CONFIDENCE) -> Interval:
+        """The mean of values from -1 to 1: one score less another on the same deals."""
+        if not self.games:
+            return Interval(0.0, -1.0, 1.0)
+        unit = self.unit
+        moved_to_a_share = DealSums(
+            unit=2 * unit,
+            deals=self.deals,
+            total=self.total + unit * self.games,
+            games=self.games,
+            total_squares=(
+                self.total_squares + 2 * unit * self.total_by_games + unit**2 * self.games_squares
+            ),
+            total_by_games=self.total_by_games + unit * self.games_squares,
+            games_squares=self.games_squares,
+        )
+        _, low, high = moved_to_a_share.share(confidence)
+        return Interval(self._value(), 2 * low - 1, 2 * high - 1)
+
+    def mean(self, confidence: float = CONFIDENCE) -> Interval:
+        """The mean of values with no bounds, such as game lengths. With no games, all zeros."""
+        if not self.games:
+            return Interval(0.0, 0.0, 0.0)
+        value = self._value()
+        if self.deals == 1:
+            reach = max(abs(value), 1.0)  # One deal says nothing about the spread.
+        else:
+            # The pseudo-deals lie 1 either side of the mean, so that the width is never zero.
+            variance = (self._scatter(value) + PSEUDO_DEALS) / (self.deals - 1)
+            reach = _student_quantile(confidence, self.deals - 1) * math.sqrt(variance / self.deals)
+        return Interval(value, value - reach, value + reach)
+
+    def _value(self) -> float:
+        return self.total / (self.unit * self.games)
+
+    def _scatter(self, centre: float) -> float:
+        """The sum over deals of squared distances from a centre, weighted by the deals' sizes."""
+        expected = centre * self.unit
+        squares = (
+            self.total_squares
+            - 2 * expected * self.total_by_games
+            + expected**2 * self.games_squares
+        )
+        return max(squares, 0.0) / (self.unit * self.games / self.deals) ** 2
+
+    def _effective_trials(self) -> float:
+        """How many independent trials would say as much, given one more deal won and one lost."""
+        padded_deals = self.deals + PSEUDO_DEALS
+        centre = (self._value() * self.deals + 1) / padded_deals
+        variance = (self._scatter(centre) + centre**2 + (1 - centre) ** 2) / padded_deals
+        return self.deals * centre * (1 - centre) / variance
+
+
+def _may_overflow(values: Integers) -> bool:
+    largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
+    return largest**2 * len(values) > np.iinfo(np.int64).max
+
+
+def _student_quantile(confidence: float, freedom: int) -> float:
+    """Student's t: exact for one or two degrees of freedom, then by Fisher's expansion."""
+    if freedom == 1:
+        return math.tan(math.pi * confidence / 2)
+    if freedom == 2:
+        return confidence * math.sqrt(2 / (1 - confidence**2))
+    normal = normal_quantile(confidence)
+    return (
+        normal
+        + (normal**3 + normal) / (4 * freedom)
+        + (5 * normal**5 + 16 * normal**3 + 3 * normal) / (96 * freedom**2)
+        + (3 * normal**7 + 19 * normal**5 + 17 * normal**3 - 15 * normal) / (384 * freedom**3)
+    )

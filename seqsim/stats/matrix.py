@@ -1,0 +1,49 @@
+"""The pairings as a grid of entrants against opponents."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from seqsim.stats.results import Results
+
+
+class Cell(NamedTuple):
+    """An entrant's score in its games with one opponent, and whether it could as well be even."""
+
+    score: float
+    could_be_even: bool
+
+
+class Matrix(NamedTuple):
+    """Names in the order of the standings, and a cell for each row and column that met."""
+
+    rows: list[str]
+    columns: list[str]
+    cells: dict[tuple[str, str], Cell]
+
+
+def score_matrix(results: Results) -> Matrix:
+    """Each entrant's score against each other. A gauntlet's smaller camp forms the columns."""
+    meetings = (
+        results.pairings.filter(pl.col("opponents").list.len() > 0)
+        .explode("opponents")
+        .select("entrant", "opponents", "score", "low", "high")
+    )
+    by_pair: dict[tuple[str, str], list[Cell]] = {}
+    for entrant, opponent, score, low, high in meetings.iter_rows():
+        by_pair.setdefault((entrant, opponent), []).append(Cell(score, low <= results.even <= high))
+    cells = {pair: _pooled(parts) for pair, parts in by_pair.items()}
+    names: list[str] = results.standings["entrant"].to_list()
+    met_leader = [name for name in names if (names[0], name) in cells]
+    rest = [name for name in names if name not in met_leader]
+    columns, rows = sorted((met_leader, rest), key=len)
+    in_two_camps = all((entrant in columns) != (opponent in columns) for entrant, opponent in cells)
+    if results.gauntlet and in_two_camps:
+        return Matrix(rows, columns, cells)
+    return Matrix(names, names, cells)
+
+
+def _pooled(parts: list[Cell]) -> Cell:
+    """With three sides or more, two entrants share several pairings, all of one size."""
+    score = sum(part.score for part in parts) / len(parts)
+    return Cell(score, all(part.could_be_even for part in parts))

@@ -1,0 +1,147 @@
+"""The results of a run: its headline figures and its tables."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from seqsim.errors import InputError
+from seqsim.stats.intervals import DealSums, Interval
+from seqsim.stats.standings import standings
+from seqsim.stats.tally import ENDS, Tally
+
+_SCORE = dict.fromkeys(("score", "low", "high"), pl.Float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """What a run showed, with 95% intervals.
+
+    Lengths and turn order count only the games that were not forfeited. If there are none,
+    `median_turns` is None, `mean_turns` is zero and the turn-order intervals span 0 to 1.
+    In a `gauntlet` the entrants did not all meet the same field, and the order is by Elo.
+    """
+
+    entrants: tuple[str, ...]
+    sides: int
+    gauntlet: bool
+    games: int
+    deals: int
+    draws: int
+    median_turns: float | None
+    mean_turns: Interval
+    draw_rate: Interval
+    first_mover: Interval
+    standings: pl.DataFrame
+    pairings: pl.DataFrame
+    turn_order: pl.DataFrame
+    lengths: pl.DataFrame
+    endings: pl.DataFrame
+    forfeits: pl.DataFrame
+
+    @property
+    def even(self) -> float:
+        """What each of several equals would score."""
+        return 1 / self.sides
+
+    def to_json(self) -> dict[str, Any]:
+        """The results as plain values, unrounded."""
+        return {
+            "games": self.games,
+            "draws": self.draws,
+            "median_turns": self.median_turns,
+            "first_mover": dict(zip(_SCORE, self.first_mover, strict=True)),
+            "standings": self.standings.to_dicts(),
+            "pairings": self.pairings.to_dicts(),
+        }
+
+
+def summarize(tally: Tally) -> Results:
+    """Works out the results of the deals tallied so far."""
+    if not tally.deals:
+        raise InputError("There are no finished games to summarise. Play or resume the run first.")
+    table = standings(tally)
+    sides = tally.schedule.sides
+    turn_order = [_side_score(sums, sides) for sums in tally.turn_order]
+    lengths = _frame(sorted(tally.lengths.items()), turns=pl.Int64, games=pl.Int64)
+    endings = [(end, tally.endings[end]) for end in ENDS if tally.endings[end]]
+    forfeits = [(*fault, games) for fault, games in sorted(tally.forfeits.items())]
+    mean_turns = tally.turns.mean()
+    return Results(
+        entrants=tally.entrants,
+        sides=sides,
+        gauntlet=not tally.schedule.same_field().all(),
+        games=tally.deals * len(tally.schedule.seatings),
+        deals=tally.deals,
+        draws=tally.draws.total,
+        median_turns=length_quantile(lengths, 0.5),
+        mean_turns=mean_turns._replace(low=max(mean_turns.low, 0.0)),
+        draw_rate=tally.draws.share(),
+        first_mover=turn_order[0],
+        standings=table,
+        pairings=_pairings(tally, table["entrant"].to_list()),
+        turn_order=_frame(
+            [(side, *score) for side, score in enumerate(turn_order)], side=pl.Int64, **_SCORE
+        ),
+        lengths=lengths,
+        endings=_frame(endings, end=pl.String, games=pl.Int64),
+        forfeits=_frame(forfeits, entrant=pl.String, cause=pl.String, games=pl.Int64),
+    )
+
+
+def length_quantile(lengths: pl.DataFrame, share: float) -> float | None:
+    """The number of turns that this share of the games in `Results.lengths` did not exceed."""
+    if lengths.is_empty():
+        return None
+    games_so_far = lengths["games"].cum_sum().to_numpy()
+    place = share * (games_so_far[-1] - 1)
+    either_side = np.searchsorted(games_so_far, [np.floor(place), np.ceil(place)], side="right")
+    return float(lengths["turns"].to_numpy()[either_side].mean())
+
+
+def cycles(results: Results) -> list[tuple[str, ...]]:
+    """Triples in which each clearly beats the next and the last the first, best-placed first."""
+    names: list[str] = results.standings["entrant"].to_list()
+    places = {name: place for place, name in enumerate(names)}
+    beaten: list[set[int]] = [set() for _ in names]
+    wins = results.pairings.filter(
+        pl.col("opponents").list.len() == 1, pl.col("low") > results.even
+    )
+    for winner, (loser,) in wins.select("entrant", "opponents").iter_rows():
+        beaten[places[winner]].add(places[loser])
+    return [
+        (names[first], names[second], names[third])
+        for first in range(len(names))
+        for second in sorted(beaten[first])
+        for third in sorted(beaten[second])
+        if first in beaten[third] and first < min(second, third)
+    ]
+
+
+def _side_score(sums: DealSums, sides: int) -> Interval:
+    return sums.share() if sums.games else Interval(1 / sides, 0.0, 1.0)
+
+
+def _pairings(tally: Tally, best_first: list[str]) -> pl.DataFrame:
+    """A row for each entrant of each pairing, in the order of the standings."""
+    places = {name: place for place, name in enumerate(best_first)}
+    place_of = [places[name] for name in tally.entrants]
+    entries = sorted(
+        (
+            place_of[entrant],
+            sorted(place_of[other] for other in pairing if other != entrant),
+            tally.schedule.pairing_games[pairing] * tally.deals,
+            tally.entry_sums(number).share(),
+        )
+        for number, (entrant, pairing) in enumerate(tally.schedule.entries)
+    )
+    rows = [
+        (best_first[place], [best_first[other] for other in others], games, *score)
+        for place, others, games, score in entries
+    ]
+    return _frame(rows, entrant=pl.String, opponents=pl.List(pl.String), games=pl.Int64, **_SCORE)
+
+
+def _frame(rows: list[Any], **schema: pl.DataType | type[pl.DataType]) -> pl.DataFrame:
+    return pl.DataFrame(rows, schema=schema, orient="row")

@@ -1,0 +1,150 @@
+"""Folds rows, a frame at a time, into integer sums whose size does not grow with the games."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from seqsim.errors import InputError
+from seqsim.stats.intervals import POINT, DealSums, Floats, Integers, sixtieths
+from seqsim.stats.schedule import Schedule
+
+ENDS = ("won", "turn-limit", "forfeit", "tie")
+_BLOCK_ROWS = 32_768  # Few enough for the working arrays to stay in the processor's cache.
+
+
+class Tally:
+    """Everything that the results need to know about the deals added so far.
+
+    `totals` and `products` are the sums, and the sums of cross-products, of one vector for each
+    deal: every entrant's points, then every side's. A product is at most (POINT * seatings)², so
+    64 bits hold twelve billion games of 200,000 seatings.
+    """
+
+    def __init__(self, entrants: Sequence[str], seatings: Sequence[Sequence[int]]) -> None:
+        self.entrants = tuple(entrants)
+        self.schedule = Schedule(len(entrants), seatings)
+        self.deals = 0
+        terms = len(entrants) + self.schedule.sides
+        self.totals = np.zeros(terms, dtype=np.int64)
+        self.products = np.zeros((terms, terms), dtype=np.int64)
+        self._entry_totals = np.zeros(len(self.schedule.entries), dtype=np.int64)
+        self._entry_squares = np.zeros_like(self._entry_totals)
+        self.turn_order = [DealSums(POINT) for _ in range(self.schedule.sides)]
+        self.turns = DealSums()
+        self.draws = DealSums()
+        self.lengths: Counter[int] = Counter()
+        self.endings: Counter[str] = Counter()
+        self.forfeits: Counter[tuple[str, str]] = Counter()
+
+    def add(self, rows: pl.DataFrame) -> None:
+        """Counts in a frame of whole deals, sorted by game."""
+        seatings = len(self.schedule.seatings)
+        for block in rows.iter_slices(max(_BLOCK_ROWS // seatings, 1) * seatings):
+            self._add_block(block)
+
+    def entrant_sums(self, entrant: int) -> DealSums:
+        """An entrant's points over all the sides that it held."""
+        held = self.schedule.entrant_sides[entrant]
+        return self._sums(self.totals[entrant], self.products[entrant, entrant], held)
+
+    def entry_sums(self, entry: int) -> DealSums:
+        """An entrant's points in one pairing."""
+        held = self.schedule.entry_sides[entry]
+        return self._sums(self._entry_totals[entry], self._entry_squares[entry], held)
+
+    def lead_sums(self, first: int, second: int) -> DealSums:
+        """One entrant's points less another's, deal by deal. They must hold as many sides."""
+        squares = (
+            self.products[first, first]
+            - 2 * self.products[first, second]
+            + self.products[second, second]
+        )
+        lead = self.totals[first] - self.totals[second]
+        return self._sums(lead, squares, self.schedule.entrant_sides[first])
+
+    def scatter(self) -> Floats:
+        """The deal vectors' sums of cross-products about their mean, in points squared."""
+        totals = self.totals.astype(object)  # Python's integers subtract without rounding.
+        centred = self.deals * self.products.astype(object) - np.outer(totals, totals)
+        return np.asarray(centred / (self.deals * POINT**2), dtype=np.float64)
+
+    def _add_block(self, rows: pl.DataFrame) -> None:
+        self._check_whole_deals(rows)
+        points = np.stack(
+            [sixtieths(self._by_deal(rows[f"score{side}"])) for side in range(self.schedule.sides)]
+        )
+        self.deals += points.shape[1]
+        self._add_points(points)
+        self._add_played_games(rows, points)
+        self._add_endings(rows)
+
+    def _sums(self, total: np.int64, squares: np.int64, sides_held: np.int64) -> DealSums:
+        held = int(sides_held)
+        return DealSums(
+            unit=POINT,
+            deals=self.deals,
+            total=int(total),
+            games=self.deals * held,
+            total_squares=int(squares),
+            total_by_games=int(total) * held,
+            games_squares=self.deals * held**2,
+        )
+
+    def _by_deal(self, column: pl.Series) -> np.ndarray:
+        """A column as a table of deals by seatings."""
+        return column.to_numpy().reshape(-1, len(self.schedule.seatings))
+
+    def _check_whole_deals(self, rows: pl.DataFrame) -> None:
+        seatings = len(self.schedule.seatings)
+        if rows.height % seatings == 0:
+            first_games = self._by_deal(rows["deal"])[:, :1] * seatings
+            if (self._by_deal(rows["game"]) - first_games == np.arange(seatings)).all():
+                return
+        raise InputError(
+            f"The rows from game {rows['game'][0]} are not whole deals of {seatings:,} games in "
+            "order. Restore the run's files, or play it again."
+        )
+
+    def _add_points(self, points: Integers) -> None:
+        weights = points.astype(np.float64)
+        by_entry = _group(weights, self.schedule.entry_at, len(self.schedule.entries))
+        self._entry_totals += by_entry.sum(axis=1)
+        self._entry_squares += np.einsum("ed,ed->e", by_entry, by_entry)
+        by_entrant = _group(weights, self.schedule.seatings, len(self.entrants))
+        vectors = np.concatenate([by_entrant, np.einsum("sdg->sd", points)])
+        self.totals += vectors.sum(axis=1)
+        self.products += np.einsum("ad,bd->ab", vectors, vectors)
+
+    def _add_played_games(self, rows: pl.DataFrame, points: Integers) -> None:
+        """A forfeit says nothing about game length or turn order, so these sums leave it out."""
+        is_played = rows["end"] != "forfeit"
+        played = self._by_deal(is_played).astype(np.int64)
+        games = np.einsum("dg->d", played)
+        for sums, side_points in zip(self.turn_order, points, strict=True):
+            sums.add(np.einsum("dg,dg->d", side_points, played), games)
+        self.turns.add(np.einsum("dg,dg->d", self._by_deal(rows["turns"]), played), games)
+        self.lengths.update(dict(rows["turns"].filter(is_played).value_counts().iter_rows()))
+
+    def _add_endings(self, rows: pl.DataFrame) -> None:
+        self.endings.update({end: int((rows["end"] == end).sum()) for end in ENDS})
+        drawn = self._by_deal(rows["end"] == "turn-limit")
+        self.draws.add(np.einsum("dg->d", drawn, dtype=np.int64), drawn.shape[1])
+        if rows["forfeiter"].null_count() < rows.height:
+            self._add_forfeits(rows.select("game", "forfeiter", "cause").drop_nulls("forfeiter"))
+
+    def _add_forfeits(self, rows: pl.DataFrame) -> None:
+        seatings = self.schedule.seatings
+        at_fault = seatings[rows["game"].to_numpy() % len(seatings), rows["forfeiter"].to_numpy()]
+        counts = rows.with_columns(entrant=at_fault).group_by("entrant", "cause").len()
+        for entrant, cause, games in counts.iter_rows():
+            self.forfeits[self.entrants[entrant], cause or "unknown"] += games
+
+
+def _group(points: Floats, group_at: Integers, groups: int) -> Integers:
+    """Sums points (sides by deals by seatings) into groups by deals."""
+    deals = points.shape[1]
+    bins = group_at.T[:, None, :] * deals + np.arange(deals)[None, :, None]
+    sums = np.bincount(bins.ravel(), points.ravel(), groups * deals)
+    return sums.astype(np.int64).reshape(groups, deals)
