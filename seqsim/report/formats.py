@@ -1,0 +1,72 @@
+"""How numbers and users' text are written, on the terminal and in charts alike."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from seqsim.stats.intervals import Interval
+
+_MOST_DECIMALS = 4
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """'53.0%'."""
+    return f"{share:.{decimals}%}"
+
+
+def decimals_for(estimate: Interval) -> int:
+    """The fewest decimals of a percentage, from one up, at which the two bounds differ."""
+    for decimals in range(1, _MOST_DECIMALS):
+        if percent(estimate.low, decimals) != percent(estimate.high, decimals):
+            return decimals
+    return _MOST_DECIMALS
+
+
+def bounds(estimate: Interval, decimals: int | None = None) -> str:
+    """'52.8–53.2%', or '-0.2 to 0.3%' where a dash would read as a sign."""
+    decimals = decimals_for(estimate) if decimals is None else decimals
+    joiner = " to " if estimate.low < 0 else "–"
+    return f"{100 * estimate.low:.{decimals}f}{joiner}{percent(estimate.high, decimals)}"
+
+
+def interval(estimate: Interval) -> str:
+    """'53.0% (52.8–53.2%)'."""
+    return f"{percent(estimate.value, decimals_for(estimate))} ({bounds(estimate)})"
+
+
+def signed(number: float) -> str:
+    """'+83', '-12', '0'."""
+    return f"{round(number):+,}" if round(number) else "0"
+
+
+def printable(text: str) -> str:
+    """The text on one line, with control characters spelt out so that nothing obeys them."""
+    return "".join(
+        character if character.isprintable() else character.encode("unicode_escape").decode()
+        for character in " ".join(text.split())
+    )
+
+
+def short_names(names: Sequence[str], width: int) -> list[str]:
+    """Printable names of at most `width` characters, cut so that they still differ if they can."""
+    whole = [printable(name) for name in names]
+    cuts = [_cut_middle(name, width) for name in whole]
+    short = []
+    for name, cut in zip(whole, cuts, strict=True):
+        alike = [other for other, its_cut in zip(whole, cuts, strict=True) if its_cut == cut]
+        short.append(cut if len(set(alike)) == 1 else _cut_around(name, alike, width))
+    return short
+
+
+def _cut_around(name: str, alike: list[str], width: int) -> str:
+    """The part of a name around the first place where it differs from those like it."""
+    shared = next(at for at in count() if len({other[at : at + 1] for other in alike}) > 1)
+    start = max(shared - width // 2, 0)
+    text = f"…{name[start:]}" if start else name
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def _cut_middle(text: str, width: int) -> str:
+    if len(text) <= width:
+        return text
+    head = (width - 1) // 2
+    return f"{text[:head]}…{text[head + 1 - width :]}"

@@ -1,0 +1,111 @@
+"""The one look that all charts share, and how a chart is saved."""
+
+import textwrap
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+
+from seqsim.errors import InputError
+from seqsim.report.formats import printable, short_names
+
+INK = "#222222"
+MUTED = "#666666"
+FAINT = "#e4e4e4"
+# Okabe and Ito's colours for colour-blind readers without their faint yellow, then two of Tol's.
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255")
+DIVERGING = LinearSegmentedColormap.from_list("lose-win", ["#c85200", "#f7f7f7", "#0065a0"])
+WIDTH = 8.0  # Inches, as are the other lengths.
+
+_TITLE_HEIGHT = 0.42
+_NOTE_LINE_HEIGHT = 0.19
+_MARGIN = 0.12
+_NOTE_CHARACTERS_PER_INCH = 13
+_LABEL_WIDTH = 32
+_FALLBACK_FONTS = ("Noto Sans CJK JP", "Hiragino Sans", "Microsoft YaHei", "Arial Unicode MS")
+# Without these the files would hold the date and matplotlib's version.
+_METADATA: dict[str, dict[str, None]] = {
+    ".png": {"Software": None},
+    ".svg": {"Date": None, "Creator": None},
+}
+
+
+@contextmanager
+def chart_style() -> Iterator[None]:
+    """The shared style, for a block or (as `@chart_style()`) a function that draws."""
+    with matplotlib.style.context(["default", _settings()]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield
+
+
+def new_chart(title: str, note: str, height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
+    """A figure with `height` inches to draw in, under a title and a note of units and games."""
+    lines = textwrap.wrap(printable(note), int(width * _NOTE_CHARACTERS_PER_INCH))
+    whole = height + _TITLE_HEIGHT + _NOTE_LINE_HEIGHT * len(lines)
+    figure = Figure(figsize=(width, whole))
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, height / whole), w_pad=_MARGIN)
+    left = _MARGIN / width
+    figure.text(left, 1 - _MARGIN / whole, printable(title), size=13, weight="bold", va="top")
+    figure.text(left, 1 - _TITLE_HEIGHT / whole, "\n".join(lines), size=9, color=MUTED, va="top")
+    return figure, figure.add_subplot()
+
+
+def entrant_colours(entrants: Iterable[str]) -> dict[str, str]:
+    """A colour for each entrant of a run, whatever order a chart lists them in."""
+    return dict(zip(sorted(entrants), cycle(PALETTE)))
+
+
+def axis_labels(names: Sequence[str]) -> list[str]:
+    """Names as an axis shows them: on two lines if long, and cut if that is not enough."""
+    return [_on_two_lines(name) for name in short_names(names, 2 * _LABEL_WIDTH)]
+
+
+def _on_two_lines(text: str) -> str:
+    if len(text) <= _LABEL_WIDTH:
+        return text
+    breaks = range(max(len(text) - _LABEL_WIDTH, 1), _LABEL_WIDTH + 1)
+    cut = max((at for at in breaks if text[at - 1] in " ,:/\\"), default=_LABEL_WIDTH)
+    return f"{text[:cut].rstrip()}\n{text[cut:]}"
+
+
+def save_chart(figure: Figure, path: Path) -> None:
+    """Writes a PNG or an SVG, by the suffix. The same chart gives the same bytes."""
+    suffix = path.suffix.lower()
+    if suffix not in _METADATA:
+        raise InputError(f"A chart cannot be saved as '{path.name}'. End the name in .png or .svg.")
+    with chart_style():
+        figure.savefig(path, metadata=_METADATA[suffix])
+
+
+@cache
+def _settings() -> dict[str, Any]:
+    installed = set(fontManager.get_font_names())
+    return {
+        "axes.axisbelow": True,
+        "axes.edgecolor": MUTED,
+        "axes.labelcolor": MUTED,
+        "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "font.family": ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed)],
+        "font.size": 9.5,
+        "grid.color": FAINT,
+        "legend.frameon": False,
+        "savefig.dpi": 130,
+        "svg.hashsalt": "seqsim",
+        "text.color": INK,
+        "text.parse_math": False,
+        "xtick.color": MUTED,
+        "xtick.labelcolor": INK,
+        "ytick.color": MUTED,
+        "ytick.labelcolor": INK,
+    }
