@@ -1,0 +1,136 @@
+"""Plays a tournament, or finishes one."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from seqsim.api.run import Run
+from seqsim.errors import InputError
+from seqsim.games.rulebook import load_rules
+from seqsim.tournament.arena import Arena
+from seqsim.tournament.folder import RunFolder, check_unused, locked, new_folder
+from seqsim.tournament.options import (
+    DEFAULT_GAMES,
+    DEFAULT_TIME_LIMIT,
+    Conditions,
+    make_setting,
+    parse_count,
+)
+from seqsim.tournament.progress import Progress
+from seqsim.tournament.running import clear_damage, play_missing, resumable
+
+PathLike = str | os.PathLike[str]
+Entrants = PathLike | Iterable[PathLike]
+
+STANDINGS_FILE = "standings.csv"
+
+
+def play_tournament(
+    entrants: Entrants = (),
+    *,
+    games: int | str = DEFAULT_GAMES,
+    seed: int | str = 0,
+    against: Entrants = (),
+    players: int | None = None,
+    sides: int | None = None,
+    rules: PathLike = "classic",
+    board: PathLike | None = None,
+    settings: Mapping[str, object] | None = None,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    on_error: str = "stop",
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    quiet: bool = False,
+) -> Run:
+    """Plays a round robin into a run folder, as `seqsim tournament` does.
+
+    The arguments are that command's options, with `settings` for `--set`. Bad input raises
+    InputError before any game is played; a strategy that fails raises RunError.
+    """
+    count, out_path = parse_count(games), None if out is None else Path(out)
+    conditions = Conditions(workers, cluster, on_error, time_limit)
+    source = rules if isinstance(rules, str) else Path(rules)
+    chosen = load_rules(source, None if board is None else Path(board), settings)
+    setting = make_setting(chosen, players, sides, seed)
+    check_unused(out_path)
+    with Arena(conditions, Progress(quiet)) as arena:
+        draft = arena.draft(setting, entrant_texts(entrants), entrant_texts(against), count)
+        with new_folder(out_path) as path, resumable(arena, path):
+            return finish(arena, RunFolder.create(path, draft.plan, draft.sources))
+
+
+def resume_run(
+    path: PathLike,
+    *,
+    games: int | str | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    on_error: str | None = None,
+    time_limit: float | None = None,
+    quiet: bool = False,
+) -> Run:
+    """Plays what a run lacks, as `seqsim resume` does; `games` extends it to so many a pairing.
+
+    It runs the folder's own copies of the entrants.
+    """
+    plan = RunFolder.open(Path(path)).plan
+    conditions = Conditions(
+        workers,
+        cluster,
+        plan.on_error if on_error is None else on_error,
+        plan.time_limit if time_limit is None else time_limit,
+    )
+    with locked(Path(path)), Arena(conditions, Progress(quiet)) as arena:
+        folder = reopen(arena, Path(path), None if games is None else parse_count(games))
+        with resumable(arena, folder.path):
+            return finish(arena, folder)
+
+
+def reopen(arena: Arena, path: Path, games: int | None) -> RunFolder:
+    """Readies a locked run for more games, under the arena's conditions."""
+    folder = RunFolder.open(path)
+    folder.sources()  # Refuses a run that cannot be played on, before anything is changed.
+    plan = folder.plan if games is None else folder.plan.with_games(games)
+    if plan.deals < folder.plan.deals:
+        raise InputError(
+            f"{path} already plans {folder.plan.games_per_pairing:,} games a pairing, and a run "
+            "can only grow. Give more with --games, or leave it out."
+        )
+    clear_damage(folder, arena.progress.notice)
+    if plan.deals > folder.plan.deals:
+        (path / STANDINGS_FILE).unlink(missing_ok=True)  # Only a finished run has one.
+    conditions = {key: getattr(arena.conditions, key) for key in ("on_error", "time_limit")}
+    folder.save(plan.model_copy(update=conditions))
+    return folder
+
+
+def finish(arena: Arena, folder: RunFolder) -> Run:
+    """Plays a locked run to its end, and writes its standings and charts."""
+    play_missing(arena, folder)
+    # Imported only now, since matplotlib would hold up the first game.
+    from seqsim.report.charts import write_charts
+    from seqsim.report.csv_file import write_standings
+
+    run = Run(folder)
+    write_charts(run._results, folder.path / "charts")
+    write_standings(run._results, folder.plan.withdrawal_reasons, folder.path / STANDINGS_FILE)
+    return run
+
+
+def entrant_texts(entrants: Entrants) -> list[str]:
+    """Entrants as they would be typed."""
+    several = (
+        [entrants] if isinstance(entrants, str | os.PathLike) or callable(entrants) else entrants
+    )
+    texts = []
+    for entrant in several:
+        if not isinstance(entrant, str | os.PathLike):
+            raise InputError(
+                f"An entrant is a name or a path, not {entrant!r}. A run keeps a copy of each "
+                "entrant's file, so save the strategy as one (in a notebook: %%writefile mine.py)."
+            )
+        text = os.fspath(entrant)
+        is_bare_folder = isinstance(entrant, os.PathLike) and Path(text).is_dir()
+        texts.append(text + os.sep if is_bare_folder else text)
+    return texts

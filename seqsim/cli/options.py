@@ -1,0 +1,143 @@
+"""The options that mean the same in every command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from seqsim.games.rules import Rules as GameRules
+    from seqsim.tournament.options import Setting
+
+_GAME, _RUNNING = "The game", "Running it"
+
+
+def _strategy_names(incomplete: str) -> list[str]:
+    from seqsim.games.spec import game_names
+    from seqsim.plugins.finding import bundled
+
+    names = {name for game in game_names() for name in bundled(game)}
+    return sorted(name for name in names if name.startswith(incomplete))
+
+
+def _edition_names(incomplete: str) -> list[str]:
+    from seqsim.games.rulebook import editions
+
+    return [name for name in editions() if name.startswith(incomplete)]
+
+
+def entrant_argument(help: str, metavar: str = "ENTRANT") -> Any:
+    """An argument that takes strategies, with shell completion for the bundled ones."""
+    return typer.Argument(
+        help=help, metavar=metavar, autocompletion=_strategy_names, show_default=False
+    )
+
+
+def games_option(help: str) -> Any:
+    """`--games`, with what it counts in this command."""
+    return typer.Option("--games", metavar="N", help=f"{help}: 5000, 250k, 2M.")
+
+
+Entrants = Annotated[
+    list[str] | None,
+    entrant_argument(
+        "A strategy's name or a plug-in's path, as LABEL=STRATEGY:PARAMETER=VALUE,… in full. "
+        "With none, the game's default field plays.",
+        "[ENTRANT]...",
+    ),
+]
+RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.", show_default=False)]
+Games = Annotated[str, games_option("Games for each pairing")]
+Seed = Annotated[str, typer.Option(metavar="N", help="Decides every game; 'random' picks one.")]
+Against = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ENTRANT",
+        help="The entrants meet only this one, not each other. Repeatable.",
+        autocompletion=_strategy_names,
+    ),
+]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="A new or empty folder to write; else one under runs/."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+
+Players = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Seats at the table; else the fewest.", rich_help_panel=_GAME),
+]
+Sides = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Sides that they form; else the fewest.", rich_help_panel=_GAME),
+]
+Rules = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME|FILE",
+        help="An edition or game that 'seqsim rules' lists, or a rules file.",
+        autocompletion=_edition_names,
+        rich_help_panel=_GAME,
+    ),
+]
+Board = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Another layout, as CSV.", rich_help_panel=_GAME),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change a rule, as in hand=5. Repeatable.",
+        rich_help_panel=_GAME,
+    ),
+]
+
+Workers = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Processes; else one a core.", rich_help_panel=_RUNNING),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler.", rich_help_panel=_RUNNING),
+]
+_ON_ERROR = typer.Option(
+    metavar="stop|forfeit",
+    help="What a failing strategy does to the run.",
+    rich_help_panel=_RUNNING,
+)
+_TIME_LIMIT = typer.Option(
+    metavar="SECONDS", help="How long one move may take.", rich_help_panel=_RUNNING
+)
+OnError = Annotated[str, _ON_ERROR]
+TimeLimit = Annotated[float, _TIME_LIMIT]
+# For commands that otherwise take them from a run's plan.
+OtherOnError = Annotated[str | None, _ON_ERROR]
+OtherTimeLimit = Annotated[float | None, _TIME_LIMIT]
+
+
+def read_rules(rules: str, board: Path | None, settings: list[str] | None) -> "GameRules":
+    """What `--rules`, `--board` and `--set` come to."""
+    from seqsim.games.rulebook import load_rules, parse_settings
+
+    return load_rules(rules, board, parse_settings(settings or []))
+
+
+def read_seed(seed: str) -> int:
+    """What `--seed` comes to. A random one is printed, so that it can be used again."""
+    from seqsim.tournament.options import parse_seed
+
+    number = parse_seed(seed)
+    if not seed.strip().isdigit():
+        typer.echo(f"The seed is {number}.", err=True)
+    return number
+
+
+def read_setting(
+    rules: "GameRules", players: int | None, sides: int | None, seed: str
+) -> "Setting":
+    """What the options for the table and the seed come to."""
+    from seqsim.tournament.options import make_setting
+
+    return make_setting(rules, players, sides, read_seed(seed))

@@ -1,0 +1,47 @@
+"""How commands print."""
+
+import json
+import os
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from seqsim.api.run import Run
+
+# Piped output is read by programs and pagers, for which a wrapped line is a broken one.
+_PIPED_WIDTH = 160
+
+
+def console() -> "Console":
+    """Standard output, on which nothing is read as markup."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() or "COLUMNS" in os.environ else _PIPED_WIDTH
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
+def print_json(value: object) -> None:
+    """One value on one line."""
+    print(json.dumps(value, allow_nan=False))
+
+
+def examples(*commands: str) -> str:
+    """The end of a command's help."""
+    return "Examples:\n\n" + "\n".join(f"  {command}" for command in commands)
+
+
+def print_run(run: "Run", as_json: bool) -> None:
+    """A run's results, and where to find more."""
+    if as_json:
+        print_json(run.summary())
+        return
+    from seqsim.report.terminal import print_results
+    from seqsim.tournament.folder import command
+
+    screen, plan = console(), run._folder.plan
+    screen.print(plan.setting.describe(), soft_wrap=True)
+    print_results(screen, run._results, plan.withdrawal_reasons)
+    screen.print(f"\nRows, standings and charts are in {run.path}", soft_wrap=True)
+    screen.print(f"For the whole story: {command('report', run.path)}", soft_wrap=True)

@@ -1,0 +1,19 @@
+"""The slots in which a playing process shows what it is doing.
+
+Another process watches them, so that a hang or a crash is laid at the right door.
+"""
+
+from typing import Final
+
+SEATING: Final = 0
+DEAL: Final = 1
+SIDE: Final = 2  # The side whose strategy is thinking, or NOBODY.
+EVENTS: Final = 3  # How far the game has come.
+BEATS: Final = 4  # Rises with every move that is asked for.
+GAMES_DONE: Final = 5
+IN_COMPILER: Final = 6  # Compiling or reading the cache, for which no strategy's clock runs.
+LOADING: Final = 7  # The entrant whose code is being loaded, or NOBODY.
+COMPILED: Final = 8  # How many functions the cache did not have.
+SLOTS: Final = 9
+
+NOBODY: Final = -1

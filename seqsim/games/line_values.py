@@ -1,0 +1,224 @@
+"""What a chip is worth to the lines through its cell: the sums behind `gain` and `block`."""
+
+import math
+
+from seqsim.games.board import (
+    DIRECTIONS,
+    MARGIN,
+    MEASURES,
+    PATTERNS,
+    TABLED_LINE,
+    Board,
+    Grid,
+    cell_bit,
+    grid_at,
+    line_mask,
+    lines_touching,
+    live_lines,
+)
+from seqsim.kernels.bits import count_bits, lowest_bit, without_lowest
+from seqsim.kernels.jit import entry, kernel
+
+FINISH = 1e4
+DANGER = 1e6
+WIN = 1e8
+
+# The measures that can be summed over lines. One more than HOLDING or BREAKING is the same
+# measure against a side that needs only one more Sequence.
+BUILDING = 0  # Infinite where a chip would fill a line: that calls for a closer look.
+HOLDING = 1
+BREAKING = 3
+NEEDING = 5  # NEEDING + n counts the lines with n gaps.
+TABLED_GAPS = MEASURES - NEEDING
+
+_WINDOW_BITS = 2 * MARGIN + 1
+_WINDOW = (1 << _WINDOW_BITS) - 1
+_CENTRE = 1 << MARGIN
+
+
+def line_worth(chips: int, line: int) -> float:
+    """What a live line is worth: 0, 1, 4, 16, 128 for lines of five, and in step for others."""
+    gaps = line - chips
+    if chips == 0:
+        return 0.0
+    return 128.0 if gaps <= 1 else 16.0 / 4.0 ** (gaps - 2)
+
+
+def lay_out_values(grid: Grid) -> None:
+    """Fills in the tables of what lines are worth."""
+    line = grid.line
+    for desperate in (False, True):
+        worth = [line_worth(chips, line) for chips in range(line + 1)]
+        if desperate:
+            worth[line - 1] = DANGER
+        worth[line] = 2 * worth[line - 1]  # Full, but not yet announced.
+        for chips in range(1, line + 1):
+            grid.weights[HOLDING + desperate, chips] = worth[chips]
+            grid.weights[BREAKING + desperate, chips] = worth[chips] - worth[chips - 1]
+    for chips in range(line - 1):
+        grid.weights[BUILDING, chips] = grid.weights[BREAKING, chips + 1]
+    for gaps in range(min(line + 1, TABLED_GAPS)):
+        grid.weights[NEEDING + gaps, line - gaps] = 1
+    if line <= TABLED_LINE:
+        _sum_ahead(grid)
+
+
+@entry
+def _sum_lines(grid: Grid, measure: int, held: int, lines: int, bit: int) -> float:
+    through = lines_touching(grid, bit)
+    if measure == BUILDING and through & ~lines_touching(grid, ~(held | bit)):
+        return math.inf
+    total = 0.0
+    lines &= through
+    while lines:
+        total += grid.weights[measure, count_bits(held & line_mask(grid, lowest_bit(lines)))]
+        lines = without_lowest(lines)
+    return total
+
+
+@entry
+def _sum_ahead(grid: Grid) -> None:
+    for measure in range(NEEDING + grid.line + 1):
+        for pattern in range(PATTERNS):
+            held, lines = pattern & _WINDOW, pattern >> _WINDOW_BITS
+            grid.totals[measure, pattern] = _sum_lines(grid, measure, held, lines, _CENTRE)
+
+
+@kernel
+def _ray_total(grid: Grid, measure: int, cell: int, direction: int, held: int, lines: int) -> float:
+    if grid.line > TABLED_LINE:
+        return _sum_lines(grid, measure, held, lines, cell_bit(grid, cell, direction))
+    offset = grid.offset[cell, direction]
+    pattern = ((held >> offset) & _WINDOW) | ((lines >> offset) << _WINDOW_BITS)
+    return grid.totals[measure, pattern & (PATTERNS - 1)]
+
+
+@kernel
+def total(board: Board, measure: int, cell: int, side: int) -> float:
+    """A measure, summed over a side's live lines through a cell."""
+    grid = grid_at(board.layout)
+    result = 0.0
+    for direction in range(DIRECTIONS):
+        ray = grid.ray[cell, direction]
+        held, live = board.held[ray, side], board.live[ray, side]
+        result += _ray_total(grid, measure, cell, direction, held, live)
+    return result
+
+
+@kernel
+def freed_worth(board: Board, cell: int, side: int) -> float:
+    """The worth of the lines that become live for a side if the chip on a cell goes."""
+    grid = grid_at(board.layout)
+    result = 0.0
+    for direction in range(DIRECTIONS):
+        ray = grid.ray[cell, direction]
+        freed = live_lines(board, ray, side, cell_bit(grid, cell, direction))
+        result += _ray_total(grid, HOLDING, cell, direction, board.held[ray, side], freed)
+    return result
+
+
+@kernel
+def still_needed(board: Board, side: int) -> int:
+    """How many more Sequences a side needs."""
+    return grid_at(board.layout).goal - board.sequences[side]
+
+
+@kernel
+def against(board: Board, measure: int, side: int) -> int:
+    """HOLDING or BREAKING, as it applies to a side's lines."""
+    return measure + (still_needed(board, side) == 1)
+
+
+@kernel
+def blocked_worth(board: Board, cell: int, side: int) -> float:
+    """The worth of the other sides' live lines through a cell."""
+    result = 0.0
+    for rival in range(board.sides):
+        if rival != side:
+            result += total(board, against(board, HOLDING, rival), cell, rival)
+    return result
+
+
+@kernel
+def broken_worth(board: Board, cell: int) -> float:
+    """What the owner of a chip loses with it."""
+    rival = board.owner[cell]
+    return total(board, against(board, BREAKING, rival), cell, rival)
+
+
+@kernel
+def chips_in_line(board: Board, line: int, side: int) -> int:
+    """How many spaces of a line count for a side."""
+    grid = grid_at(board.layout)
+    return count_bits(
+        board.held[grid.line_ray[line], side] & line_mask(grid, grid.line_start[line])
+    )
+
+
+@kernel
+def line_is_live(board: Board, line: int, side: int) -> bool:
+    """Whether a line could still become a new Sequence for a side, with no chip removed."""
+    grid = grid_at(board.layout)
+    return (board.live[grid.line_ray[line], side] >> grid.line_start[line]) & 1 != 0
+
+
+@kernel
+def built_worth(board: Board, line: int, side: int) -> float:
+    """What one more chip adds to one line."""
+    grid = grid_at(board.layout)
+    if not line_is_live(board, line, side):
+        return 0.0
+    chips = chips_in_line(board, line, side)
+    if chips < grid.line - 1:
+        return grid.weights[BUILDING, chips]
+    return WIN if still_needed(board, side) == 1 else FINISH
+
+
+@kernel
+def count_sequences(grid: Grid, held: int) -> int:
+    """How many Sequences the unbroken runs of a ray make."""
+    count = 0
+    while held:
+        held >>= lowest_bit(held)
+        run = lowest_bit(~held)
+        count += (run - 1) // (grid.line - 1)
+        held >>= run
+    return count
+
+
+@entry
+def new_sequences(board: Board, cell: int, direction: int, side: int) -> int:
+    """How many more Sequences a side has along one ray with a cell than without."""
+    grid = grid_at(board.layout)
+    held, bit = board.held[grid.ray[cell, direction], side], cell_bit(grid, cell, direction)
+    return count_sequences(grid, held | bit) - count_sequences(grid, held & ~bit)
+
+
+@kernel
+def sequences_through(board: Board, cell: int, side: int) -> int:
+    """How many Sequences a chip on a cell would finish."""
+    count = 0
+    if total(board, BUILDING, cell, side) == math.inf:
+        for direction in range(DIRECTIONS):
+            count += new_sequences(board, cell, direction, side)
+    return count
+
+
+@entry
+def _finishing_worth(board: Board, cell: int, side: int) -> float:
+    grid = grid_at(board.layout)
+    result = 0.0
+    for index in range(grid.lines_through[cell]):
+        result += built_worth(board, grid.line_through[cell, index], side)
+    # Live lines miss two things: a ninth chip whose line overlaps a Sequence in the middle,
+    # and a win by two Sequences at once.
+    finished = sequences_through(board, cell, side)
+    due = WIN if finished >= still_needed(board, side) else FINISH * min(finished, 1)
+    return result if result >= due else result + due
+
+
+@kernel
+def placed_worth(board: Board, cell: int, side: int) -> float:
+    """What a chip on a cell adds to a side's lines."""
+    result = total(board, BUILDING, cell, side)
+    return result if result < math.inf else _finishing_worth(board, cell, side)

@@ -1,0 +1,17 @@
+"""How a game can end, and what the engine writes down about it."""
+
+from typing import Final
+
+PLAYING: Final = 0
+WON: Final = 1
+TURN_LIMIT: Final = 2
+FORFEIT: Final = 3
+TIE: Final = 4
+END_NAMES: Final = {WON: "won", TURN_LIMIT: "turn-limit", FORFEIT: "forfeit", TIE: "tie"}
+
+# A block of outcomes has one column a game, and these rows, then the game's extras.
+END_ROW: Final = 0
+WINNERS_ROW: Final = 1  # One bit for each side that shares the point.
+TURNS_ROW: Final = 2
+TRACE_ROW: Final = 3
+FIRST_EXTRA_ROW: Final = 4

@@ -1,0 +1,74 @@
+"""Sequence, as the rest of seqsim sees it."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from seqsim.games.sequence.columns import JACKS_DEALT, JACKS_DRAWN, WINNING_LINES
+from seqsim.games.sequence.rules import SequenceRules
+from seqsim.games.spec import Game, Habit, Transcript
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_STARTER = '''\
+from seqsim import Move, View, block, gain, is_jack, strategy
+
+
+@strategy
+def {name}(view: View, move: Move, caution: float = 0.5, jack_cost: float = 20.0) -> float:
+    """Builds its own lines, gets in the way of others, and spends Jacks only on good moves."""
+    # Every legal move is scored, and the best is played.
+    score = gain(view, move) + caution * block(view, move)
+    if is_jack(view, move.card):
+        score -= jack_cost
+    return score
+'''
+
+
+class Sequence(Game[SequenceRules]):
+    """The board game, in any edition."""
+
+    name = "sequence"
+    title = "Sequence"
+    engine = 1
+    public_module = "seqsim"
+    bundled_folder = ""
+    starter = _STARTER
+    default_field = ("random", "greedy", "corner-seeking", "jack-hoarding", "blocking")
+    habits: ClassVar[Mapping[str, Habit]] = {
+        "hand.keep_dead": Habit(False, "Turns in a dead card only when there is no other move"),
+        "slip.forget_draw": Habit(0.0, "Chance a turn of forgetting to draw"),
+        "slip.table_talk": Habit(0.0, "Chance a turn of costing each teammate a card"),
+        "slip.forget_announce": Habit(0.0, "Chance of not calling out a Sequence"),
+    }
+
+    def extra_columns(self, rules: SequenceRules, sides: int) -> dict[str, int]:
+        return (
+            {f"jacks_dealt{side}": JACKS_DEALT + side for side in range(sides)}
+            | {f"jacks_drawn{side}": JACKS_DRAWN + side for side in range(sides)}
+            | {f"line{each}": WINNING_LINES + each for each in range(rules.goal_for(sides))}
+        )
+
+    def idle_settings(self, rules: SequenceRules, teams: bool, habits: set[str]) -> list[str]:
+        can_forget = "slip.forget_announce" in habits
+        idle = {
+            "announce=true changes nothing here: no entrant can forget. Give one the chance, as "
+            "in greedy:slip.forget_announce=0.1.": rules.announce and not can_forget,
+            "slip.forget_announce changes nothing without --set announce=true.": (
+                can_forget and not rules.announce
+            ),
+            "slip.table_talk changes nothing without teams, such as --players 4.": (
+                "slip.table_talk" in habits and not teams
+            ),
+        }
+        return [sentence for sentence, applies in idle.items() if applies]
+
+    def draw(
+        self, rules: SequenceRules, transcript: Transcript, every_move: bool
+    ) -> Iterator["RenderableType"]:
+        from seqsim.games.sequence.drawing import draw_game
+
+        return draw_game(rules, transcript, every_move)
+
+
+GAME = Sequence()

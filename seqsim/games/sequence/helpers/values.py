@@ -1,0 +1,127 @@
+"""Helpers that judge a move by what it does to the lines through its cell."""
+
+from seqsim.games.board import cell_bit, grid_at, line_mask, live_lines
+from seqsim.games.board_helpers import check_cell, check_line
+from seqsim.games.line_values import (
+    BREAKING,
+    HOLDING,
+    NEEDING,
+    TABLED_GAPS,
+    against,
+    blocked_worth,
+    broken_worth,
+    built_worth,
+    chips_in_line,
+    freed_worth,
+    placed_worth,
+    sequences_through,
+    still_needed,
+    total,
+)
+from seqsim.games.sequence.state import CLAIM, PLACE, REMOVE, Move, State, View, state_at
+from seqsim.kernels.jit import helper, kernel
+
+
+@kernel
+def _adds_chip(game: State, move: Move) -> bool:
+    if move.kind != PLACE and move.kind != CLAIM:
+        return False
+    check_cell(game, move.cell)
+    return True
+
+
+@kernel
+def _takes_chip(game: State, move: Move) -> bool:
+    if move.kind != REMOVE:
+        return False
+    check_cell(game, move.cell)
+    if game.owner[move.cell] < 0:
+        raise ValueError("that move removes a chip from a cell that has none")
+    return True
+
+
+@helper
+def gain(view: View, move: Move) -> float:
+    """What a move adds to my lines: 1e4 or more if it finishes one, 1e8 or more if it wins."""
+    game = state_at(view)
+    if _adds_chip(game, move):
+        return placed_worth(game, move.cell, game.side)
+    return freed_worth(game, move.cell, game.side) if _takes_chip(game, move) else 0.0
+
+
+@helper
+def block(view: View, move: Move) -> float:
+    """What a move takes from opposing lines: about 1e6 if it stops a four that would win."""
+    game = state_at(view)
+    if _adds_chip(game, move):
+        return blocked_worth(game, move.cell, game.side)
+    return broken_worth(game, move.cell) if _takes_chip(game, move) else 0.0
+
+
+@helper
+def block_within(view: View, move: Move, missing: int) -> float:
+    """The part of `block` that comes from lines with at most `missing` gaps: 1 for fours."""
+    game = state_at(view)
+    grid = grid_at(game.layout)
+    removes = _takes_chip(game, move)
+    if not (removes or _adds_chip(game, move)):
+        return 0.0
+    result = 0.0
+    for rival in range(game.sides):
+        if rival != game.side:
+            measure = against(game, BREAKING if removes else HOLDING, rival)
+            # Only a removal can meet a full line, which its maker has yet to announce.
+            for gaps in range(0 if removes else 1, min(missing + 1, grid.line, TABLED_GAPS)):
+                lines = total(game, NEEDING + gaps, move.cell, rival)
+                result += lines * grid.weights[measure, grid.line - gaps]
+    return result
+
+
+@helper
+def line_gain(view: View, move: Move, line: int) -> float:
+    """The part of `gain` that comes from one line; 0 if the move's cell is not in it."""
+    game = state_at(view)
+    check_line(game, line)
+    removes = _takes_chip(game, move)
+    if not (removes or _adds_chip(game, move)):
+        return 0.0
+    grid = grid_at(game.layout)
+    ray, start = grid.line_ray[line], grid.line_start[line]
+    direction = grid.ray_direction[ray]
+    bit = cell_bit(grid, move.cell, direction)
+    if grid.ray[move.cell, direction] != ray or not bit & line_mask(grid, start):
+        return 0.0
+    if not removes:
+        return built_worth(game, line, game.side)
+    is_freed = (live_lines(game, ray, game.side, bit) >> start) & 1
+    return is_freed * grid.weights[HOLDING, chips_in_line(game, line, game.side)]
+
+
+@helper
+def finishes(view: View, move: Move) -> int:
+    """How many Sequences a move finishes."""
+    game = state_at(view)
+    return sequences_through(game, move.cell, game.side) if _adds_chip(game, move) else 0
+
+
+@helper
+def wins(view: View, move: Move) -> bool:
+    """Whether a move wins the game."""
+    game = state_at(view)
+    return finishes(view, move) >= max(still_needed(game, game.side), 1)
+
+
+@helper
+def stops_four(view: View, move: Move) -> bool:
+    """Whether a move fills the gap of an opposing live four, or takes a chip out of one."""
+    game = state_at(view)
+    if _takes_chip(game, move):
+        rival = game.owner[move.cell]
+        fours = total(game, NEEDING + 1, move.cell, rival)
+        return fours + total(game, NEEDING, move.cell, rival) > 0
+    fours = 0.0
+    if _adds_chip(game, move):
+        for rival in range(game.sides):
+            if rival != game.side:
+                fours += total(game, NEEDING + 1, move.cell, rival)
+    return fours > 0

@@ -1,0 +1,79 @@
+"""What the rest of seqsim knows of a game. Nothing here needs the compiler."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from seqsim.games.rules import Rules
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+MAX_PARAMETERS = 64
+MAX_HABITS = 4
+MAX_EXTRAS = 16
+TRANSCRIPT_FORMAT = 1
+
+GameRules = TypeVar("GameRules", bound=Rules)
+# One game as `replay --json` prints it.
+Transcript = dict[str, Any]
+
+
+class Habit(NamedTuple):
+    """A parameter that the engine acts on, and that any entrant therefore takes."""
+
+    default: bool | float  # A float is a chance.
+    meaning: str
+
+
+class Game(ABC, Generic[GameRules]):
+    """One game. Its folder's `game.py` holds an instance, as `GAME`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    # Raised whenever the same seed and strategies would play another game than before.
+    engine: ClassVar[int]
+    # The module that strategies import their helpers from.
+    public_module: ClassVar[str]
+    # Where its bundled strategies are, under `strategies/`.
+    bundled_folder: ClassVar[str]
+    # The body of the plug-in that `strategies new` writes, with `{name}` for the function's name.
+    starter: ClassVar[str]
+    default_field: ClassVar[tuple[str, ...]]
+    # In the order of `Table.habits`.
+    habits: ClassVar[Mapping[str, Habit]] = {}
+
+    @property
+    def package(self) -> str:
+        """The game's folder, as Python imports it."""
+        return type(self).__module__.rpartition(".")[0]
+
+    def extra_columns(self, rules: GameRules, sides: int) -> dict[str, int]:
+        """The game's own columns, and where `Table.extras` has them. Below 0 is stored as null."""
+        return {}
+
+    def idle_settings(self, rules: GameRules, teams: bool, habits: set[str]) -> list[str]:
+        """A sentence for each rule or habit in use that cannot change any game of a run."""
+        return []
+
+    @abstractmethod
+    def draw(
+        self, rules: GameRules, transcript: Transcript, every_move: bool
+    ) -> Iterator["RenderableType"]:
+        """A game for the terminal: its moves, and the table at the end or after every move."""
+
+
+def game_names() -> list[str]:
+    """Every game that has a folder here."""
+    folders = Path(__file__).parent.glob("*/game.py")
+    return sorted(path.parent.name.replace("_", "-") for path in folders)
+
+
+@cache
+def find_game(name: str) -> Game[Any]:
+    """The game of that name."""
+    game: Game[Any] = import_module(f"seqsim.games.{name.replace('-', '_')}.game").GAME
+    return game

@@ -1,0 +1,25 @@
+"""Opaque handles: what a strategy holds in place of the game's state."""
+
+from typing import Any, ClassVar
+
+
+class Handle:
+    """The address of a record, with no way to read it but through helpers."""
+
+    # Each kind keeps its address under a name of its own, so no helper takes another game's view.
+    _address_names: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        own_name = f"_{cls.__module__}_{cls.__name__}".replace(".", "_")
+        cls._address_names = (own_name, *cls._address_names)
+
+    def __init__(self, address: int, owner: Any = None) -> None:
+        for name in self._address_names:
+            setattr(self, name, address)
+        self._owner = owner  # Keeps the memory alive.
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a view cannot be copied or saved; use imagine() to look ahead")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: read it with seqsim's helpers>"

@@ -1,0 +1,89 @@
+"""What a strategy declares about itself, and how typed parameters are checked against that."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from seqsim.errors import InputError, suggest
+from seqsim.games.spec import find_game
+
+Value = bool | int | float | str
+
+_LARGEST_WHOLE = 2**53
+_SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+
+
+class LoadError(Exception):
+    """A plug-in cannot be made to play. The message completes 'X will not load: '."""
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A strategy as its code describes it."""
+
+    game: str
+    compiled: bool
+    picks: bool  # It returns a move, rather than scoring each.
+    description: str
+    parameters: dict[str, Value]  # Its own, with their defaults.
+    habits: dict[str, Value]  # The engine's, with this strategy's defaults.
+
+    def bind(self, entrant: str, typed: Mapping[str, str]) -> dict[str, Value]:
+        """Every parameter's value, the engine's included."""
+        values = self.parameters | self.habits
+        for typed_name, text in typed.items():
+            name = typed_name.replace("-", "_")
+            if name not in values:
+                raise InputError(
+                    f"{entrant} has no parameter '{typed_name}'. {suggest(name, values)}"
+                    if values
+                    else f"{entrant} takes no parameters. Remove {typed_name}."
+                )
+            try:
+                values[name] = _read(text, values[name], is_chance=name in self.habits)
+            except ValueError as wanted:
+                raise InputError(f"In {entrant}, {name} must be {wanted}, not '{text}'.") from None
+        return values
+
+
+def habit_defaults(game: str, preset: Mapping[str, object]) -> dict[str, Value]:
+    """The engine's parameters for a game, with a strategy's own defaults for them."""
+    habits: dict[str, Value] = {name: each.default for name, each in find_game(game).habits.items()}
+    for name, value in preset.items():
+        if name not in habits:
+            raise LoadError(f"defaults has no setting '{name}'. {suggest(name, habits)}")
+        try:
+            habits[name] = _read(str(value), habits[name], is_chance=True)
+        except ValueError as wanted:
+            raise LoadError(f"the default for {name} must be {wanted}, not {value!r}.") from None
+    return habits
+
+
+def value_text(value: Value) -> str:
+    """A value as it would be typed."""
+    return str(value).lower() if isinstance(value, bool) else str(value).removesuffix(".0")
+
+
+def _read(text: str, default: Value, is_chance: bool) -> Value:
+    """The text as a value of the default's type. The ValueError says what was wanted."""
+    if isinstance(default, str):
+        return text
+    if isinstance(default, bool):
+        if text.lower() not in _SWITCHES:
+            raise ValueError("true or false")
+        return _SWITCHES[text.lower()]
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if isinstance(default, int):
+        if not (number.is_integer() and abs(number) <= _LARGEST_WHOLE):
+            raise ValueError(f"a whole number like its default, {default}")
+        return int(number)
+    if is_chance and not 0 <= number <= 1:
+        raise ValueError("a chance from 0 to 1")
+    if not math.isfinite(number):
+        raise ValueError("a number")
+    return number

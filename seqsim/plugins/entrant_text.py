@@ -1,0 +1,64 @@
+"""Reads an entrant as it is typed: `[label=]name-or-path[:parameter=value,…]`."""
+
+import os
+import re
+from dataclasses import dataclass
+
+from seqsim.errors import InputError
+
+MAX_NAME = 400
+_WITH_PARAMETERS = re.compile(r"(?P<rest>.*):(?P<parameters>\s*[^\W\d][\w.-]*\s*=.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class EntrantText:
+    """The parts of a typed entrant."""
+
+    name: str  # What results call it.
+    target: str  # A strategy's name or a plug-in's path.
+    parameters: dict[str, str]
+
+    @property
+    def is_path(self) -> bool:
+        """Whether the target is a plug-in's path rather than a bundled strategy's name."""
+        return self.target.lower().endswith(".py") or "/" in self.target or "\\" in self.target
+
+
+def parse_entrant(typed: str) -> EntrantText:
+    """Splits an entrant into its parts, without looking for the strategy."""
+    text = typed.strip()
+    if len(text) > MAX_NAME * 10:
+        raise InputError(f"An entrant is {len(text):,} characters long. Shorten it.")
+    rest, parameters = text, {}
+    if not os.path.lexists(text) and (match := _WITH_PARAMETERS.fullmatch(text)):
+        rest, parameters = match["rest"], _parse_parameters(match["parameters"], text)
+    label, equals, target = ("", "", rest) if os.path.lexists(rest) else rest.rpartition("=")
+    if not target.strip() or (equals and not label.strip()):
+        raise InputError(
+            f"'{typed}' is not an entrant. Write a strategy's name or a plug-in's path, as in "
+            "blocking, ./mine.py or calm=line-value:attack=0.2."
+        )
+    name = label.strip() or text
+    if not name.isprintable():
+        raise InputError(f"The entrant {name!r} holds a character that cannot be shown. Remove it.")
+    if len(name) > MAX_NAME:
+        raise InputError(
+            f"The name '{name[:40]}…' is longer than {MAX_NAME} characters. "
+            "Put a short label before it, as in mine=…"
+        )
+    return EntrantText(name, target.strip(), parameters)
+
+
+def _parse_parameters(text: str, entrant: str) -> dict[str, str]:
+    parameters: dict[str, str] = {}
+    for item in filter(str.strip, text.split(",")):
+        name, equals, value = (part.strip() for part in item.partition("="))
+        if not (name and equals):
+            raise InputError(
+                f"In '{entrant}', '{item}' is not a parameter. Write name=value with commas "
+                "between, and a point in decimals: attack=0.2,defend=1."
+            )
+        if name in parameters:
+            raise InputError(f"In '{entrant}', {name} is given twice. Keep one.")
+        parameters[name] = value
+    return parameters

@@ -1,0 +1,40 @@
+"""Finds an entrant's code: at its path, or by name among the bundled strategies."""
+
+from importlib import resources
+from pathlib import Path
+
+from seqsim.errors import InputError, suggest
+from seqsim.games.spec import find_game, game_names
+from seqsim.plugins.entrant_text import EntrantText
+from seqsim.plugins.source import Source, read_source
+
+
+def bundled(game: str) -> dict[str, Path]:
+    """The file of each of a game's bundled strategies, by name."""
+    folder = Path(str(resources.files("seqsim.bundled")), find_game(game).bundled_folder)
+    return {path.stem.replace("_", "-"): path for path in sorted(folder.glob("[!_]*.py"))}
+
+
+def find_source(entrant: EntrantText, game: str) -> Source:
+    """The code that an entrant names."""
+    if entrant.is_path:
+        return read_source(Path(entrant.target).expanduser())
+    name = entrant.target.lower().replace("_", "-")
+    if path := bundled(game).get(name):
+        return read_source(path)
+    raise InputError(f"There is no strategy '{entrant.target}'{_hint(entrant.target, name, game)}")
+
+
+def _hint(typed: str, name: str, game: str) -> str:
+    if ":" in name:
+        return ". Parameters need values, as in line-value:attack=0.2,defend=1."
+    for other in game_names():
+        if name in bundled(other):
+            titles = find_game(game).title, find_game(other).title
+            return (
+                f" for {titles[0]}; it plays {titles[1]}. Choose from {', '.join(bundled(game))}."
+            )
+    for path in (typed, f"{typed}.py"):
+        if Path(path[:255]).exists():
+            return f". To enter the plug-in of that name, write ./{path}"
+    return f". {suggest(name, bundled(game))} `seqsim strategies` lists them."

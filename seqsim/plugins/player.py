@@ -1,0 +1,115 @@
+"""A loaded strategy with its parameters: seats it at a table and asks it for moves."""
+
+import math
+import reprlib
+import signal
+from array import array
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from seqsim.games.choosing import ILLEGAL, NOT_A_NUMBER, best_move
+from seqsim.games.dealer import Dealer
+from seqsim.plugins.blame import explain
+from seqsim.plugins.compiling import compile_chooser, uses_global_generators
+from seqsim.plugins.definition import Value
+from seqsim.plugins.loading import Plugin
+
+
+class FoulError(Exception):
+    """A strategy gave no move. `cause` is the word that the rows store."""
+
+    def __init__(self, cause: str, detail: str) -> None:
+        super().__init__(detail)
+        self.cause, self.detail = cause, detail
+
+
+class Player:
+    """Compiling happens here, so making one can raise LoadError."""
+
+    def __init__(self, plugin: Plugin, values: Mapping[str, Value]) -> None:
+        definition = plugin.definition
+        self._plugin = plugin
+        self.compiled = definition.compiled
+        self.needs_seeding = self.compiled and uses_global_generators(plugin)
+        self._chooser = compile_chooser(plugin) if self.compiled else None
+        own = {name: values.get(name, default) for name, default in definition.parameters.items()}
+        self._numbers = list(own.values()) if self.compiled else []
+        self._habits = [values.get(name, default) for name, default in definition.habits.items()]
+        changed = {
+            name: value for name, value in own.items() if value != definition.parameters[name]
+        }
+        self._function: Callable[..., Any] = (
+            partial(plugin.function, **changed) if changed else plugin.function
+        )
+
+    def sit(self, dealer: Dealer[Any, Any], side: int) -> None:
+        """Takes over a side of the table."""
+        table = dealer.table
+        table.choosers[side] = self._chooser.address if self._chooser else 0
+        table.parameters[side, : len(self._numbers)] = self._numbers
+        table.habits[side, : len(self._habits)] = self._habits
+
+    def choose(self, dealer: Dealer[Any, Any]) -> int:
+        """The packed move for the seat whose turn it is. Raises FoulError if there is none."""
+        if self._chooser is None:
+            return self.choose_in_python(dealer)
+        try:
+            move = self._chooser.native(dealer.table)
+        except BaseException as error:
+            raise self._foul(error) from None
+        if move == NOT_A_NUMBER:
+            raise FoulError("bad-score", "it scored a move as NaN")
+        if move == ILLEGAL:
+            raise FoulError("illegal-move", "it picked an illegal move")
+        return move
+
+    def choose_in_python(self, dealer: Dealer[Any, Any]) -> int:
+        """The same, without the compiled form. Only this way does an error have a line."""
+        function, view = self._function, dealer.view
+        picks = self._plugin.definition.picks
+        moves = [] if picks else dealer.legal_moves()
+        try:
+            answer = function(view) if picks else [function(view, move) for move in moves]
+        except BaseException as error:
+            raise self._foul(error) from None
+        return _legal_code(dealer, answer) if picks else _best_code(dealer, moves, answer)
+
+    def _foul(self, error: BaseException) -> BaseException:
+        if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
+            return error
+        cause = "exit" if isinstance(error, SystemExit) else "error"
+        return FoulError(cause, explain(error, self._plugin.folder))
+
+
+def _user_can_interrupt() -> bool:
+    return signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
+
+
+def _legal_code(dealer: Dealer[Any, Any], move: object) -> int:
+    code = dealer.code_of(move)
+    if code is not None:
+        return code
+    if isinstance(move, dealer.move_type):
+        raise FoulError("illegal-move", f"it picked an illegal move: {dealer.describe(move)}")
+    raise FoulError("illegal-move", f"it returned {reprlib.repr(move)}, which is not a Move")
+
+
+def _best_code(dealer: Dealer[Any, Any], moves: list[Any], scores: list[Any]) -> int:
+    try:
+        dealer.table.scores[: len(scores)] = array("d", scores)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    else:
+        if (code := best_move.native(dealer.table)) != NOT_A_NUMBER:
+            return code
+    move, score = next(pair for pair in zip(moves, scores, strict=True) if not _is_number(pair[1]))
+    detail = f"it scored the move '{dealer.describe(move)}' as {reprlib.repr(score)}"
+    raise FoulError("bad-score", f"{detail}, which is not a number")
+
+
+def _is_number(score: Any) -> bool:
+    try:
+        return not math.isnan(score)
+    except (TypeError, ValueError, OverflowError):
+        return False

@@ -1,0 +1,126 @@
+"""A plug-in's files, as one value that can be hashed, stored with a run and sent to a worker."""
+
+import ast
+import hashlib
+import os
+import sys
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from seqsim.errors import InputError
+from seqsim.files import write_whole
+
+FOLDER_MAIN = "bot.py"
+MAX_FILES = 2_000
+MAX_BYTES = 200 * 2**20
+
+
+@dataclass(frozen=True)
+class Source:
+    """A plug-in's files by their paths within it, and the one that holds the strategy."""
+
+    main: str
+    files: dict[str, bytes]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all of it."""
+        digest = hashlib.sha256(os.fsencode(self.main))
+        for name, content in sorted(self.files.items()):
+            digest.update(b"\0%b\0%d\0" % (os.fsencode(name), len(content)))
+            digest.update(content)
+        return digest.hexdigest()[:20]
+
+    def write_to(self, folder: Path) -> None:
+        """Makes the folder hold these files."""
+        for name, content in self.files.items():
+            path = folder / name
+            if not path.is_file() or path.read_bytes() != content:
+                write_whole(path, content)
+
+
+def read_source(path: Path) -> Source:
+    """A folder with all that it holds, or a file with the modules beside it that it imports."""
+    try:
+        if path.is_dir():
+            return read_folder(path, FOLDER_MAIN)
+        if not path.is_file():
+            raise InputError(f"There is no plug-in at {path}. Check the path.")
+        if path.suffix.lower() != ".py":
+            raise InputError(f"{path} is not a plug-in. Give a .py file, or a folder with bot.py.")
+        return Source(path.name, _with_neighbours(path))
+    except OSError as error:
+        raise InputError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
+
+
+def read_folder(folder: Path, main: str) -> Source:
+    """Every file under a folder, but for hidden ones, caches, environments and runs."""
+    if not (folder / main).is_file():
+        raise InputError(
+            f"The folder {folder} has no {main}, so it is not a plug-in. "
+            f"To enter each file in it, write {folder / '*.py'}."
+        )
+    paths: list[Path] = []
+    for root, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if _belongs(Path(root, name))]
+        paths += [Path(root, name) for name in names if name[0] != "." or name == main]
+        _check_size(folder, len(paths), 0)
+    paths = [path for path in paths if path.is_file()]
+    _check_size(folder, len(paths), sum(path.stat().st_size for path in paths))
+    return Source(main, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+
+
+def _belongs(folder: Path) -> bool:
+    is_generated = any((folder / mark).exists() for mark in ("pyvenv.cfg", "run.json"))
+    return not (is_generated or folder.name[0] == "." or folder.name == "__pycache__")
+
+
+def _check_size(path: Path, files: int, size: int) -> None:
+    if files > MAX_FILES or size > MAX_BYTES:
+        raise InputError(
+            f"The plug-in {path} is too large: the limit is {MAX_FILES:,} files and "
+            f"{MAX_BYTES // 2**20} MB. Keep only what the bot needs in it."
+        )
+
+
+def _with_neighbours(main: Path) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    waiting = [main]
+    while waiting:
+        path = waiting.pop()
+        if path.name not in files:
+            _check_size(main, len(files), path.stat().st_size)
+            files[path.name] = path.read_bytes()
+            neighbours = (main.with_name(f"{name}.py") for name in _imported(files[path.name]))
+            waiting += [each for each in neighbours if each.is_file() and _is_private(each)]
+    return files
+
+
+def _is_private(module: Path) -> bool:
+    """False for a neighbour such as random.py: whoever imports `random` means the library."""
+    if module.stem in sys.stdlib_module_names or module.stem == "seqsim":
+        return False
+    elsewhere = [place for place in sys.path if Path(place).resolve() != module.parent.resolve()]
+    return PathFinder.find_spec(module.stem, elsewhere) is None
+
+
+def _imported(code: bytes) -> set[str]:
+    names = set()
+    for node in syntax_nodes(code):
+        if isinstance(node, ast.ImportFrom) and node.module:
+            names.add(node.module.partition(".")[0])
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            names.update(alias.name.partition(".")[0] for alias in node.names)
+    return names
+
+
+def syntax_nodes(code: bytes) -> list[ast.AST]:
+    """Every node of a module; none if it does not parse, which loading it will report."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []

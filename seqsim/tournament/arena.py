@@ -1,0 +1,159 @@
+"""The workers of one command, and everything that can be asked of them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from operator import methodcaller
+from types import TracebackType
+from typing import TYPE_CHECKING, Self, TypeVar
+
+import loky
+
+from seqsim.errors import InputError, RunError
+from seqsim.games.beacon import NOBODY
+from seqsim.games.spec import Transcript, find_game
+from seqsim.plugins.definition import Definition
+from seqsim.plugins.source import Source
+from seqsim.tournament.drafting import Draft, described, notices, outline, withdrawal
+from seqsim.tournament.logs import RunLog
+from seqsim.tournament.messages import Chunk, Fault, MishapError
+from seqsim.tournament.options import Conditions, Setting
+from seqsim.tournament.progress import Progress
+from seqsim.tournament.scheduler import Audience, Lane, Scheduler
+from seqsim.tournament.worker import Worker
+
+if TYPE_CHECKING:
+    from seqsim.tournament.cluster import Cluster
+
+Answer = TypeVar("Answer")
+
+_COMPILING = "Compiling to machine code; this is needed only once."
+_GAMES_WORTH_A_HEAD_START = 50_000
+_MOST_LANES = 4096
+_TRIES_AT_STARTING = 3
+
+
+class Arena:
+    """Use it in a `with` block: its workers end with that, however it ends."""
+
+    def __init__(self, conditions: Conditions, progress: Progress) -> None:
+        self.conditions, self.progress = conditions, progress
+        self.log = RunLog()
+        count = 1 if conditions.cluster else conditions.workers or loky.cpu_count()
+        self._workers = [Worker(self.log) for _ in range(count)]
+        self._threads = ThreadPoolExecutor(_MOST_LANES)
+        self._definitions: dict[str, Definition] = {}
+        self._cluster: Cluster | None = None
+        if conditions.cluster is not None:
+            from seqsim.tournament import cluster
+
+            self._cluster = cluster.connect(conditions.cluster, self.log, progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        wait([self._threads.submit(worker.close) for worker in self._workers])
+        if self._cluster:
+            self._cluster.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def draft(
+        self, setting: Setting, entrants: Sequence[str], against: Sequence[str], games: int
+    ) -> Draft:
+        """Plans a run, and loads and compiles its entrants. All bad input is refused here."""
+        draft = outline(setting, self.conditions, entrants, against, games)
+        if draft.plan.games >= _GAMES_WORTH_A_HEAD_START:
+            for worker in self._workers[: draft.plan.deals]:
+                worker.start()
+        checked = list(draft.plan.entrants)
+        for number, entrant in enumerate(checked):
+            try:
+                definition = self.define(draft.sources[entrant.hash], setting.rules.game)
+            except MishapError as mishap:
+                draft = self._without(draft, entrant.name, mishap.fault)
+            else:
+                checked[number] = described(entrant, definition)
+        draft = self._compiled(draft.changed(entrants=checked))
+        for notice in notices(draft.plan):
+            self.progress.notice(notice)
+        return draft
+
+    def define(self, source: Source, game: str | None = None) -> Definition:
+        """What a plug-in declares. Raises MishapError if it will not load for the game."""
+        if source.digest not in self._definitions:
+            limit = self.conditions.time_limit
+            self._definitions[source.digest] = self._ask(lambda it: it.define(source, limit))
+        definition = self._definitions[source.digest]
+        if game not in (None, definition.game):
+            plays, wanted = find_game(definition.game).title, find_game(game).title
+            detail = f"it plays {plays}, and these rules are for {wanted}. Change --rules."
+            raise MishapError(Fault("load", detail))
+        return definition
+
+    def _compiled(self, draft: Draft) -> Draft:
+        while True:
+            job, chunk = draft.job(), Chunk(range(0), draft.withdrawn())
+            try:
+                self._ask(methodcaller("prepare", job, chunk))
+            except MishapError as mishap:
+                draft = self._without(draft, draft.plan.names[mishap.fault.entrant], mishap.fault)
+            else:
+                return draft
+
+    def _without(self, draft: Draft, name: str, fault: Fault) -> Draft:
+        if draft.plan.on_error == "stop":
+            raise InputError(f"{name} will not load: {fault.detail}")
+        self.progress.notice(f"{name} is withdrawn: {withdrawal(fault).reason}")
+        return draft.changed(withdrawn=draft.plan.withdrawn | {name: withdrawal(fault)})
+
+    def play(self, draft: Draft, deals: Iterable[range], audience: Audience) -> Scheduler:
+        """Plays deals on every worker. The scheduler that did it knows what went wrong."""
+        scheduler = Scheduler(draft.job(), deals, draft.withdrawn(), audience)
+        for worker in self._workers:
+            worker.stock(draft.sources)
+
+        def lanes() -> Sequence[Lane]:
+            self._mention_compiling()
+            return self._cluster.lanes(draft.sources) if self._cluster else workers
+
+        workers = self._workers[: draft.plan.deals]
+        scheduler.run(lanes, self._threads)
+        return scheduler
+
+    def record(self, draft: Draft, games: Sequence[int]) -> list[Transcript]:
+        """Plays games again, move by move, up to any fault."""
+        job, seatings = draft.job(), draft.plan.numbered_seatings
+        seated = {entrant for game in games for entrant in seatings[game % len(seatings)]}
+        absent = dict.fromkeys(set(range(len(job.contestants))) - seated, "withdrawn")
+        chunk = Chunk(range(0), absent)
+        self._workers[0].stock(draft.sources)
+        while True:
+            try:
+                transcripts: list[Transcript] = self._ask(methodcaller("record", job, chunk, games))
+            except MishapError as mishap:
+                fault = mishap.fault
+                if fault.game == NOBODY:
+                    name = draft.plan.names[fault.entrant]
+                    raise InputError(f"{name} will not load: {fault.detail}") from None
+                chunk.known_faults[fault.game] = fault
+            else:
+                return transcripts
+
+    def _ask(self, request: Callable[[Worker], Answer]) -> Answer:
+        """Asks the first worker. A mishap that comes out of this is some entrant's fault."""
+        for _ in range(_TRIES_AT_STARTING):
+            answer = self._threads.submit(request, self._workers[0])
+            while not wait([answer], 0.1).done:
+                self._mention_compiling()
+            try:
+                return answer.result()
+            except MishapError as mishap:
+                if mishap.fault.entrant != NOBODY:
+                    raise
+        raise RunError("The worker process keeps dying as it starts. Is memory short?")
+
+    def _mention_compiling(self) -> None:
+        if any(worker.has_compiled for worker in self._workers):
+            self.progress.notice(_COMPILING)

@@ -1,0 +1,149 @@
+"""Plays a plan's deals: into a run's folder, or into memory."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import polars as pl
+
+from seqsim.errors import RunError
+from seqsim.files import PARTIAL_SUFFIX
+from seqsim.games.beacon import NOBODY
+from seqsim.tournament.arena import Arena
+from seqsim.tournament.drafting import Draft, withdrawal
+from seqsim.tournament.folder import LOG_FILE, RunFolder, command
+from seqsim.tournament.messages import Fault, Played
+from seqsim.tournament.plan import Plan
+from seqsim.tournament.rows import RowMaker
+from seqsim.tournament.store import RowWriter, file_name, take_inventory
+from seqsim.wording import counted
+
+_MOST_FILES_NAMED = 10
+
+
+class _Gatherer:
+    """Turns what workers play into rows, and keeps the progress bar moving."""
+
+    def __init__(self, arena: Arena, plan: Plan) -> None:
+        self._arena, self._plan = arena, plan
+        self._make_rows = RowMaker(plan)
+        self.frames: list[pl.DataFrame] = []
+
+    def keep(self, deals: range, rows: pl.DataFrame) -> None:
+        self.frames.append(rows)
+
+    def take(self, played: Played) -> None:
+        rows = self._make_rows(played)
+        self.keep(played.deals, rows)
+        self._arena.progress.add(len(rows))
+
+    def withdraw(self, fault: Fault) -> None:
+        sentence = f"{self._plan.names[fault.entrant]} is withdrawn: {withdrawal(fault).reason}"
+        self._arena.progress.notice(sentence)
+        self._arena.log.note(sentence)
+
+    def tick(self, games_under_way: int) -> None:
+        self._arena.progress.show(games_under_way)
+
+
+class _Archivist(_Gatherer):
+    """Also stores them."""
+
+    def __init__(self, arena: Arena, folder: RunFolder) -> None:
+        super().__init__(arena, folder.plan)
+        self._folder = folder
+        self.writer = RowWriter(folder.games, folder.plan)
+
+    def keep(self, deals: range, rows: pl.DataFrame) -> None:
+        self.writer.add(deals, rows)
+
+    def withdraw(self, fault: Fault) -> None:
+        plan = self._folder.plan
+        withdrawn = plan.withdrawn | {plan.names[fault.entrant]: withdrawal(fault)}
+        self._folder.save(plan.model_copy(update={"withdrawn": withdrawn}))
+        super().withdraw(fault)
+
+    def tick(self, games_under_way: int) -> None:
+        self.writer.save()
+        super().tick(games_under_way)
+
+
+def play_rows(arena: Arena, draft: Draft, deals: range) -> tuple[pl.DataFrame, list[Fault]]:
+    """The rows of some deals, with each entrant's first fault. Nothing is stored.
+
+    If the plan stops at a fault, the rows end before it, and may be an empty frame.
+    """
+    gatherer = _Gatherer(arena, draft.plan)
+    with arena.progress.counting(len(deals) * len(draft.plan.seatings)):
+        scheduler = arena.play(draft, [deals], gatherer)
+    rows = pl.concat(gatherer.frames).sort("game") if gatherer.frames else pl.DataFrame()
+    return rows, sorted(scheduler.first_faults.values(), key=lambda fault: fault.game)
+
+
+def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> None:
+    """Sets aside the files that cannot be counted, and names them and those that are missing."""
+    inventory = take_inventory(folder.games, folder.plan)
+    for leftover in folder.games.glob(f".*{PARTIAL_SUFFIX}"):
+        leftover.unlink()
+    for path, fault in inventory.damaged.items():
+        aside = path.replace(path.with_name(f"{path.name}.damaged"))
+        say(f"{path} {fault}, so it does not count. It is kept as {aside.name}.")
+    for gap in inventory.missing[:_MOST_FILES_NAMED]:
+        path = folder.games / file_name(gap.start)
+        say(f"{path} is missing: deals {gap.start:,} to {gap[-1]:,} are still to play.")
+
+
+def play_missing(arena: Arena, folder: RunFolder) -> None:
+    """Plays and stores the deals that a folder lacks. The caller holds the folder's lock."""
+    plan = folder.plan
+    missing = take_inventory(folder.games, plan).missing
+    games = sum(map(len, missing)) * len(plan.seatings)
+    if not games:
+        return
+    draft = Draft(plan, folder.sources())
+    arena.log.write_to(folder.path / LOG_FILE)
+    arena.log.note(f"playing {counted(games, 'game')} of {plan.rules.name} with seed {plan.seed}")
+    archivist = _Archivist(arena, folder)
+    try:
+        with arena.progress.counting(games):
+            scheduler = arena.play(draft, missing, archivist)
+    finally:
+        archivist.writer.save(everything=True)
+    if fatal := scheduler.fatal:
+        arena.log.note(fault_report(folder, fatal))
+        resume = command("resume", folder.path, "--on-error", "forfeit")
+        raise RunError(
+            f"{fault_report(folder, fatal)}\n"
+            f"The finished games are kept. To go on, with such games as forfeits: {resume}"
+        )
+    for _, fault in sorted(scheduler.first_faults.items()):
+        if fault.game != NOBODY:
+            arena.log.note(fault_report(folder, fault))
+            arena.progress.notice(fault_report(folder, fault))
+    arena.log.note("finished")
+
+
+def fault_report(folder: RunFolder, fault: Fault) -> str:
+    """Who failed, where and why, and how to see it happen."""
+    name = folder.plan.names[fault.entrant]
+    if fault.game == NOBODY:
+        return f"{name} will not load: {fault.detail}"
+    return (
+        f"{name} failed in game {fault.game} ({fault.cause}): {fault.detail}\n"
+        f"To see it again: {command('replay', folder.path, fault.game)}"
+    )
+
+
+@contextmanager
+def resumable(arena: Arena, path: Path) -> Iterator[None]:
+    """Says how to go on with a folder if its run is interrupted, or the disk fails."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        arena.progress.say(f"Interrupted. To go on: {command('resume', path)}")
+        raise
+    except OSError as error:
+        raise RunError(
+            f"{path} could not be written: {error.strerror or error}. The games stored so far "
+            f"are kept. Mend that, then go on: {command('resume', path)}"
+        ) from None
