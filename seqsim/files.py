@@ -4,6 +4,8 @@ import os
 import secrets
 from pathlib import Path
 
+PathLike = str | os.PathLike[str]
+
 PARTIAL_SUFFIX = ".partial"
 
 

@@ -1,12 +1,12 @@
 """A run, opened for reading."""
 
-import os
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from seqsim.files import PathLike
 from seqsim.stats.folding import fold, sound_inventory
 from seqsim.stats.results import Results
 from seqsim.tournament.folder import RunFolder
@@ -78,6 +78,6 @@ class Run:
         return f"<Run {self.path}: {games:,} games{'' if self.finished else ', unfinished'}>"
 
 
-def open_run(path: str | os.PathLike[str]) -> Run:
+def open_run(path: PathLike) -> Run:
     """Opens a run folder. None of the entrants' code is run."""
     return Run(RunFolder.open(Path(path)))

@@ -1,12 +1,13 @@
 """Plays a tournament, or finishes one."""
 
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from seqsim.api.run import Run
 from seqsim.errors import InputError
+from seqsim.files import PathLike
 from seqsim.games.rulebook import load_rules
+from seqsim.plugins.entrant_text import Entrants, entrant_texts
 from seqsim.tournament.arena import Arena
 from seqsim.tournament.folder import RunFolder, check_unused, locked, new_folder
 from seqsim.tournament.options import (
@@ -18,9 +19,6 @@ from seqsim.tournament.options import (
 )
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import clear_damage, play_missing, resumable
-
-PathLike = str | os.PathLike[str]
-Entrants = PathLike | Iterable[PathLike]
 
 STANDINGS_FILE = "standings.csv"
 
@@ -50,9 +48,7 @@ def play_tournament(
     """
     count, out_path = parse_count(games), None if out is None else Path(out)
     conditions = Conditions(workers, cluster, on_error, time_limit)
-    source = rules if isinstance(rules, str) else Path(rules)
-    chosen = load_rules(source, None if board is None else Path(board), settings)
-    setting = make_setting(chosen, players, sides, seed)
+    setting = make_setting(load_rules(rules, board, settings), players, sides, seed)
     check_unused(out_path)
     with Arena(conditions, Progress(quiet)) as arena:
         draft = arena.draft(setting, entrant_texts(entrants), entrant_texts(against), count)
@@ -116,21 +112,3 @@ def finish(arena: Arena, folder: RunFolder) -> Run:
     write_charts(run._results, folder.path / "charts")
     write_standings(run._results, folder.plan.withdrawal_reasons, folder.path / STANDINGS_FILE)
     return run
-
-
-def entrant_texts(entrants: Entrants) -> list[str]:
-    """Entrants as they would be typed."""
-    several = (
-        [entrants] if isinstance(entrants, str | os.PathLike) or callable(entrants) else entrants
-    )
-    texts = []
-    for entrant in several:
-        if not isinstance(entrant, str | os.PathLike):
-            raise InputError(
-                f"An entrant is a name or a path, not {entrant!r}. A run keeps a copy of each "
-                "entrant's file, so save the strategy as one (in a notebook: %%writefile mine.py)."
-            )
-        text = os.fspath(entrant)
-        is_bare_folder = isinstance(entrant, os.PathLike) and Path(text).is_dir()
-        texts.append(text + os.sep if is_bare_folder else text)
-    return texts

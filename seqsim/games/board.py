@@ -9,6 +9,7 @@ import numpy as np
 from seqsim.games.geometry import Geometry
 from seqsim.games.rules import MAX_BOARD_SIDE
 from seqsim.games.table import NONE, Table
+from seqsim.kernels.bits import count_bits, lowest_bit, without_lowest
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.pointers import cast_to
 from seqsim.kernels.records import Array, Record, array, record
@@ -27,8 +28,9 @@ BLOCKED = -3
 
 # Masks start this many bits up, so that the neighbourhood of any cell is a plain shift.
 MARGIN = 4
-TABLED_LINE = MARGIN + 1
-PATTERNS = 1 << (3 * MARGIN + 2)
+TABLED_LINE = MARGIN + 1  # The longest line for which the sums are worked out ahead.
+WINDOW = (1 << (2 * MARGIN + 1)) - 1  # A cell and its neighbours along one ray.
+STARTS = (1 << TABLED_LINE) - 1  # The lines through a cell along one ray.
 MEASURES = 16
 
 
@@ -54,7 +56,10 @@ class Grid(Record):
     line_through: Array[int] = array(np.uint16, MAX_CELLS, DIRECTIONS * MAX_WIDTH)
     # What a line counts for by its chips, and the same summed ahead for each pattern round a cell.
     weights: Array[float] = array(np.float64, MEASURES, MAX_WIDTH + 1)
-    totals: Array[float] = array(np.float64, MEASURES, PATTERNS)
+    # The odd sizes keep common patterns from crowding one set of the processor's cache.
+    totals: Array[int] = array(np.int32, MEASURES, WINDOW + 4, STARTS + 2)
+    clear_lines: Array[int] = array(np.uint8, WINDOW + 1)  # Those that miss a window's chips.
+    may_be_four: Array[bool] = array(np.uint8, WINDOW + 1)  # A window's chips nearly fill a line.
 
 
 @record
@@ -63,6 +68,8 @@ class Board(Table):
 
     sequences: Array[int] = array(np.uint8, BOARD_SIDES)
     owner: Array[int] = array(np.int8, MAX_CELLS)
+    # Set on the cells of any line that a side has nearly filled, so most cells need no search.
+    contested: Array[bool] = array(np.uint8, MAX_CELLS)
     taken: Array[int] = array(np.uint32, MAX_RAYS)  # Any side's chips.
     held: Array[int] = array(np.uint32, MAX_RAYS, BOARD_SIDES)  # A side's chips, and free spaces.
     usable: Array[int] = array(np.uint32, MAX_RAYS, BOARD_SIDES)  # Lines that could still count.
@@ -90,6 +97,18 @@ def lay_out_grid(grid: Grid, geometry: Geometry, goal: int) -> None:
                 grid.reach[cell, direction] |= 1 << (MARGIN + start)
                 grid.line_through[cell, grid.lines_through[cell]] = line
                 grid.lines_through[cell] += 1
+    _lay_out_windows(grid)
+
+
+def _lay_out_windows(grid: Grid) -> None:
+    if grid.line > TABLED_LINE:
+        grid.may_be_four[:] = True
+        return
+    starts = range(TABLED_LINE - grid.line, TABLED_LINE)
+    for window in range(WINDOW + 1):
+        chips = {start: ((window >> start) % (1 << grid.line)).bit_count() for start in starts}
+        grid.clear_lines[window] = sum(1 << start for start in starts if not chips[start])
+        grid.may_be_four[window] = max(chips.values()) >= grid.line - 1
 
 
 @kernel
@@ -145,6 +164,24 @@ def reserve_space(board: Board, cell: int, owner: int) -> None:
             else:
                 board.usable[ray, side] &= ~grid.reach[cell, direction]
                 board.live[ray, side] = board.usable[ray, side]
+    _mark_contested(board, cell, 0)
+
+
+@entry
+def _mark_contested(board: Board, cell: int, side: int) -> bool:
+    """Marks the lines through a cell that a side has nearly filled; says if one is full."""
+    grid = grid_at(board.layout)
+    is_full = False
+    for direction in range(DIRECTIONS):
+        ray = grid.ray[cell, direction]
+        held, lines = board.held[ray, side], grid.reach[cell, direction] & -1
+        while lines and grid.may_be_four[(held >> grid.offset[cell, direction]) & WINDOW]:
+            start, lines = lowest_bit(lines), without_lowest(lines)
+            chips = count_bits(held & line_mask(grid, start))
+            is_full |= chips == grid.line
+            for bit in range(start, start + grid.line * (chips >= grid.line - 1)):
+                board.contested[grid.ray_cells[ray, bit]] = True
+    return is_full
 
 
 @kernel
@@ -152,7 +189,7 @@ def occupy(board: Board, cell: int, side: int) -> bool:
     """Gives an empty space to a side, and says whether that puts it in a full line."""
     grid = grid_at(board.layout)
     board.owner[cell] = side
-    full_lines = 0
+    may_be_four = False
     for direction in range(DIRECTIONS):
         ray, reach = grid.ray[cell, direction], grid.reach[cell, direction]
         bit = cell_bit(grid, cell, direction)
@@ -162,8 +199,8 @@ def occupy(board: Board, cell: int, side: int) -> bool:
         for anyone in range(BOARD_SIDES):
             board.live[ray, anyone] &= ~reach
         board.live[ray, side] = still_live
-        full_lines |= reach & ~lines_touching(grid, ~held)
-    return full_lines != 0
+        may_be_four |= grid.may_be_four[(held >> grid.offset[cell, direction]) & WINDOW] != 0
+    return may_be_four and _mark_contested(board, cell, side)
 
 
 @kernel

@@ -2,12 +2,14 @@
 
 import ctypes
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from importlib import import_module
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from seqsim.errors import InputError
 from seqsim.games.bulk_play import Routines, reset
 from seqsim.games.outcome import END_NAMES, PLAYING, WON
-from seqsim.games.rules import Rules
+from seqsim.games.rules import MAX_SIDES, Rules
 from seqsim.games.spec import GameRules, Transcript, find_game
 from seqsim.games.table import (
     EVENTS_KEPT,
@@ -21,6 +23,9 @@ from seqsim.games.table import (
 from seqsim.kernels.handles import Handle
 from seqsim.kernels.jit import Kernel, entry
 from seqsim.kernels.records import Record
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 State = TypeVar("State", bound=Table)
 
@@ -86,6 +91,29 @@ class Dealer(ABC, Generic[GameRules, State]):
     @abstractmethod
     def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
         """Events as a transcript has them."""
+
+    @abstractmethod
+    def picture(self) -> "RenderableType":
+        """The table as the seat to move sees it."""
+
+    def set_up(
+        self,
+        drawing: str,
+        hand: str | Iterable[str],
+        discards: str | Iterable[str],
+        seat: int,
+        deal: int,
+    ) -> None:
+        """Replaces the game by a drawn position."""
+        raise InputError(f"{find_game(self.rules.game).title} cannot be set up from a drawing.")
+
+    def set_habit(self, name: str, value: float) -> None:
+        """Gives every side one of the engine's parameters."""
+        habits = list(find_game(self.rules.game).habits)
+        if name not in habits:
+            raise InputError(f"{find_game(self.rules.game).title} has no {name}.")
+        for side in range(MAX_SIDES):
+            self.table.habits[side, habits.index(name)] = value
 
     def opening(self) -> Transcript:
         """What a transcript says of the game just dealt."""

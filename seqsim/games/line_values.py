@@ -1,13 +1,12 @@
 """What a chip is worth to the lines through its cell: the sums behind `gain` and `block`."""
 
-import math
-
 from seqsim.games.board import (
     DIRECTIONS,
     MARGIN,
     MEASURES,
-    PATTERNS,
+    STARTS,
     TABLED_LINE,
+    WINDOW,
     Board,
     Grid,
     cell_bit,
@@ -25,14 +24,13 @@ WIN = 1e8
 
 # The measures that can be summed over lines. One more than HOLDING or BREAKING is the same
 # measure against a side that needs only one more Sequence.
-BUILDING = 0  # Infinite where a chip would fill a line: that calls for a closer look.
+BUILDING = 0  # FILLS or more where a chip would fill a line: that calls for a closer look.
 HOLDING = 1
 BREAKING = 3
 NEEDING = 5  # NEEDING + n counts the lines with n gaps.
 TABLED_GAPS = MEASURES - NEEDING
 
-_WINDOW_BITS = 2 * MARGIN + 1
-_WINDOW = (1 << _WINDOW_BITS) - 1
+FILLS = 1 << 28
 _CENTRE = 1 << MARGIN
 
 
@@ -67,7 +65,7 @@ def lay_out_values(grid: Grid) -> None:
 def _sum_lines(grid: Grid, measure: int, held: int, lines: int, bit: int) -> float:
     through = lines_touching(grid, bit)
     if measure == BUILDING and through & ~lines_touching(grid, ~(held | bit)):
-        return math.inf
+        return FILLS
     total = 0.0
     lines &= through
     while lines:
@@ -79,29 +77,34 @@ def _sum_lines(grid: Grid, measure: int, held: int, lines: int, bit: int) -> flo
 @entry
 def _sum_ahead(grid: Grid) -> None:
     for measure in range(NEEDING + grid.line + 1):
-        for pattern in range(PATTERNS):
-            held, lines = pattern & _WINDOW, pattern >> _WINDOW_BITS
-            grid.totals[measure, pattern] = _sum_lines(grid, measure, held, lines, _CENTRE)
+        for held in range(WINDOW + 1):
+            for lines in range(STARTS + 1):
+                grid.totals[measure, held, lines] = _sum_lines(grid, measure, held, lines, _CENTRE)
 
 
-@kernel
-def _ray_total(grid: Grid, measure: int, cell: int, direction: int, held: int, lines: int) -> float:
-    if grid.line > TABLED_LINE:
-        return _sum_lines(grid, measure, held, lines, cell_bit(grid, cell, direction))
-    offset = grid.offset[cell, direction]
-    pattern = ((held >> offset) & _WINDOW) | ((lines >> offset) << _WINDOW_BITS)
-    return grid.totals[measure, pattern & (PATTERNS - 1)]
+@entry
+def _long_total(board: Board, measure: int, cell: int, side: int, without_chip: bool) -> float:
+    """The same sums for lines too long to be tabled."""
+    grid = grid_at(board.layout)
+    result = 0.0
+    for direction in range(DIRECTIONS):
+        ray, bit = grid.ray[cell, direction], cell_bit(grid, cell, direction)
+        lines = live_lines(board, ray, side, bit * without_chip)
+        result += _sum_lines(grid, measure, board.held[ray, side], lines, bit)
+    return result
 
 
 @kernel
 def total(board: Board, measure: int, cell: int, side: int) -> float:
     """A measure, summed over a side's live lines through a cell."""
     grid = grid_at(board.layout)
-    result = 0.0
+    if grid.line > TABLED_LINE:
+        return _long_total(board, measure, cell, side, False)
+    result = 0
     for direction in range(DIRECTIONS):
-        ray = grid.ray[cell, direction]
-        held, live = board.held[ray, side], board.live[ray, side]
-        result += _ray_total(grid, measure, cell, direction, held, live)
+        ray, offset = grid.ray[cell, direction], grid.offset[cell, direction]
+        held, live = board.held[ray, side] >> offset, board.live[ray, side] >> offset
+        result += grid.totals[measure, held & WINDOW, live & STARTS]
     return result
 
 
@@ -109,11 +112,15 @@ def total(board: Board, measure: int, cell: int, side: int) -> float:
 def freed_worth(board: Board, cell: int, side: int) -> float:
     """The worth of the lines that become live for a side if the chip on a cell goes."""
     grid = grid_at(board.layout)
-    result = 0.0
+    if grid.line > TABLED_LINE:
+        return _long_total(board, HOLDING, cell, side, True)
+    result = 0
     for direction in range(DIRECTIONS):
-        ray = grid.ray[cell, direction]
-        freed = live_lines(board, ray, side, cell_bit(grid, cell, direction))
-        result += _ray_total(grid, HOLDING, cell, direction, board.held[ray, side], freed)
+        ray, offset = grid.ray[cell, direction], grid.offset[cell, direction]
+        held = board.held[ray, side] >> offset
+        others = (board.taken[ray] >> offset) & ~held & (WINDOW - _CENTRE)
+        freed = (board.usable[ray, side] >> offset) & grid.clear_lines[others]
+        result += grid.totals[HOLDING, held & WINDOW, freed]
     return result
 
 
@@ -198,7 +205,7 @@ def new_sequences(board: Board, cell: int, direction: int, side: int) -> int:
 def sequences_through(board: Board, cell: int, side: int) -> int:
     """How many Sequences a chip on a cell would finish."""
     count = 0
-    if total(board, BUILDING, cell, side) == math.inf:
+    if board.contested[cell] and total(board, BUILDING, cell, side) >= FILLS:
         for direction in range(DIRECTIONS):
             count += new_sequences(board, cell, direction, side)
     return count
@@ -221,4 +228,4 @@ def _finishing_worth(board: Board, cell: int, side: int) -> float:
 def placed_worth(board: Board, cell: int, side: int) -> float:
     """What a chip on a cell adds to a side's lines."""
     result = total(board, BUILDING, cell, side)
-    return result if result < math.inf else _finishing_worth(board, cell, side)
+    return result if result < FILLS else _finishing_worth(board, cell, side)

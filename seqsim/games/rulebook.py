@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from seqsim.errors import InputError, suggest
+from seqsim.files import PathLike
 from seqsim.games.grid_file import parse_grid, read_grid
 from seqsim.games.rules import MAX_NAME, Rules
 from seqsim.games.rules_file import read_keys, toml_value
@@ -31,14 +32,15 @@ def editions() -> dict[str, Path]:
 
 
 def load_rules(
-    source: str | Path = DEFAULT_EDITION,
-    board: Path | None = None,
+    source: PathLike = DEFAULT_EDITION,
+    board: PathLike | None = None,
     changes: Mapping[str, object] | None = None,
 ) -> Rules:
     """An edition or a rules file, with another board and other values if given.
 
     Rules that no longer match their name get the differences added to it: `classic (hand=5)`.
     """
+    source = source if isinstance(source, str) else Path(source)
     edition = source.strip().casefold() if isinstance(source, str) else ""
     if edition in editions():
         model, keys = type(_edition(edition)), _keys_of(_edition(edition))

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from seqsim.games.geometry import Geometry
 from seqsim.games.rules import Rules
 
 if TYPE_CHECKING:
@@ -29,6 +30,14 @@ class Habit(NamedTuple):
     meaning: str
 
 
+class BoardPlan(NamedTuple):
+    """A board, for drawing maps of it."""
+
+    geometry: Geometry
+    faces: list[list[str]]
+    corners: frozenset[int]  # Cells that show no card.
+
+
 class Game(ABC, Generic[GameRules]):
     """One game. Its folder's `game.py` holds an instance, as `GAME`."""
 
@@ -45,6 +54,8 @@ class Game(ABC, Generic[GameRules]):
     default_field: ClassVar[tuple[str, ...]]
     # In the order of `Table.habits`.
     habits: ClassVar[Mapping[str, Habit]] = {}
+    # Columns with one copy a side that measure luck, by the start of their names, with titles.
+    luck: ClassVar[Mapping[str, str]] = {}
 
     @property
     def package(self) -> str:
@@ -54,6 +65,10 @@ class Game(ABC, Generic[GameRules]):
     def extra_columns(self, rules: GameRules, sides: int) -> dict[str, int]:
         """The game's own columns, and where `Table.extras` has them. Below 0 is stored as null."""
         return {}
+
+    def board(self, rules: GameRules) -> BoardPlan | None:
+        """The board, if the game has one. Its columns `line0`, … then number the winning lines."""
+        return None
 
     def idle_settings(self, rules: GameRules, teams: bool, habits: set[str]) -> list[str]:
         """A sentence for each rule or habit in use that cannot change any game of a run."""

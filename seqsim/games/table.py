@@ -7,7 +7,7 @@ from seqsim.games.rules import MAX_SEATS, MAX_SIDES
 from seqsim.games.spec import MAX_EXTRAS, MAX_HABITS, MAX_PARAMETERS
 from seqsim.kernels.jit import kernel
 from seqsim.kernels.pointers import address_of, cast_to, copy_bytes
-from seqsim.kernels.records import Array, Record, array, record
+from seqsim.kernels.records import Array, Index, Record, array, record
 
 MAX_MOVES = 1536
 MEMORY_SLOTS = 256
@@ -34,7 +34,7 @@ class Table(Record):
     memory: Array[float] = array(np.float64, MAX_SEATS, MEMORY_SLOTS)
     moves: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)
-    best_moves: Array[int] = array(np.uint32, MAX_MOVES)
+    best_moves: Array[int] = array(np.uint16, MAX_MOVES)  # Places in `moves`.
 
     # The position: everything from here on is what `copy_position` copies.
     real: int  # The address of the game that is really being played.
@@ -42,8 +42,8 @@ class Table(Record):
     players: int
     sides: int
     turn_limit: int
-    seat: int
-    side: int
+    seat: Index
+    side: Index
     turns: int
     end: int
     winners: int  # One bit a side.

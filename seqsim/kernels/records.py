@@ -5,20 +5,27 @@ import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 
-Item = TypeVar("Item")
-_SCALARS: dict[type, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+Item_co = TypeVar("Item_co", covariant=True)
+# A number that is used as an index. Numba tests every signed index for a count from the end.
+Index = Annotated[int, "never negative"]
+_SCALARS: dict[Any, Any] = {
+    int: ctypes.c_int64,
+    Index: ctypes.c_uint32,
+    float: ctypes.c_double,
+    bool: ctypes.c_bool,
+}
 
 
-class Array(Protocol[Item]):
+class Array(Protocol[Item_co]):
     """A fixed-size array inside a record. Python sees a NumPy array."""
 
-    def __getitem__(self, index: int | tuple[int, ...]) -> Item: ...
+    def __getitem__(self, index: int | tuple[int, ...]) -> Item_co: ...
     def __setitem__(self, index: Any, value: Any) -> None: ...
-    def __iter__(self) -> Iterator[Item]: ...
+    def __iter__(self) -> Iterator[Item_co]: ...
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,7 @@ def record(cls: type[AnyRecord]) -> type[AnyRecord]:
         field = cls.__dict__.get(name)
         if isinstance(field, _ArrayField):
             dtypes[name] = np.dtype((field.dtype, field.shape))
-            item = np.ctypeslib.as_ctypes_type(field.dtype)
+            item = np.ctypeslib.as_ctypes_type(np.dtype(field.dtype))
             stored.append((f"_{name}", item * int(np.prod(field.shape))))
             _expose_array(cls, name, field)
         else:

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import inspect
+import math
 import sys
 import warnings
 from functools import cache
@@ -30,10 +31,14 @@ _SCORER = """\
 def choose(game: State) -> int:
     view = view_of(game)
 {parameters}
+    best, ties = -math.inf, 0
     for index in range(list_moves(game)):
         kind, card, cell = unpack_move(game.moves[index])
-        game.scores[index] = strategy(view, Move(kind, card, cell){arguments})
-    return best_move(game)
+        score = strategy(view, Move(kind, card, cell){arguments})
+        best, ties = weigh(game, index, score, best, ties)
+        if ties == NOT_A_NUMBER:
+            return NOT_A_NUMBER
+    return break_tie(game, ties)
 """
 _PICKER = """\
 def choose(game: State) -> int:
@@ -51,7 +56,10 @@ def compile_chooser(plugin: Plugin) -> Kernel[..., int]:
     folder = code_folder(__name__, f"{package}.dealer", f"{package}.public")
     code = _chooser_code(plugin)
     # Numba caches only what has a source file, and trusts the file's name and date.
-    path = folder / f"choose_{hashlib.sha256((plugin.digest + code).encode()).hexdigest()[:20]}.py"
+    path = (
+        folder
+        / f"choose_{hashlib.sha256((plugin.folder.name + code).encode()).hexdigest()[:20]}.py"
+    )
     if not path.exists():
         write_whole(path, code.encode())
     module = sys.modules[path.stem] = ModuleType(path.stem)
@@ -103,14 +111,17 @@ def _engine_names(game: str) -> dict[str, Any]:
         "is_legal": dealer.routine.is_legal,
         "pack_move": table.pack_move,
         "unpack_move": table.unpack_move,
-        "best_move": choosing.best_move,
+        "weigh": choosing.weigh,
+        "break_tie": choosing.break_tie,
+        "math": math,
+        "NOT_A_NUMBER": choosing.NOT_A_NUMBER,
         "ILLEGAL": choosing.ILLEGAL,
     }
 
 
 def _compile_own_functions(plugin: Plugin) -> Any:
     """Lets compiled code call the plug-in's functions, which stay plain for Python to call."""
-    modules = plugin_modules(plugin.digest)
+    modules = plugin_modules(plugin.folder.name)
     names = {module.__name__ for module in modules}
     for module in modules:
         for function in list(vars(module).values()):

@@ -48,6 +48,13 @@ class Definition:
         return values
 
 
+def check_game(definition: Definition, game: str) -> None:
+    """Refuses a strategy that was written for another game."""
+    if definition.game != game:
+        plays, wanted = find_game(definition.game).title, find_game(game).title
+        raise LoadError(f"it plays {plays}, and these rules are for {wanted}. Change --rules.")
+
+
 def habit_defaults(game: str, preset: Mapping[str, object]) -> dict[str, Value]:
     """The engine's parameters for a game, with a strategy's own defaults for them."""
     habits: dict[str, Value] = {name: each.default for name, each in find_game(game).habits.items()}

@@ -2,9 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from seqsim.errors import InputError
+from seqsim.files import PathLike
+
+Entrants = PathLike | Iterable[PathLike]
 
 MAX_NAME = 400
 _WITH_PARAMETERS = re.compile(r"(?P<rest>.*):(?P<parameters>\s*[^\W\d][\w.-]*\s*=.*)", re.DOTALL)
@@ -22,6 +27,24 @@ class EntrantText:
     def is_path(self) -> bool:
         """Whether the target is a plug-in's path rather than a bundled strategy's name."""
         return self.target.lower().endswith(".py") or "/" in self.target or "\\" in self.target
+
+
+def entrant_texts(entrants: Entrants) -> list[str]:
+    """Entrants as they would be typed."""
+    several = (
+        [entrants] if isinstance(entrants, str | os.PathLike) or callable(entrants) else entrants
+    )
+    texts = []
+    for entrant in several:
+        if not isinstance(entrant, str | os.PathLike):
+            raise InputError(
+                f"An entrant is a name or a path, not {entrant!r}. A run keeps a copy of each "
+                "entrant's file, so save the strategy as one (in a notebook: %%writefile mine.py)."
+            )
+        text = os.fspath(entrant)
+        is_bare_folder = isinstance(entrant, os.PathLike) and Path(text).is_dir()
+        texts.append(text + os.sep if is_bare_folder else text)
+    return texts
 
 
 def parse_entrant(typed: str) -> EntrantText:

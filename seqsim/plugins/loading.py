@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,16 +22,12 @@ from seqsim.wording import listed
 class Plugin:
     """A plug-in that has been imported."""
 
-    digest: str
+    folder: Path  # Where its files are. An unpacked one is named for their hash.
     function: Callable[..., Any]
     definition: Definition
 
-    @property
-    def folder(self) -> Path:
-        """Where its files are."""
-        return plugin_folder(self.digest)
 
-
+@cache
 def load_plugin(digest: str, main: str) -> Plugin:
     """Imports an unpacked plug-in. Whatever goes wrong becomes a LoadError."""
     try:
@@ -38,7 +35,7 @@ def load_plugin(digest: str, main: str) -> Plugin:
     except BaseException as error:
         raise LoadError(explain(error, plugin_folder(digest)) + _hint(error)) from None
     function, mark = _only_strategy(module, main)
-    return Plugin(digest, function, define(function, mark))
+    return Plugin(plugin_folder(digest), function, define(function, mark))
 
 
 def _hint(error: BaseException) -> str:

@@ -45,10 +45,13 @@ class Player:
 
     def sit(self, dealer: Dealer[Any, Any], side: int) -> None:
         """Takes over a side of the table."""
-        table = dealer.table
-        table.choosers[side] = self._chooser.address if self._chooser else 0
-        table.parameters[side, : len(self._numbers)] = self._numbers
-        table.habits[side, : len(self._habits)] = self._habits
+        dealer.table.choosers[side] = self._chooser.address if self._chooser else 0
+        dealer.table.habits[side, : len(self._habits)] = self._habits
+        self.give_parameters(dealer, side)
+
+    def give_parameters(self, dealer: Dealer[Any, Any], side: int) -> None:
+        """Enough of `sit` to be asked for a move, leaving the side's habits as they are."""
+        dealer.table.parameters[side, : len(self._numbers)] = self._numbers
 
     def choose(self, dealer: Dealer[Any, Any]) -> int:
         """The packed move for the seat whose turn it is. Raises FoulError if there is none."""
@@ -72,7 +75,7 @@ class Player:
         try:
             answer = function(view) if picks else [function(view, move) for move in moves]
         except BaseException as error:
-            raise self._foul(error) from None
+            raise self._foul(error) from error
         return _legal_code(dealer, answer) if picks else _best_code(dealer, moves, answer)
 
     def _foul(self, error: BaseException) -> BaseException:

@@ -10,8 +10,8 @@ import loky
 
 from seqsim.errors import InputError, RunError
 from seqsim.games.beacon import NOBODY
-from seqsim.games.spec import Transcript, find_game
-from seqsim.plugins.definition import Definition
+from seqsim.games.spec import Transcript
+from seqsim.plugins.definition import Definition, LoadError, check_game
 from seqsim.plugins.source import Source
 from seqsim.tournament.drafting import Draft, described, notices, outline, withdrawal
 from seqsim.tournament.logs import RunLog
@@ -70,9 +70,10 @@ class Arena:
         checked = list(draft.plan.entrants)
         for number, entrant in enumerate(checked):
             try:
-                definition = self.define(draft.sources[entrant.hash], setting.rules.game)
-            except MishapError as mishap:
-                draft = self._without(draft, entrant.name, mishap.fault)
+                definition = self.define(draft.sources[entrant.hash])
+                check_game(definition, setting.rules.game)
+            except LoadError as error:
+                draft = self._without(draft, entrant.name, Fault("load", str(error)))
             else:
                 checked[number] = described(entrant, definition)
         draft = self._compiled(draft.changed(entrants=checked))
@@ -80,17 +81,15 @@ class Arena:
             self.progress.notice(notice)
         return draft
 
-    def define(self, source: Source, game: str | None = None) -> Definition:
-        """What a plug-in declares. Raises MishapError if it will not load for the game."""
+    def define(self, source: Source) -> Definition:
+        """What a plug-in declares. Raises LoadError if it will not load."""
         if source.digest not in self._definitions:
-            limit = self.conditions.time_limit
-            self._definitions[source.digest] = self._ask(lambda it: it.define(source, limit))
-        definition = self._definitions[source.digest]
-        if game not in (None, definition.game):
-            plays, wanted = find_game(definition.game).title, find_game(game).title
-            detail = f"it plays {plays}, and these rules are for {wanted}. Change --rules."
-            raise MishapError(Fault("load", detail))
-        return definition
+            try:
+                request = methodcaller("define", source, self.conditions.time_limit)
+                self._definitions[source.digest] = self._ask(request)
+            except MishapError as mishap:
+                raise LoadError(mishap.fault.detail) from None
+        return self._definitions[source.digest]
 
     def _compiled(self, draft: Draft) -> Draft:
         while True:

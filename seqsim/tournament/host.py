@@ -4,7 +4,7 @@ import json
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,6 @@ from seqsim.plugins.player import FoulError, Player
 from seqsim.tournament.messages import Fault, Job, MishapError, Numbers
 
 _TWISTER_WORDS = 624
-
-plugin_for = cache(load_plugin)
 
 
 @lru_cache(maxsize=4)
@@ -49,14 +47,14 @@ class Host:
 
     def __init__(self, job: Job, withdrawn: Mapping[int, str], beacon: Numbers) -> None:
         self.job, self.beacon = job, beacon
-        self._signal = memoryview(beacon)  # Far quicker than NumPy for one number at a time.
+        self._signal = beacon.data  # Far quicker than NumPy for one number at a time.
         self.dealer = _dealer_for(job.rules.model_dump_json(), job.players, job.sides)
         self.dealer.routines.seed = job.seed
         self._players: dict[int, Player] = {}
         for entrant, contestant in enumerate(job.contestants):
             if entrant not in withdrawn:
                 with loading(beacon, entrant):
-                    plugin = plugin_for(contestant.digest, contestant.main)
+                    plugin = load_plugin(contestant.digest, contestant.main)
                     self._players[entrant] = Player(plugin, contestant.values)
         self._explained: set[int] = set()
         self._seating = 0

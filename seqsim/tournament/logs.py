@@ -70,7 +70,7 @@ class LogChannel:
         with suppress(OSError):
             self._end.send(record)
 
-    def get(self, timeout: float) -> Any:
+    def get(self, timeout: float | None = None) -> Any:
         if not self._end.poll(timeout):
             raise queue.Empty
         return self._end.recv()

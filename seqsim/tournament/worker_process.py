@@ -22,8 +22,9 @@ from seqsim.games.bulk_play import play_deals, write_outcome
 from seqsim.games.choosing import best_move
 from seqsim.games.spec import Transcript
 from seqsim.plugins.definition import Definition
+from seqsim.plugins.loading import load_plugin
 from seqsim.tournament.chunk_play import ChunkPlay
-from seqsim.tournament.host import Host, loading, plugin_for
+from seqsim.tournament.host import Host, loading
 from seqsim.tournament.logs import LogChannel, log_from_worker
 from seqsim.tournament.messages import Chunk, Job, Numbers, Played
 
@@ -51,7 +52,7 @@ def settle_in(beacon_file: Path, channel: LogChannel, parent: int) -> None:
 def define(digest: str, main: str) -> Definition:
     """Imports a plug-in and says what it is."""
     with loading(_beacon, 0):
-        return plugin_for(digest, main).definition
+        return load_plugin(digest, main).definition
 
 
 def prepare(job: Job, chunk: Chunk) -> None:

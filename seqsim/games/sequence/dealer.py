@@ -1,6 +1,7 @@
 """Turns Sequence's rules into tables, and its events into words."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,11 +20,15 @@ from seqsim.games.geometry import Geometry
 from seqsim.games.line_values import lay_out_values
 from seqsim.games.sequence import hands, moves, state, turn
 from seqsim.games.sequence.columns import WINNING_LINES
+from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.rules import MAX_GOAL, SequenceRules
 from seqsim.games.sequence.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
 from seqsim.games.spec import Transcript
 from seqsim.games.table import NONE
 from seqsim.kernels.bits import WORD, words_of
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 ENDLESS_CHIPS = 10_000
 EVENT_NAMES = {
@@ -48,11 +53,12 @@ class SequenceDealer(Dealer[SequenceRules, State]):
     move_type = Move
     routine = Routine(hands.deal, turn.start, turn.play, moves.list_moves, moves.is_legal)
     layout: Layout
+    view: View
 
     def lay_out(self, players: int, sides: int) -> Layout:
         rules = self.rules
         self.cards = list(rules.deck)
-        geometry = Geometry(len(rules.board), len(rules.board[0]), rules.line)
+        geometry = rules.geometry
         layout = Layout(hand=rules.hand_size(players), announce=rules.announce)
         lay_out_grid(layout, geometry, rules.goal_for(sides))
         lay_out_values(layout)
@@ -111,6 +117,31 @@ class SequenceDealer(Dealer[SequenceRules, State]):
         """The names of the cards that a seat holds."""
         held = [self.table.in_hand[card, seat] for card in range(len(self.cards))]
         return [name for name, copies in zip(self.cards, held, strict=True) for _ in range(copies)]
+
+    def set_up(
+        self,
+        drawing: str,
+        hand: str | Iterable[str],
+        discards: str | Iterable[str],
+        seat: int,
+        deal: int,
+    ) -> None:
+        from seqsim.games.sequence.scene import Scene, parse_cards, read_drawing
+        from seqsim.games.sequence.staging import stage
+
+        chips, locked = read_drawing(drawing, self.rules)
+        cards = parse_cards(hand, self.rules)
+        stage(self, Scene(chips, cards, seat, locked, parse_cards(discards, self.rules)), deal)
+
+    def picture(self) -> "RenderableType":
+        from seqsim.games.sequence.drawing import draw_position
+
+        owners = {cell: int(self.table.owner[cell]) for cell in range(self.layout.cells)}
+        chips = {cell: side for cell, side in owners.items() if side >= 0}
+        locked = [cell for cell in chips if is_locked(self.view, cell)]
+        return draw_position(
+            self.rules, chips, locked, self.table.side, self.hand_of(self.table.seat)
+        )
 
     def opening(self) -> Transcript:
         return {"hands": [self.hand_of(seat) for seat in range(self.table.players)]}

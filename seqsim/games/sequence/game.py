@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from seqsim.games.sequence.columns import JACKS_DEALT, JACKS_DRAWN, WINNING_LINES
-from seqsim.games.sequence.rules import SequenceRules
-from seqsim.games.spec import Game, Habit, Transcript
+from seqsim.games.sequence.rules import FREE, SequenceRules
+from seqsim.games.spec import BoardPlan, Game, Habit, Transcript
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -41,6 +41,12 @@ class Sequence(Game[SequenceRules]):
         "slip.table_talk": Habit(0.0, "Chance a turn of costing each teammate a card"),
         "slip.forget_announce": Habit(0.0, "Chance of not calling out a Sequence"),
     }
+    luck: ClassVar[Mapping[str, str]] = {"jacks_dealt": "Jacks dealt", "jacks_drawn": "Jacks drawn"}
+
+    def board(self, rules: SequenceRules) -> BoardPlan:
+        names = [name for row in rules.board for name in row]
+        corners = frozenset(cell for cell, name in enumerate(names) if name == FREE)
+        return BoardPlan(rules.geometry, rules.faces(), corners)
 
     def extra_columns(self, rules: SequenceRules, sides: int) -> dict[str, int]:
         return (

@@ -53,13 +53,14 @@ def survey(game: State) -> None:
     has_chip = game.chips_left[game.side] > 0
     has_space = game.empty_count > 0
     has_target = game.loose_count > game.loose_count_of[game.side]
-    count = 0
+    count = plain = 0
     for word in range(layout.card_words):
         placing = game.open_cards[word] | layout.cards_with[WILD, word] * has_space
         useful = placing * has_chip | layout.cards_with[REMOVER, word] * has_target
         game.playable[word] = game.hand_set[game.seat, word] & useful
         count += count_bits(game.playable[word])
-    game.playable_count = count
+        plain |= game.playable[word] & layout.cards_with[ORDINARY, word]
+    game.playable_count, game.has_plain_card = count, plain != 0
     if layout.claimable_corners:
         _find_claims(game)
     game.forced = 0 if count or game.claim_count else pack_move(PASS, NONE, NONE)

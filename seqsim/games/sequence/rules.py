@@ -1,7 +1,7 @@
 """The keys of Sequence's rules, and what makes a set of them playable."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from itertools import chain
 from statistics import mode
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -9,8 +9,16 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from seqsim.errors import InputError
-from seqsim.games.cards import card_reader, folded, parse_card, place_in_deck, standard_names
+from seqsim.games.cards import (
+    card_face,
+    card_reader,
+    folded,
+    parse_card,
+    place_in_deck,
+    standard_names,
+)
 from seqsim.games.cells import cell_name
+from seqsim.games.geometry import Geometry
 from seqsim.games.grid_file import read_cells
 from seqsim.games.rules import MAX_BOARD_SIDE, MAX_SEATS, Rules, Whole
 from seqsim.wording import counted, listed
@@ -26,7 +34,6 @@ MAX_CHIPS = 1000
 MIN_LINE = 3
 
 _FREE_SPELLINGS = {"", "*", FREE, "***", "free", "free space", "★"}
-_DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 _MOST_CARDS_LISTED = 6
 
 _Players = Annotated[Whole, Field(ge=2, le=MAX_SEATS)]
@@ -137,29 +144,32 @@ class SequenceRules(Rules):
 
     def _check_lines(self) -> None:
         usable_free_spaces = {"free": self.line, "claimed": 1, "blocked": 0}[self.corners]
-        lines = list(self._lines())
-        free_spaces = [[self.board[row][col] for row, col in line].count(FREE) for line in lines]
+        names = [name for row in self.board for name in row]
+        lines = self.geometry.lines
+        free_spaces = [[names[cell] for cell in line].count(FREE) for line in lines]
         if not any(count <= usable_free_spaces for count in free_spaces):
             raise InputError(
                 f"line: no line of {self.line} fits on this board of {len(self.board)} by "
                 f"{len(self.board[0])} with {self.corners} corners. Give a shorter line."
             )
         if self.corners == "free" and self.line in free_spaces:
-            line = lines[free_spaces.index(self.line)]
+            line = [
+                divmod(cell, len(self.board[0])) for cell in lines[free_spaces.index(self.line)]
+            ]
             raise InputError(
                 f"board: the free spaces from {cell_name(*line[0])} to {cell_name(*line[-1])} "
                 "make a line with no chips. Put a card on one of them."
             )
 
-    def _lines(self) -> Iterator[list[tuple[int, int]]]:
-        rows, columns, reach = range(len(self.board)), range(len(self.board[0])), self.line - 1
-        return (
-            [(row + step * down, column + step * across) for step in range(self.line)]
-            for row in rows
-            for column in columns
-            for down, across in _DIRECTIONS
-            if row + reach * down in rows and column + reach * across in columns
-        )
+    @property
+    def geometry(self) -> Geometry:
+        """The board's shape and lines."""
+        return Geometry(len(self.board), len(self.board[0]), self.line)
+
+    def faces(self) -> list[list[str]]:
+        """What each space shows."""
+        corner = "##" if self.corners == "blocked" else FREE
+        return [[corner if name == FREE else card_face(name) for name in row] for row in self.board]
 
     @classmethod
     def cell_reader(cls, keys: Mapping[str, Any]) -> Callable[[str], str]:

@@ -10,7 +10,7 @@ from seqsim.games.rules import MAX_SEATS
 from seqsim.games.sequence.rules import MAX_CARD_KINDS, MAX_CARDS, MAX_GOAL, MAX_SPECIAL_KINDS
 from seqsim.kernels.bits import WORD
 from seqsim.kernels.pointers import cast_to
-from seqsim.kernels.records import Array, array, record
+from seqsim.kernels.records import Array, Index, array, record
 
 # Kinds of move.
 PLACE: Final = 1
@@ -74,11 +74,12 @@ class Layout(Grid):
 class State(Board):
     """The chips and the cards."""
 
-    pile_size: int
+    pile_size: Index
     empty_count: int
     loose_count: int
     may_exchange: bool
     playable_count: int
+    has_plain_card: bool  # A playable one that is not a Jack.
     claim_count: int
     # Sets of cells. A loose chip is one that is not locked.
     empty: Array[int] = array(np.int64, CELL_WORDS)

@@ -5,7 +5,6 @@ from seqsim.games.sequence.moves import any_move, can_exchange, list_moves, move
 from seqsim.games.sequence.state import (
     DISCARD,
     EXCHANGE,
-    ORDINARY,
     PASS,
     Move,
     View,
@@ -46,11 +45,7 @@ def exchanges(view: View) -> list[Move]:
 def must_spend_jack(view: View) -> bool:
     """Whether every legal move that I have uses a Jack."""
     game = state_at(view)
-    layout = layout_at(game.layout)
-    others = game.claim_count | game.forced
-    for word in range(layout.card_words):
-        others |= game.playable[word] & layout.cards_with[ORDINARY, word]
-    return others == 0
+    return not (game.has_plain_card or game.claim_count or game.forced)
 
 
 @kernel

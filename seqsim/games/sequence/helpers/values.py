@@ -115,13 +115,12 @@ def wins(view: View, move: Move) -> bool:
 def stops_four(view: View, move: Move) -> bool:
     """Whether a move fills the gap of an opposing live four, or takes a chip out of one."""
     game = state_at(view)
-    if _takes_chip(game, move):
-        rival = game.owner[move.cell]
-        fours = total(game, NEEDING + 1, move.cell, rival)
-        return fours + total(game, NEEDING, move.cell, rival) > 0
+    if not (_adds_chip(game, move) or _takes_chip(game, move)) or not game.contested[move.cell]:
+        return False
     fours = 0.0
-    if _adds_chip(game, move):
-        for rival in range(game.sides):
-            if rival != game.side:
-                fours += total(game, NEEDING + 1, move.cell, rival)
+    for rival in range(game.sides):
+        if rival != game.side:
+            fours += total(game, NEEDING + 1, move.cell, rival)
+            if move.kind == REMOVE:  # A full line, which its maker has yet to announce.
+                fours += total(game, NEEDING, move.cell, rival)
     return fours > 0

@@ -1,0 +1,64 @@
+"""A board for the terminal. Colour only repeats what the letters say."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console, ConsoleOptions
+from rich.text import Text
+
+from seqsim.games.cells import column_name
+
+Cell = tuple[int, int]
+
+COLOURS = ("blue", "green", "red", "yellow")
+# Chosen to differ in brightness too. A locked chip is the stronger shade.
+_LOOSE = {"blue": "color(153)", "green": "color(157)", "red": "color(217)", "yellow": "color(229)"}
+_LOCKED = {"blue": "color(26)", "green": "color(28)", "red": "color(160)", "yellow": "color(136)"}
+_MARGIN = 3
+_AROUND_FACE = 4  # Two marks, a chip and a space.
+
+
+def colour_name(colour: str) -> Text:
+    """A side's colour as a word in that colour."""
+    return Text(colour, style=f"bold {colour}")
+
+
+@dataclass
+class BoardPicture:
+    """Faces with chips on them: `b` for a blue chip, `B` for a locked one."""
+
+    faces: Sequence[Sequence[str]]
+    chips: Mapping[Cell, str] = field(default_factory=dict)  # The colour on each covered cell.
+    locked: frozenset[Cell] = frozenset()
+    marks: Mapping[Cell, str] = field(default_factory=dict)  # Two characters to stand round a cell.
+
+    def __rich_console__(self, _console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        room = (options.max_width - _MARGIN) // len(self.faces[0])
+        widest = max(cell_len(face) for row in self.faces for face in row)
+        width = max(min(widest, room - _AROUND_FACE), min(widest, 3))
+        is_tight = width + _AROUND_FACE > room
+        cell_width = width + (2 if is_tight else _AROUND_FACE)
+        letters = (column_name(column).center(cell_width) for column in range(len(self.faces[0])))
+        yield Text(" " * _MARGIN + "".join(letters), style="dim", no_wrap=True, overflow="crop")
+        for row, faces in enumerate(self.faces):
+            line = Text.assemble((f"{row + 1:>2} ", "dim"), no_wrap=True, overflow="crop")
+            for column, face in enumerate(faces):
+                line.append(self._cell((row, column), face, width, is_tight))
+            yield line
+
+    def _cell(self, cell: Cell, face: str, width: int, is_tight: bool) -> Text:
+        opening, closing = tuple(self.marks.get(cell, "  "))
+        shown = " " * (width - cell_len(face)) + set_cell_size(face, min(cell_len(face), width))
+        chip, style = " ", "bold" if cell in self.marks else ""
+        if colour := self.chips.get(cell):
+            is_locked = cell in self.locked
+            chip = colour[0].upper() if is_locked else colour[0]
+            style = (
+                f"bold color(231) on {_LOCKED[colour]}"
+                if is_locked
+                else f"color(16) on {_LOOSE[colour]}"
+            )
+        if is_tight:
+            return Text.assemble((opening, "bold"), (shown + chip, style))
+        return Text.assemble((opening, "bold"), (f"{shown} {chip}", style), (closing, "bold"))

@@ -1,0 +1,33 @@
+"""The lines that begin and end the replay of any game."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from seqsim.games.spec import Transcript
+from seqsim.wording import counted
+
+
+def title(transcript: Transcript, rules_name: str) -> Text:
+    """Which game this is."""
+    return Text(f"Game {transcript['game']} of {rules_name}", style="bold")
+
+
+def ending(transcript: Transcript, side_names: Sequence[str]) -> Text:
+    """How it ended. `side_names` are what the replay calls the sides."""
+    turns = counted(transcript["turns"], "turn")
+
+    def named(side: int) -> str:
+        return f"{transcript['entrants'][side]} ({side_names[side]})"
+
+    match transcript["end"]:
+        case "won":
+            sentence = f"{named(transcript['winner'])} wins after {turns}."
+        case "forfeit":
+            who, cause = named(transcript["forfeiter"]), transcript["cause"]
+            sentence = f"{who} forfeits after {turns} ({cause}): {transcript['detail']}"
+        case "tie":
+            sentence = f"A tie after {turns}."
+        case _:
+            sentence = f"A draw: nobody had won after {turns}."
+    return Text(f"{sentence}\n", style="bold")

@@ -1,0 +1,19 @@
+import pytest
+
+from seqsim.tournament.arena import Arena
+from seqsim.tournament.options import Conditions
+from seqsim.tournament.progress import Progress
+
+pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.fixture(scope="session")
+def arena():
+    """One warm worker for all the tests that need only rows or transcripts."""
+    with Arena(Conditions(workers=1), Progress(quiet=True)) as shared:
+        yield shared
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

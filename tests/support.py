@@ -1,0 +1,68 @@
+"""Ways to run seqsim from tests, cheapest first."""
+
+import contextlib
+import io
+import signal
+import subprocess
+import sys
+from typing import NamedTuple
+from unittest import mock
+
+from seqsim.cli.app import main
+from seqsim.games.rulebook import load_rules
+from seqsim.tournament.options import make_setting
+from seqsim.tournament.running import play_rows
+
+SEQSIM = [sys.executable, "-m", "seqsim"]
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def draft(arena, *entrants, games=100, rules="classic", settings=None, against=(), **table):
+    """A plan on the shared `arena` fixture. `table` takes players, sides and seed."""
+    table = {"players": None, "sides": None, "seed": 0} | table
+    setting = make_setting(load_rules(rules, None, settings), **table)
+    return arena.draft(setting, [str(entrant) for entrant in entrants], against, games)
+
+
+def rows(arena, *entrants, **options):
+    """The rows of a tournament, with no folder and no new process."""
+    planned = draft(arena, *entrants, **options)
+    played, faults = play_rows(arena, planned, range(planned.plan.deals))
+    assert not faults
+    return played
+
+
+def cli(*arguments):
+    """Runs a command in this process. One that plays games still starts a worker."""
+    out, err, code = io.StringIO(), io.StringIO(), 0
+    with (
+        mock.patch.object(sys, "argv", ["seqsim", *map(str, arguments)]),
+        mock.patch.object(signal, "signal"),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+    ):
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code or 0
+    return Outcome(code, out.getvalue(), err.getvalue())
+
+
+def process(*arguments, **options):
+    """Runs a command as a process of its own."""
+    command = [*SEQSIM, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def assert_refused(outcome, *words):
+    """Bad input: exit 2, and one message that has these words."""
+    assert (outcome.code, outcome.out) == (2, ""), outcome
+    assert "Traceback" not in outcome.err
+    for word in words:
+        assert word in outcome.err
