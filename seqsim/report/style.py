@@ -1,5 +1,6 @@
 """The one look that all charts share, and how a chart is saved."""
 
+import io
 import textwrap
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -82,8 +83,15 @@ def save_chart(figure: Figure, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix not in _METADATA:
         raise InputError(f"A chart cannot be saved as '{path.name}'. End the name in .png or .svg.")
-    with chart_style():
-        figure.savefig(path, metadata=_METADATA[suffix])
+    path.write_bytes(chart_bytes(figure, suffix))
+
+
+@chart_style()
+def chart_bytes(figure: Figure, suffix: str) -> bytes:
+    """What a `.png` or `.svg` file of the chart holds."""
+    file = io.BytesIO()
+    figure.savefig(file, format=suffix.removeprefix("."), metadata=_METADATA[suffix])
+    return file.getvalue()
 
 
 @cache
