@@ -73,6 +73,13 @@ class Run:
             "withdrawn": plan.withdrawal_reasons,
         }
 
+    def write_report(self) -> Path:
+        """Writes the report into the folder, as `seqsim report` does, and returns its HTML file."""
+        # Imported only now, since most uses of a run need no matplotlib.
+        from seqsim.api.reporting import write_report
+
+        return write_report(self)
+
     def __repr__(self) -> str:
         games = self._inventory.deals * len(self._folder.plan.seatings)
         return f"<Run {self.path}: {games:,} games{'' if self.finished else ', unfinished'}>"

@@ -14,7 +14,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform
 
-from seqsim.report.formats import interval, percent, printable, short_names
+from seqsim.report.formats import interval, percent, printable, short_names, signed
 from seqsim.report.style import (
     DIVERGING,
     INK,
@@ -32,7 +32,7 @@ from seqsim.stats.matrix import Matrix, score_matrix
 from seqsim.stats.results import Results
 from seqsim.wording import counted
 
-__all__ = ["dot_chart", "pairing_matrix", "save_chart", "win_rates", "write_charts"]
+__all__ = ["dot_chart", "elo_ratings", "pairing_matrix", "save_chart", "win_rates", "write_charts"]
 
 _ROW_HEIGHT = 0.36  # Inches, as are the other lengths.
 _AXIS_HEIGHT = 0.75
@@ -110,6 +110,25 @@ def win_rates(results: Results) -> Figure:
         unit="Share of the points won",
         colours=[colours[name] for name in names],
         reference=results.even,
+    )
+
+
+def elo_ratings(results: Results) -> Figure:
+    """Every entrant's rating with its interval, in the order of the standings."""
+    names = results.standings["entrant"].to_list()
+    colours = entrant_colours(results.entrants)
+    ratings = results.standings.select("elo", "elo_low", "elo_high")
+    return dot_chart(
+        names,
+        [Interval(*row) for row in ratings.iter_rows()],
+        title="Elo ratings",
+        note=f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
+        "the field's mean is 0 (dashed).",
+        unit="Elo points",
+        colours=[colours[name] for name in names],
+        reference=0,
+        describe=lambda elo: f"{signed(elo.value)} ({signed(elo.low)} to {signed(elo.high)})",
+        percentages=False,
     )
 
 

@@ -24,6 +24,7 @@ MUTED = "#666666"
 FAINT = "#e4e4e4"
 # Okabe and Ito's colours for colour-blind readers without their faint yellow, then two of Tol's.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255")
+NEUTRAL = "#5b6b7a"  # For marks that stand for no entrant.
 DIVERGING = LinearSegmentedColormap.from_list("lose-win", ["#c85200", "#f7f7f7", "#0065a0"])
 WIDTH = 8.0  # Inches, as are the other lengths.
 

@@ -1,8 +1,6 @@
 """Results on the terminal, and the table style that every command shares."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Mapping
 
 from rich import box
 from rich.cells import cell_len
@@ -10,16 +8,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from seqsim.report.formats import (
-    bounds,
-    decimals_for,
-    interval,
-    percent,
-    printable,
-    short_names,
-    signed,
+from seqsim.report.formats import bounds, interval, percent, printable, short_names
+from seqsim.report.results_text import (
+    ALL_FORFEITED,
+    SHORT_NAME_WIDTH,
+    first_few,
+    first_move_sentence,
+    standings_columns,
+    standings_notes,
 )
-from seqsim.stats.intervals import Interval
 from seqsim.stats.matrix import Cell, Matrix, score_matrix
 from seqsim.stats.results import Results, cycles, length_quantile
 from seqsim.wording import counted, listed
@@ -27,9 +24,7 @@ from seqsim.wording import counted, listed
 __all__ = ["add_row", "bounds", "heading", "interval", "new_table", "percent", "print_results"]
 
 _GAP = 2
-_MOST_LISTED = 5
 _MOST_MATRIX_COLUMNS = 40
-_SHORT_NAME_WIDTH = 22
 _UNCLEAR = "~"
 
 
@@ -75,63 +70,13 @@ def _say(console: Console, sentence: str, style: str = "") -> None:
 def _print_standings(console: Console, results: Results, withdrawn: Mapping[str, str]) -> None:
     games, deals = counted(results.games, "game"), counted(results.deals, "deal")
     heading(console, f"Standings after {games} on {deals}")
-    columns = _standings_columns(results, withdrawn)
+    columns = standings_columns(results, withdrawn)
     table = new_table(*(header for header, _ in columns), left=[1])
     for cells in zip(*(cells for _, cells in columns), strict=True):
         add_row(table, *cells)
     console.print(table)
-    for note in _standings_notes(results):
+    for note in standings_notes(results):
         _say(console, note, "dim")
-
-
-def _standings_columns(
-    results: Results, withdrawn: Mapping[str, str]
-) -> list[tuple[str, list[str]]]:
-    rows = results.standings.to_dicts()
-    holders = Counter(row["rank"] for row in rows)
-    scores = [Interval(row["score"], row["low"], row["high"]) for row in rows]
-    decimals = min(max(decimals_for(score) for score in scores), 2)
-    marks = dict.fromkeys(withdrawn, " (withdrawn)")
-    columns = [
-        ("#", [f"{'=' if holders[row['rank']] > 1 else ''}{row['rank']}" for row in rows]),
-        ("Entrant", [row["entrant"] + marks.get(row["entrant"], "") for row in rows]),
-        ("Score", [percent(score.value, decimals) for score in scores]),
-        ("95% interval", [bounds(score, decimals) for score in scores]),
-    ]
-    if len(rows) > 1:
-        ranges = [f"{signed(row['elo_low'])} to {signed(row['elo_high'])}" for row in rows]
-        columns += [("Elo", [signed(row["elo"]) for row in rows]), ("95% interval", ranges)]
-    if results.gauntlet:
-        columns.insert(2, ("Games", [f"{row['games']:,}" for row in rows]))
-    return columns
-
-
-def _standings_notes(results: Results) -> list[str]:
-    rows = results.standings.to_dicts()
-    even = percent(results.even)
-    if len(rows) == 1:
-        return [f"In self-play the one entrant holds every side, so it scores {even}."]
-    notes = [f"Score is the share of the points won; equals would score {even}."]
-    if results.gauntlet:
-        notes.append("Ranked by Elo: in a gauntlet, not all scores are against the same field.")
-    if results.standings["rank"].is_duplicated().any():
-        notes.append("= marks entrants that these games cannot tell apart.")
-    short = dict(
-        zip(results.entrants, short_names(results.entrants, _SHORT_NAME_WIDTH), strict=True)
-    )
-    close = [
-        f"{short[above['entrant']]} and {short[below['entrant']]}"
-        for above, below in combinations(rows, 2)
-        if above["rank"] != below["rank"] and below["entrant"] in above["tied_with"]
-    ]
-    if close:
-        notes.append(f"Ranked apart, but too close to call: {_first_few(close)}.")
-    return notes
-
-
-def _first_few(items: Sequence[str]) -> str:
-    more = len(items) - _MOST_LISTED
-    return "; ".join(items[:_MOST_LISTED]) + (f"; and {more:,} more" if more > 0 else "")
 
 
 def _print_pairings(console: Console, results: Results) -> None:
@@ -148,17 +93,17 @@ def _print_pairings(console: Console, results: Results) -> None:
         if any(cell.could_be_even for cell in matrix.cells.values()):
             _say(console, f"{_UNCLEAR} marks a score that could be even.", "dim")
     if circles := [" > ".join((*cycle, cycle[0])) for cycle in cycles(results)]:
-        _say(console, f"Rock, paper, scissors: {_first_few(circles)}.")
+        _say(console, f"Rock, paper, scissors: {first_few(circles)}.")
 
 
 def _matrix_tables(matrix: Matrix, even: float, width: int) -> list[Table]:
     """One table headed by names if that fits; else headed by numbers, in as many as it takes."""
-    labels = short_names(matrix.rows, _SHORT_NAME_WIDTH)
+    labels = short_names(matrix.rows, SHORT_NAME_WIDTH)
     headers = [printable(name) for name in matrix.columns]
     cell_width = len(f"{_UNCLEAR}50.0")
     needed = sum(max(cell_len(header), cell_width) + _GAP for header in headers)
     if matrix.rows != matrix.columns:
-        headers = short_names(headers, _SHORT_NAME_WIDTH)
+        headers = short_names(headers, SHORT_NAME_WIDTH)
     elif max(map(cell_len, labels)) + needed > width:
         headers = [str(place + 1) for place in range(len(headers))]
         labels = [f"{place:>2} {label}" for place, label in zip(headers, labels, strict=True)]
@@ -187,15 +132,11 @@ def _cell_text(cell: Cell | None, even: float, decimals: int) -> Text:
 
 def _game_facts(results: Results) -> list[str]:
     if results.median_turns is None:
-        return ["Every game was forfeited, so there are no figures for turn order or length."]
-    first = results.first_mover
-    effect = "no clear advantage"
-    if first.excludes(results.even):
-        effect = "an advantage" if first.value > results.even else "a disadvantage"
+        return [ALL_FORFEITED]
     mean, low, high = results.mean_turns
     short, long = (length_quantile(results.lengths, share) for share in (0.05, 0.95))
     facts = [
-        f"Moving first scores {interval(first)}: {effect}.",
+        first_move_sentence(results),
         f"Turns: median {results.median_turns:g}, mean {mean:.1f} ({low:.1f}–{high:.1f}); "
         f"nine games in ten take {short:g} to {long:g}.",
     ]

@@ -1,0 +1,102 @@
+"""How a side's score goes with a count of its luck, such as the Jacks that it was dealt."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from seqsim.stats.intervals import POINT, DealSums, Integers, Interval, sixtieths
+
+_HIGHEST_COUNT = 40  # Higher ones are pooled with it, which bounds the memory.
+# The rarest counts are pooled until they are this common.
+_FEWEST_DEALS = 30
+_LEAST_SHARE = 0.002
+
+
+class LuckGroup(NamedTuple):
+    """The sides that had one count, or that count `or_more`. A side is counted once a game."""
+
+    number: int
+    or_more: bool
+    sides: int
+    score: Interval
+    mean_turns: float
+
+    @property
+    def label(self) -> str:
+        """'2', '3 or more'."""
+        return f"{self.number} or more" if self.or_more else str(self.number)
+
+
+@dataclass(frozen=True)
+class Luck:
+    """One measure of luck over the games that were played out."""
+
+    name: str  # The start of its columns' names.
+    title: str
+    groups: list[LuckGroup]  # From the lowest count up.
+    rest: LuckGroup  # All of them but the first, together.
+
+    @property
+    def is_dealt(self) -> bool:
+        """Whether it is settled before the first move, so that the play cannot affect it."""
+        return self.name.endswith("dealt")
+
+
+class LuckTally:
+    """Sums by deal for the columns `<name>0`, `<name>1`, …, one for each side."""
+
+    def __init__(self, name: str, title: str, sides: int, seatings: int) -> None:
+        self._name, self._title, self._sides, self._seatings = name, title, sides, seatings
+        self._exactly: defaultdict[int, DealSums] = defaultdict(lambda: DealSums(POINT))
+        self._at_least: defaultdict[int, DealSums] = defaultdict(lambda: DealSums(POINT))
+        self._turns = np.zeros(_HIGHEST_COUNT + 1, dtype=np.int64)
+
+    def add(self, rows: pl.DataFrame) -> None:
+        """Counts in some whole deals. Forfeits are left out, as luck did not decide them."""
+        columns = [f"{self._name}{side}" for side in range(self._sides)]
+        if not set(columns) <= set(rows.columns):
+            return
+        counts = np.stack([rows[column].fill_null(-1).to_numpy() for column in columns])
+        sides, games = np.nonzero((counts >= 0) & (rows["end"] != "forfeit").to_numpy())
+        if not len(games):
+            return
+        counts = np.minimum(counts[sides, games], _HIGHEST_COUNT).astype(np.int64)
+        scores = np.stack([rows[f"score{side}"].to_numpy() for side in range(self._sides)])
+        shape = (int(counts.max()) + 1, rows.height // self._seatings)
+        bins = counts * shape[1] + games // self._seatings
+        points = _summed(bins, sixtieths(scores[sides, games]), shape)
+        held = _summed(bins, None, shape)
+        self._turns += _summed(counts, rows["turns"].to_numpy()[games], self._turns.shape)
+        points_above, held_above = (each[::-1].cumsum(axis=0)[::-1] for each in (points, held))
+        for count in range(shape[0]):
+            self._exactly[count].add(points[count], held[count])
+            self._at_least[count].add(points_above[count], held_above[count])
+
+    def result(self) -> Luck | None:
+        """What the games showed, or None if there are not two counts to compare."""
+        seen = sorted(count for count, sums in self._exactly.items() if sums.games)
+        if len(seen) < 2:
+            return None
+        last = max(filter(self._is_common, seen[1:]), default=seen[1])
+        groups = [self._group(count, or_more=False) for count in seen if count < last]
+        groups.append(self._tail(last, seen[-1]))
+        return Luck(self._name, self._title, groups, self._tail(seen[1], seen[-1]))
+
+    def _is_common(self, count: int) -> bool:
+        tail, everyone = self._at_least[count], self._at_least[0]
+        return tail.deals >= _FEWEST_DEALS and tail.games >= _LEAST_SHARE * everyone.games
+
+    def _tail(self, count: int, highest: int) -> LuckGroup:
+        return self._group(count, or_more=count < highest or count == _HIGHEST_COUNT)
+
+    def _group(self, count: int, or_more: bool) -> LuckGroup:
+        sums = (self._at_least if or_more else self._exactly)[count]
+        turns = self._turns[count:].sum() if or_more else self._turns[count]
+        return LuckGroup(count, or_more, sums.games, sums.share(), int(turns) / sums.games)
+
+
+def _summed(bins: Integers, weights: Integers | None, shape: tuple[int, ...]) -> Integers:
+    return np.bincount(bins, weights, int(np.prod(shape))).astype(np.int64).reshape(shape)

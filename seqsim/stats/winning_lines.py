@@ -1,0 +1,95 @@
+"""Where on the board the winners' Sequences lay."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from seqsim.errors import InputError
+from seqsim.games.spec import BoardPlan
+from seqsim.stats.intervals import DealSums, Interval
+
+
+class LineShare(NamedTuple):
+    """How much of the winning is done by one kind of line, and how much of the board is such."""
+
+    of_wins: Interval
+    of_board: float
+
+
+@dataclass(frozen=True)
+class WinningLines:
+    """The Sequences of the winning side, in the games that were won."""
+
+    board: BoardPlan
+    games: int
+    sequences: int
+    by_cell: list[float]  # The share of them that covers each cell.
+    by_direction: dict[str, LineShare]
+    through_corner: LineShare | None  # None on a board without corners, as is the next.
+    games_with_corner: Interval | None
+
+
+class LineTally:
+    """Sums by deal for the columns `line0`, `line1`, …."""
+
+    def __init__(self, board: BoardPlan, seatings: int) -> None:
+        self._board, self._seatings = board, seatings
+        self._lines = np.array(board.geometry.lines)
+        rows, columns = np.divmod(self._lines, board.geometry.width)
+        across, down = rows[:, 0] == rows[:, 1], columns[:, 0] == columns[:, 1]
+        self._kinds = {
+            "across": across,
+            "down": down,
+            "diagonal": ~across & ~down,
+            "corner": np.isin(self._lines, list(board.corners)).any(axis=1),
+        }
+        self._shares = {kind: DealSums() for kind in self._kinds}
+        self._games_with_corner = DealSums()
+        self._wins = np.zeros(len(self._lines), dtype=np.int64)
+
+    def add(self, rows: pl.DataFrame) -> None:
+        """Counts in some whole deals."""
+        columns = rows.select(pl.selectors.matches(r"^line\d+$"))
+        if not columns.width:
+            return
+        # Deals by seatings by Sequences.
+        numbers = columns.fill_null(-1).to_numpy().reshape(-1, self._seatings, columns.width)
+        if numbers.max() >= len(self._lines):
+            raise InputError(
+                "The run's games were won on lines that its board does not have, so its run.json "
+                "has been changed. Restore it from a copy, or play the run again."
+            )
+        made = numbers >= 0
+        self._wins += np.bincount(numbers[made], minlength=len(self._lines))
+        of_kind = {kind: lines[numbers] & made for kind, lines in self._kinds.items()}
+        for kind, sums in self._shares.items():
+            sums.add(of_kind[kind].sum(axis=(1, 2)), made.sum(axis=(1, 2)))
+        self._games_with_corner.add(
+            of_kind["corner"].any(axis=2).sum(axis=1), made.any(axis=2).sum(axis=1)
+        )
+
+    def result(self) -> WinningLines | None:
+        """What the games showed, or None if no line won any."""
+        sequences = int(self._wins.sum())
+        if not sequences:
+            return None
+        geometry = self._board.geometry
+        wins = np.repeat(self._wins, geometry.line)
+        covered = np.bincount(self._lines.ravel(), wins, geometry.height * geometry.width)
+        shares = {
+            kind: LineShare(self._shares[kind].share(), float(lines.mean()))
+            for kind, lines in self._kinds.items()
+            if lines.any()
+        }
+        through_corner = shares.pop("corner", None)
+        return WinningLines(
+            board=self._board,
+            games=self._games_with_corner.games,
+            sequences=sequences,
+            by_cell=(covered / sequences).tolist(),
+            by_direction=shares,
+            through_corner=through_corner,
+            games_with_corner=self._games_with_corner.share() if through_corner else None,
+        )
