@@ -31,6 +31,11 @@ def editions() -> dict[str, Path]:
     return {path.stem: path for path in ordered}
 
 
+def first_edition(game: str) -> str:
+    """The name of a game's usual rules."""
+    return _editions_of(game)[0].name
+
+
 def load_rules(
     source: PathLike = DEFAULT_EDITION,
     board: PathLike | None = None,

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -85,3 +85,18 @@ def _parse_parameters(text: str, entrant: str) -> dict[str, str]:
             raise InputError(f"In '{entrant}', {name} is given twice. Keep one.")
         parameters[name] = value
     return parameters
+
+
+def with_parameters(target: str, parameters: Mapping[str, str]) -> str:
+    """An entrant as it would be typed."""
+    settings = ",".join(f"{name}={value}" for name, value in parameters.items())
+    return f"{target}:{settings}" if settings else target
+
+
+def renamed_apart(typed: str, other: str) -> str:
+    """An entrant, with a label if it would otherwise have the other's name."""
+    entrant = parse_entrant(typed)
+    if entrant.name != parse_entrant(other).name:
+        return typed
+    label = "second" if entrant.name == "copy" else "copy"
+    return f"{label}={with_parameters(entrant.target, entrant.parameters)}"

@@ -9,6 +9,13 @@ from seqsim.plugins.entrant_text import EntrantText
 from seqsim.plugins.source import Source, read_source
 
 
+def known_game(name: str) -> str:
+    """A game's name as someone typed it, unless there is no such game."""
+    if name.lower() not in game_names():
+        raise InputError(f"There is no game '{name}'. {suggest(name, game_names())}")
+    return name.lower()
+
+
 def bundled(game: str) -> dict[str, Path]:
     """The file of each of a game's bundled strategies, by name."""
     folder = Path(str(resources.files("seqsim.bundled")), find_game(game).bundled_folder)

@@ -1,30 +1,42 @@
 """Loads a strategy into this very process, for games that are stepped by hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from seqsim.errors import InputError
 from seqsim.plugins.decorator import mark_of
-from seqsim.plugins.definition import LoadError, check_game
-from seqsim.plugins.entrant_text import parse_entrant
+from seqsim.plugins.definition import Definition, LoadError, check_game
+from seqsim.plugins.entrant_text import EntrantText, parse_entrant
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.importer import unpack
 from seqsim.plugins.loading import Plugin, define, load_plugin
 from seqsim.plugins.player import Player
 
 
-def load_player(typed: str, game: str) -> Player:
-    """An entrant, ready to play. Nothing guards against it hanging."""
-    entrant = parse_entrant(typed)
+@contextmanager
+def _loaded(entrant: EntrantText, game: str) -> Iterator[Plugin]:
     source = find_source(entrant, game)
     unpack(source)
     try:
-        plugin = load_plugin(source.digest, source.main)
-        check_game(plugin.definition, game)
-        return Player(plugin, plugin.definition.bind(entrant.target, entrant.parameters))
+        yield load_plugin(source.digest, source.main)
     except LoadError as error:
         raise InputError(f"{entrant.name} will not load: {error}") from None
+
+
+def read_definition(typed: str, game: str) -> Definition:
+    """What an entrant declares. `game` says whose bundled strategy a name means."""
+    with _loaded(parse_entrant(typed), game) as plugin:
+        return plugin.definition
+
+
+def load_player(typed: str, game: str) -> Player:
+    """An entrant, ready to play. Nothing guards against it hanging."""
+    entrant = parse_entrant(typed)
+    with _loaded(entrant, game) as plugin:
+        check_game(plugin.definition, game)
+        return Player(plugin, plugin.definition.bind(entrant.target, entrant.parameters))
 
 
 def function_player(function: Callable[..., Any], game: str) -> Player:

@@ -1,0 +1,59 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+
+.DEFAULT_GOAL := help
+.PHONY: help install run verify test lint wheel bench scale strength tune-expert reports
+
+help: ## List these targets
+	@grep -E '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /:/' | awk -F: '{printf "  make %-12s %s\n", $$1, $$2}'
+
+install: $(VENV)/.installed ## Install seqsim into .venv
+
+run: $(VENV)/.installed ## Play the default field over a million games (more options: ARGS="...")
+	@$(BIN)/seqsim tournament $(ARGS)
+
+verify: $(VENV)/.installed ## Check the rules guide's numbers
+	@$(BIN)/seqsim verify $(ARGS)
+
+test: $(VENV)/.installed-dev ## Run the tests
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: $(VENV)/.installed-dev ## Check style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel: $(VENV)/.installed-dev ## Build a wheel, install it elsewhere, and play with it
+	PYTHON=$(BIN)/python .ci/check-wheel
+
+bench: $(VENV)/.installed ## Measure games per CPU-second, beside plain Python
+	@$(BIN)/python -m benchmarks.speed $(ARGS)
+
+scale: $(VENV)/.installed-dev ## Measure memory, time and disk up to 100 million games
+	@$(BIN)/python -m benchmarks.scale $(ARGS)
+
+strength: $(VENV)/.installed ## Judge expert and search on deals that they were not tuned on
+	@$(BIN)/python -m benchmarks.strength $(ARGS)
+
+tune-expert: $(VENV)/.installed ## Find expert's numbers again
+	@$(BIN)/python -m benchmarks.tune_expert $(ARGS)
+
+reports: $(VENV)/.installed ## Rebuild the published study in reports/
+	@$(BIN)/python -m publication $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "seqsim needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing seqsim into $(VENV)" >&2
+	@$(PIP) install --quiet --constraint constraints.txt --editable . >&2
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing seqsim and its tools into $(VENV)" >&2
+	@$(PIP) install --quiet --constraint constraints.txt --editable '.[dev,cluster]' >&2
+	@touch $(VENV)/.installed $@
