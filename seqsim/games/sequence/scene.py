@@ -1,13 +1,14 @@
 """A position as a person describes it, and how to read one from a drawing."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from seqsim.errors import InputError
 from seqsim.games.board_picture import COLOURS, Cell
 from seqsim.games.cards import card_reader
-from seqsim.games.cells import cell_name, column_name
+from seqsim.games.cells import cell_name, column_name, parse_cell
 from seqsim.games.sequence.rules import SequenceRules
 
 _LETTERS = "".join(colour[0] for colour in COLOURS)
@@ -26,6 +27,7 @@ class Scene:
     # Finished Sequences are always locked. These say which five, where a run leaves a choice.
     locked: frozenset[Cell] = frozenset()
     discards: list[str] = field(default_factory=list)
+    colours: Sequence[str] = COLOURS  # What messages call each side.
 
 
 def parse_cards(cards: str | Iterable[str], rules: SequenceRules) -> list[str]:
@@ -36,6 +38,26 @@ def parse_cards(cards: str | Iterable[str], rules: SequenceRules) -> list[str]:
     has_long_names = any(" " in name for name in rules.deck)
     typed = re.split(r"[,;]", cards) if has_long_names else _SEPARATORS.split(cards)
     return [read(card) for card in typed if card.strip()]
+
+
+def parse_cells(cells: str, rules: SequenceRules) -> list[Cell]:
+    """Cells from text such as 'C5 D5, e5'."""
+    height, width = len(rules.board), len(rules.board[0])
+    return [parse_cell(cell, height, width) for cell in _SEPARATORS.split(cells) if cell]
+
+
+def likely_discards(scene: Scene, rules: SequenceRules, players: int) -> list[str]:
+    """A guess at the discards: the card under each chip, and Jacks in proportion to those."""
+    unseen = Counter(rules.deck) - Counter(scene.hand)
+    played = Counter(rules.board[row][column] for row, column in scene.chips) & unseen
+    ordinary = unseen.total() - sum(unseen[jack] for jack in (*rules.wild, *rules.remove))
+    share = played.total() / max(ordinary, 1)
+    for jacks in (rules.wild, rules.remove):
+        copies = [jack for jack in jacks for _ in range(unseen[jack])]
+        played.update(copies[: round(share * len(copies))])
+    # If the other hands could not be dealt from the rest, there has been a reshuffle.
+    has_reshuffled = (unseen - played).total() < rules.hand_size(players) * (players - 1)
+    return [] if has_reshuffled else list(played.elements())
 
 
 def read_drawing(drawing: str, rules: SequenceRules) -> tuple[dict[Cell, int], frozenset[Cell]]:

@@ -4,12 +4,14 @@ from collections import Counter
 
 from seqsim.errors import InputError
 from seqsim.games.board import DIRECTIONS, MARGIN, occupy
-from seqsim.games.board_picture import COLOURS, Cell
+from seqsim.games.board import FREE as FREE_OWNER
+from seqsim.games.board_picture import Cell
 from seqsim.games.cells import cell_name
 from seqsim.games.sequence.chips import count_and_lock, credit_sequence, lock_line, place_chip
 from seqsim.games.sequence.dealer import SequenceDealer
 from seqsim.games.sequence.hands import add_to_hand, redeal_unseen
 from seqsim.games.sequence.helpers.spaces import is_locked
+from seqsim.games.sequence.moves import survey
 from seqsim.games.sequence.rules import FREE
 from seqsim.games.sequence.scene import Scene
 from seqsim.games.sequence.state import State, layout_at
@@ -20,6 +22,12 @@ from seqsim.wording import counted
 
 def stage(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:
     """Sets up a scene, deals the other hands from the unseen cards, and begins the seat's turn."""
+    arrange(dealer, scene, deal)
+    dealer.routine.start(dealer.table)
+
+
+def arrange(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:
+    """The same, but the hand stays as it was given: no dead card is turned in."""
     game = dealer.table
     dealer.shuffle(deal)
     if scene.seat not in range(game.players):
@@ -29,7 +37,7 @@ def stage(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:
     _lock_sequences(dealer, scene)
     _give_cards(dealer, scene)
     game.event_count = 0  # Nothing is known of how it came about.
-    dealer.routine.start(game)
+    _open_turn(game)
 
 
 def _put_chips(dealer: SequenceDealer, scene: Scene) -> None:
@@ -38,14 +46,14 @@ def _put_chips(dealer: SequenceDealer, scene: Scene) -> None:
         name, is_corner = cell_name(row, column), rules.board[row][column] == FREE
         if side >= game.sides:
             raise InputError(
-                f"{name} holds a {COLOURS[side]} chip, but there are only {game.sides} sides. "
-                "Remove it, or give more players and sides."
+                f"{name} holds a {scene.colours[side]} chip, but there are only {game.sides} "
+                "sides. Remove it, or give more players and sides."
             )
         if is_corner and rules.corners != "claimed":
             raise InputError(f"{name} is a {rules.corners} corner, which takes no chip. Remove it.")
         if not is_corner and game.chips_left[side] == 0:
             supply = rules.chips_for(side)
-            raise InputError(f"{COLOURS[side].title()} has only {supply} chips. Remove some.")
+            raise InputError(f"{scene.colours[side].title()} has only {supply} chips. Remove some.")
         _put(game, row * dealer.layout.width + column, side)
 
 
@@ -55,6 +63,8 @@ def _lock_sequences(dealer: SequenceDealer, scene: Scene) -> None:
     for (row, column), side in scene.chips.items():
         count_and_lock(game, row * layout.width + column, side, (1 << DIRECTIONS) - 1)
     for cell in sorted(scene.locked):
+        if game.owner[cell[0] * layout.width + cell[1]] == FREE_OWNER:
+            continue  # People name a Sequence's corner along with its chips.
         if cell not in scene.chips or not is_locked(dealer.view, cell[0] * layout.width + cell[1]):
             raise InputError(
                 f"{cell_name(*cell)} is given as locked, but is not one of the {layout.line} chips "
@@ -63,7 +73,7 @@ def _lock_sequences(dealer: SequenceDealer, scene: Scene) -> None:
     for side in range(game.sides):
         if game.sequences[side] >= layout.goal:
             sequences = counted(int(game.sequences[side]), "Sequence")
-            raise InputError(f"The game is already won: {COLOURS[side]} has {sequences}.")
+            raise InputError(f"The game is already won: {scene.colours[side]} has {sequences}.")
 
 
 def _lock_as_given(dealer: SequenceDealer, scene: Scene) -> None:
@@ -122,3 +132,9 @@ def _put(game: State, cell: int, side: int) -> None:
 @entry
 def _give(game: State, card: int) -> None:
     add_to_hand(game, game.seat, card)
+
+
+@entry
+def _open_turn(game: State) -> None:
+    game.may_exchange = True
+    survey(game)

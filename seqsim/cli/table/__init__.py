@@ -1,0 +1,1 @@
+"""Sequence at the terminal: what `play` and `advise` show and ask."""

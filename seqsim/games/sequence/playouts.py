@@ -1,0 +1,71 @@
+"""Tries moves out on a table of its own, knowing only what the seat to move knows."""
+
+from seqsim.games.board import EMPTY
+from seqsim.games.bulk_play import Routines, play_to_end
+from seqsim.games.chance import deal_key, seed_streams
+from seqsim.games.line_values import sequences_through, still_needed
+from seqsim.games.outcome import WON
+from seqsim.games.sequence.hands import first_dead_card, redeal_unseen
+from seqsim.games.sequence.state import EXCHANGE, PASS, Move, State, layout_at
+from seqsim.games.sequence.turn import play
+from seqsim.games.table import NONE, copy_position, pack_move
+from seqsim.kernels.jit import entry, long_running
+from seqsim.kernels.numba_types import Vector
+from seqsim.kernels.pointers import address_of
+
+
+@entry
+def imagine_on(trial: State, game: State, seed: int, dealing: int) -> None:
+    """Copies a game to another dealer's table, with the unseen cards dealt afresh."""
+    copy_position(trial, game)
+    trial.real = address_of(trial)
+    trial.remembering = 0
+    seed_streams(trial, deal_key(seed, dealing))
+    redeal_unseen(trial)
+
+
+@entry
+def card_to_turn_in(game: State) -> int:
+    """A dead card that the seat to move may still turn in, or NONE."""
+    return first_dead_card(game, game.seat) if game.may_exchange else NONE
+
+
+@entry
+def try_move(trial: State, move: Move) -> bool:
+    """Turns in any dead card and makes a move. Says whether that won the game."""
+    side, dead = trial.side, card_to_turn_in(trial)
+    if dead != NONE and move.kind != PASS:
+        play(trial, pack_move(EXCHANGE, dead, NONE))
+    play(trial, pack_move(move.kind, move.card, move.cell))
+    return trial.end == WON and trial.winners == 1 << side
+
+
+@entry
+def losing_gaps(game: State, side: int) -> list[int]:
+    """The empty cells on which one more chip would win the game for a rival of a side."""
+    gaps = []
+    for cell in range(layout_at(game.layout).cells):
+        for rival in range(game.sides * (game.owner[cell] == EMPTY)):
+            if rival != side and sequences_through(game, cell, rival) >= still_needed(game, rival):
+                gaps.append(cell)
+                break
+    return gaps
+
+
+@long_running
+def play_out(
+    trial: State,
+    routines: Routines,
+    game: State,
+    move: Move,
+    first_dealing: int,
+    wins: Vector,
+    beacon: Vector,
+) -> None:
+    """Plays to the end after a move, once for each of `wins`, which gets 1 if the mover won."""
+    for index in range(len(wins)):
+        imagine_on(trial, game, routines.seed, first_dealing + index)
+        try_move(trial, move)
+        if not play_to_end(trial, routines, beacon):
+            raise RuntimeError("the strategy that plays the games out gave no move")
+        wins[index] = trial.end == WON and trial.winners == 1 << game.side

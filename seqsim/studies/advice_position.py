@@ -1,0 +1,84 @@
+"""Builds the position that `advise` is asked about from what a person typed or drew."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from seqsim.errors import InputError
+from seqsim.games.board_picture import COLOURS, Cell
+from seqsim.games.cells import cell_name
+from seqsim.games.sequence.rules import SequenceRules
+from seqsim.games.sequence.scene import (
+    Scene,
+    likely_discards,
+    parse_cards,
+    parse_cells,
+    read_drawing,
+)
+from seqsim.games.text_files import read_text
+
+_CHIP_OPTIONS = ("--mine", "--theirs", "--third")
+
+
+@dataclass(frozen=True)
+class TypedPosition:
+    """The options that describe a position, as they were typed."""
+
+    hand: str
+    chips: tuple[str, str, str] = ("", "", "")  # Mine, the next side's and the third side's.
+    locked: str = ""
+    discards: str | None = None  # None if they are to be guessed.
+    drawing: Path | None = None
+    colour: str = COLOURS[0]
+
+
+def read_position(
+    typed: TypedPosition, rules: SequenceRules, players: int | None, sides: int | None
+) -> tuple[Scene, int]:
+    """The scene, which has a colour for each side, and the number of players."""
+    drawn, locked = _read_file(typed.drawing, rules) if typed.drawing else ({}, frozenset())
+    seen = {typed.colour, *drawn.values()}
+    fewest = max(len(seen), len(_CHIP_OPTIONS) if typed.chips[-1].strip() else 0)
+    players, sides = rules.table(players, sides or _fewest_sides(rules, players, fewest))
+    if sides < fewest:
+        raise InputError(
+            f"The position has {fewest} sides, but {players} players in {sides} sides were "
+            "given. Change --players and --sides, or leave out a side's chips."
+        )
+    unseen = [colour for colour in COLOURS if colour not in seen]
+    colours = sorted([*seen, *unseen][:sides], key=COLOURS.index)
+    seat = colours.index(typed.colour)
+    chips = {cell: colours.index(colour) for cell, colour in drawn.items()}
+    _add_typed_chips(chips, typed, rules, seat, sides)
+    locked |= frozenset(parse_cells(typed.locked, rules))
+    scene = Scene(chips, parse_cards(typed.hand, rules), seat, locked, colours=colours)
+    if typed.discards is None:
+        return replace(scene, discards=likely_discards(scene, rules, players)), players
+    return replace(scene, discards=parse_cards(typed.discards, rules)), players
+
+
+def _read_file(path: Path, rules: SequenceRules) -> tuple[dict[Cell, str], frozenset[Cell]]:
+    drawing = read_text(path)
+    try:
+        chips, locked = read_drawing(drawing, rules)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return {cell: COLOURS[side] for cell, side in chips.items()}, locked
+
+
+def _fewest_sides(rules: SequenceRules, players: int | None, at_least: int) -> int | None:
+    possible = rules.side_counts if players is None else rules.sides_for(players)
+    return min((sides for sides in possible if sides >= at_least), default=None)
+
+
+def _add_typed_chips(
+    chips: dict[Cell, int], typed: TypedPosition, rules: SequenceRules, seat: int, sides: int
+) -> None:
+    given_in = dict.fromkeys(chips, "the drawing")
+    for turn, (option, cells) in enumerate(zip(_CHIP_OPTIONS, typed.chips, strict=True)):
+        for cell in parse_cells(cells, rules):
+            if cell in given_in:
+                raise InputError(
+                    f"{cell_name(*cell)} has two chips: one in {given_in[cell]} and another in "
+                    f"{option}. Remove one."
+                )
+            chips[cell], given_in[cell] = (seat + turn) % sides, option
