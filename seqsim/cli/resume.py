@@ -1,9 +1,12 @@
 """`seqsim resume`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from seqsim.cli import options
-from seqsim.cli.output import examples, print_run
+from seqsim.cli.output import console, examples, print_json, print_run
+
+if TYPE_CHECKING:
+    from seqsim.api.studies import Study
 
 EXAMPLES = examples("seqsim resume runs/class", "seqsim resume runs/class --games 1M")
 
@@ -18,9 +21,31 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Finish an interrupted run or study, or extend one."""
+    from seqsim.api.studies import Study, is_study, resume_study
     from seqsim.api.tournaments import resume_run
 
-    finished = resume_run(
+    resume = resume_study if is_study(run) else resume_run
+    finished = resume(
         run, games=games, workers=workers, cluster=cluster, on_error=on_error, time_limit=time_limit
     )
-    print_run(finished, as_json)
+    if isinstance(finished, Study):
+        print_study(finished, as_json)
+    else:
+        print_run(finished, as_json)
+
+
+def print_study(study: "Study", as_json: bool) -> None:
+    """A study's findings, and where to find more."""
+    if as_json:
+        print_json(study.summary())
+        return
+    from seqsim.report.sweep_text import print_sweep
+    from seqsim.report.tips_text import print_tips
+    from seqsim.studies.sweep_findings import SweepFindings
+
+    screen = console()
+    if isinstance(study.findings, SweepFindings):
+        print_sweep(screen, study.findings)
+    else:
+        print_tips(screen, study.findings)
+    screen.print(f"\nThe report, with charts, is {study.path / 'report.html'}", soft_wrap=True)

@@ -1,0 +1,111 @@
+"""A sweep's report: its charts, its tables and its method."""
+
+from matplotlib.figure import Figure
+
+from seqsim.report.charts import dot_chart
+from seqsim.report.page import Block, Bullets, Chart, Page, Paragraph, Section, Table
+from seqsim.report.sweep_text import (
+    TITLES,
+    UNITS,
+    advantage_table,
+    cell,
+    sweep_heading,
+    sweep_sentences,
+    sweep_setting,
+    sweep_table,
+)
+from seqsim.stats.intervals import Interval
+from seqsim.studies.sweep_findings import Measure, SweepFindings
+from seqsim.wording import counted, listed
+
+_AXES: dict[Measure, str] = {
+    "turns": "Turns in a game, by all players together",
+    "draws": "Share of games that reached the turn limit",
+    "first_mover": "Percentage points above an even share",
+    "edge": "Percentage points above an even share",
+}
+_METHOD = (
+    "Every value has the same seed, so deal 7 is the same shuffle wherever the deck is the same.",
+    "The deal, not the game, is the unit of every interval.",
+    "The strongest entrant is picked after the games, so its interval is widened for the number "
+    "of entrants that it was picked from.",
+    "A measure is said to change only if its least and greatest values stay apart when their "
+    "intervals are widened for the number of values.",
+)
+
+
+def sweep_page(findings: SweepFindings) -> Page:
+    """The whole report."""
+    return Page(
+        title=f"What changes with {findings.key}",
+        subtitle=f"{sweep_heading(findings)}. {sweep_setting(findings)}",
+        lead=sweep_sentences(findings) + findings.cautions,
+        sections=[*sweep_sections(findings), _method(findings)],
+    )
+
+
+def sweep_sections(findings: SweepFindings, prefix: str = "") -> list[Section]:
+    """The tables and charts. `prefix` starts the charts' names, for a page of several sweeps."""
+    lengths = Table(
+        [findings.key, TITLES["turns"], TITLES["draws"]], sweep_table(findings, ["turns", "draws"])
+    )
+    advantages = Table(*advantage_table(findings), left=[0, 3])
+    return [
+        Section("Length and draws", [lengths, *_charts(findings, prefix, "turns", "draws")]),
+        Section(
+            "Who has the advantage",
+            [Paragraph(UNITS), advantages, *_charts(findings, prefix, "first_mover", "edge")],
+        ),
+    ]
+
+
+def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
+    """One measure under each value, with its interval."""
+    rows = findings.having(measure)
+    is_over_even = measure in ("first_mover", "edge")
+    scale = 100 if is_over_even else 1
+    labels = [f"{findings.key}={row.value}" for row in rows]
+    if measure == "edge":
+        labels = [f"{label}, {row.strongest}" for label, row in zip(labels, rows, strict=True)]
+    return dot_chart(
+        labels,
+        [_scaled(row.measures[measure], scale) for row in rows],
+        title=TITLES[measure],
+        note=f"{sweep_heading(findings)}. Lines are 95% intervals.",
+        unit=_AXES[measure],
+        reference=0 if is_over_even else None,
+        describe=lambda estimate: cell(measure, _scaled(estimate, 1 / scale)),
+        percentages=measure == "draws",
+    )
+
+
+def _scaled(estimate: Interval, factor: float) -> Interval:
+    return Interval(*(factor * bound for bound in estimate))
+
+
+def _charts(findings: SweepFindings, prefix: str, *measures: Measure) -> list[Block]:
+    return [
+        Chart(
+            prefix + measure.replace("_", "-"),
+            sweep_chart(findings, measure),
+            f"{TITLES[measure]} under each value of {findings.key}, as in the table.",
+        )
+        for measure in measures
+        if findings.having(measure)
+    ]
+
+
+def _method(findings: SweepFindings) -> Section:
+    rows = [
+        [
+            row.value,
+            row.run,
+            row.plan.setting.describe(),
+            listed(row.plan.names),
+            counted(row.plan.games, "game"),
+        ]
+        for row in findings.rows
+    ]
+    runs = Table([findings.key, "Folder", "Setting", "Entrants", "Played"], rows, left=range(4))
+    folders = Paragraph("Each value is an ordinary run, which replay and report can open.")
+    return Section("Method", [Bullets(_METHOD), folders, runs])

@@ -1,0 +1,89 @@
+"""The report on the tips: a chart of their effects, their tables and their exact readings."""
+
+from matplotlib.figure import Figure
+
+from seqsim.report.charts import dot_chart
+from seqsim.report.page import Chart, Page, Paragraph, Section, Table
+from seqsim.report.style import PALETTE
+from seqsim.report.tips_text import (
+    HEADERS,
+    QUESTIONS,
+    TEXT_COLUMNS,
+    effect_cells,
+    effect_definition,
+    points,
+    tips_sentences,
+)
+from seqsim.stats.intervals import Interval
+from seqsim.studies.study import Player
+from seqsim.studies.tips_findings import TipsFindings
+from seqsim.wording import counted
+
+_PLAYERS: dict[Player, str] = {
+    "beginner": "The beginner adds to its longest line, takes any win, and knows none of the tips. "
+    "Each row gives it one.",
+    "expert": "The expert weighs every line with the cards in its hand, and follows all the tips. "
+    "Each row is what it loses when one is taken away.",
+}
+_COLOURS: dict[Player, str] = {"beginner": PALETTE[0], "expert": PALETTE[1]}
+
+
+def tips_page(findings: TipsFindings) -> Page:
+    """The whole report."""
+    return Page(
+        title="What each tip is worth",
+        subtitle=f"{counted(findings.games, 'game')}. {findings.setting.describe()}",
+        lead=tips_sentences(findings) + findings.cautions,
+        sections=tips_sections(findings),
+    )
+
+
+def tips_sections(findings: TipsFindings, prefix: str = "") -> list[Section]:
+    """The chart, the tables and the readings. `prefix` starts the chart's name."""
+    description = "The effect of each tip with its interval, as in the tables below."
+    chart = Chart(f"{prefix}tips", tips_chart(findings), description)
+    return [
+        Section("The tips at a glance", [chart, Paragraph(effect_definition(findings))]),
+        *(_player_section(findings, player) for player in QUESTIONS),
+        _readings_section(findings),
+    ]
+
+
+def tips_chart(findings: TipsFindings) -> Figure:
+    """Every effect with its interval, tip by tip."""
+    effects = sorted(findings.effects, key=lambda each: each.trial.tip)
+    return dot_chart(
+        [f"{each.trial.tip}. {each.trial.name}, {each.trial.player}" for each in effects],
+        [Interval(*(100 * bound for bound in each.effect)) for each in effects],
+        title="What each tip is worth",
+        note=f"To a beginner (blue) and to an expert (orange); {counted(findings.games, 'game')}. "
+        "Lines are intervals that hold all together at 95%. Left of the dashes, a tip hurts.",
+        unit="Percentage points of score",
+        colours=[_COLOURS[each.trial.player] for each in effects],
+        reference=0,
+        describe=lambda shown: "{} ({})".format(*points(Interval(*(at / 100 for at in shown)))),
+        percentages=False,
+    )
+
+
+def _player_section(findings: TipsFindings, player: Player) -> Section:
+    table = Table(HEADERS, [effect_cells(each) for each in findings.of(player)], TEXT_COLUMNS)
+    return Section(QUESTIONS[player], [Paragraph(_PLAYERS[player]), table])
+
+
+def _readings_section(findings: TipsFindings) -> Section:
+    rows = [
+        [
+            str(each.trial.tip),
+            f"{each.trial.name} ({each.trial.player})",
+            each.trial.reading,
+            f"{each.follower} against {each.control}",
+        ]
+        for each in findings.effects
+    ]
+    note = Paragraph(
+        "A four is a live line that lacks one chip, whatever the length of a Sequence. The last "
+        "column names the follower and its control as entrants."
+    )
+    table = Table(["Tip", "Reading", "Meaning", "Players"], rows, left=range(4))
+    return Section("The exact readings", [note, table])
