@@ -1,0 +1,1 @@
+"""Sequence Dice: two dice say where a chip may go."""

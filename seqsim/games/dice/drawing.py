@@ -1,0 +1,79 @@
+"""Draws a game of Sequence Dice from its events."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from seqsim.games.board_picture import COLOURS, BoardPicture, Cell, colour_name
+from seqsim.games.cells import cell_name
+from seqsim.games.dice.rules import DiceRules
+from seqsim.games.spec import Transcript
+from seqsim.games.transcript_text import ending, title
+
+LAST_MOVE = "[]"
+KEY = "b g r y: a chip of that colour; in capitals, the winning line. [ ] marks the last move."
+
+_DEEDS = {
+    "place": "and covers {cell}",
+    "remove": "and removes {cell}",
+    "replace": "and takes over {cell}",
+    "pass": "and passes",
+}
+
+
+def _rolls(dice: Sequence[int]) -> str:
+    return f"rolls {sum(dice)} ({dice[0]}+{dice[1]})"
+
+
+def deed(event: Mapping[str, Any]) -> str:
+    """An event in words, as in 'rolls 7 (3+4) and covers B2'."""
+    cell = cell_name(*event["cell"]) if "cell" in event else ""
+    return f"{_rolls(event['roll'])} {_DEEDS[event['do']].format(cell=cell)}"
+
+
+def draw_position(
+    rules: DiceRules, chips: Mapping[int, int], side: int, dice: Sequence[int]
+) -> RenderableType:
+    """The board, with the side on each covered cell, and the roll of the side to move."""
+    colours = {divmod(cell, len(rules.board[0])): COLOURS[owner] for cell, owner in chips.items()}
+    roll = Text.assemble(colour_name(COLOURS[side]), f" {_rolls(dice)}")
+    return Group(BoardPicture(rules.faces(), colours), roll)
+
+
+def draw_game(
+    rules: DiceRules, transcript: Transcript, every_move: bool
+) -> Iterator[RenderableType]:
+    """Every roll, and the board at the end or after every move."""
+    entrants, events = transcript["entrants"], transcript["events"]
+    colours = COLOURS[: len(entrants)]
+    chips: dict[Cell, str] = {}
+    marks: dict[Cell, str] = {}
+
+    def player(seat: int) -> Text:
+        number = f" {seat // len(colours) + 1}" if transcript["players"] > len(colours) else ""
+        return Text.assemble(colour_name(colours[seat % len(colours)]), number)
+
+    def picture(is_last: bool) -> BoardPicture:
+        line = (transcript.get("line") or ()) if is_last else ()
+        return BoardPicture(rules.faces(), dict(chips), frozenset(map(tuple, line)), marks)
+
+    yield title(transcript, rules.name)
+    for colour, entrant in zip(colours, entrants, strict=True):
+        yield Text.assemble(colour_name(colour), f" is {entrant}")
+    yield Text()
+    for turn, event in enumerate(events, 1):
+        yield Text.assemble((f"{turn:>4}  ", "dim"), player(event["seat"]), f" {deed(event)}")
+        if "cell" not in event:
+            continue
+        cell = (event["cell"][0], event["cell"][1])
+        chips[cell], marks = colours[event["seat"] % len(colours)], {cell: LAST_MOVE}
+        if event["do"] == "remove":
+            del chips[cell]
+        if every_move:
+            yield from (picture(turn == len(events)), Text())
+    if not every_move:
+        yield from (Text(), picture(is_last=True))
+    yield Text(KEY, style="dim")
+    yield ending(transcript, colours)
