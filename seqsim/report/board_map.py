@@ -14,7 +14,7 @@ from seqsim.report.formats import printable
 from seqsim.report.style import INK, WIDTH, chart_style, new_chart
 
 _SHADES = LinearSegmentedColormap.from_list("few-many", ["#f5f9fc", "#8fc1e3", "#00507f"])
-_DARK_CELL = 0.66  # How far up the colour scale a cell needs white text.
+_DARK_CELL = 0.72  # How far up the colour scale a cell needs white text.
 _BESIDE_BOARD = 1.6  # Inches, as are the other lengths.
 _ABOVE_BOARD = 0.4
 _LARGEST_CELL = 0.9

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
-from seqsim.games.odds import OddsTable
+from seqsim.games.odds import Claim, OddsTable
 from seqsim.report.formats import percent
 from seqsim.report.style import INK, MUTED, PALETTE, axis_labels, chart_style, new_chart
 from seqsim.stats.intervals import Interval
@@ -34,6 +33,17 @@ def chance_text(chance: Fraction | float) -> str:
     if chance * _LONGEST_ODDS < 1:
         return "under 1 in 10¹²"
     return f"1 in {float(f'{float(1 / chance):.3g}'):,.0f}"
+
+
+def claim_text(claim: Claim | None) -> str:
+    """A figure as the guide puts it."""
+    if claim is None:
+        return ""
+    if claim.reading == "percent":
+        return percent(float(claim.figure), 0)
+    if claim.reading == "below":
+        return f"under {claim.figure}"
+    return str(claim.figure).replace("/", " in ")
 
 
 @chart_style()
@@ -62,9 +72,9 @@ def odds_chart(table: OddsTable, verification: Verification | None = None) -> Fi
                 axes, places, [each.simulated for each in checks if each.simulated]
             )
     _label_rows(axes, table.rows)
-    axes.set_xlim(0, None if any(bar.get_width() for bar in axes.patches) else 1)  # type: ignore[attr-defined]
+    axes.set_xlim(left=0)
     axes.set(xlabel="Chance", ylabel=table.heading)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     if has_legend:
         _add_legend(figure, keys)
     return figure
@@ -76,7 +86,7 @@ def claims_chart(verification: Verification) -> Figure:
     checks = [check for check in verification.headline if check.claim and check.simulated]
     figure, axes = new_chart(
         "The guide's chances against the exact ones",
-        "The exact value is at 0. The guide rounds, so it may be half a point off. Each dot is "
+        "The guide rounds, so it may be half a point off. Each dot is "
         f"from {counted(verification.games, verification.odds.trial)}.",
         _AXIS_HEIGHT + _LEGEND_HEIGHT + _CLAIM_HEIGHT * len(checks),
     )
@@ -88,9 +98,8 @@ def claims_chart(verification: Verification) -> Figure:
         _SAMPLED: _dots(axes, rows, sampled),
     }
     for row, check in enumerate(checks):
-        _write_beside(
-            axes, row, chance_text(check.truth.exact) + ("" if check.holds else "  FAILS")
-        )
+        text = f"{chance_text(check.truth.exact)}; guide: {claim_text(check.claim)}"
+        _write_beside(axes, row, text if check.holds else f"{text}; FAILS")
     _label_rows(axes, [check.truth.meaning for check in checks])
     axes.set_xlabel("Percentage points from the exact value")
     _add_legend(figure, keys)

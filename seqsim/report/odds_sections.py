@@ -1,7 +1,5 @@
 """A game's probability tables and their charts, as sections of a report."""
 
-from collections.abc import Iterable
-
 from seqsim.games.odds import Chance, Fact, Odds, OddsTable, exact_odds
 from seqsim.games.rules import Rules
 from seqsim.games.spec import find_game
@@ -48,12 +46,12 @@ def facts_blocks(odds: Odds) -> list[Block]:
 
 def meaning_of(truth: Fact | Chance) -> str:
     """What a value is the value of."""
-    has_detail = isinstance(truth, Fact) and truth.detail
-    return f"{truth.meaning}: {has_detail}" if has_detail else truth.meaning
+    detail = truth.detail if isinstance(truth, Fact) else ""
+    return f"{truth.meaning}: {detail}" if detail else truth.meaning
 
 
 def _exact_table(table: OddsTable) -> Table:
-    columns: Iterable[list[str]] = (
+    columns = (
         [chance_text(chance.exact) for chance in column] for column in table.columns.values()
     )
     return Table((table.heading, *table.columns), list(zip(table.rows, *columns, strict=True)))

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from seqsim.games.odds import Claim, Fact, OddsTable
-from seqsim.report.formats import bounds, decimals_for, percent
-from seqsim.report.odds_charts import chance_text, claims_chart
+from seqsim.games.odds import Fact, OddsTable
+from seqsim.report.formats import bounds, decimals_for
+from seqsim.report.odds_charts import chance_text, claim_text, claims_chart
 from seqsim.report.odds_sections import facts_blocks, lines_blocks, meaning_of, table_chart
 from seqsim.report.page import Block, Chart, Paragraph, Section, Table
 from seqsim.studies.verification import SEEDS_PER_FALSE_ALARM, Check, Verification
@@ -55,7 +55,7 @@ def verification_findings(verification: Verification) -> list[str]:
 
 def _claims_section(verification: Verification) -> Section:
     rows = [
-        (meaning_of(check.truth), _claim_text(check.claim), *_results(check))
+        (meaning_of(check.truth), claim_text(check.claim), *_results(check))
         for check in verification.headline
     ]
     description = "How far the guide's chances and the simulated ones lie from the exact values."
@@ -93,20 +93,10 @@ def _objection(check: Check) -> str:
     objections = []
     if check.claim and not check.guide_agrees:
         detail = f" ({check.claim.detail})" if check.claim.detail else ""
-        objections.append(f"the guide says {_claim_text(check.claim)}{detail}")
+        objections.append(f"the guide says {claim_text(check.claim)}{detail}")
     if not check.sample_agrees:
         objections.append("the sample is too far off")
     return "; ".join(objections)
-
-
-def _claim_text(claim: Claim | None) -> str:
-    if claim is None:
-        return ""
-    if claim.reading == "percent":
-        return percent(float(claim.figure), 0)
-    if claim.reading == "below":
-        return f"under {claim.figure}"
-    return str(claim.figure).replace("/", " in ")
 
 
 def _results(check: Check) -> tuple[str, str, str, str]:
@@ -115,4 +105,5 @@ def _results(check: Check) -> tuple[str, str, str, str]:
     holds = "yes" if check.holds else "NO"
     if sample is None:
         return exact, "", "", holds
-    return exact, chance_text(sample.value), bounds(sample, max(decimals_for(sample), 2)), holds
+    simulated = chance_text(sample.value) if sample.value else "never"
+    return exact, simulated, bounds(sample, max(decimals_for(sample), 2)), holds

@@ -105,8 +105,8 @@ def _by_hand_size(rules: SequenceRules, deck: _Deck) -> OddsTable:
         "jacks-by-hand-size",
         f"{_capital(deck.jacks.noun)}s by size of hand",
         "The chance that an opening hand holds one or more.",
-        "Cards (players)",
-        [f"{hand} ({', '.join(map(str, counts))})" for hand, counts in tables.items()],
+        "Cards",
+        [f"{hand} ({_some_counts(counts)} players)" for hand, counts in tables.items()],
         dict([column("two-eyed", "A", deck.wild), column("any-jack", "Any", deck.jacks)]),
     )
 
@@ -161,6 +161,10 @@ def _controls(rules: SequenceRules, deck: _Deck, players: int) -> list[Chance]:
         for card, copies in rules.deck.items()
     ]
     return seats + cards
+
+
+def _some_counts(counts: list[int]) -> str:
+    return listed(counts, "or") if len(counts) < 3 else f"{counts[0]} to {counts[-1]}"
 
 
 def _capital(text: str) -> str:
