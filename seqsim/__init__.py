@@ -80,6 +80,7 @@ __all__ = [
     "player_count",
     "random_move",
     "recall",
+    "redeal",
     "remember",
     "resume_run",
     "sequences_needed",

@@ -32,6 +32,7 @@ from seqsim.games.sequence.helpers.cards import (
     spaces_of,
     unseen,
 )
+from seqsim.games.sequence.helpers.guesses import redeal
 from seqsim.games.sequence.helpers.moves import (
     exchanges,
     legal_moves,
@@ -129,6 +130,7 @@ __all__ = [
     "player_count",
     "random_move",
     "recall",
+    "redeal",
     "remember",
     "sequences_needed",
     "side_count",

@@ -1,0 +1,71 @@
+"""A helper for imagined games in which some cards are likelier than others to be in a hand."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from seqsim.games.chance import CARDS, fraction
+from seqsim.games.sequence.hands import add_to_hand, add_to_pile
+from seqsim.games.sequence.state import State, View, layout_at, state_at
+from seqsim.games.table_helpers import check_seat
+from seqsim.kernels.jit import helper, kernel
+
+Odds = Annotated[NDArray[np.float64], types.Array(types.float64, 1, "A", readonly=True)]
+
+
+@kernel
+def _check_odds(game: State, odds: Odds) -> None:
+    if len(odds) != layout_at(game.layout).kinds:
+        raise ValueError("redeal() needs an array of card_count(view) odds")
+    for each in odds:
+        if not 0 < each < math.inf:
+            raise ValueError("redeal() needs odds that are finite and above 0")
+
+
+@kernel
+def _return_hand(game: State, seat: int) -> None:
+    layout = layout_at(game.layout)
+    for card in range(layout.kinds):
+        add_to_pile(game, card, game.in_hand[card, seat])
+        game.in_hand[card, seat] = 0
+    for word in range(layout.card_words):
+        game.hand_set[seat, word] = 0
+    game.hand_size[seat] = 0
+
+
+@kernel
+def _take_by_odds(game: State, seat: int, odds: Odds) -> None:
+    total = 0.0
+    for place in range(game.pile_size):
+        total += odds[game.pile[place]]
+    left, chosen = total * fraction(game, CARDS), 0
+    for place in range(game.pile_size):
+        left, chosen = left - odds[game.pile[place]], place
+        if left < 0:
+            break
+    add_to_hand(game, seat, game.pile[chosen])
+    game.pile_size -= 1
+    game.pile[chosen] = game.pile[game.pile_size]
+
+
+@helper
+def redeal(world: View, seat: int, odds: Odds) -> None:
+    """Shuffles a waiting seat's imagined hand into the pile, and deals it again by given odds.
+
+    `odds` is a NumPy array of floats, one for each card: a copy with odds of 3 is three times as
+    likely to be dealt next as one with odds of 1.
+    """
+    game = state_at(world)
+    if not game.is_imagined:
+        raise ValueError("this works only on an imagined game: call imagine(view, slot) first")
+    check_seat(game, seat)
+    if seat == game.seat:
+        raise ValueError("redeal() cannot change the hand of the seat to move")
+    _check_odds(game, odds)
+    size = game.hand_size[seat] & -1
+    _return_hand(game, seat)
+    for _ in range(size):
+        _take_by_odds(game, seat, odds)
