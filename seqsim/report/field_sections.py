@@ -20,7 +20,7 @@ def standings_section(survey: Survey) -> Section:
     headers, columns = zip(*standings_columns(results, survey.plan.withdrawal_reasons), strict=True)
     blocks: list[Block] = [
         Table(headers, list(zip(*columns, strict=True)), left=(1,)),
-        Paragraph(" ".join(standings_notes(results))),
+        *map(Paragraph, standings_notes(results)),
         Chart("win-rates", win_rates(results), "Each entrant's score, with its 95% interval"),
     ]
     if len(results.entrants) > 1:
@@ -54,7 +54,7 @@ def pairings_section(survey: Survey) -> Section | None:
     rows = _pairing_rows(results)
     if len(rows) <= _MOST_PAIRING_ROWS:
         blocks.append(Table(("Entrant", "Against", "Score", "95% interval", "Games"), rows, (0, 1)))
-    return Section("Pairings", blocks)
+    return Section("Who beats whom", blocks)
 
 
 def _cycles(survey: Survey) -> str:

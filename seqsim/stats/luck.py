@@ -11,7 +11,7 @@ from seqsim.stats.intervals import POINT, DealSums, Integers, Interval, sixtieth
 
 _HIGHEST_COUNT = 40  # Higher ones are pooled with it, which bounds the memory.
 # The rarest counts are pooled until they are this common.
-_FEWEST_DEALS = 30
+_FEWEST_DEALS = 10
 _LEAST_SHARE = 0.002
 
 
