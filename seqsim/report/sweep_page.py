@@ -25,12 +25,12 @@ _AXES: dict[Measure, str] = {
     "edge": "Percentage points above an even share",
 }
 _METHOD = (
-    "Every value has the same seed, so deal 7 is the same shuffle wherever the deck is the same.",
+    "Every value has the same seed, so a deal is the same shuffle wherever the deck is the same.",
     "The deal, not the game, is the unit of every interval.",
     "The strongest entrant is picked after the games, so its interval is widened for the number "
     "of entrants that it was picked from.",
-    "A measure is said to change only if its least and greatest values stay apart when their "
-    "intervals are widened for the number of values.",
+    "A measure is said to change only if two of its intervals stay apart when all are widened "
+    "for the number of values.",
 )
 
 

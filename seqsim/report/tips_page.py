@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from seqsim.report.charts import dot_chart
-from seqsim.report.page import Chart, Page, Paragraph, Section, Table
+from seqsim.report.page import Block, Bullets, Chart, Page, Paragraph, Section, Table
 from seqsim.report.style import PALETTE
 from seqsim.report.tips_text import (
     HEADERS,
@@ -16,7 +16,8 @@ from seqsim.report.tips_text import (
 )
 from seqsim.stats.intervals import Interval
 from seqsim.studies.study import Player
-from seqsim.studies.tips_findings import TipsFindings
+from seqsim.studies.tips import TIPS
+from seqsim.studies.tips_findings import TipEffect, TipsFindings
 from seqsim.wording import counted
 
 _PLAYERS: dict[Player, str] = {
@@ -72,18 +73,17 @@ def _player_section(findings: TipsFindings, player: Player) -> Section:
 
 
 def _readings_section(findings: TipsFindings) -> Section:
-    rows = [
-        [
-            str(each.trial.tip),
-            f"{each.trial.name} ({each.trial.player})",
-            each.trial.reading,
-            f"{each.follower} against {each.control}",
-        ]
-        for each in findings.effects
+    blocks: list[Block] = [
+        Paragraph("A four is a live line that lacks one chip, whatever the length of a Sequence.")
     ]
-    note = Paragraph(
-        "A four is a live line that lacks one chip, whatever the length of a Sequence. The last "
-        "column names the follower and its control as entrants."
+    for tip in filter(findings.on, TIPS):
+        readings = [_reading(each) for each in findings.on(tip)]
+        blocks += [Paragraph(f"Tip {tip}: {TIPS[tip]}."), Bullets(readings)]
+    return Section("The exact readings", blocks)
+
+
+def _reading(each: TipEffect) -> str:
+    return (
+        f"{each.trial.name} ({each.trial.player}). {each.trial.reading} "
+        f"Played as {each.follower} against {each.control}, in {each.trial.run}."
     )
-    table = Table(["Tip", "Reading", "Meaning", "Players"], rows, left=range(4))
-    return Section("The exact readings", [note, table])

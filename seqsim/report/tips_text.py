@@ -36,18 +36,19 @@ def effect_cells(each: TipEffect) -> list[str]:
 def effect_definition(findings: TipsFindings) -> str:
     """What the numbers mean."""
     sides = findings.setting.sides
-    others = "against one" if sides == 2 else f"among {sides - 1}"
+    others = "another" if sides == 2 else f"{sides - 1} others"
     games = counted(min(each.games for each in findings.effects), "game")
     return (
-        f"Effects are percentage points of score, where equals get {percent(1 / sides)}: what a "
-        f"beginner side gains by a tip {others} without it, and what an expert side loses "
-        f"without it {others} with it. Each rests on {games}, with every deal played "
-        f"from every seat. The {len(findings.effects)} intervals hold all together at 95%."
+        f"Effects are percentage points of score, where equals get {percent(1 / sides)}. A "
+        f"beginner's is what one side gains by a tip against {others} without it. An "
+        f"expert's is what one side loses without the tip against {others} with it. Each rests "
+        f"on {games}, with every deal played from every seat. The {len(findings.effects)} "
+        "intervals hold all together at 95%."
     )
 
 
 def tips_sentences(findings: TipsFindings) -> list[str]:
-    """The tips that matter most, those that do harm, and those that cannot apply."""
+    """The tips that help, those that do harm, and those that cannot apply."""
     sentences = [_best(findings, player) for player in QUESTIONS]
     sentences += [
         f"Tip {each.trial.tip} hurts {_someone(each.trial.player)} when read as {_told(each)}."
@@ -68,12 +69,13 @@ def tips_sentences(findings: TipsFindings) -> list[str]:
 def print_tips(console: Console, findings: TipsFindings) -> None:
     """Prints the readings, then the effects, so that the answer is what stays on the screen."""
     console.print(Text(printable(findings.setting.describe())))
-    for player in QUESTIONS:
-        heading(console, f"How the {player} reads each tip")
+    for tip in filter(findings.on, TIPS):
+        heading(console, f"Tip {tip}: {TIPS[tip]}")
         readings = Table.grid(padding=(0, 2))
-        for each in findings.of(player):
+        readings.add_column(min_width=max(map(len, QUESTIONS)))
+        for each in findings.on(tip):
             name, meaning = printable(each.trial.name), printable(each.trial.reading)
-            readings.add_row(str(each.trial.tip), Text.assemble(f"{name}. ", (meaning, "dim")))
+            readings.add_row(each.trial.player, Text.assemble(f"{name}. ", (meaning, "dim")))
         console.print(readings)
     for player, question in QUESTIONS.items():
         heading(console, question)

@@ -24,11 +24,15 @@ STUDY_FILE = "study.json"
 _LONGEST_RUN_NAME = 48
 
 Player = Literal["beginner", "expert"]
-RunName = Annotated[str, Field(pattern="^[a-z0-9-]+$")]
+Tip = Annotated[int, Field(ge=1, le=6)]
 
 
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+
+class _Comparison(_Record):
+    run: str = Field(pattern="^[a-z0-9-]+$")  # Its folder, within the study's.
 
 
 class _Header(_Record):
@@ -37,10 +41,9 @@ class _Header(_Record):
     games: int = Field(ge=1, le=MAX_GAMES)  # What `--games` asked for.
 
 
-class SweptValue(_Record):
+class SweptValue(_Comparison):
     """One value of a sweep, as it was typed."""
 
-    run: RunName
     value: str
 
 
@@ -52,11 +55,10 @@ class SweepPlan(_Header):
     comparisons: tuple[SweptValue, ...] = Field(min_length=1)
 
 
-class TipTrial(_Record):
+class TipTrial(_Comparison):
     """One reading of a tip, with its wording, so that a later report says what was played."""
 
-    run: RunName
-    tip: int = Field(ge=1, le=6)
+    tip: Tip
     player: Player
     name: str
     reading: str
@@ -67,7 +69,7 @@ class TipsPlan(_Header):
 
     kind: Literal["tips"] = "tips"
     comparisons: tuple[TipTrial, ...] = Field(min_length=1)
-    skipped: dict[Annotated[int, Field(ge=1, le=6)], str] = {}
+    skipped: dict[Tip, str] = {}
 
 
 StudyPlan = SweepPlan | TipsPlan

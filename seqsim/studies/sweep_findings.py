@@ -66,11 +66,10 @@ class SweepFindings:
         return [row for row in self.rows if measure in row.measures]
 
     def clear_extremes(self, measure: Measure) -> tuple[SweepRow, SweepRow] | None:
-        """The rows where a measure is least and most, unless chance could explain their gap."""
+        """The rows where a measure is least and most, unless chance could explain every gap."""
         rows = sorted(self.having(measure), key=lambda row: row.measures[measure].value)
-        if rows and rows[0].widened[measure].high < rows[-1].widened[measure].low:
-            return rows[0], rows[-1]
-        return None
+        _, lows, highs = zip(*(row.widened[measure] for row in rows), strict=True)
+        return (rows[0], rows[-1]) if min(highs) < max(lows) else None
 
     def table(self) -> pl.DataFrame:
         """A row for each value."""

@@ -68,7 +68,7 @@ _BEGINNER = (
     Reading(
         2,
         "beginner",
-        "Save them to finish or to block",
+        "Save Jacks to finish or block",
         "A two-eyed Jack is saved to finish a Sequence, but always fills the gap of an opposing "
         "four, unless there is a win to take.",
         "save_two_eyed=true,block_fours=true",

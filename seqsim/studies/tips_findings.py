@@ -74,6 +74,10 @@ class TipsFindings:
         """The effects on one of the two players."""
         return [each for each in self.effects if each.trial.player == player]
 
+    def on(self, tip: int) -> list[TipEffect]:
+        """The effects of one tip, the beginner's first."""
+        return [each for each in self.effects if each.trial.tip == tip]
+
     def table(self) -> pl.DataFrame:
         """A row for each comparison."""
         return pl.DataFrame([each.to_json() for each in self.effects])
@@ -95,12 +99,21 @@ class TipsFindings:
 def tips_findings(plan: TipsPlan, runs: Sequence[RunFolder]) -> TipsFindings:
     """Measures the finished runs of a study of the tips."""
     tallies = [finished_tally(run) for run in runs]
-    effects = []
+    effects, notes = [], cautions(runs, tallies)
     for trial, run, tally in zip(plan.comparisons, runs, tallies, strict=True):
         typed = {each.name: each.typed.partition("=")[2] for each in run.plan.entrants}
         effect = tip_effect(run.plan, tally, shared_confidence(len(runs)))
         effects.append(TipEffect(trial, typed[FOLLOWER], typed[CONTROL], run.plan.games, effect))
-    return TipsFindings(runs[0].plan.setting, effects, plan.skipped, cautions(runs, tallies))
+        if _never_mattered(tally):
+            notes.append(f"For the {trial.player}, “{trial.name}” changed the score of no deal.")
+    return TipsFindings(runs[0].plan.setting, effects, plan.skipped, notes)
+
+
+def _never_mattered(tally: Tally) -> bool:
+    """Whether every deal came out exactly even, as it does between two copies of one player."""
+    sums = tally.entrant_sums(0)
+    even_deal = sums.unit * sums.games // (sums.deals * tally.schedule.sides)
+    return (sums.total, sums.total_squares) == (sums.deals * even_deal, sums.deals * even_deal**2)
 
 
 def tip_effect(plan: Plan, tally: Tally, confidence: float) -> Interval:

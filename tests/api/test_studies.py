@@ -1,0 +1,183 @@
+import json
+import shutil
+from pathlib import Path
+from unittest import mock
+
+import polars as pl
+import pytest
+
+from seqsim.api import studies
+from seqsim.api.run import open_run
+from seqsim.api.studies import is_study, open_study, play_sweep, play_tips, write_study_report
+from seqsim.errors import InputError
+from seqsim.games.rulebook import load_rules
+from seqsim.report.sweep_text import sweep_sentences
+from seqsim.report.tips_text import tips_sentences
+from seqsim.stats.intervals import Interval
+from seqsim.studies.sweep import GameOptions
+from seqsim.tournament.folder import locked
+from seqsim.tournament.options import make_setting
+from tests.support import assert_refused, cli, rows
+
+FIELD = ["<i>_x|$y^$=greedy", "random"]
+
+
+@pytest.fixture(scope="module")
+def swept(arena, tmp_path_factory):
+    out = tmp_path_factory.mktemp("studies") / "sweep"
+    return play_sweep(arena, "players=2,3", GameOptions(seed=1), 300, FIELD, out=out)
+
+
+@pytest.fixture(scope="module")
+def tips(arena, tmp_path_factory):
+    setting = make_setting(load_rules("classic", None, {"corners": "blocked"}), None, None, 0)
+    return play_tips(arena, setting, 400, tmp_path_factory.mktemp("studies") / "tips")
+
+
+@pytest.fixture
+def copy(swept):
+    return Path(shutil.copytree(swept.path, "moved"))
+
+
+@pytest.fixture
+def no_report():
+    """Charts take most of a small study's time."""
+    with mock.patch.object(studies, "_write_report"):
+        yield
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_each_value_is_the_tournament_under_it(arena, swept):
+    for row, players in zip(swept.summary()["values"], (2, 3), strict=True):
+        run = open_run(swept.path / row["run"])
+        assert run.games.equals(rows(arena, *FIELD, games=300, players=players, seed=1))
+        best = run.standings.row(0, named=True)
+        assert row["strongest"] == best["entrant"]
+        assert row["edge"] == pytest.approx(best["score"] - 1 / players)
+        assert row["edge_low"] < best["low"] - 1 / players  # It was picked from two.
+        assert row["first_mover"] == pytest.approx(run.games["score0"].mean() - 1 / players)
+        assert row["turns"] == pytest.approx(run.games["turns"].mean())
+
+
+def test_the_folder_holds_the_table_and_one_report(swept):
+    assert is_study(swept.path)
+    assert not is_study(swept.path / "01-players-2")
+    table = pl.read_csv(swept.path / "results.csv", schema_overrides={"value": pl.String})
+    assert table.to_dicts() == swept.summary()["values"]
+    page = (swept.path / "report.html").read_text(encoding="utf-8")
+    assert "&lt;i&gt;_x|$y^$" in page
+    assert "<i>" not in page
+    charts = {path.stem for path in swept.path.rglob("*.png")}
+    assert charts == {"turns", "draws", "first-mover", "edge"}
+
+
+@pytest.mark.usefixtures("no_report")
+def test_sentences_claim_a_change_only_where_there_is_one(arena):
+    def sentences(vary):
+        return sweep_sentences(play_sweep(arena, vary, GameOptions(0), 400, ["greedy"]).findings)
+
+    length, draws, _ = sentences("turn_limit=1000,5")
+    assert length.startswith("The mean length of a game runs from 5.0 turns")
+    assert "with turn_limit=1000 to 100.0%" in draws
+    length, draws, first_mover = sentences("rules=classic,jumbo")
+    assert "no clear change" in length
+    assert "no clear change" in first_mover
+    assert draws == "No game was drawn under any value."
+
+
+@pytest.mark.usefixtures("no_report")
+def test_a_gauntlet_reports_the_challenger_even_when_it_loses(arena):
+    study = play_sweep(arena, "goal=1,2", GameOptions(0), 100, ["random"], ["greedy"])
+    for row in study.summary()["values"]:
+        assert row["strongest"] == "random"
+        assert row["edge_high"] < 0
+
+
+def test_bad_input_under_a_later_value_leaves_nothing_behind(arena):
+    with pytest.raises(InputError, match=r"With players=3: .*limit"):
+        entrants = [f"bot{number}=greedy" for number in range(60)]
+        play_sweep(arena, "players=2,3", GameOptions(0), 2, entrants)
+    assert not list(Path().iterdir())
+
+
+def test_the_tips_say_what_helps_and_what_cannot_apply(tips):
+    summary = json.loads(json.dumps(tips.summary(), allow_nan=False))
+    assert summary["skipped"] == [{"tip": 1, "reason": "the corners are blocked"}]
+    assert {each["tip"] for each in summary["effects"]} == {2, 3, 4, 5, 6}
+    saving = summary["effects"][0]
+    assert (saving["follower"], saving["control"]) == ("beginner:save_two_eyed=true", "beginner")
+    assert saving["verdict"] == "helps"
+    assert "cannot apply" in tips_sentences(tips.findings)[-1]
+    assert saving["reading"] in (tips.path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_tips_intervals_allow_for_their_number(tips):
+    for each in tips.findings.effects:
+        alone = open_run(tips.path / each.trial.run).standings.row(0, named=True)
+        assert each.effect.high - each.effect.low > 1.3 * (alone["high"] - alone["low"])
+
+
+@pytest.mark.parametrize(
+    ("effect", "verdict"),
+    [((2, 1, 3), "helps"), ((-2, -3, -1), "hurts"), ((2, -1, 5), "too small to tell")],
+)
+def test_verdicts(tips, effect, verdict):
+    first = tips.findings.effects[0]
+    assert type(first)(first.trial, "", "", 1, Interval(*effect)).verdict == verdict
+
+
+@pytest.mark.usefixtures("no_report")
+def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(arena, swept):
+    real = studies.play_missing
+
+    def first_run_only(arena, run):
+        if run.plan.players == 3:
+            raise KeyboardInterrupt
+        real(arena, run)
+
+    with (
+        mock.patch.object(studies, "play_missing", first_run_only),
+        pytest.raises(KeyboardInterrupt),
+    ):
+        play_sweep(arena, "players=2,3", GameOptions(seed=1), 60, FIELD, out=Path("cut"))
+    moved = Path("cut").rename("moved")
+    with pytest.raises(InputError, match=r"unfinished: 02-players-3 .* seqsim resume moved$"):
+        write_study_report(moved)
+    next(moved.glob("01-*/games/*.parquet")).write_bytes(b"torn")
+
+    outcome = cli("resume", moved, "--games", 300, "--workers", 1, "--json")
+    assert outcome.code == 0, outcome
+    assert "is damaged" in outcome.err
+    assert json.loads(outcome.out) == swept.summary() | {"study": "moved"}
+    for run in ("01-players-2", "02-players-3"):
+        assert open_run(moved / run).games.equals(open_run(swept.path / run).games)
+
+
+def test_a_refused_resume_changes_nothing(copy):
+    shutil.rmtree(copy / "02-players-3" / "entrants")
+    before = files(copy)
+    assert_refused(cli("resume", copy, "--games", 10), "can only grow")
+    assert_refused(cli("resume", copy, "--games", 900), "missing or has been changed")
+    for held in (copy, copy / "02-players-3"):
+        with locked(held):
+            assert_refused(cli("resume", copy), "Another seqsim")
+    assert_refused(cli("sweep", "--vary", "hand=3,4", "--out", copy), "seqsim resume moved")
+    assert {path: data for path, data in files(copy).items() if data or path in before} == before
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"format": 2}, "Upgrade"),
+        ({"kind": "poll"}, "damaged"),
+        ({"comparisons": [{"run": "../elsewhere", "value": "2"}]}, "comparisons.0.run"),
+    ],
+)
+def test_a_damaged_plan_is_refused(copy, change, words):
+    plan = copy / "study.json"
+    plan.write_text(json.dumps(json.loads(plan.read_text()) | change))
+    with pytest.raises(InputError, match=words):
+        open_study(copy)
