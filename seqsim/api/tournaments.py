@@ -77,10 +77,13 @@ def resume_run(
         plan.on_error if on_error is None else on_error,
         plan.time_limit if time_limit is None else time_limit,
     )
-    with locked(Path(path)), Arena(conditions, Progress(quiet)) as arena:
-        folder = reopen(arena, Path(path), None if games is None else parse_count(games))
-        with resumable(arena, folder.path):
-            return finish(arena, folder)
+    count = None if games is None else parse_count(games)
+    with (
+        locked(Path(path)),
+        Arena(conditions, Progress(quiet)) as arena,
+        resumable(arena, Path(path)),
+    ):
+        return finish(arena, reopen(arena, Path(path), count))
 
 
 def reopen(arena: Arena, path: Path, games: int | None) -> RunFolder:
@@ -93,8 +96,7 @@ def reopen(arena: Arena, path: Path, games: int | None) -> RunFolder:
             f"{path} already plans {folder.plan.games_per_pairing:,} games a pairing, and a run "
             "can only grow. Give more with --games, or leave it out."
         )
-    clear_damage(folder, arena.progress.notice)
-    if plan.deals > folder.plan.deals:
+    if clear_damage(folder, arena.progress.notice).deals < plan.deals:
         (path / STANDINGS_FILE).unlink(missing_ok=True)  # Only a finished run has one.
     conditions = {key: getattr(arena.conditions, key) for key in ("on_error", "time_limit")}
     folder.save(plan.model_copy(update=conditions))

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 import loky
 
-from seqsim.errors import InputError, RunError
+from seqsim.errors import InputError
 from seqsim.games.beacon import NOBODY
 from seqsim.games.spec import Transcript
 from seqsim.plugins.definition import Definition, LoadError, check_game
 from seqsim.plugins.source import Source
 from seqsim.tournament.drafting import Draft, described, notices, outline, withdrawal
+from seqsim.tournament.interrupts import interrupts_held
 from seqsim.tournament.logs import RunLog
 from seqsim.tournament.messages import Chunk, Fault, MishapError
 from seqsim.tournament.options import Conditions, Setting
 from seqsim.tournament.progress import Progress
-from seqsim.tournament.scheduler import Audience, Lane, Scheduler
+from seqsim.tournament.scheduler import Audience, HaltError, Lane, Scheduler
 from seqsim.tournament.worker import Worker
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ Answer = TypeVar("Answer")
 _COMPILING = "Compiling to machine code; this is needed only once."
 _GAMES_WORTH_A_HEAD_START = 50_000
 _MOST_LANES = 4096
-_TRIES_AT_STARTING = 3
+_TRIES_AT_STARTING = 6
 
 
 class Arena:
@@ -54,10 +55,11 @@ class Arena:
     def __exit__(
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        wait([self._threads.submit(worker.close) for worker in self._workers])
-        if self._cluster:
-            self._cluster.close()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        with interrupts_held():
+            wait([self._threads.submit(worker.close) for worker in self._workers])
+            if self._cluster:
+                self._cluster.close()
+            self._threads.shutdown(wait=False, cancel_futures=True)
 
     def draft(
         self, setting: Setting, entrants: Sequence[str], against: Sequence[str], games: int
@@ -65,8 +67,7 @@ class Arena:
         """Plans a run, and loads and compiles its entrants. All bad input is refused here."""
         draft = outline(setting, self.conditions, entrants, against, games)
         if draft.plan.games >= _GAMES_WORTH_A_HEAD_START:
-            for worker in self._workers[: draft.plan.deals]:
-                worker.start()
+            self._give_head_start(self._workers[: draft.plan.deals])
         checked = list(draft.plan.entrants)
         for number, entrant in enumerate(checked):
             try:
@@ -80,6 +81,11 @@ class Arena:
         for notice in notices(draft.plan):
             self.progress.notice(notice)
         return draft
+
+    def _give_head_start(self, workers: Sequence[Worker]) -> None:
+        with interrupts_held():
+            for worker in workers:
+                self._threads.submit(worker.start)
 
     def define(self, source: Source) -> Definition:
         """What a plug-in declares. Raises LoadError if it will not load."""
@@ -110,15 +116,21 @@ class Arena:
     def play(self, draft: Draft, deals: Iterable[range], audience: Audience) -> Scheduler:
         """Plays deals on every worker. The scheduler that did it knows what went wrong."""
         scheduler = Scheduler(draft.job(), deals, draft.withdrawn(), audience)
-        for worker in self._workers:
+        workers = self._workers[: draft.plan.deals]
+        for worker in workers:
             worker.stock(draft.sources)
+        if not workers[0].has_prepared and not self._cluster:
+            self._give_head_start(workers)
 
         def lanes() -> Sequence[Lane]:
+            let_interrupt_through()
             self._mention_compiling()
-            return self._cluster.lanes(draft.sources) if self._cluster else workers
+            if self._cluster:
+                return self._cluster.lanes(draft.sources)
+            return workers if workers[0].has_prepared else workers[:1]  # One compiles for all.
 
-        workers = self._workers[: draft.plan.deals]
-        scheduler.run(lanes, self._threads)
+        with interrupts_held() as let_interrupt_through:
+            scheduler.run(lanes, self._threads)
         return scheduler
 
     def record(self, draft: Draft, games: Sequence[int]) -> list[Transcript]:
@@ -142,16 +154,27 @@ class Arena:
 
     def _ask(self, request: Callable[[Worker], Answer]) -> Answer:
         """Asks the first worker. A mishap that comes out of this is some entrant's fault."""
+        last_fault = None
         for _ in range(_TRIES_AT_STARTING):
+            try:
+                return self._wait_for(request)
+            except MishapError as mishap:
+                fault = mishap.fault
+                # The process may have been killed from outside, so a crash must repeat.
+                if fault.entrant != NOBODY and (fault.cause != "crash" or fault == last_fault):
+                    raise
+                last_fault = fault
+        if last_fault and last_fault.entrant != NOBODY:
+            raise MishapError(last_fault)
+        raise HaltError("The worker process keeps dying as it starts. Is memory short?")
+
+    def _wait_for(self, request: Callable[[Worker], Answer]) -> Answer:
+        with interrupts_held() as let_interrupt_through:
             answer = self._threads.submit(request, self._workers[0])
             while not wait([answer], 0.1).done:
+                let_interrupt_through()
                 self._mention_compiling()
-            try:
-                return answer.result()
-            except MishapError as mishap:
-                if mishap.fault.entrant != NOBODY:
-                    raise
-        raise RunError("The worker process keeps dying as it starts. Is memory short?")
+        return answer.result()
 
     def _mention_compiling(self) -> None:
         if any(worker.has_compiled for worker in self._workers):

@@ -3,8 +3,9 @@
 import json
 import re
 import shlex
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -13,10 +14,11 @@ from typing import Any
 import filelock
 from pydantic import ValidationError
 
-from seqsim.errors import InputError
+from seqsim.errors import InputError, RunError
 from seqsim.files import write_whole
 from seqsim.games.rules_file import to_toml
 from seqsim.plugins.source import Source, read_folder
+from seqsim.tournament.interrupts import interrupts_held
 from seqsim.tournament.plan import FORMAT, Plan
 
 PLAN_FILE = "run.json"
@@ -38,12 +40,27 @@ class RunFolder:
     def create(cls, path: Path, plan: Plan, sources: dict[str, Source]) -> "RunFolder":
         """Fills an empty folder. The plan goes in last, so a folder that has one is whole."""
         folder = cls(path, plan)
-        folder.games.mkdir(parents=True, exist_ok=True)
-        for digest, source in sources.items():
-            source.write_to(path / "entrants" / digest)
-        write_whole(path / RULES_FILE, to_toml(plan.rules).encode())
-        folder.save(plan)
+        with interrupts_held():
+            try:
+                folder.games.mkdir(parents=True, exist_ok=True)
+                for digest, source in sources.items():
+                    source.write_to(path / "entrants" / digest)
+                write_whole(path / RULES_FILE, to_toml(plan.rules).encode())
+                folder.save(plan)
+            except OSError as error:
+                folder._take_back()
+                raise RunError(
+                    f"{path} could not be written: {error.strerror}. No game was played. "
+                    "Mend that, then give the same command again."
+                ) from None
         return folder
+
+    def _take_back(self) -> None:
+        """Half a folder could be neither resumed nor given to --out again."""
+        shutil.rmtree(self.path / "entrants", ignore_errors=True)
+        with suppress(OSError):
+            (self.path / RULES_FILE).unlink(missing_ok=True)
+            self.games.rmdir()
 
     @classmethod
     def open(cls, path: Path) -> "RunFolder":

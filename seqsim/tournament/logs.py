@@ -6,6 +6,7 @@ import os
 import queue
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from logging.handlers import QueueHandler
@@ -17,6 +18,7 @@ from multiprocessing_logging import MultiProcessingHandler
 
 PRINTED = "seqsim.printed"
 MOST_PRINTED = 200_000  # Characters of strategies' output that a command logs.
+_MOST_HELD = 10_000
 _LONGEST_LINE = 2_000
 _LINE_OVERHEAD = 50
 _STANDARD_ERROR = 2
@@ -30,7 +32,7 @@ class RunLog(logging.Handler):
         self.setFormatter(logging.Formatter("%(asctime)s %(processName)s: %(message)s"))
         self.on_printed: Callable[[str], None] | None = None
         self._path: Path | None = None
-        self._held: list[str] = []
+        self._held: deque[str] = deque(maxlen=_MOST_HELD)
         self._writing = threading.Lock()
         self._allowance = _Allowance()
 

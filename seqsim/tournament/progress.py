@@ -1,15 +1,23 @@
 """What a waiting user sees, on standard error."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from tqdm import tqdm
 
 _FORECAST_AFTER = 5.0
 _WORTH_FORECASTING = 30.0
+_ROUNDED_FROM = 10_000
+_LAYOUT = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{remaining} to go, {rate_noinv_fmt}]"
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    # tqdm's own lock is a semaphore, which some systems warn of if the process is killed.
+    _lock = threading.RLock()
+    monitor_interval = 0
 
 
 class Progress:
@@ -17,7 +25,7 @@ class Progress:
 
     def __init__(self, quiet: bool = False) -> None:
         self._quiet = quiet
-        self._bar: tqdm[Any] | None = None
+        self._bar: _Bar | None = None
         self._told: set[str] = set()
         self._total = self._done = 0
         self._start: tuple[float, int] | None = None  # When the first games came in, and how many.
@@ -32,21 +40,24 @@ class Progress:
     def say(self, text: str) -> None:
         """Writes a line above the bar."""
         if not self._quiet:
-            tqdm.write(text, file=sys.stderr)
+            _Bar.write(text, file=sys.stderr)
 
     @contextmanager
-    def counting(self, total: int, title: str = "Playing") -> Iterator[None]:
+    def counting(self, total: int, title: str = "Playing", done: int = 0) -> Iterator[None]:
         """Shows a bar for so many games. Within another such block, they count towards that one."""
         if self._bar is not None:
             yield
             return
-        self._total, self._done, self._start = total, 0, None
-        self._bar = tqdm(
+        self._total, self._done, self._start = total, done, None
+        self._bar = _Bar(
             desc=title,
             total=total,
             unit=" games",
-            unit_scale=True,
-            smoothing=0.05,
+            initial=done,
+            unit_scale=total >= _ROUNDED_FROM,
+            bar_format=_LAYOUT,
+            miniters=0,
+            smoothing=0,  # The mean rate: slow and fast seatings take turns within each deal.
             dynamic_ncols=True,
             leave=False,
             disable=self._quiet or not (sys.stderr.isatty() or "ipykernel" in sys.modules),
@@ -64,22 +75,22 @@ class Progress:
     def show(self, under_way: int = 0) -> None:
         """Redraws, counting also the games of chunks that are not yet whole."""
         games = min(self._done + under_way, self._total)
-        if self._bar is None or not games:
+        if self._bar is None or (self._start is None and games <= self._bar.n):
             return
         if self._start is None:
             self._start = time.monotonic(), games
             self._bar.reset()  # Starting the workers says nothing about the rate.
+            self._bar.initial = self._bar.n = games
         self._bar.update(max(games - self._bar.n, 0))
         seconds, played = time.monotonic() - self._start[0], games - self._start[1]
-        if (
-            self._bar.disable
-            and not self._has_forecast
-            and seconds > _FORECAST_AFTER
-            and played > 0
-        ):
-            self._has_forecast = True
-            if (left := seconds * (self._total - games) / played) > _WORTH_FORECASTING:
-                self.say(f"At {played / seconds:,.0f} games a second, {_duration(left)} to go.")
+        if self._bar.disable and seconds > _FORECAST_AFTER and played > 0:
+            self._forecast(played / seconds, self._total - games)
+
+    def _forecast(self, rate: float, games_left: int) -> None:
+        if not self._has_forecast and games_left / rate > _WORTH_FORECASTING:
+            speed = f"{rate:,.0f}" if rate >= 10 else f"{rate:.2g}"
+            self.say(f"At {speed} games a second, {_duration(games_left / rate)} to go.")
+        self._has_forecast = True
 
 
 def _duration(seconds: float) -> str:

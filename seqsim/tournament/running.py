@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import polars as pl
@@ -12,10 +13,12 @@ from seqsim.games.beacon import NOBODY
 from seqsim.tournament.arena import Arena
 from seqsim.tournament.drafting import Draft, withdrawal
 from seqsim.tournament.folder import LOG_FILE, RunFolder, command
+from seqsim.tournament.interrupts import interrupts_held
 from seqsim.tournament.messages import Fault, Played
 from seqsim.tournament.plan import Plan
 from seqsim.tournament.rows import RowMaker
-from seqsim.tournament.store import RowWriter, file_name, take_inventory
+from seqsim.tournament.scheduler import HaltError
+from seqsim.tournament.store import Inventory, RowWriter, file_name, take_inventory
 from seqsim.wording import counted
 
 _MOST_FILES_NAMED = 10
@@ -80,17 +83,21 @@ def play_rows(arena: Arena, draft: Draft, deals: range) -> tuple[pl.DataFrame, l
     return rows, sorted(scheduler.first_faults.values(), key=lambda fault: fault.game)
 
 
-def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> None:
+def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> Inventory:
     """Sets aside the files that cannot be counted, and names them and those that are missing."""
     inventory = take_inventory(folder.games, folder.plan)
     for leftover in folder.games.glob(f".*{PARTIAL_SUFFIX}"):
         leftover.unlink()
     for path, fault in inventory.damaged.items():
-        aside = path.replace(path.with_name(f"{path.name}.damaged"))
+        names = (f"{path.name}.damaged{copy or ''}" for copy in count())
+        aside = path.replace(next(new for new in map(path.with_name, names) if not new.exists()))
         say(f"{path} {fault}, so it does not count. It is kept as {aside.name}.")
     for gap in inventory.missing[:_MOST_FILES_NAMED]:
         path = folder.games / file_name(gap.start)
         say(f"{path} is missing: deals {gap.start:,} to {gap[-1]:,} are still to play.")
+    if more := len(inventory.missing[_MOST_FILES_NAMED:]):
+        say(f"So {'is' if more == 1 else 'are'} {counted(more, 'more file')}.")
+    return inventory
 
 
 def play_missing(arena: Arena, folder: RunFolder) -> None:
@@ -105,10 +112,15 @@ def play_missing(arena: Arena, folder: RunFolder) -> None:
     arena.log.note(f"playing {counted(games, 'game')} of {plan.rules.name} with seed {plan.seed}")
     archivist = _Archivist(arena, folder)
     try:
-        with arena.progress.counting(games):
+        with arena.progress.counting(plan.games, done=plan.games - games):
             scheduler = arena.play(draft, missing, archivist)
+    except HaltError as error:
+        arena.log.note(str(error))
+        resume = command("resume", folder.path)
+        raise RunError(f"{error}\nThe games stored so far are kept. To go on: {resume}") from None
     finally:
-        archivist.writer.save(everything=True)
+        with interrupts_held():
+            archivist.writer.save(everything=True)
     if fatal := scheduler.fatal:
         arena.log.note(fault_report(folder, fatal))
         resume = command("resume", folder.path, "--on-error", "forfeit")

@@ -1,10 +1,11 @@
 """Cuts a job into chunks, keeps every lane busy, and decides what a fault means."""
 
 import heapq
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from seqsim.errors import RunError
@@ -17,6 +18,14 @@ STRIKES = 3  # Hangs and crashes, after which an entrant is withdrawn.
 _GROWTH = 8
 _MOST_DEATHS_IN_A_ROW = 8
 _TICK = 0.1
+
+
+class HaltError(RunError):
+    """The games cannot go on, through no strategy's fault."""
+
+
+class LaneLostError(Exception):
+    """A lane has gone with its machine, which says nothing about the chunk that it had."""
 
 
 class Lane(Protocol):
@@ -36,6 +45,22 @@ class Audience(Protocol):
     def tick(self, games_under_way: int) -> None: ...
 
 
+@dataclass
+class _Form:
+    """How a lane has been doing. Machines differ in speed, and die apart from each other."""
+
+    is_ready: bool = False
+    chunk_deals: int = 1
+    deaths_in_a_row: int = 0
+
+
+@dataclass(frozen=True)
+class _Errand:
+    lane: Lane
+    deals: range  # Empty if it is only to get ready.
+    crashes_before: int  # How many the run had seen when it was sent.
+
+
 class Scheduler:
     """Plays some deals of one job."""
 
@@ -47,11 +72,10 @@ class Scheduler:
         self._withdrawn = dict(withdrawn)
         self._known_faults: dict[int, Fault] = {}
         self._strikes: Counter[int] = Counter()
-        self._suspected: set[tuple[int, int]] = set()
-        self._deaths_in_a_row = 0
-        self._chunk_deals = 1
-        self._running: dict[Future[Played | None], tuple[Lane, range]] = {}
-        self._ready: set[Lane] = set()
+        self._crashes = 0
+        self._suspected: dict[tuple[int, int, int], int] = {}  # Which crash was first at a place.
+        self._running: dict[Future[Played | None], _Errand] = {}
+        self._forms: defaultdict[Lane, _Form] = defaultdict(_Form)
         self.first_faults: dict[int, Fault] = {}
         self.fatal: Fault | None = None  # The fault at which a run that stops has stopped.
 
@@ -59,13 +83,18 @@ class Scheduler:
         """Plays until every deal is in, or every deal before a fatal fault."""
         self._hand_out(lanes(), threads)
         while self._has_work():
+            if not self._running:
+                time.sleep(_TICK)  # A cluster may have no workers for a while.
             finished = wait(self._running, _TICK, FIRST_COMPLETED).done
-            results = [self._collect(future) for future in finished]
-            self._hand_out(lanes(), threads)  # First, so that no lane waits for the disk.
-            for played in results:
-                if played and played.deals:
-                    self._audience.take(played)
-            self._audience.tick(sum(lane.games_done for lane, _ in self._running.values()))
+            results: list[Played | None] = []
+            try:
+                results.extend(map(self._collect, finished))
+                self._hand_out(lanes(), threads)  # First, so that no lane waits for the disk.
+            finally:
+                for played in results:
+                    if played and played.deals:
+                        self._audience.take(played)
+            self._audience.tick(sum(each.lane.games_done for each in self._running.values()))
 
     def _wanted(self, deals: range) -> range:
         if self.fatal is None:
@@ -74,23 +103,24 @@ class Scheduler:
 
     def _has_work(self) -> bool:
         next_up = [range(*self._waiting[0])] if self._waiting else []
-        return any(map(self._wanted, [*next_up, *(deals for _, deals in self._running.values())]))
+        return any(map(self._wanted, [*next_up, *(each.deals for each in self._running.values())]))
 
     def _hand_out(self, lanes: Sequence[Lane], threads: Executor) -> None:
-        busy = {lane for lane, _ in self._running.values()}
+        busy = {each.lane for each in self._running.values()}
         for lane in lanes:
             if lane in busy or not (self._waiting and self._wanted(range(*self._waiting[0]))):
                 continue
-            is_ready = lane in self._ready
-            deals = self._next_deals(len(lanes)) if is_ready else range(0)
+            form = self._forms[lane]
+            deals = self._next_deals(form.chunk_deals, len(lanes)) if form.is_ready else range(0)
             chunk = Chunk(deals, dict(self._withdrawn), dict(self._known_faults))
-            work: Callable[..., Played | None] = lane.play if is_ready else lane.prepare
-            self._running[threads.submit(work, self._job, chunk)] = lane, deals
+            work: Callable[..., Played | None] = lane.play if form.is_ready else lane.prepare
+            errand = _Errand(lane, deals, self._crashes)
+            self._running[threads.submit(work, self._job, chunk)] = errand
 
-    def _next_deals(self, lanes: int) -> range:
+    def _next_deals(self, most: int, lanes: int) -> range:
         # Near the end the chunks shrink, so that the lanes finish together.
         left = sum(stop - start for start, stop in self._waiting)
-        size = min(self._chunk_deals, max(left // lanes, self._chunk_deals // _GROWTH, 1))
+        size = min(most, max(left // lanes, most // _GROWTH, 1))
         gap = self._wanted(range(*heapq.heappop(self._waiting)))
         self._put_back(gap[size:])
         return gap[:size]
@@ -100,26 +130,30 @@ class Scheduler:
             heapq.heappush(self._waiting, (deals.start, deals.stop))
 
     def _collect(self, future: Future[Played | None]) -> Played | None:
-        lane, deals = self._running.pop(future)
+        errand = self._running.pop(future)
+        form = self._forms[errand.lane]
         try:
             played = future.result()
-        except MishapError as mishap:
-            self._ready.discard(lane)
-            self._put_back(deals)
-            self._judge(mishap.fault)
+        except (MishapError, LaneLostError) as error:
+            form.is_ready = False
+            self._put_back(errand.deals)
+            if isinstance(error, MishapError) and self._is_to_blame(error.fault, errand):
+                self._judge(error.fault)
             return None
-        self._ready.add(lane)
+        form.is_ready = True
         if played:
-            self._deaths_in_a_row = 0
-            self._pace(played)
+            form.deaths_in_a_row = 0
+            form.chunk_deals = self._paced(played, form.chunk_deals)
             for fault in played.faults:
                 self._note(fault)
+        else:  # Every entrant has just been seen to load.
+            self._suspected = {at: nth for at, nth in self._suspected.items() if at[1] != NOBODY}
         return played
 
-    def _pace(self, played: Played) -> None:
+    def _paced(self, played: Played, chunk_deals: int) -> int:
         in_time = CHUNK_SECONDS * len(played.deals) / max(played.seconds, 1e-6)
         largest = MOST_GAMES_IN_CHUNK // len(self._job.seatings)
-        self._chunk_deals = max(int(min(in_time, largest, self._chunk_deals * _GROWTH)), 1)
+        return max(int(min(in_time, largest, chunk_deals * _GROWTH)), 1)
 
     def _note(self, fault: Fault) -> None:
         if fault.game <= self.first_faults.get(fault.entrant, fault).game:
@@ -128,8 +162,6 @@ class Scheduler:
             self.fatal = fault
 
     def _judge(self, fault: Fault) -> None:
-        if fault.cause == "crash" and not self._is_to_blame(fault):
-            return
         if fault.game == NOBODY:
             fault = replace(fault, cause="load")
         self._note(fault)
@@ -140,20 +172,23 @@ class Scheduler:
             self._withdrawn[fault.entrant] = "load" if fault.cause == "load" else "withdrawn"
             self._audience.withdraw(fault)
 
-    def _is_to_blame(self, crash: Fault) -> bool:
-        """A process can be killed from outside, so a strategy is blamed only the second time."""
-        place = crash.entrant, crash.game
-        self._deaths_in_a_row += 1
-        keeps_dying = self._deaths_in_a_row > _MOST_DEATHS_IN_A_ROW
-        if crash.entrant == NOBODY:
+    def _is_to_blame(self, fault: Fault, errand: _Errand) -> bool:
+        """A process can be killed from outside, so a crash counts when a new try repeats it."""
+        if fault.cause != "crash":
+            return True
+        form = self._forms[errand.lane]
+        form.deaths_in_a_row += 1
+        self._crashes += 1
+        keeps_dying = form.deaths_in_a_row > _MOST_DEATHS_IN_A_ROW
+        if fault.entrant == NOBODY:
             if keeps_dying:
-                raise RunError(
+                raise HaltError(
                     "Worker processes keep dying while no strategy is running. "
                     "If memory is short, try fewer --workers."
                 )
             return False
-        if keeps_dying or place in self._suspected:
-            self._deaths_in_a_row = 0
+        first = self._suspected.setdefault((fault.entrant, fault.game, fault.events), self._crashes)
+        if keeps_dying or first <= errand.crashes_before:
+            form.deaths_in_a_row = 0
             return True
-        self._suspected.add(place)
         return False

@@ -1,10 +1,13 @@
 """The `games/` folder. Its files are the one record of which deals have been played.
 
 A file is named for its first deal, and carries a seal in its Parquet metadata: the run that it
-belongs to, its deals, and a checksum of the file.
+belongs to, the engine that played it, its deals, and a checksum of the file.
 """
 
+import hashlib
 import io
+import json
+import math
 import re
 import time
 import zlib
@@ -21,7 +24,7 @@ from seqsim.tournament.plan import Plan
 FILE_GAMES = 200_000
 SAVE_AFTER_SECONDS = 4.0
 
-_SEAL = re.compile(rb"run=(\w+) deals=(\d+):(\d+) crc=(\w{8})")
+_SEAL = re.compile(rb"run=(\w+) deals=(\d+):(\d+) crc=(\w{8}) engine=(\d+);")
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,14 @@ def file_name(first_deal: int) -> str:
 def take_inventory(folder: Path, plan: Plan) -> Inventory:
     """Checks every file, byte by byte."""
     files, damaged, missing = {}, {}, []
-    reached = 0
-    for path in sorted(folder.glob("*.parquet")):
+    reached, identity = 0, _identity(plan)
+    for path in sorted(folder.glob("[!.]*.parquet")):
         try:
-            deals = _sealed_deals(path, plan)
-            if deals.start < reached or deals.stop > plan.deals:
-                raise ValueError("holds deals that the run does not need")
+            deals = _sealed_deals(path, plan, identity)
+            if deals.start < reached:
+                raise ValueError("repeats deals of the file before it")
+            if deals.stop > plan.deals:
+                raise ValueError("holds deals that the run does not plan")
         except ValueError as fault:
             damaged[path] = str(fault)
             continue
@@ -65,18 +70,31 @@ def take_inventory(folder: Path, plan: Plan) -> Inventory:
 def read_rows(inventory: Inventory, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
     """The stored rows in order, a file at a time, so that memory does not grow with the run."""
     for path in inventory.files.values():
-        yield pl.read_parquet(path, columns=columns, glob=False)
+        yield pl.read_parquet(_read(path), columns=columns)
 
 
-def _sealed_deals(path: Path, plan: Plan) -> range:
+def _read(path: Path) -> bytes:
     try:
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+        advice = "" if path.exists() else " If the run is still being played, try again."
+        raise InputError(f"{path} cannot be read: {error.strerror}.{advice}") from None
+
+
+def _identity(plan: Plan) -> str:
+    """Rules at their defaults are left out, so that a later release can add to them."""
+    rules = plan.rules.model_dump(mode="json", exclude_defaults=True)
+    entrants = [(each.name, each.hash, each.parameters) for each in plan.entrants]
+    facts = json.dumps([plan.seed, plan.players, rules, entrants, plan.seatings], sort_keys=True)
+    return hashlib.sha256(facts.encode()).hexdigest()[:16]
+
+
+def _sealed_deals(path: Path, plan: Plan, identity: str) -> range:
+    content = _read(path)
     seal = _find_seal(content)
     if seal is None or seal[4] != _checksum(content, seal):
         raise ValueError("is damaged")
-    if seal[1].decode() != plan.identity:
+    if seal[1].decode() != identity or int(seal[5]) not in (plan.engine, plan.game.engine):
         raise ValueError("belongs to another run")
     if path.name != file_name(int(seal[2])):
         raise ValueError(f"is a copy of {file_name(int(seal[2]))}")
@@ -94,8 +112,7 @@ def _checksum(content: bytes, seal: re.Match[bytes]) -> bytes:
     return b"%08x" % zlib.crc32(whole[stop:], zlib.crc32(whole[:start]))
 
 
-def _sealed(rows: pl.DataFrame, deals: range, plan: Plan) -> bytes:
-    blank = f"run={plan.identity} deals={deals.start}:{deals.stop} crc=00000000"
+def _sealed(rows: pl.DataFrame, blank: str) -> bytes:
     file = io.BytesIO()
     rows.write_parquet(file, compression_level=1, metadata={"seqsim": blank})
     content = file.getvalue()
@@ -110,19 +127,29 @@ class _Stretch:
 
     deals: range
     frames: list[pl.DataFrame]
-    unsaved_since: float | None = field(default_factory=time.monotonic)
-    has_file: bool = False
+    unsaved_since: float = field(default_factory=time.monotonic)  # Infinite once it is saved.
+    files: list[Path] = field(default_factory=list)  # Those that hold parts of it so far.
+
+    def __add__(self, later: "_Stretch") -> "_Stretch":
+        return _Stretch(
+            range(self.deals.start, later.deals.stop),
+            self.frames + later.frames,
+            min(self.unsaved_since, later.unsaved_since),
+            self.files + later.files,
+        )
 
 
 class RowWriter:
     """Gathers chunks into large files.
 
-    A slow run must save often, so a file is replaced by a longer one until it is large enough.
+    A slow run must save often, and a small file costs many times the bytes of its games. So a
+    file is replaced by a longer one, which may swallow the next, until it is large enough.
     """
 
     def __init__(self, folder: Path, plan: Plan) -> None:
-        self._folder, self._plan = folder, plan
+        self._folder, self._plan, self._identity = folder, plan, _identity(plan)
         self._stretches: list[_Stretch] = []
+        self._closed_starts: set[int] = set()  # Of the files that will not be written again.
 
     def add(self, deals: range, rows: pl.DataFrame) -> None:
         """Takes the rows of some deals, in any order."""
@@ -130,30 +157,36 @@ class RowWriter:
         joined = [waiting[0]]
         for stretch in waiting[1:]:
             last = joined[-1]
-            if last.deals.stop != stretch.deals.start or stretch.has_file or self._is_full(last):
+            if last.deals.stop == stretch.deals.start and not self._is_full(last):
+                joined[-1] = last + stretch
+            else:
                 joined.append(stretch)
-                continue
-            ages = [each.unsaved_since for each in (last, stretch) if each.unsaved_since]
-            deals = range(last.deals.start, stretch.deals.stop)
-            joined[-1] = _Stretch(deals, last.frames + stretch.frames, min(ages), last.has_file)
         self._stretches = joined
 
     def save(self, everything: bool = False) -> None:
         """Writes what is large enough or has waited long enough."""
         overdue = time.monotonic() - (0 if everything else SAVE_AFTER_SECONDS)
-        for stretch in self._stretches:
-            since = stretch.unsaved_since
-            if since and (since <= overdue or self._is_full(stretch)):
-                stretch.frames = [pl.concat(stretch.frames, rechunk=True)]
-                content = _sealed(stretch.frames[0], stretch.deals, self._plan)
-                write_whole(self._folder / file_name(stretch.deals.start), content)
-                stretch.unsaved_since, stretch.has_file = None, True
-        file_starts = {each.deals.start for each in self._stretches if each.has_file}
-        self._stretches = [
-            each
-            for each in self._stretches
-            if each.unsaved_since or not (self._is_full(each) or each.deals.stop in file_starts)
-        ]
+        for stretch in list(self._stretches):
+            cannot_grow = self._is_full(stretch) or stretch.deals.stop in self._closed_starts
+            is_saved = stretch.unsaved_since == math.inf
+            if stretch.unsaved_since <= overdue or (cannot_grow and not is_saved):
+                self._write(stretch)
+            if cannot_grow:
+                self._closed_starts.add(stretch.deals.start)
+                self._stretches = [each for each in self._stretches if each is not stretch]
+
+    def _write(self, stretch: _Stretch) -> None:
+        deals, path = stretch.deals, self._folder / file_name(stretch.deals.start)
+        stretch.frames = [pl.concat(stretch.frames, rechunk=True)]
+        blank = (
+            f"run={self._identity} deals={deals.start}:{deals.stop} crc=00000000 "
+            f"engine={self._plan.engine};"
+        )
+        write_whole(path, _sealed(stretch.frames[0], blank))
+        # A crash just here leaves deals in two files, which an inventory notices: none is lost.
+        for swallowed in set(stretch.files) - {path}:
+            swallowed.unlink(missing_ok=True)
+        stretch.unsaved_since, stretch.files = math.inf, [path]
 
     def _is_full(self, stretch: _Stretch) -> bool:
         return len(stretch.deals) * len(self._plan.seatings) >= FILE_GAMES

@@ -1,20 +1,13 @@
-"""Inside a worker: makes the process safe for other people's code, and takes requests."""
+"""Inside a worker: the requests that it takes."""
 
-import ctypes
 import gc
 import logging
-import os
-import signal
-import sys
-import threading
+import math
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from loky import process_executor
 from numba.core import event
 
 from seqsim.games import beacon as slots
@@ -25,27 +18,20 @@ from seqsim.plugins.definition import Definition
 from seqsim.plugins.loading import load_plugin
 from seqsim.tournament.chunk_play import ChunkPlay
 from seqsim.tournament.host import Host, loading
-from seqsim.tournament.logs import LogChannel, log_from_worker
 from seqsim.tournament.messages import Chunk, Job, Numbers, Played
 
-_SET_PARENT_DEATH_SIGNAL = 1
+_SECONDS_BETWEEN_LOGS = 60.0  # A line for every chunk would outweigh a slow run's rows.
+_logged_at = -math.inf
 _log = logging.getLogger("seqsim.worker")
 _beacon: Numbers = np.zeros(slots.SLOTS, np.int64)
 
 
-def settle_in(beacon_file: Path, channel: LogChannel, parent: int) -> None:
-    """The first request to a new worker."""
+def settle_in(beacon: memoryview) -> None:
+    """Comes before any request."""
     global _beacon
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    _die_with(parent)
-    _beacon = np.asarray(np.memmap(beacon_file, np.int64))
-    with suppress(OSError):
-        beacon_file.unlink()
-    log_from_worker(channel)
+    _beacon = np.asarray(beacon).view(np.int64)
     event.register("numba:compiler_lock", _Signaller(slots.IN_COMPILER, leaving=-1))
     event.register("numba:compile", _Signaller(slots.COMPILED, leaving=0))
-    # loky would take a bot's large model for a leak, and replace this process.
-    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     _log.info("started")
 
 
@@ -65,8 +51,10 @@ def prepare(job: Job, chunk: Chunk) -> None:
 
 def play(job: Job, chunk: Chunk) -> Played:
     """Plays a chunk."""
+    global _logged_at
     played = ChunkPlay(Host(job, chunk.withdrawn, _beacon), chunk).play()
-    if played.deals:
+    if played.deals and time.monotonic() - _logged_at > _SECONDS_BETWEEN_LOGS:
+        _logged_at = time.monotonic()
         first, last = played.deals[0], played.deals[-1]
         _log.info("played deals %d to %d in %.2f s", first, last, played.seconds)
     return played
@@ -87,16 +75,3 @@ class _Signaller(event.Listener):  # type: ignore[misc]
 
     def on_end(self, _event: Any) -> None:
         _beacon[self._slot] += self._leaving
-
-
-def _die_with(parent: int) -> None:
-    if sys.platform == "linux":  # Works even while a strategy holds the interpreter.
-        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
