@@ -48,7 +48,7 @@ class DiceRules(Rules):
     @field_validator("board", mode="before")
     @classmethod
     def _of_numbers(cls, board: object) -> object:
-        rows = list | tuple
+        rows = (list, tuple)
         if not (isinstance(board, rows) and all(isinstance(row, rows) for row in board)):
             return board
         return read_cells([[str(number) for number in row] for row in board], _read_number)
