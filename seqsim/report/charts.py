@@ -80,7 +80,7 @@ def dot_chart(
     axes.set_yticks(rows, axis_labels(labels))
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.set_xlabel(unit)
-    axes.locator_params(axis="x", nbins=5)
+    axes.locator_params(axis="x", nbins=5 if percentages else 4)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid()
@@ -102,7 +102,7 @@ def win_rates(results: Results) -> Figure:
     )
     if results.gauntlet:
         note += " In order of Elo, as a gauntlet's scores are not all against the same field."
-    return dot_chart(
+    figure = dot_chart(
         names,
         [Interval(*row) for row in results.standings.select("score", "low", "high").iter_rows()],
         title="Win rates",
@@ -111,6 +111,9 @@ def win_rates(results: Results) -> Figure:
         colours=[colours[name] for name in names],
         reference=results.even,
     )
+    if len(names) == 1:
+        figure.axes[0].set_xlim(0, 1)  # Magnified, a score that must be even would look uncertain.
+    return figure
 
 
 def elo_ratings(results: Results) -> Figure:

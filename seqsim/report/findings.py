@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from seqsim.report.formats import interval, percent, short_names
-from seqsim.report.results_text import ALL_FORFEITED, first_few, first_move_sentence
+from seqsim.report.results_text import ALL_FORFEITED, first_few, first_move_sentence, usual_lengths
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
-from seqsim.stats.results import Results, cycles, length_quantile
+from seqsim.stats.results import Results, cycles
 from seqsim.stats.survey import Survey
 from seqsim.stats.winning_lines import WinningLines
 from seqsim.wording import counted, listed
@@ -105,13 +105,13 @@ def length_finding(survey: Survey) -> str:
     results = survey.results
     if results.median_turns is None:
         return ""
-    short, long = (length_quantile(results.lengths, share) for share in (0.05, 0.95))
-    spread = f"from {short:g} to {long:g}" if short != long else "just that"
+    short, long = usual_lengths(results)
+    spread = f"from {short:,} to {long:,}" if short != long else "just that"
     text = f"The median game lasts {results.median_turns:g} turns; nine in ten last {spread}."
     if results.draws:
-        text += f" {interval(results.draw_rate)} of games are drawn at the turn limit."
+        text += f" Draws at the turn limit are {interval(results.draw_rate)} of the games."
     if survey.endings["tie"].value:
-        text += f" {interval(survey.endings['tie'])} end in a tie."
+        text += f" Ties are {interval(survey.endings['tie'])} of the games."
     return text
 
 

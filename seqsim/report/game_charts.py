@@ -19,6 +19,7 @@ _PLACES = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
 _LENGTHS_HEIGHT = 3.0  # Inches.
 _MOST_BARS = 60
 _SHARE_DRAWN = 0.995  # A few games at the turn limit would squeeze the rest into one bar.
+_LONGEST_TAIL = 1.25  # But a tail that ends within this multiple of them is drawn whole.
 
 
 def turn_order_chart(results: Results) -> Figure:
@@ -39,6 +40,8 @@ def lengths_chart(results: Results) -> Figure:
     """A histogram of the games' turns. At least one game must have been played out."""
     turns, games = (results.lengths[column].to_numpy() for column in ("turns", "games"))
     longest = math.ceil(length_quantile(results.lengths, _SHARE_DRAWN) or 0)
+    if turns[-1] <= _LONGEST_TAIL * longest:
+        longest = turns[-1]
     # Whole rounds to a bar, or the bars would rise and fall with whose turn it is.
     step = results.sides * math.ceil((longest - turns[0] + 1) / (_MOST_BARS * results.sides))
     edges = np.arange((turns[0] - 1) // step * step, longest + step, step) + 0.5

@@ -39,10 +39,9 @@ def lengths_section(survey: Survey) -> Section:
     blocks: list[Block] = []
     if results.median_turns is not None:
         mean, low, high = results.mean_turns
+        average = f"The mean length is {mean:.1f} turns ({low:.1f}–{high:.1f})."
         blocks += [
-            Paragraph(
-                f"{length_finding(survey)} The mean is {mean:.1f} turns ({low:.1f}–{high:.1f})."
-            ),
+            Paragraph(f"{length_finding(survey)} {average}"),
             Chart("game-lengths", lengths_chart(results), "How many games took how many turns"),
         ]
     games = dict(results.endings.iter_rows())

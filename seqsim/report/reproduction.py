@@ -50,9 +50,7 @@ def reproduction_section(plan: Plan) -> Section:
             "hash. The strategies are:"
         ),
         Bullets([_definition(entrant, plan) for entrant in plan.entrants]),
-        Paragraph(
-            " ".join([f"The rules are {plan.rules.name}.", plan.rules.about, *plan.rules.summary()])
-        ),
+        Paragraph(f"The rules are {plan.rules.name}. {plan.rules.about}"),
     ]
     if not _is_edition(plan.rules):
         blocks += [
@@ -71,6 +69,10 @@ def _is_edition(rules: Rules) -> bool:
 
 def _definition(entrant: Entrant, plan: Plan) -> str:
     """Habits that any entrant takes are named only where they were changed."""
+    code = f"Code: {entrant.file}, hash {entrant.hash}."
+    withdrawal = plan.withdrawn.get(entrant.name)
+    if withdrawal and withdrawal.cause == "load":
+        return f"{entrant.name}: It did not load. {code}"
     usual = {name: habit.default for name, habit in plan.game.habits.items()}
     parameters = [
         f"{name}={toml_value(value)}"
@@ -79,7 +81,7 @@ def _definition(entrant: Entrant, plan: Plan) -> str:
     ]
     description = entrant.description.strip().rstrip(".") or "No description"
     settings = f"Parameters: {', '.join(parameters)}" if parameters else "No parameters"
-    return f"{entrant.name}: {description}. {settings}. Code: {entrant.file}, hash {entrant.hash}."
+    return f"{entrant.name}: {description}. {settings}. {code}"
 
 
 def _without_comments(toml: str) -> str:

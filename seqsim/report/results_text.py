@@ -1,12 +1,13 @@
 """The cells and sentences in which the terminal and the report both give results."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from seqsim.report.formats import bounds, decimals_for, interval, percent, short_names, signed
 from seqsim.stats.intervals import Interval
-from seqsim.stats.results import Results
+from seqsim.stats.results import Results, length_quantile
 
 ALL_FORFEITED = "Every game was forfeited, so there are no figures for turn order or length."
 SHORT_NAME_WIDTH = 22
@@ -65,6 +66,12 @@ def first_few(items: Sequence[str]) -> str:
     """A list that ends in a count if it would be long."""
     more = len(items) - _MOST_LISTED
     return "; ".join(items[:_MOST_LISTED]) + (f"; and {more:,} more" if more > 0 else "")
+
+
+def usual_lengths(results: Results) -> tuple[int, int]:
+    """The whole numbers of turns between which nine games in ten lie."""
+    short, long = (length_quantile(results.lengths, share) or 0 for share in (0.05, 0.95))
+    return math.floor(short), math.ceil(long)
 
 
 def first_move_sentence(results: Results) -> str:

@@ -16,9 +16,10 @@ from seqsim.report.results_text import (
     first_move_sentence,
     standings_columns,
     standings_notes,
+    usual_lengths,
 )
 from seqsim.stats.matrix import Cell, Matrix, score_matrix
-from seqsim.stats.results import Results, cycles, length_quantile
+from seqsim.stats.results import Results, cycles
 from seqsim.wording import counted, listed
 
 __all__ = ["add_row", "bounds", "heading", "interval", "new_table", "percent", "print_results"]
@@ -134,11 +135,11 @@ def _game_facts(results: Results) -> list[str]:
     if results.median_turns is None:
         return [ALL_FORFEITED]
     mean, low, high = results.mean_turns
-    short, long = (length_quantile(results.lengths, share) for share in (0.05, 0.95))
+    short, long = usual_lengths(results)
     facts = [
         first_move_sentence(results),
         f"Turns: median {results.median_turns:g}, mean {mean:.1f} ({low:.1f}–{high:.1f}); "
-        f"nine games in ten take {short:g} to {long:g}.",
+        f"nine games in ten take {short:,} to {long:,}.",
     ]
     if results.sides > 2:
         scores = [percent(score) for score in results.turn_order["score"]]

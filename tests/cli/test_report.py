@@ -132,6 +132,7 @@ def test_a_run_of_forfeits_alone_says_who_and_why(arena):
     assert "announce=true changes nothing" in sections["Before you read on"][0].items[0]
     assert [("random", "load", "10")] in [table.rows for table in blocks_of(page, Table)]
     assert sections["Forfeits"][-1].items == ["random was withdrawn: it will not load: <why>"]
+    assert sections["How to reproduce it"][4].items[1].startswith("random: It did not load.")
     assert not {"Moving first", "Luck", "Where games are won"} & sections.keys()
 
 

@@ -12,6 +12,7 @@ from tests.stats import simulated
     ("turns", "drawn", "words"),
     [
         ([1], 1, "1 game;"),
+        ([28, 44, 54, 62], 1, "4 games;"),
         ([60] * 9, 1, "9 games;"),
         (list(range(9, 900, 9)), 1, "99 games;"),
         ([40, 41] * 499 + [900, 1000], 0.998, "Off the chart: 2 games of up to 1,000 turns."),
