@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 from seqsim.games.cells import column_name
@@ -21,7 +23,8 @@ _LARGEST_CELL = 0.9
 _TALLEST_BOARD = 7.5
 _LEAST_HEIGHT = 2.0
 _LONGEST_UNBROKEN = 8  # Characters.
-_LETTER_WIDTH = 0.72  # Of bold text, as a share of its size.
+_WIDEST_NUMBER = "88.8"
+_CELL_FILLED = 0.86
 _POINTS_PER_INCH = 72
 _TEXT_SIZES = (6.5, 10.0)
 
@@ -37,8 +40,8 @@ def board_map(
     height, width = board.geometry.height, board.geometry.width
     grid = np.array(values, dtype=float).reshape(height, width)
     faces = [[_face_lines(face) for face in row] for row in board.faces]
-    longest = max(len(line) for row in faces for face in row for line in face)
-    needed = max(longest, 4) * _LETTER_WIDTH / _POINTS_PER_INCH  # A cell's inches a point of text.
+    lines = {_WIDEST_NUMBER, *(line for row in faces for face in row for line in face)}
+    needed = max(map(_inches_a_point, lines)) / _CELL_FILLED
     roomy = min((WIDTH - _BESIDE_BOARD) / width, _TALLEST_BOARD / height, _LARGEST_CELL)
     cell = max(roomy, needed * _TEXT_SIZES[0])
     figure, axes = new_chart(
@@ -60,12 +63,14 @@ def board_map(
         number = "" if np.isnan(value) else f"{value:,.{decimals}f}"
         for text, down, weight in ((face, 0.36, "bold"), (number, 0.76, "normal")):
             label = axes.text(column + 0.5, row + down, text, ha="center", va="center")
-            label.set(color=colour, size=size, weight=weight, linespacing=0.95, in_layout=False)
+            label.set(color=colour, size=size, weight=weight, linespacing=1, in_layout=False)
     axes.xaxis.tick_top()
     axes.set_xticks(np.arange(width) + 0.5, [column_name(column) for column in range(width)])
     axes.set_yticks(np.arange(height) + 0.5, [str(row + 1) for row in range(height)])
     axes.tick_params(length=0)
-    axes.set_aspect("equal")
+    # A fixed aspect can push the row numbers off the figure, so it is kept for narrow boards.
+    if cell * width < WIDTH - _BESIDE_BOARD - cell or cell * height < _LEAST_HEIGHT:
+        axes.set_aspect("equal")
     axes.invert_yaxis()
     axes.spines[:].set_visible(False)
     return figure
@@ -81,6 +86,13 @@ def _face_lines(face: str) -> list[str]:
         return words
     middle = len(name) // 2
     return [f"{name[:middle]}-", name[middle:]]
+
+
+def _inches_a_point(text: str) -> float:
+    """How wide bold text is for each point of its size."""
+    font = FontProperties(size=_POINTS_PER_INCH, weight="bold")
+    points, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=False)
+    return points / _POINTS_PER_INCH**2
 
 
 def _decimals(grid: np.ndarray[tuple[int, ...], np.dtype[np.float64]]) -> int:

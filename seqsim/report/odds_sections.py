@@ -32,7 +32,7 @@ def lines_blocks(rules: Rules, odds: Odds) -> list[Block]:
     board = find_game(rules.game).board(rules)
     if board is None:
         return []
-    note = f"How many of the possible lines of {board.geometry.line} use each space; exact."
+    note = f"Under each space's face: how many lines of {board.geometry.line} can use it."
     figure = board_map(board, odds.lines_through, title=LINES_TITLE, note=note, unit="Lines")
     span = f"from {min(odds.lines_through)} to {max(odds.lines_through)}"
     return [Chart(LINES_NAME, figure, f"A map of the board. {LINES_TITLE}: {span}.")]
