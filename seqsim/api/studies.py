@@ -18,7 +18,7 @@ from seqsim.studies.tips import plan_tips
 from seqsim.studies.tips_findings import TipsFindings, tips_findings
 from seqsim.tournament.arena import Arena
 from seqsim.tournament.drafting import Draft
-from seqsim.tournament.folder import RunFolder, check_unused, command, locked, new_folder
+from seqsim.tournament.folder import LOG_FILE, RunFolder, check_unused, command, locked, new_folder
 from seqsim.tournament.options import Conditions, Setting, parse_count
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import play_missing, resumable
@@ -142,8 +142,17 @@ def _finish(arena: Arena, folder: StudyFolder, games: int) -> Study:
             folder = StudyFolder(folder.path, folder.plan.model_copy(update={"games": games}))
             folder.save()
             (folder.path / RESULTS_FILE).unlink(missing_ok=True)  # Only a finished study has one.
-        runs = [reopen(arena, run.path, max(games, run.plan.games_per_pairing)) for run in runs]
-        return _play(arena, folder, runs)
+        return _play(arena, folder, [_reopen(arena, run, games) for run in runs])
+
+
+def _reopen(arena: Arena, run: RunFolder, games: int) -> RunFolder:
+    """Readies one run. One that was never begun has lost no files, so none are named."""
+    games = max(games, run.plan.games_per_pairing)
+    if (run.path / LOG_FILE).exists() or any(run.games.glob("*")):
+        return reopen(arena, run.path, games)
+    conditions = {"on_error": arena.conditions.on_error, "time_limit": arena.conditions.time_limit}
+    run.save(run.plan.with_games(games).model_copy(update=conditions))
+    return run
 
 
 def _locking(folder: StudyFolder) -> ExitStack:

@@ -52,7 +52,7 @@ def tips_sections(findings: TipsFindings, prefix: str = "") -> list[Section]:
 
 def tips_chart(findings: TipsFindings) -> Figure:
     """Every effect with its interval, tip by tip."""
-    effects = sorted(findings.effects, key=lambda each: each.trial.tip)
+    effects = findings.effects
     return dot_chart(
         [f"{each.trial.tip}. {each.trial.name}, {each.trial.player}" for each in effects],
         [Interval(*(100 * bound for bound in each.effect)) for each in effects],

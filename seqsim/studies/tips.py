@@ -160,7 +160,8 @@ _EXPERT = (
         control="hand.keep_dead=true",
     ),
 )
-READINGS = (*_BEGINNER, *_EXPERT)
+# Taking the quick and the slow player by turns keeps the forecast of the time left fair.
+READINGS = sorted([*_BEGINNER, *_EXPERT], key=lambda reading: reading.tip)
 
 
 def plan_tips(rules: Rules, games: int) -> tuple[TipsPlan, list[Reading]]:
@@ -174,7 +175,7 @@ def plan_tips(rules: Rules, games: int) -> tuple[TipsPlan, list[Reading]]:
     readings = [reading for reading in READINGS if reading.tip not in skipped]
     trials = tuple(
         TipTrial(
-            run=run_name(number, each.player, "tip", each.tip),
+            run=run_name(number, "tip", each.tip, each.player),
             tip=each.tip,
             player=each.player,
             name=each.name,

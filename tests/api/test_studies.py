@@ -15,6 +15,7 @@ from seqsim.report.sweep_text import sweep_sentences
 from seqsim.report.tips_text import tips_sentences
 from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep import GameOptions
+from seqsim.studies.tips import READINGS, Reading
 from seqsim.tournament.folder import locked
 from seqsim.tournament.options import make_setting
 from tests.support import assert_refused, cli, rows
@@ -120,6 +121,16 @@ def test_the_tips_intervals_allow_for_their_number(tips):
         assert each.effect.high - each.effect.low > 1.3 * (alone["high"] - alone["low"])
 
 
+@pytest.mark.usefixtures("no_report")
+def test_a_control_that_plays_like_its_follower_is_pointed_out(arena):
+    idle = Reading(4, "beginner", "Do nothing", "Nothing changes.", "crossings=false")
+    with mock.patch("seqsim.studies.tips.READINGS", [idle, READINGS[0]]):
+        study = play_tips(arena, make_setting(load_rules(), 3, None, 0), 90)
+    assert study.findings.cautions == [
+        "For the beginner, “Do nothing” changed the score of no deal."
+    ]
+
+
 @pytest.mark.parametrize(
     ("effect", "verdict"),
     [((2, 1, 3), "helps"), ((-2, -3, -1), "hurts"), ((2, -1, 5), "too small to tell")],
@@ -151,6 +162,7 @@ def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(arena, swep
     outcome = cli("resume", moved, "--games", 300, "--workers", 1, "--json")
     assert outcome.code == 0, outcome
     assert "is damaged" in outcome.err
+    assert "02-players-3" not in outcome.err
     assert json.loads(outcome.out) == swept.summary() | {"study": "moved"}
     for run in ("01-players-2", "02-players-3"):
         assert open_run(moved / run).games.equals(open_run(swept.path / run).games)
