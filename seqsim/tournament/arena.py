@@ -19,7 +19,7 @@ from seqsim.tournament.logs import RunLog
 from seqsim.tournament.messages import Chunk, Fault, MishapError
 from seqsim.tournament.options import Conditions, Setting
 from seqsim.tournament.progress import Progress
-from seqsim.tournament.scheduler import Audience, HaltError, Lane, Scheduler
+from seqsim.tournament.scheduler import Audience, HaltError, Lane, Scheduler, crashes_to_blame
 from seqsim.tournament.worker import Worker
 
 if TYPE_CHECKING:
@@ -154,18 +154,16 @@ class Arena:
 
     def _ask(self, request: Callable[[Worker], Answer]) -> Answer:
         """Asks the first worker. A mishap that comes out of this is some entrant's fault."""
-        last_fault = None
-        for _ in range(_TRIES_AT_STARTING):
+        crashes: list[Fault] = []
+        while len(crashes) < _TRIES_AT_STARTING:
             try:
                 return self._wait_for(request)
             except MishapError as mishap:
                 fault = mishap.fault
-                # The process may have been killed from outside, so a crash must repeat.
-                if fault.entrant != NOBODY and (fault.cause != "crash" or fault == last_fault):
+                crashes.append(fault)
+                is_sure = fault.cause != "crash" or crashes.count(fault) >= crashes_to_blame(fault)
+                if fault.entrant != NOBODY and (is_sure or len(crashes) == _TRIES_AT_STARTING):
                     raise
-                last_fault = fault
-        if last_fault and last_fault.entrant != NOBODY:
-            raise MishapError(last_fault)
         raise HaltError("The worker process keeps dying as it starts. Is memory short?")
 
     def _wait_for(self, request: Callable[[Worker], Answer]) -> Answer:

@@ -38,9 +38,7 @@ def connect(address: str, log: RunLog, progress: Progress) -> "Cluster":
         raise InputError(
             f"--cluster needs Dask, which is not installed. In seqsim's folder, run: {_INSTALL}"
         ) from None
-    # Dask would tell the terminal of every lost worker, with a traceback.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
-    warnings.filterwarnings("ignore", module="distributed")
+    _hush_dask()
     try:
         client = distributed.Client(
             address.strip(), timeout=SECONDS_TO_CONNECT, set_as_default=False, name="seqsim"
@@ -55,6 +53,14 @@ def connect(address: str, log: RunLog, progress: Progress) -> "Cluster":
             "and give the address that it prints."
         ) from None
     return Cluster(client, address, log, progress)
+
+
+def _hush_dask() -> None:
+    """Dask would tell the terminal of every lost connection, with a traceback."""
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] == "distributed":
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    warnings.filterwarnings("ignore", module="distributed")
 
 
 class Cluster:

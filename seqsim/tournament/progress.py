@@ -1,5 +1,6 @@
 """What a waiting user sees, on standard error."""
 
+import shutil
 import sys
 import threading
 import time
@@ -11,6 +12,8 @@ from tqdm import tqdm
 _FORECAST_AFTER = 5.0
 _WORTH_FORECASTING = 30.0
 _ROUNDED_FROM = 10_000
+_ROOM_FOR_CTRL_C = 3  # A "^C" that wrapped would leave the bar on the screen.
+_WIDEST = 100
 _LAYOUT = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{remaining} to go, {rate_noinv_fmt}]"
 
 
@@ -58,7 +61,7 @@ class Progress:
             bar_format=_LAYOUT,
             miniters=0,
             smoothing=0,  # The mean rate: slow and fast seatings take turns within each deal.
-            dynamic_ncols=True,
+            ncols=min(shutil.get_terminal_size().columns - _ROOM_FOR_CTRL_C, _WIDEST),
             leave=False,
             disable=self._quiet or not (sys.stderr.isatty() or "ipykernel" in sys.modules),
         )

@@ -20,6 +20,11 @@ _MOST_DEATHS_IN_A_ROW = 8
 _TICK = 0.1
 
 
+def crashes_to_blame(crash: Fault) -> int:
+    """How many tries must die at one place, since a process can also be killed from outside."""
+    return 3 if "SIGKILL" in crash.detail or "SIGTERM" in crash.detail else 2
+
+
 class HaltError(RunError):
     """The games cannot go on, through no strategy's fault."""
 
@@ -73,7 +78,8 @@ class Scheduler:
         self._known_faults: dict[int, Fault] = {}
         self._strikes: Counter[int] = Counter()
         self._crashes = 0
-        self._suspected: dict[tuple[int, int, int], int] = {}  # Which crash was first at a place.
+        # For an entrant, game and move: which of those crashes ended a new try there.
+        self._suspected: dict[tuple[int, int, int], list[int]] = {}
         self._running: dict[Future[Played | None], _Errand] = {}
         self._forms: defaultdict[Lane, _Form] = defaultdict(_Form)
         self.first_faults: dict[int, Fault] = {}
@@ -147,7 +153,7 @@ class Scheduler:
             for fault in played.faults:
                 self._note(fault)
         else:  # Every entrant has just been seen to load.
-            self._suspected = {at: nth for at, nth in self._suspected.items() if at[1] != NOBODY}
+            self._suspected = {at: it for at, it in self._suspected.items() if at[1] != NOBODY}
         return played
 
     def _paced(self, played: Played, chunk_deals: int) -> int:
@@ -173,7 +179,7 @@ class Scheduler:
             self._audience.withdraw(fault)
 
     def _is_to_blame(self, fault: Fault, errand: _Errand) -> bool:
-        """A process can be killed from outside, so a crash counts when a new try repeats it."""
+        """A crash counts only when new tries repeat it."""
         if fault.cause != "crash":
             return True
         form = self._forms[errand.lane]
@@ -187,8 +193,10 @@ class Scheduler:
                     "If memory is short, try fewer --workers."
                 )
             return False
-        first = self._suspected.setdefault((fault.entrant, fault.game, fault.events), self._crashes)
-        if keeps_dying or first <= errand.crashes_before:
+        tries = self._suspected.setdefault((fault.entrant, fault.game, fault.events), [])
+        if not tries or tries[-1] <= errand.crashes_before:
+            tries.append(self._crashes)
+        if keeps_dying or len(tries) >= crashes_to_blame(fault):
             form.deaths_in_a_row = 0
             return True
         return False
