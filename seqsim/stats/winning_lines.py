@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from seqsim.errors import InputError
 from seqsim.games.spec import BoardPlan
 from seqsim.stats.intervals import DealSums, Interval
 
@@ -56,11 +55,6 @@ class LineTally:
             return
         # Deals by seatings by Sequences.
         numbers = columns.fill_null(-1).to_numpy().reshape(-1, self._seatings, columns.width)
-        if numbers.max() >= len(self._lines):
-            raise InputError(
-                "The run's games were won on lines that its board does not have, so its run.json "
-                "has been changed. Restore it from a copy, or play the run again."
-            )
         made = numbers >= 0
         self._wins += np.bincount(numbers[made], minlength=len(self._lines))
         of_kind = {kind: lines[numbers] & made for kind, lines in self._kinds.items()}

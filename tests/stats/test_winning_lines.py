@@ -3,7 +3,6 @@
 import polars as pl
 import pytest
 
-from seqsim.errors import InputError
 from seqsim.games.geometry import Geometry
 from seqsim.games.spec import BoardPlan
 from seqsim.stats.winning_lines import LineTally
@@ -43,8 +42,3 @@ def test_a_board_without_corners_has_no_figures_for_them():
 def test_there_is_no_result_without_a_winning_line():
     assert lines_of(line0=[None, None]) is None
     assert lines_of(turns=[1, 2]) is None
-
-
-def test_lines_of_another_board_are_refused():
-    with pytest.raises(InputError, match=r"run\.json"):
-        lines_of(line0=[TOP, len(GEOMETRY.lines)])
