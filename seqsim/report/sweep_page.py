@@ -3,6 +3,7 @@
 from matplotlib.figure import Figure
 
 from seqsim.report.charts import dot_chart
+from seqsim.report.formats import short_names
 from seqsim.report.page import Block, Bullets, Chart, Page, Paragraph, Section, Table
 from seqsim.report.sweep_text import (
     TITLES,
@@ -18,6 +19,7 @@ from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep_findings import Measure, SweepFindings
 from seqsim.wording import counted, listed
 
+_NAME_WIDTH = 30
 _AXES: dict[Measure, str] = {
     "turns": "Turns in a game, by all players together",
     "draws": "Share of games that reached the turn limit",
@@ -65,13 +67,17 @@ def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
     is_over_even = measure in ("first_mover", "edge")
     scale = 100 if is_over_even else 1
     labels = [f"{findings.key}={row.value}" for row in rows]
-    if measure == "edge":
-        labels = [f"{label}, {row.strongest}" for label, row in zip(labels, rows, strict=True)]
+    note = f"{sweep_heading(findings)}. Lines are 95% intervals."
+    leaders = short_names([row.strongest or "" for row in rows], _NAME_WIDTH)
+    if measure == "edge" and len(set(leaders)) == 1:
+        note += f" The entrant is {rows[0].strongest} throughout."
+    elif measure == "edge":
+        labels = [f"{label}, {leader}" for label, leader in zip(labels, leaders, strict=True)]
     return dot_chart(
         labels,
         [_scaled(row.measures[measure], scale) for row in rows],
         title=TITLES[measure],
-        note=f"{sweep_heading(findings)}. Lines are 95% intervals.",
+        note=note,
         unit=_AXES[measure],
         reference=0 if is_over_even else None,
         describe=lambda estimate: cell(measure, _scaled(estimate, 1 / scale)),
