@@ -25,11 +25,13 @@ from seqsim.games.table import NONE
 from seqsim.plugins.in_process import load_player
 from seqsim.stats.intervals import DealSums, Interval, wilson
 
-PLAYOUT_STRATEGY = "expert"
-FINALISTS = 5
+# Over twenty times as fast as expert, whose few games would rank moves mostly by luck.
+_PLAYOUT_STRATEGY = "line-value:save_jacks=true"
+_FINALISTS = 5
 _JACK_MOVES = 6  # For each kind of Jack: its other moves would only thin out the games.
 _HEATS_SHARE = 0.4
-_GAMES_AT_ONCE = 500  # Ctrl-C is noticed only between calls to compiled code.
+_MOST_PICKS = 2  # How far the other hands are picked over; fitted to games between experts.
+_GAMES_AT_ONCE = 2000  # Ctrl-C is noticed only between calls to compiled code.
 _CERTAIN = Interval(1.0, 1.0, 1.0)
 
 Wins = NDArray[np.int64]
@@ -82,7 +84,7 @@ class Adviser:
         self._dealer, self._game, self._colours = dealer, dealer.table, colours
         players, sides = self._game.players, self._game.sides
         self._trial = SequenceDealer(dealer.rules, players, sides, dealer.routines.seed)
-        self._player = load_player(PLAYOUT_STRATEGY, dealer.rules.game)
+        self._player = load_player(_PLAYOUT_STRATEGY, dealer.rules.game)
         for side in range(sides):
             self._player.sit(self._trial, side)
         self._beacon = np.zeros(beacon.SLOTS, np.int64)
@@ -102,7 +104,7 @@ class Adviser:
         threats_left = {move: self._threats_after(move) for move in moves}
         fewest = min(threats_left.values())
         safest = [move for move in moves if threats_left[move] == fewest]
-        rated = self._rank(self._shortlist(safest, top), games, max(top, FINALISTS))
+        rated = self._rank(self._shortlist(safest, top), games, max(top, _FINALISTS))
         cells = [divmod(cell, self._dealer.layout.width) for cell in threats]
         return Advice(rated[:top], turn_in, cells, can_stop=fewest < len(threats))
 
@@ -165,12 +167,21 @@ class Adviser:
         dealings = max(games // len(moves), 1)
         first, trial = self._next_dealing, self._trial
         self._next_dealing += dealings
+        chips = sum(self._game.owner[cell] >= 0 for cell in range(self._dealer.layout.cells))
+        picks = min(chips // self._game.players, _MOST_PICKS)
         wins = {move: np.zeros(dealings, np.int64) for move in moves}
         for move in moves:
             for done in range(0, dealings, _GAMES_AT_ONCE):
                 part = wins[move][done : done + _GAMES_AT_ONCE]
                 play_out(
-                    trial.table, trial.routines, self._game, move, first + done, part, self._beacon
+                    trial.table,
+                    trial.routines,
+                    self._game,
+                    move,
+                    picks,
+                    first + done,
+                    part,
+                    self._beacon,
                 )
         return wins
 

@@ -8,7 +8,6 @@ from rich.text import Text
 from seqsim.games.cards import card_face
 from seqsim.games.cells import cell_name
 from seqsim.report.formats import bounds, percent
-from seqsim.report.terminal import add_row, new_table
 from seqsim.studies.advice import Advice, RatedMove
 from seqsim.wording import counted, listed
 
@@ -22,6 +21,8 @@ def move_text(move: RatedMove) -> str:
 
 def full_advice(advice: Advice) -> Iterator[RenderableType]:
     """What to do first, the table of moves, and how far to trust it."""
+    from seqsim.report.terminal import add_row, new_table
+
     if advice.turn_in:
         yield Text(_turn_in(advice.turn_in), style="bold")
         yield Text("The card that you draw may give a better move: ask again with it.")

@@ -1,6 +1,7 @@
 """Asks a person for moves until the game is over."""
 
 import io
+import signal
 import sys
 from functools import cached_property
 
@@ -20,7 +21,7 @@ from seqsim.report.formats import printable, short_names
 from seqsim.studies.advice import Adviser
 from seqsim.wording import counted, listed
 
-HINT_GAMES = 6000
+HINT_GAMES = 30_000
 _HINTS = 3
 _LONGEST_ANSWER = 60
 _LONGEST_NAME = 20
@@ -61,12 +62,22 @@ def _is_typed() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
+def _read_line() -> str:
+    # Polars, if a plug-in imports it, makes Ctrl-C wait for Enter. Setting the handler undoes that.
+    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
+    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":
+        sys.stdin.reconfigure(errors="replace")
+    return sys.stdin.readline() if sys.stdin else ""
+
+
 def _ask(console: Console, question: str) -> str | None:
     """A line of input, or None when there is no more."""
     console.print(f"{question} ", end="", style="bold", soft_wrap=True)
-    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":
-        sys.stdin.reconfigure(errors="replace")
-    line = sys.stdin.readline() if sys.stdin else ""
+    try:
+        line = _read_line()
+    except KeyboardInterrupt:
+        console.print()
+        raise
     answer = printable(line.lstrip("\ufeff")[:_LONGEST_ANSWER])
     if not (line and _is_typed()):
         console.print(answer)  # Nobody's typing has ended the prompt's line.
@@ -147,7 +158,7 @@ class Conversation:
         if words in _HELP:
             return self._help()
         if words == "hint":
-            return hint(self._adviser.advise(HINT_GAMES, _HINTS))
+            return self._hint()
         if not words:
             self._choices = []
         elif offer and words in _YES:
@@ -166,6 +177,11 @@ class Conversation:
         self._sitting.play(move)
         self._sitting.play_others()
         self._choices, self._has_declined, self._is_drawn = [], False, False
+
+    def _hint(self) -> list[str]:
+        if self._console.is_terminal:
+            self._console.print("Playing the moves out…", end="", style="dim")
+        return hint(self._adviser.advise(HINT_GAMES, _HINTS))
 
     def _help(self) -> list[str]:
         rules, layout = self._dealer.rules, self._dealer.layout
@@ -186,9 +202,16 @@ class Conversation:
             dealer = sitting.name_of(cut.seat_of(cut.dealer))
             deals = f"You cut {own}; {dealer} cuts the lowest, {lowest}, and deals"
         starts = f"{sitting.name_of(0)} starts" if sitting.seat else "you start"
-        names = short_names(list(dict.fromkeys(sitting.entrants.values())), _LONGEST_NAME)
-        company = f"At the table: {listed(names)}. Seed {sitting.setting.seed}. Type help for help."
+        company = f"{self._company()}. Seed {sitting.setting.seed}. Type help for help."
         return [f"{deals}, so {starts}.", company, *self._dealer.rules.notices()]
+
+    def _company(self) -> str:
+        entrants = self._sitting.entrants
+        names = short_names(list(entrants.values()), _LONGEST_NAME)
+        if len(set(names)) == 1:
+            return f"You play {'against' if len(names) == 1 else 'among copies of'} {names[0]}"
+        seats = map(self._sitting.name_of, entrants)
+        return "From your left: " + listed(map("{} ({})".format, names, seats))
 
     def _ending(self) -> str:
         sitting, result = self._sitting, self._dealer.result()

@@ -5,13 +5,20 @@ from seqsim.games.bulk_play import Routines, play_to_end
 from seqsim.games.chance import deal_key, seed_streams
 from seqsim.games.line_values import sequences_through, still_needed
 from seqsim.games.outcome import WON
-from seqsim.games.sequence.hands import first_dead_card, redeal_unseen
+from seqsim.games.sequence.hands import (
+    add_to_pile,
+    discard,
+    first_dead_card,
+    redeal_unseen,
+    take_from_pile,
+)
+from seqsim.games.sequence.moves import survey
 from seqsim.games.sequence.state import EXCHANGE, PASS, Move, State, layout_at
 from seqsim.games.sequence.turn import play
-from seqsim.games.table import NONE, copy_position, pack_move
+from seqsim.games.table import NONE, copy_position, next_seat, pack_move, unpack_move
 from seqsim.kernels.jit import entry, long_running
 from seqsim.kernels.numba_types import Vector
-from seqsim.kernels.pointers import address_of
+from seqsim.kernels.pointers import address_of, call_at
 
 
 @entry
@@ -22,6 +29,27 @@ def imagine_on(trial: State, game: State, seed: int, dealing: int) -> None:
     trial.remembering = 0
     seed_streams(trial, deal_key(seed, dealing))
     redeal_unseen(trial)
+
+
+@entry
+def _pick_over(trial: State, picks: int) -> None:
+    """Swaps the best card of each other hand for a new one, so many times over.
+
+    A real hand is what is left after its best cards were played, so a fresh one would be too good.
+    """
+    for _ in range(trial.players - 1):
+        next_seat(trial)
+        survey(trial)
+        for _ in range(picks):
+            card = unpack_move(trial.forced or call_at(trial.choosers[trial.side], (trial,)))[1]
+            if card != NONE:
+                discard(trial, trial.seat, card)
+                trial.discarded[card] -= 1
+                add_to_pile(trial, card, 1)
+                take_from_pile(trial, trial.seat)
+                survey(trial)
+    next_seat(trial)
+    survey(trial)
 
 
 @entry
@@ -58,6 +86,7 @@ def play_out(
     routines: Routines,
     game: State,
     move: Move,
+    picks: int,
     first_dealing: int,
     wins: Vector,
     beacon: Vector,
@@ -65,6 +94,7 @@ def play_out(
     """Plays to the end after a move, once for each of `wins`, which gets 1 if the mover won."""
     for index in range(len(wins)):
         imagine_on(trial, game, routines.seed, first_dealing + index)
+        _pick_over(trial, picks)
         try_move(trial, move)
         if not play_to_end(trial, routines, beacon):
             raise RuntimeError("the strategy that plays the games out gave no move")

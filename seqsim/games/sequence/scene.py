@@ -10,6 +10,7 @@ from seqsim.games.board_picture import COLOURS, Cell
 from seqsim.games.cards import card_reader
 from seqsim.games.cells import cell_name, column_name, parse_cell
 from seqsim.games.sequence.rules import SequenceRules
+from seqsim.wording import counted
 
 _LETTERS = "".join(colour[0] for colour in COLOURS)
 _NO_CHIP = ".·-_*#"
@@ -71,8 +72,9 @@ def read_drawing(drawing: str, rules: SequenceRules) -> tuple[dict[Cell, int], f
     rows = _rows(drawing, width)
     if len(rows) != height:
         raise InputError(
-            f"The drawing has {len(rows)} rows, and the board {height}. Draw each row as {width} "
-            "marks: . for no chip, b, g or r for a chip, and a capital for a locked one."
+            f"The drawing has {counted(len(rows), 'row')}, and the board {height}. Draw each row "
+            f"as {width} marks: . for no chip, b, g or r for a chip, and a capital for a locked "
+            "one."
         )
     chips, locked = {}, set()
     for row, marks in enumerate(rows):
@@ -92,7 +94,7 @@ def read_drawing(drawing: str, rules: SequenceRules) -> tuple[dict[Cell, int], f
 
 def _rows(drawing: str, width: int) -> list[str]:
     heading = "".join(map(column_name, range(width)))
-    lines = [_marks(line) for line in drawing.splitlines()]
+    lines = [_marks(line) for line in drawing.splitlines() if not line.startswith("```")]
     rows = [marks for marks in lines if marks and marks.upper() != heading]
     while rows and sum(mark in _NO_CHIP + _LETTERS for mark in rows[0].lower()) < len(rows[0]) / 2:
         del rows[0]  # A title.
