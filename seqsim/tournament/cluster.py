@@ -4,8 +4,10 @@ import logging
 import threading
 import uuid
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from pkgutil import resolve_name
 from sys import hexversion
 from typing import TYPE_CHECKING, Any
@@ -40,8 +42,14 @@ def connect(address: str, log: RunLog, progress: Progress) -> "Cluster":
         ) from None
     _hush_dask()
     try:
-        client = distributed.Client(
-            address.strip(), timeout=SECONDS_TO_CONNECT, set_as_default=False, name="seqsim"
+        client = _in_time(
+            partial(
+                distributed.Client,
+                address.strip(),
+                timeout=SECONDS_TO_CONNECT,
+                set_as_default=False,
+                name="seqsim",
+            )
         )
     except (ValueError, TypeError):
         raise InputError(
@@ -52,7 +60,24 @@ def connect(address: str, log: RunLog, progress: Progress) -> "Cluster":
             f"No Dask scheduler answers at {address}. Check that `dask scheduler` is running, "
             "and give the address that it prints."
         ) from None
+    # A wait that is given up leaves Dask's own tasks to fail unheard, which asyncio would print.
+    loop: Any = client.loop
+    loop.asyncio_loop.set_exception_handler(lambda *_: None)
     return Cluster(client, address, log, progress)
+
+
+def _in_time(reach: Callable[[], "Client"]) -> "Client":
+    """Dask's own time limit does not cover a port that takes the call and then says nothing."""
+    reached: Future[Client] = Future()
+
+    def try_to_reach() -> None:
+        try:
+            reached.set_result(reach())
+        except Exception as error:
+            reached.set_exception(error)
+
+    threading.Thread(target=try_to_reach, daemon=True).start()
+    return reached.result(SECONDS_TO_CONNECT)
 
 
 def _hush_dask() -> None:

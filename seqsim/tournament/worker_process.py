@@ -4,11 +4,12 @@ import gc
 import logging
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numba.core import event
+from numba.core import caching, event
 
 from seqsim.games import beacon as slots
 from seqsim.games.bulk_play import play_deals, write_outcome
@@ -32,6 +33,8 @@ def settle_in(beacon: memoryview) -> None:
     _beacon = np.asarray(beacon).view(np.int64)
     event.register("numba:compiler_lock", _Signaller(slots.IN_COMPILER, leaving=-1))
     event.register("numba:compile", _Signaller(slots.COMPILED, leaving=0))
+    # On a full disk, code that cannot be cached must still run, and no entrant is at fault.
+    caching.Cache.save_overload = _without_disk_errors(caching.Cache.save_overload)
     _log.info("started")
 
 
@@ -64,6 +67,14 @@ def record(job: Job, chunk: Chunk, games: Sequence[int]) -> list[Transcript]:
     """Plays games again, move by move."""
     host = Host(job, chunk.withdrawn, _beacon)
     return [host.record(game, chunk.known_faults.get(game)) for game in games]
+
+
+def _without_disk_errors(save: Callable[..., None]) -> Callable[..., None]:
+    def try_to_save(*arguments: Any) -> None:
+        with suppress(OSError):
+            save(*arguments)
+
+    return try_to_save
 
 
 class _Signaller(event.Listener):  # type: ignore[misc]

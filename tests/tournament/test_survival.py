@@ -4,7 +4,9 @@ import random
 import resource
 import shutil
 import signal
+import sys
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from polars.testing import assert_frame_equal
@@ -147,6 +149,19 @@ def test_a_folder_that_could_not_be_filled_can_be_used_again(run):
     assert code == 1
     assert "same command again" in err
     assert {path.name for path in Path("other").iterdir()} <= {".lock"}
+
+
+def test_a_strategy_plays_although_there_is_no_room_to_cache_it(run):
+    never_seen = f"import seqsim\n@seqsim.strategy\ndef new(view, move): return 1.0  # {uuid4()}"
+    Path("new.py").write_text(never_seen)
+    script = (
+        "from tests.support import rows; from seqsim.tournament.arena import *\n"
+        "with Arena(Conditions(workers=1), Progress()) as arena: print(len(rows(arena, 'new.py')))"
+    )
+    project = {"PYTHONPATH": Path(__file__).parents[2]}
+    limit = file_size_limit(4_000)
+    with Session(sys.executable, "-c", script, env=project, preexec_fn=limit) as running:
+        assert running.process.stdout.readline() == "100\n", running.ending()
 
 
 def test_a_damaged_file_is_refused_then_named_and_played_again(run):
