@@ -13,7 +13,7 @@ EXAMPLES = examples(
     'seqsim advise --hand "7H JD 2S" --mine "C5 D5 E5" --theirs "B2 B3"',
     'seqsim advise --hand "7H JD 2S" --position board.txt --colour green --players 4',
 )
-DEFAULT_GAMES = "60k"
+DEFAULT_GAMES = "50k"
 MAX_GAMES = 10_000_000
 
 

@@ -30,6 +30,8 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
         yield Text(_threats(advice), style="bold")
     if not advice.moves:
         return
+    if advice.turn_in or advice.threats:
+        yield Text()
     table = new_table("Move", "Wins", "95% interval", "Why", left=(0, 3))
     for move in advice.moves:
         name = Text(move_text(move), style="bold" if move is advice.moves[0] else "")
