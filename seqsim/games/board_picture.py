@@ -1,6 +1,6 @@
 """A board for the terminal. Colour only repeats what the letters say."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rich.cells import cell_len, set_cell_size
@@ -24,6 +24,16 @@ def colour_name(colour: str) -> Text:
     return Text(colour, style=f"bold {colour}")
 
 
+def _shortened(faces: Iterable[str], width: int) -> dict[str, str]:
+    """Each face cut to a width. Where two would look alike, the longer ends in a later letter."""
+    short: dict[str, str] = {}
+    for face in sorted(set(faces), key=lambda face: (cell_len(face), face)):
+        cuts = [face[: width - 1] + letter for letter in face[width - 1 :]]
+        unused = (cut for cut in cuts if cut not in short.values() and cell_len(cut) <= width)
+        short[face] = face if cell_len(face) <= width else next(unused, set_cell_size(face, width))
+    return short
+
+
 @dataclass
 class BoardPicture:
     """Faces with chips on them: `b` for a blue chip, `B` for a locked one."""
@@ -41,15 +51,16 @@ class BoardPicture:
         cell_width = width + (2 if is_tight else _AROUND_FACE)
         letters = (column_name(column).center(cell_width) for column in range(len(self.faces[0])))
         yield Text(" " * _MARGIN + "".join(letters), style="dim", no_wrap=True, overflow="crop")
+        short = _shortened((face for row in self.faces for face in row), width)
         for row, faces in enumerate(self.faces):
             line = Text.assemble((f"{row + 1:>2} ", "dim"), no_wrap=True, overflow="crop")
             for column, face in enumerate(faces):
-                line.append(self._cell((row, column), face, width, is_tight))
+                line.append(self._cell((row, column), short[face], width, is_tight))
             yield line
 
     def _cell(self, cell: Cell, face: str, width: int, is_tight: bool) -> Text:
         opening, closing = tuple(self.marks.get(cell, "  "))
-        shown = " " * (width - cell_len(face)) + set_cell_size(face, min(cell_len(face), width))
+        shown = " " * (width - cell_len(face)) + face
         chip, style = " ", "bold" if cell in self.marks else ""
         if colour := self.chips.get(cell):
             is_locked = cell in self.locked
