@@ -5,6 +5,8 @@ import io
 import signal
 import subprocess
 import sys
+import textwrap
+from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
@@ -35,6 +37,17 @@ def rows(arena, *entrants, **options):
     played, faults = play_rows(arena, planned, range(planned.plan.deals))
     assert not faults
     return played
+
+
+def bot(path, body, compiled=False, above="", arguments="view, move"):
+    """Writes a plug-in whose function has this body, and gives its path. The body starts on line 6."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    head = (
+        f"from seqsim import *\n{above}\n\n@strategy(compiled={compiled})\ndef bot({arguments}):\n"
+    )
+    path.write_text(head + textwrap.indent(textwrap.dedent(body).strip(), "    ") + "\n")
+    return str(path)
 
 
 def cli(*arguments):

@@ -52,7 +52,10 @@ def check_game(definition: Definition, game: str) -> None:
     """Refuses a strategy that was written for another game."""
     if definition.game != game:
         plays, wanted = find_game(definition.game).title, find_game(game).title
-        raise LoadError(f"it plays {plays}, and these rules are for {wanted}. Change --rules.")
+        raise LoadError(
+            f"it plays {plays}, and these rules are for {wanted}. Change --rules, or write "
+            f'@strategy(game="{game}") if it is meant for them.'
+        )
 
 
 def habit_defaults(game: str, preset: Mapping[str, object]) -> dict[str, Value]:

@@ -2,6 +2,8 @@
 
 import inspect
 import math
+import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -41,6 +43,10 @@ def load_plugin(digest: str, main: str) -> Plugin:
 def _hint(error: BaseException) -> str:
     if isinstance(error, FileNotFoundError):
         return ". A plug-in with data files is a folder with bot.py in it: enter the folder."
+    if isinstance(error, ImportError) and (error.name or "").partition(".")[0] == "seqsim":
+        missing = re.search(r"cannot import name '(\w+)'", str(error))
+        names = getattr(sys.modules.get(error.name or ""), "__all__", ())
+        return f". {suggest(missing[1], names)}" if missing and names else ""
     return ""
 
 

@@ -56,7 +56,7 @@ class Host:
                 with loading(beacon, entrant):
                     plugin = load_plugin(contestant.digest, contestant.main)
                     self._players[entrant] = Player(plugin, contestant.values)
-        self._explained: set[int] = set()
+        self._explained: dict[int, int] = {}  # Each entrant's earliest game with a fault.
         self._seating = 0
         self._seated: list[Player] = []
         self.all_compiled = True
@@ -133,16 +133,15 @@ class Host:
     def _fault(self, foul: FoulError, deal: int) -> Fault:
         table = self.dealer.table
         entrant = int(self.job.seatings[self._seating, table.side])
-        detail = foul.detail
-        if self._seated[table.side].compiled and entrant not in self._explained:
+        game, detail = deal * len(self.job.seatings) + self._seating, foul.detail
+        if self._seated[table.side].compiled and game <= self._explained.get(entrant, game):
             # Compiled code has no line numbers, but the same move in Python does.
-            self._explained.add(entrant)
+            self._explained[entrant] = game
             self._signal[slots.SIDE] = NOBODY
             try:
                 self._seated[table.side].choose_in_python(self.dealer)
             except FoulError as in_python:
                 detail = in_python.detail
-        game = deal * len(self.job.seatings) + self._seating
         return Fault(foul.cause, detail, entrant, game, table.side, table.event_count)
 
     def _forfeit(self, fault: Fault) -> Fault:

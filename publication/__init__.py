@@ -1,0 +1,1 @@
+"""Builds `reports/`, the project's published study. Run it with `make reports`."""

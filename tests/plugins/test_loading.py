@@ -1,0 +1,168 @@
+"""Plug-ins as people hand them in."""
+
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from seqsim import InputError
+from seqsim.plugins.source import read_source
+from tests.support import bot, draft, rows
+
+MIDDLE = '''
+from seqsim import Move, View, gain, lines_through, strategy
+
+@strategy
+def middle(view: View, move: Move, pull: float = 2.0) -> float:
+    """Builds its own lines, and likes the middle of the board."""
+    return gain(view, move) + pull * lines_through(view, move.cell)
+'''
+
+
+def traces(arena, entrant, games=40, **options):
+    played = rows(arena, f"it={entrant}", "greedy", games=games, **options)
+    return played["trace"].to_list()
+
+
+def test_both_forms_of_a_scorer_play_the_same_games(arena):
+    Path("compiled.py").write_text(MIDDLE)
+    Path("plain.py").write_text(MIDDLE.replace("@strategy", "@strategy(compiled=False)"))
+    for changes in ("", ":pull=0.5,slip.forget_draw=0.1"):
+        assert traces(arena, f"compiled.py{changes}") == traces(arena, f"plain.py{changes}")
+    assert traces(arena, "compiled.py") != traces(arena, "compiled.py:pull=0.5")
+    assert traces(arena, "compiled.py:pull=0") == traces(arena, "greedy")
+
+
+def test_both_forms_of_a_picker_play_the_same_games(arena):
+    body = """
+        for dead in exchanges(view):
+            return dead
+        remember(view, 0, recall(view, 0) + 1)
+        moves = legal_moves(view)
+        world = imagine(view, 0)
+        play_on(world, moves[0])
+        luck = pick(view, 3) + int(3 * random.random()) + np.random.randint(3)
+        return moves[(luck + int(recall(view, 0)) + pile_size(world)) % len(moves)]
+    """
+    above = "import random; import numpy as np"
+    forms = [bot(f"{form}.py", body, form, above, "view") for form in (True, False)]
+    played = [traces(arena, f"{path}:hand.keep_dead=true") for path in forms]
+    assert played[0] == played[1]
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_each_folder_gets_its_own_modules_and_data(arena, compiled):
+    for name, weight in (("eager", 1), ("contrary", -1)):
+        bot(f"{name}/bot.py", "return utils.weighed(gain(view, move))", compiled, "import utils")
+        Path(name, "weight.txt").write_text(str(weight))
+        Path(name, "utils.py").write_text(
+            "WEIGHT = float(open('weight.txt').read())\ndef weighed(x):\n    return WEIGHT * x\n"
+        )
+    played = rows(arena, "eager/", "contrary/", games=20).filter(pl.col("side0") == "eager/")
+    assert played["score0"].mean() == 1
+
+
+def test_an_import_during_play_finds_the_plug_ins_own_module(arena):
+    for name, sign in (("a", ""), ("b", "-")):
+        bot(f"{name}/bot.py", "from lib.utils import SIGN\nreturn SIGN * gain(view, move)")
+        Path(name, "lib").mkdir()
+        Path(name, "lib/utils.py").write_text(f"SIGN = {sign}1")
+    assert traces(arena, "a/", 4) == traces(arena, "greedy", 4) != traces(arena, "b/", 4)
+
+
+def test_files_with_awkward_names_all_play(arena):
+    names = ["one/bot.py", "two/bot.py", "random.py", "my bot.v2.py"]
+    for number, name in enumerate(names):
+        bot(name, f"return random.random() + {number}", above="import random")
+    assert set(rows(arena, *names, "random", games=2)["side0"]) == {*names, "random"}
+
+
+def test_a_file_brings_the_neighbours_that_it_imports():
+    bot("mine.py", "return 1", above="import shared, random, numpy")
+    for name in ("shared", "random", "numpy", "deeper", "unused"):
+        Path(f"{name}.py").write_text("from deeper import x" if name == "shared" else "x = 1")
+    assert set(read_source(Path("mine.py")).files) == {"mine.py", "shared.py", "deeper.py"}
+
+
+def test_a_file_as_windows_saves_it(arena):
+    plain = MIDDLE.replace("@strategy", "@strategy(compiled=False)")
+    Path("clean.py").write_text(plain)
+    Path("SAVED.PY").write_text(plain, encoding="utf-8-sig", newline="\r\n")
+    assert traces(arena, "SAVED.PY", 4) == traces(arena, "clean.py", 4)
+
+
+HEAD = "from seqsim import *\nimport math, sys\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("def f(view, move):\n    return 1", "no @strategy function, only f"),
+        ("@strategy\ndef f(view): ...\n@strategy\ndef g(view): ...", "@strategy on f and g"),
+        ("@strategy\ndef f(view, move)\n    return 1", "SyntaxError.*broken.py, line 4"),
+        ("import nowhere", "No module named 'nowhere'.*line 3"),
+        ("sys.exit(3)", r"called sys.exit\(\)"),
+        ("from seqsim import gian", "Did you mean 'gain'"),
+        ("@strategy\ndef f(view, move, weight):\n    return 1", "needs a default"),
+        ("@strategy(game='dise')\ndef f(view): ...", "Did you mean 'dice'"),
+        ("@strategy(defaults={'slip.table_talk': 2})\ndef f(view): ...", "chance from 0 to 1"),
+        ("@strategy\ndef f(view, move):\n    return 'good'", "must return a number, not text"),
+        ("@strategy\ndef f(view):\n    return 1.5", "must return a Move"),
+    ],
+)
+def test_what_will_not_load_is_explained(arena, code, words):
+    Path("broken.py").write_text(HEAD + code)
+    with pytest.raises(InputError, match=f"broken.py will not load: .*{words}"):
+        draft(arena, "broken.py")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("return len(open('x').read())", "it cannot use 'open'"),
+        ("return view.hands", "a view has no 'hands'"),
+        ("return move.row", "a move has kind, card and cell, but no 'row'"),
+        ("return gain(view)", "gain"),
+        ("return gain(view, move.cell)", "gain() does not take the arguments (View, int)"),
+        ("return wieght", "name 'wieght' is not defined"),
+        ("return len(notes(view))", "it cannot use 'notes'"),
+        ("return statistics.mean([1.0])", "it cannot use statistics.mean"),
+        ("import os", "imports inside a function"),
+    ],
+)
+def test_what_will_not_compile_gets_a_short_message(arena, line, words):
+    with pytest.raises(InputError) as refusal:
+        draft(arena, bot("mine.py", line, compiled=True, above="import statistics"))
+    message = str(refusal.value)
+    assert words in message
+    assert f"mine.py, line 6: {line}" in message
+    assert "compiled=False" in message
+    assert len(message) < 300
+
+
+@pytest.mark.parametrize(
+    ("entrant", "words"),
+    [
+        ("gredy", "Did you mean 'greedy'"),
+        ("line-value:atack=1", "Did you mean 'attack'"),
+        ("line-value:attack=lots", "attack must be a number, not 'lots'"),
+        ("line-value:attack=nan", "must be a number"),
+        ("line-value:save_jacks=maybe", "true or false"),
+        ("blocking:missing=1.5", "a whole number"),
+        ("greedy:slip.forget_draw=2", "a chance from 0 to 1"),
+        ("line-value:attack", "Parameters need values"),
+        ("nowhere.py", "no plug-in at nowhere.py"),
+        ("./", "has no bot.py"),
+    ],
+)
+def test_a_bad_entrant_is_refused(arena, entrant, words):
+    with pytest.raises(InputError, match=words):
+        draft(arena, entrant)
+
+
+def test_a_folder_past_the_limit_is_refused_unread():
+    bot("large/bot.py", "return 1")
+    with Path("large/weights").open("wb") as file:
+        file.truncate(2**30)
+    with pytest.raises(InputError, match="too large"):
+        read_source(Path("large"))

@@ -1,0 +1,121 @@
+"""Strategies that misbehave in the middle of a run."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from seqsim import open_run
+from seqsim.tournament.logs import MOST_PRINTED
+from seqsim.tournament.running import play_rows
+from tests.support import bot, cli, draft
+
+# Most of these fail only in the few games that last long enough.
+LATE = "if turns_played(view) > 66:\n    {}\nreturn {}"
+SCORER, PICKER = "view, move", "view"
+
+
+def late(path, misdeed, compiled=False, arguments=SCORER):
+    usual = "gain(view, move)" if arguments == SCORER else "random_move(view)"
+    return bot(path, LATE.format(misdeed, usual), compiled, "import math, os, sys", arguments)
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "compiled", "arguments", "cause", "words"),
+    [
+        (
+            "return 1 / (move.cell * 0)",
+            True,
+            SCORER,
+            "error",
+            r"ZeroDivisionError.*line 7: return 1",
+        ),
+        ("return 1 / 0", False, SCORER, "error", r"ZeroDivisionError.*bad.py, line 7"),
+        ("return [1.0][move.cell + 5]", True, SCORER, "error", "IndexError.*line 7"),
+        ("return chip_at(view, 400)", True, SCORER, "error", "no such cell.*line 7"),
+        ("return math.nan", True, SCORER, "bad-score", "scored the move '.* at .*' as nan"),
+        ("return '1.5'", False, SCORER, "bad-score", "as '1.5', which is not a number"),
+        ("return None", False, SCORER, "bad-score", "as None"),
+        ("return Move(PLACE, 0, 0)", True, PICKER, "illegal-move", "place AS at A1"),
+        ("return Move('a', 0.5, None)", False, PICKER, "illegal-move", "illegal move"),
+        ("return 7", False, PICKER, "illegal-move", "returned 7, which is not a Move"),
+        ("sys.exit(0)", False, SCORER, "exit", r"called sys.exit\(\).*line 7"),
+        ("raise KeyboardInterrupt", False, SCORER, "error", "KeyboardInterrupt"),
+        ("input()", False, SCORER, "error", "EOFError"),
+    ],
+)
+def test_a_fault_forfeits_that_game_alone(arena, misdeed, compiled, arguments, cause, words):
+    planned = draft(arena, late("bad.py", misdeed, compiled, arguments), "random")
+    played, (fault,) = play_rows(arena, planned.changed(on_error="forfeit"), range(150))
+    assert (fault.cause, planned.plan.names[fault.entrant]) == (cause, "bad.py")
+    assert re.search(words, fault.detail)
+    forfeits = played.filter(pl.col("end") == "forfeit")
+    assert 0 < len(forfeits) < len(played) == 300
+    assert forfeits["game"][0] == fault.game
+    for row in forfeits.to_dicts():
+        side = row["forfeiter"]
+        assert (row[f"side{side}"], row["cause"], row["winner"]) == ("bad.py", cause, None)
+        assert (row[f"score{side}"], row[f"score{1 - side}"]) == (0, 1)
+
+
+def test_a_forfeit_is_shared_among_the_other_sides(arena):
+    planned = draft(arena, bot("bad.py", "return 1 / 0"), "greedy", "random", players=3)
+    played, _ = play_rows(arena, planned.changed(on_error="forfeit"), range(1))
+    for row in played.to_dicts():
+        expected = [0 if row[f"side{side}"] == "bad.py" else 0.5 for side in range(3)]
+        assert [row[f"score{side}"] for side in range(3)] == expected
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "compiled", "words"),
+    [
+        ("return 1 / 0", False, "(error): ZeroDivisionError"),
+        ("while chance(view) >= 0: pass", True, "(hang): it ran past the time limit of 0.5 s"),
+        ("os._exit(9)", False, "(crash): it ended its process (exit code 9)"),
+    ],
+)
+def test_a_run_stops_at_a_fault_and_says_how_to_see_it(misdeed, compiled, words):
+    entrant = late("bad.py", misdeed, compiled)
+    stopped = cli(
+        "tournament", entrant, "random", "--out", "run", "--time-limit", 0.5, "--workers", 1
+    )
+    assert (stopped.code, stopped.out) == (1, "")
+    game = int(re.search(r"bad.py failed in game (\d+)", stopped.err)[1])
+    assert words in stopped.err
+    assert open_run("run").games["game"].to_list() == list(range(game - game % 2))
+
+    again = cli(*shlex.split(re.search("To see it again: seqsim (.*)", stopped.err)[1]))
+    assert again.code == 0
+    assert words in " ".join(again.out.split())
+
+
+def test_a_class_with_broken_bots():
+    bot("class/good.py", "print('thinking'); return gain(view, move)")
+    bot("class/typo.py", "return (")
+    bot("class/loops.py", "while True: pass")
+    bot("class/kills.py", "os.kill(os.getpid(), 9)", above="import os")
+    bot("class/dies_at_once.py", "return 1", above="import os; os._exit(1)")
+    options = "--games", 40, "--on-error", "forfeit", "--time-limit", 0.3, "--workers", 2
+    done = cli("tournament", *Path("class").iterdir(), "random", *options, "--out", "run", "--json")
+    assert done.code == 0
+    summary = json.loads(done.out)
+    assert summary["games"] == 15 * 40
+    reasons = {Path(name).stem: reason for name, reason in summary["withdrawn"].items()}
+    assert reasons.keys() == {"typo", "loops", "kills", "dies_at_once"}
+    assert "SyntaxError" in reasons["typo"]
+    assert "time limit" in reasons["loops"]
+    assert "SIGKILL" in reasons["kills"]
+    assert [row["entrant"] for row in summary["standings"][:2]] == ["class/good.py", "random"]
+    assert [row["forfeits"] for row in summary["standings"][:2]] == [0, 0]
+    assert "SyntaxError" in Path("run/standings.csv").read_text()
+
+    log = Path("run/run.log").read_text()
+    assert "printed: thinking" in log
+    assert "played deals" in log
+    assert len(log) < 2 * MOST_PRINTED
+
+    unplayed = open_run("run").games.filter(pl.col("cause") == "load")["game"][0]
+    assert "was not played" in " ".join(cli("replay", "run", unplayed).out.split())
