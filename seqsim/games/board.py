@@ -32,6 +32,8 @@ TABLED_LINE = MARGIN + 1  # The longest line for which the sums are worked out a
 WINDOW = (1 << (2 * MARGIN + 1)) - 1  # A cell and its neighbours along one ray.
 STARTS = (1 << TABLED_LINE) - 1  # The lines through a cell along one ray.
 MEASURES = 16
+LIVE_SHIFT = 32
+TOTALS_ROW = STARTS + 2  # Odd, so that common patterns spread over the processor's cache.
 
 
 @record
@@ -56,8 +58,7 @@ class Grid(Record):
     line_through: Array[int] = array(np.uint16, MAX_CELLS, DIRECTIONS * MAX_WIDTH)
     # What a line counts for by its chips, and the same summed ahead for each pattern round a cell.
     weights: Array[float] = array(np.float64, MEASURES, MAX_WIDTH + 1)
-    # The odd sizes keep common patterns from crowding one set of the processor's cache.
-    totals: Array[int] = array(np.int32, MEASURES, WINDOW + 4, STARTS + 2)
+    totals: Array[int] = array(np.int32, MEASURES, (WINDOW + 4) * TOTALS_ROW)
     clear_lines: Array[int] = array(np.uint8, WINDOW + 1)  # Those that miss a window's chips.
     may_be_four: Array[bool] = array(np.uint8, WINDOW + 1)  # A window's chips nearly fill a line.
 
@@ -71,9 +72,10 @@ class Board(Table):
     # Set on the cells of any line that a side has nearly filled, so most cells need no search.
     contested: Array[bool] = array(np.uint8, MAX_CELLS)
     taken: Array[int] = array(np.uint32, MAX_RAYS)  # Any side's chips.
-    held: Array[int] = array(np.uint32, MAX_RAYS, BOARD_SIDES)  # A side's chips, and free spaces.
     usable: Array[int] = array(np.uint32, MAX_RAYS, BOARD_SIDES)  # Lines that could still count.
-    live: Array[int] = array(np.uint32, MAX_RAYS, BOARD_SIDES)  # Those with no opposing chip.
+    # A side's chips and the free spaces; and from LIVE_SHIFT up, its usable lines with no opposing
+    # chip. They share a word so that one shift brings both round to a cell.
+    pattern: Array[int] = array(np.int64, BOARD_SIDES, MAX_RAYS)
 
 
 grid_at = cast_to(Grid)
@@ -132,10 +134,23 @@ def line_mask(grid: Grid, start: int) -> int:
 
 
 @kernel
+def held_on(board: Board, ray: int, side: int) -> int:
+    """The spaces of a ray that count for a side."""
+    return board.pattern[side, ray] & ((1 << LIVE_SHIFT) - 1)
+
+
+@kernel
 def live_lines(board: Board, ray: int, side: int, ignored: int) -> int:
     """The lines of a ray that would be live for a side without the chips on `ignored`."""
-    opposing = board.taken[ray] & ~ignored & ~board.held[ray, side]
+    opposing = board.taken[ray] & ~ignored & ~held_on(board, ray, side)
     return board.usable[ray, side] & ~lines_touching(grid_at(board.layout), opposing)
+
+
+@kernel
+def refresh_live(board: Board, ray: int, side: int) -> None:
+    """Works out a side's live lines on a ray afresh."""
+    live = live_lines(board, ray, side, 0)
+    board.pattern[side, ray] = held_on(board, ray, side) | (live << LIVE_SHIFT)
 
 
 @entry
@@ -148,7 +163,7 @@ def clear_board(board: Board) -> None:
             ray = grid.ray[cell, direction]
             for side in range(BOARD_SIDES):
                 board.usable[ray, side] |= grid.reach[cell, direction]
-                board.live[ray, side] = board.usable[ray, side]
+                refresh_live(board, ray, side)
 
 
 @entry
@@ -160,10 +175,10 @@ def reserve_space(board: Board, cell: int, owner: int) -> None:
         ray = grid.ray[cell, direction]
         for side in range(BOARD_SIDES):
             if owner == FREE:
-                board.held[ray, side] |= cell_bit(grid, cell, direction)
+                board.pattern[side, ray] |= cell_bit(grid, cell, direction)
             else:
                 board.usable[ray, side] &= ~grid.reach[cell, direction]
-                board.live[ray, side] = board.usable[ray, side]
+                refresh_live(board, ray, side)
     _mark_contested(board, cell, 0)
 
 
@@ -174,7 +189,7 @@ def _mark_contested(board: Board, cell: int, side: int) -> bool:
     is_full = False
     for direction in range(DIRECTIONS):
         ray = grid.ray[cell, direction]
-        held, lines = board.held[ray, side], grid.reach[cell, direction] & -1
+        held, lines = held_on(board, ray, side), grid.reach[cell, direction] & -1
         while lines and grid.may_be_four[(held >> grid.offset[cell, direction]) & WINDOW]:
             start, lines = lowest_bit(lines), without_lowest(lines)
             chips = count_bits(held & line_mask(grid, start))
@@ -193,13 +208,12 @@ def occupy(board: Board, cell: int, side: int) -> bool:
     for direction in range(DIRECTIONS):
         ray, reach = grid.ray[cell, direction], grid.reach[cell, direction]
         bit = cell_bit(grid, cell, direction)
-        held, still_live = board.held[ray, side] | bit, board.live[ray, side]
+        own = board.pattern[side, ray] | bit
         board.taken[ray] |= bit
-        board.held[ray, side] = held
         for anyone in range(BOARD_SIDES):
-            board.live[ray, anyone] &= ~reach
-        board.live[ray, side] = still_live
-        may_be_four |= grid.may_be_four[(held >> grid.offset[cell, direction]) & WINDOW] != 0
+            board.pattern[anyone, ray] &= ~(reach << LIVE_SHIFT)
+        board.pattern[side, ray] = own
+        may_be_four |= grid.may_be_four[(own >> grid.offset[cell, direction]) & WINDOW] != 0
     return may_be_four and _mark_contested(board, cell, side)
 
 
@@ -210,7 +224,7 @@ def vacate(board: Board, cell: int) -> None:
     for direction in range(DIRECTIONS):
         ray, bit = grid.ray[cell, direction], cell_bit(grid, cell, direction)
         board.taken[ray] &= ~bit
-        board.held[ray, board.owner[cell]] &= ~bit
+        board.pattern[board.owner[cell], ray] &= ~bit
         for side in range(board.sides):
-            board.live[ray, side] = live_lines(board, ray, side, 0)
+            refresh_live(board, ray, side)
     board.owner[cell] = EMPTY

@@ -1,16 +1,21 @@
 """What a chip is worth to the lines through its cell: the sums behind `gain` and `block`."""
 
+import numpy as np
+
 from seqsim.games.board import (
     DIRECTIONS,
+    LIVE_SHIFT,
     MARGIN,
     MEASURES,
     STARTS,
     TABLED_LINE,
+    TOTALS_ROW,
     WINDOW,
     Board,
     Grid,
     cell_bit,
     grid_at,
+    held_on,
     line_mask,
     lines_touching,
     live_lines,
@@ -24,7 +29,7 @@ WIN = 1e8
 
 # The measures that can be summed over lines. One more than HOLDING or BREAKING is the same
 # measure against a side that needs only one more Sequence.
-BUILDING = 0  # FILLS or more where a chip would fill a line: that calls for a closer look.
+BUILDING = 0  # Leaves out finished lines, and has FILLS added if a chip would fill one.
 HOLDING = 1
 BREAKING = 3
 NEEDING = 5  # NEEDING + n counts the lines with n gaps.
@@ -32,6 +37,9 @@ TABLED_GAPS = MEASURES - NEEDING
 
 FILLS = 1 << 28
 _CENTRE = 1 << MARGIN
+_AROUND_CELL = WINDOW | (STARTS << LIVE_SHIFT)
+# Multiplying a pattern by this leaves `held * TOTALS_ROW + live` in its top half.
+_HALVES_TO_INDEX = (TOTALS_ROW << LIVE_SHIFT) | 1
 
 
 def line_worth(chips: int, line: int) -> float:
@@ -64,9 +72,8 @@ def lay_out_values(grid: Grid) -> None:
 @entry
 def _sum_lines(grid: Grid, measure: int, held: int, lines: int, bit: int) -> float:
     through = lines_touching(grid, bit)
-    if measure == BUILDING and through & ~lines_touching(grid, ~(held | bit)):
-        return FILLS
-    total = 0.0
+    fills_line = through & ~lines_touching(grid, ~(held | bit)) != 0
+    total = float(FILLS * (measure == BUILDING and fills_line))
     lines &= through
     while lines:
         total += grid.weights[measure, count_bits(held & line_mask(grid, lowest_bit(lines)))]
@@ -79,7 +86,8 @@ def _sum_ahead(grid: Grid) -> None:
     for measure in range(NEEDING + grid.line + 1):
         for held in range(WINDOW + 1):
             for lines in range(STARTS + 1):
-                grid.totals[measure, held, lines] = _sum_lines(grid, measure, held, lines, _CENTRE)
+                summed = _sum_lines(grid, measure, held, lines, _CENTRE)
+                grid.totals[measure, held * TOTALS_ROW + lines] = summed
 
 
 @entry
@@ -90,7 +98,7 @@ def _long_total(board: Board, measure: int, cell: int, side: int, without_chip: 
     for direction in range(DIRECTIONS):
         ray, bit = grid.ray[cell, direction], cell_bit(grid, cell, direction)
         lines = live_lines(board, ray, side, bit * without_chip)
-        result += _sum_lines(grid, measure, board.held[ray, side], lines, bit)
+        result += _sum_lines(grid, measure, held_on(board, ray, side), lines, bit)
     return result
 
 
@@ -103,8 +111,9 @@ def total(board: Board, measure: int, cell: int, side: int) -> float:
     result = 0
     for direction in range(DIRECTIONS):
         ray, offset = grid.ray[cell, direction], grid.offset[cell, direction]
-        held, live = board.held[ray, side] >> offset, board.live[ray, side] >> offset
-        result += grid.totals[measure, held & WINDOW, live & STARTS]
+        around = (board.pattern[side, ray] >> offset) & _AROUND_CELL
+        index = np.uint64(around * _HALVES_TO_INDEX) >> np.uint64(LIVE_SHIFT)
+        result += grid.totals[measure, int(index)]
     return result
 
 
@@ -117,10 +126,10 @@ def freed_worth(board: Board, cell: int, side: int) -> float:
     result = 0
     for direction in range(DIRECTIONS):
         ray, offset = grid.ray[cell, direction], grid.offset[cell, direction]
-        held = board.held[ray, side] >> offset
+        held = board.pattern[side, ray] >> offset
         others = (board.taken[ray] >> offset) & ~held & (WINDOW - _CENTRE)
         freed = (board.usable[ray, side] >> offset) & grid.clear_lines[others]
-        result += grid.totals[HOLDING, held & WINDOW, freed]
+        result += grid.totals[HOLDING, (held & WINDOW) * TOTALS_ROW + freed]
     return result
 
 
@@ -158,7 +167,7 @@ def chips_in_line(board: Board, line: int, side: int) -> int:
     """How many spaces of a line count for a side."""
     grid = grid_at(board.layout)
     return count_bits(
-        board.held[grid.line_ray[line], side] & line_mask(grid, grid.line_start[line])
+        held_on(board, grid.line_ray[line], side) & line_mask(grid, grid.line_start[line])
     )
 
 
@@ -166,7 +175,9 @@ def chips_in_line(board: Board, line: int, side: int) -> int:
 def line_is_live(board: Board, line: int, side: int) -> bool:
     """Whether a line could still become a new Sequence for a side, with no chip removed."""
     grid = grid_at(board.layout)
-    return (board.live[grid.line_ray[line], side] >> grid.line_start[line]) & 1 != 0
+    return (
+        board.pattern[side, grid.line_ray[line]] >> (LIVE_SHIFT + grid.line_start[line])
+    ) & 1 != 0
 
 
 @kernel
@@ -185,7 +196,7 @@ def built_worth(board: Board, line: int, side: int) -> float:
 def count_sequences(grid: Grid, held: int) -> int:
     """How many Sequences the unbroken runs of a ray make."""
     count = 0
-    while held:
+    while count_bits(held) >= grid.line:
         held >>= lowest_bit(held)
         run = lowest_bit(~held)
         count += (run - 1) // (grid.line - 1)
@@ -197,7 +208,7 @@ def count_sequences(grid: Grid, held: int) -> int:
 def new_sequences(board: Board, cell: int, direction: int, side: int) -> int:
     """How many more Sequences a side has along one ray with a cell than without."""
     grid = grid_at(board.layout)
-    held, bit = board.held[grid.ray[cell, direction], side], cell_bit(grid, cell, direction)
+    held, bit = held_on(board, grid.ray[cell, direction], side), cell_bit(grid, cell, direction)
     return count_sequences(grid, held | bit) - count_sequences(grid, held & ~bit)
 
 
@@ -213,10 +224,9 @@ def sequences_through(board: Board, cell: int, side: int) -> int:
 
 @entry
 def _finishing_worth(board: Board, cell: int, side: int) -> float:
-    grid = grid_at(board.layout)
-    result = 0.0
-    for index in range(grid.lines_through[cell]):
-        result += built_worth(board, grid.line_through[cell, index], side)
+    fours = total(board, NEEDING + 1, cell, side) + total(board, NEEDING, cell, side)
+    prize = WIN if still_needed(board, side) == 1 else FINISH
+    result = total(board, BUILDING, cell, side) % FILLS + fours * prize
     # Live lines miss two things: a ninth chip whose line overlaps a Sequence in the middle,
     # and a win by two Sequences at once.
     finished = sequences_through(board, cell, side)

@@ -66,7 +66,7 @@ def record(cls: type[AnyRecord]) -> type[AnyRecord]:
         field = cls.__dict__.get(name)
         if isinstance(field, _ArrayField):
             dtypes[name] = np.dtype((field.dtype, field.shape))
-            item = np.ctypeslib.as_ctypes_type(np.dtype(field.dtype))
+            item: Any = np.ctypeslib.as_ctypes_type(np.dtype(field.dtype).str)
             stored.append((f"_{name}", item * int(np.prod(field.shape))))
             _expose_array(cls, name, field)
         else:

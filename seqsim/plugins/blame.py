@@ -1,9 +1,12 @@
 """Cuts an exception down to its cause and the plug-in's own line."""
 
+import ast
 import linecache
 import re
 import traceback
 from pathlib import Path
+
+from seqsim.plugins.source import syntax_nodes
 
 _LONGEST_CAUSE = 300
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -23,6 +26,7 @@ _PLAIN_WORDS = (
         r"No implementation of function Function\(<(?:built-in )?\w+ '?([\w.]+).*",
         r"it cannot use '\1' on these values",
     ),
+    (r'Cannot bind .* due to "TypeError: (.*)".*', r"a call is wrong: \1"),
     (r"Use of unsupported opcode \(IMPORT_NAME\).*", "it imports inside a function"),
     (r"unicode_type", "str"),
     (r"Literal\[(\w+)\]\(.*?\)", r"\1"),
@@ -38,7 +42,7 @@ def explain(error: BaseException, folder: Path) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if Path(frame.filename).is_relative_to(folder)]
     summary = traceback.format_exception_only(error)[0].strip().replace(f"{folder}/", "")
-    cause = _shortened(re.sub(r"_seqsim_plugin_\w+\.", "", summary))
+    cause = _shortened(re.sub(r"_seqsim_plugin_\w+\.| \(\S+\.py\)$", "", summary))
     if isinstance(error, SystemExit):
         cause = "it called sys.exit()"
     return cause + (_place(Path(own[-1].filename), own[-1].lineno or 1, folder) if own else "")
@@ -53,7 +57,20 @@ def explain_compiling(error: Exception, folder: Path) -> str:
         cause = re.sub(pattern, words, cause)
     cause = _shortened(re.sub(r"\.? (Raised from|defined at|at) \S*[/\\].*", "", cause))
     found = re.search(rf'{folder.name}[/\\](.+?\.py)(?:", line | \(|:)(\d+)', report)
-    return cause + (_place(folder / found[1], int(found[2]), folder) if found else "")
+    if found:
+        return cause + _place(folder / found[1], int(found[2]), folder)
+    unknown = re.match(r"name '(\w+)' is not defined", cause)
+    return cause + (_first_use(unknown[1], folder) if unknown else "")
+
+
+def _first_use(name: str, folder: Path) -> str:
+    for path in sorted(folder.rglob("*.py")):
+        nodes = syntax_nodes(path.read_bytes())
+        if lines := [
+            node.lineno for node in nodes if isinstance(node, ast.Name) and node.id == name
+        ]:
+            return _place(path, min(lines), folder)
+    return ""
 
 
 def _shortened(text: str) -> str:

@@ -1,7 +1,5 @@
 """The plan of a run, as `run.json` holds it."""
 
-import hashlib
-import json
 import math
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -111,16 +109,6 @@ class Plan(BaseModel):
         """The seatings, with each entrant as its place in `entrants`."""
         numbers = {name: number for number, name in enumerate(self.names)}
         return [[numbers[name] for name in seating] for seating in self.seatings]
-
-    @cached_property
-    def identity(self) -> str:
-        """A hash by which this run's rows are told from another's.
-
-        It leaves out the rules, so that a later release can add keys to them.
-        """
-        field = [(each.name, each.hash, sorted(each.parameters.items())) for each in self.entrants]
-        facts = [self.engine, self.seed, self.players, self.rules.name, field, self.seatings]
-        return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
     def with_games(self, games_per_pairing: int) -> "Plan":
         """The same plan for so many games a pairing, rounded up to whole deals."""

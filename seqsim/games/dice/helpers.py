@@ -1,6 +1,6 @@
 """Helpers that only Sequence Dice has: the roll, its moves, and what they are worth."""
 
-from seqsim.games.board import DIRECTIONS, EMPTY, cell_bit, line_mask, live_lines
+from seqsim.games.board import DIRECTIONS, EMPTY, cell_bit, held_on, line_mask, live_lines
 from seqsim.games.board_helpers import check_cell
 from seqsim.games.chance import below, choices_of
 from seqsim.games.dice.moves import list_moves, move_of
@@ -84,7 +84,7 @@ def _replaced_worth(game: State, cell: int) -> float:
         lines = live_lines(game, ray, game.side, bit) & layout.reach[cell, direction]
         while lines:
             line = line_mask(layout, lowest_bit(lines))
-            chips = count_bits(game.held[ray, game.side] & line & ~bit)
+            chips = count_bits(held_on(game, ray, game.side) & line & ~bit)
             result += WIN if chips == layout.line - 1 else layout.weights[BUILDING, chips]
             lines = without_lowest(lines)
     return result

@@ -1,6 +1,14 @@
 """How chips are placed, removed and locked into Sequences."""
 
-from seqsim.games.board import DIRECTIONS, MARGIN, lines_touching, live_lines, occupy, vacate
+from seqsim.games.board import (
+    DIRECTIONS,
+    MARGIN,
+    held_on,
+    lines_touching,
+    occupy,
+    refresh_live,
+    vacate,
+)
 from seqsim.games.line_values import count_sequences, new_sequences
 from seqsim.games.sequence.rules import MAX_GOAL
 from seqsim.games.sequence.state import LOCK, State, layout_at
@@ -72,7 +80,7 @@ def lock_line(game: State, ray: int, side: int, start: int) -> None:
     # A line shares two spaces with a Sequence just when it touches one that is not at its end.
     sealed = game.sealed[ray, side]
     game.usable[ray, side] &= ~lines_touching(layout, sealed & (sealed << 1) & (sealed >> 1))
-    game.live[ray, side] = live_lines(game, ray, side, 0)
+    refresh_live(game, ray, side)
 
 
 @entry
@@ -105,7 +113,7 @@ def count_and_lock(game: State, cell: int, side: int, directions: int) -> None:
     while directions:
         ray = layout_at(game.layout).ray[cell, lowest_bit(directions)]
         directions = without_lowest(directions)
-        held: int = game.held[ray, side] & -1
+        held = held_on(game, ray, side)
         while held:
             first = lowest_bit(held)
             length = lowest_bit(~(held >> first))

@@ -38,11 +38,11 @@ def _return_hand(game: State, seat: int) -> None:
 
 @kernel
 def _take_by_odds(game: State, seat: int, odds: Odds) -> None:
-    total = 0.0
-    for place in range(game.pile_size):
+    total, size = 0.0, game.pile_size & -1  # Signed, to mix with other numbers.
+    for place in range(size):
         total += odds[game.pile[place]]
     left, chosen = total * fraction(game, CARDS), 0
-    for place in range(game.pile_size):
+    for place in range(size):
         left, chosen = left - odds[game.pile[place]], place
         if left < 0:
             break
