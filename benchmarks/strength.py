@@ -1,0 +1,100 @@
+"""Judges `expert` and `search` on deals that they were not tuned on.
+
+The player takes each side of a deal in turn, against copies of one opponent. Games are played in
+this process, so a rate is that of the games alone.
+"""
+
+import argparse
+import time
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seqsim.games import beacon
+from seqsim.games.bulk_play import play_deals
+from seqsim.games.dealer import new_dealer
+from seqsim.games.outcome import FIRST_EXTRA_ROW, WINNERS_ROW
+from seqsim.games.rulebook import load_rules
+from seqsim.plugins.finding import bundled
+from seqsim.plugins.in_process import load_player
+from seqsim.report.formats import interval
+from seqsim.stats.intervals import POINT, DealSums
+
+SEED = 2026  # Used for nothing else.
+YARDSTICK = "line-value:attack=1,defend=1,save_jacks=true"
+STRONG = ("expert", "search")
+TABLES = ((2, 2), (3, 3), (4, 2))  # Players and sides.
+
+
+class Trial(NamedTuple):
+    """A player's games against one opponent."""
+
+    points: NDArray[np.int64]  # For each deal, summed over the sides.
+    sides: int
+    seconds: float
+
+    def sums(self) -> DealSums:
+        """What intervals are made from."""
+        sums = DealSums(unit=POINT)
+        sums.add(self.points, self.sides)
+        return sums
+
+
+def play(player: str, opponent: str, games: int, players: int = 2, sides: int = 2) -> Trial:
+    """Plays at least one deal, and prints the score."""
+    dealer, deals = new_dealer(load_rules(), players, sides, SEED), max(games // sides, 1)
+    judged, other = load_player(player, "sequence"), load_player(opponent, "sequence")
+    outcomes = np.zeros((FIRST_EXTRA_ROW, deals), np.int32)
+    points, seconds = np.zeros(deals, np.int64), 0.0
+    for own in range(sides):
+        for side in range(sides):
+            (judged if side == own else other).sit(dealer, side)
+        signs = np.zeros(beacon.SLOTS, np.int64)
+        play_deals(dealer.table, dealer.routines, 0, outcomes[:, :0], signs)  # Only to load it.
+        start = time.process_time()
+        play_deals(dealer.table, dealer.routines, 0, outcomes, signs)
+        seconds += time.process_time() - start
+        if signs[beacon.GAMES_DONE] != deals:
+            raise SystemExit(f"{player} or {opponent} gave no move in deal {signs[beacon.DEAL]}.")
+        winners = outcomes[WINNERS_ROW]
+        points += (winners >> own & 1) * POINT // np.bitwise_count(winners)
+    trial = Trial(points, sides, seconds)
+    print(
+        f"{player} against {opponent}, {players} players on {sides} sides: "
+        f"{interval(trial.sums().share())} of {deals * sides:,} games, "
+        f"{deals * sides / seconds:,.0f} a CPU-second",
+        flush=True,
+    )
+    return trial
+
+
+def judge_against_yardstick(scale: float) -> None:
+    """The two headline scores, and the gap between them on the same deals."""
+    expert = play("expert", YARDSTICK, round(100_000 * scale))
+    search = play("search", YARDSTICK, round(20_000 * scale))
+    lead = search._replace(points=search.points - expert.points[: len(search.points)])
+    print(f"search less expert on the same deals: {interval(lead.sums().difference())}")
+
+
+def judge_against_field(scale: float) -> None:
+    """Both against every other bundled strategy, and each other."""
+    for opponent in bundled("sequence"):
+        if opponent not in STRONG:
+            for players, sides in TABLES:
+                play("expert", opponent, round(3_000 * scale), players, sides)
+            play("search", opponent, round(400 * scale))
+    for players, sides in TABLES[1:]:
+        play("expert", YARDSTICK, round(12_000 * scale), players, sides)
+    play("search", "expert", round(2_000 * scale))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["yardstick", "field"], help="run one part")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the numbers of games")
+    arguments = parser.parse_args()
+    if arguments.only != "field":
+        judge_against_yardstick(arguments.scale)
+    if arguments.only != "yardstick":
+        judge_against_field(arguments.scale)

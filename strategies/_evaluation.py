@@ -1,0 +1,226 @@
+"""What a move is worth, given the board and the hand. `expert` and `search` share it.
+
+A move is worth the lines through its space, less what its card could have done later. A line's
+worth is a product of weights: one from each row of a table, in the column that fits the line.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seqsim import (
+    EMPTY,
+    FREE,
+    REMOVE,
+    Move,
+    View,
+    card_at,
+    cell_count,
+    chip_at,
+    discarded,
+    in_hand,
+    is_live,
+    is_one_eyed,
+    is_two_eyed,
+    line_cell,
+    line_gain,
+    line_length,
+    line_through,
+    lines_through,
+    my_side,
+    past_move,
+    sequences_needed,
+    side_count,
+    spaces_of,
+    unseen,
+)
+
+from ._tactics import direction_of, jacks_held
+
+Weights = NDArray[np.float64]
+COLUMNS = 5
+
+# Kinds of space. A gap whose card I do not hold is of kind 0, 1 or 2: its unseen copies.
+TWO_UNSEEN = 2
+SHARED = 3  # I hold its card, and someone else may.
+RESERVED = 4  # I hold every copy that is left.
+FILLED = 5
+
+# The first rows of the weights price the card that is spent.
+TWO_EYED_PRICE, ONE_EYED_PRICE, PRICE_FACTORS = range(3)
+SPARE_JACK = 4  # A column of the first two. The others are the four stages of a game.
+LATE_TWO_EYED, LATE_ONE_EYED, SPARE_CARD, SHARED_CARD, RESERVED_CARD = range(COLUMNS)
+
+# The rows of a table. "Gaps" are a line's other gaps; "open" ones are those that I cannot cover.
+BY_GAPS, BY_OPEN_GAPS, BY_EACH_GAP, BY_THIS_SPACE, WITH_TWO_EYED = range(5)
+WITH_ONE_EYED, IF_I_NEED_ONE, IF_THEY_NEED_ONE, IF_JUST_MADE, SUMMING = range(5, 10)
+TABLE_ROWS = 10
+OVERLAPPING, CROSSING, CROSSING_AT_LAST, FORKING = range(4)  # The columns of SUMMING.
+
+# Where each table starts. They come in pairs: one for my lines, then one for opposing lines.
+PLAYING_CARD, KEEPING_CARD, PLAYING_TWO_EYED, PLAYING_ONE_EYED = range(3, 83, 2 * TABLE_ROWS)
+
+
+class Outlook(NamedTuple):
+    """What is worked out once a turn."""
+
+    spaces: NDArray[np.uint8]  # The kind of each.
+    fullness: float  # The share of them that are filled.
+    two_eyed: int  # Jacks that I hold and mean to keep.
+    one_eyed: int
+    i_need_one: bool
+    they_need_one: bool
+    latest_cell: int
+    crossings: bool
+    watch_discards: bool
+
+
+def gap_kind(view: View, card: int, watch_discards: bool) -> int:
+    """The kind of an empty space that shows this card."""
+    if card < 0:  # A corner.
+        return TWO_UNSEEN
+    copies = unseen(view, card) + (0 if watch_discards else discarded(view, card))
+    if in_hand(view, card):
+        return SHARED if copies else RESERVED
+    return min(copies, TWO_UNSEEN)
+
+
+def look(
+    view: View, corners: bool, save_two_eyed: bool, crossings: bool, watch_discards: bool
+) -> Outlook:
+    """Takes in the board and the hand."""
+    spaces = np.empty(cell_count(view), np.uint8)
+    filled = 0
+    for cell in range(cell_count(view)):
+        kind = gap_kind(view, card_at(view, cell), watch_discards)
+        is_gap = chip_at(view, cell) == EMPTY or (chip_at(view, cell) == FREE and not corners)
+        spaces[cell] = kind if is_gap else FILLED
+        filled += not is_gap
+    they_need_one = False
+    for side in range(side_count(view)):
+        they_need_one |= side != my_side(view) and sequences_needed(view, side) == 1
+    two_eyed, one_eyed = jacks_held(view)
+    return Outlook(
+        spaces,
+        filled / cell_count(view),
+        two_eyed if save_two_eyed else 0,
+        one_eyed,
+        sequences_needed(view, my_side(view)) == 1,
+        they_need_one,
+        past_move(view, 0).cell,
+        crossings,
+        watch_discards,
+    )
+
+
+def lines_worth(
+    view: View, outlook: Outlook, weights: Weights, table: int, move: Move, side: int
+) -> float:
+    """The worth of one side's lines through a move's space."""
+    two_eyed = outlook.two_eyed - is_two_eyed(view, move.card)
+    one_eyed = outlook.one_eyed - is_one_eyed(view, move.card)
+    reopens = move.kind == REMOVE and side == my_side(view)
+    total = best_direction = along = best_line = 0.0
+    direction = 0
+    for index in range(lines_through(view, move.cell)):
+        line = line_through(view, move.cell, index)
+        if not (line_gain(view, move, line) > 0 if reopens else is_live(view, line, side)):
+            continue
+
+        worth, gaps, open_gaps, is_just_made = 1.0, 0, 0, False
+        for place in range(line_length(view)):
+            cell = line_cell(view, line, place)
+            kind = FILLED if cell == move.cell else outlook.spaces[cell]
+            factor = weights[table + BY_EACH_GAP, min(kind, RESERVED)]
+            worth *= factor if kind != FILLED else 1.0
+            gaps += kind != FILLED
+            open_gaps += kind < SHARED
+            is_just_made |= cell == outlook.latest_cell
+        gaps, open_gaps = min(gaps, COLUMNS - 1), min(open_gaps, COLUMNS - 1)
+        worth *= weights[table + BY_GAPS, gaps] * weights[table + BY_OPEN_GAPS, open_gaps]
+        worth *= weights[table + WITH_TWO_EYED, open_gaps] if two_eyed > 0 else 1.0
+        worth *= weights[table + WITH_ONE_EYED, gaps] if one_eyed > 0 else 1.0
+        worth *= weights[table + IF_I_NEED_ONE, gaps] if outlook.i_need_one else 1.0
+        worth *= weights[table + IF_THEY_NEED_ONE, gaps] if outlook.they_need_one else 1.0
+        worth *= weights[table + IF_JUST_MADE, gaps] if is_just_made else 1.0
+
+        # Lines that run the same way can seldom both be finished, so only the best counts in full.
+        if direction_of(view, line) != direction:
+            direction, along, best_line = direction_of(view, line), 0.0, 0.0
+        overlap = min(worth, best_line)
+        added = worth - overlap + overlap * weights[table + SUMMING, OVERLAPPING]
+        total, along, best_line = total + added, along + added, max(worth, best_line)
+        best_direction = max(best_direction, along)
+
+    across = max(total - best_direction, 0.0) if outlook.crossings else 0.0
+    crossing = CROSSING_AT_LAST if sequences_needed(view, side) == 1 else CROSSING
+    fork = weights[table + SUMMING, FORKING] * math.sqrt(best_direction * across)
+    kind = gap_kind(view, card_at(view, move.cell), outlook.watch_discards)
+    worth = best_direction + weights[table + SUMMING, crossing] * across + fork
+    return worth * weights[table + BY_THIS_SPACE, kind]
+
+
+def space_worth(view: View, outlook: Outlook, weights: Weights, tables: int, move: Move) -> float:
+    """The worth of all sides' lines through a move's space."""
+    worth = 0.0
+    for side in range(side_count(view)):
+        table = tables if side == my_side(view) else tables + TABLE_ROWS
+        worth += lines_worth(view, outlook, weights, table, move, side)
+    return worth
+
+
+def other_space(view: View, move: Move) -> int:
+    """Another empty space that I give up by playing my last copy of a card, or -1."""
+    if in_hand(view, move.card) == 1:
+        for cell in spaces_of(view, move.card):
+            if cell != move.cell and chip_at(view, cell) == EMPTY:
+                return cell
+    return -1
+
+
+def jack_price(outlook: Outlook, weights: Weights, row: int, held: int) -> float:
+    """What a Jack would be worth if it were kept."""
+    if held == 0:
+        return 0.0
+    price = weights[row, outlook.i_need_one + 2 * outlook.they_need_one]
+    late = LATE_TWO_EYED if row == TWO_EYED_PRICE else LATE_ONE_EYED
+    price *= weights[PRICE_FACTORS, late] ** outlook.fullness
+    return float(price * weights[row, SPARE_JACK] if held > 1 else price)
+
+
+def card_price(view: View, outlook: Outlook, weights: Weights, move: Move) -> float:
+    """What an ordinary card would be worth if it were kept, mostly for its other space."""
+    if in_hand(view, move.card) > 1:
+        return float(weights[PRICE_FACTORS, SPARE_CARD])
+    is_shared = outlook.spaces[move.cell] == SHARED
+    price = float(weights[PRICE_FACTORS, SHARED_CARD if is_shared else RESERVED_CARD])
+    later = Move(move.kind, move.card, other_space(view, move))
+    if later.cell >= 0:
+        price += space_worth(view, outlook, weights, KEEPING_CARD, later)
+    return price
+
+
+def move_worth(view: View, outlook: Outlook, weights: Weights, move: Move) -> float:
+    """What a move adds to my odds of winning, in hundredths of their logarithm."""
+    if move.cell < 0:  # A pass.
+        return 0.0
+    if is_two_eyed(view, move.card):
+        price = jack_price(outlook, weights, TWO_EYED_PRICE, outlook.two_eyed)
+        return space_worth(view, outlook, weights, PLAYING_TWO_EYED, move) - price
+    if is_one_eyed(view, move.card):
+        price = jack_price(outlook, weights, ONE_EYED_PRICE, outlook.one_eyed)
+        return space_worth(view, outlook, weights, PLAYING_ONE_EYED, move) - price
+    price = card_price(view, outlook, weights, move) if move.card >= 0 else 0.0
+    return space_worth(view, outlook, weights, PLAYING_CARD, move) - price
+
+
+def best_move(view: View, outlook: Outlook, weights: Weights, moves: list[Move]) -> Move:
+    """The move that is worth most."""
+    best, most = moves[0], -math.inf
+    for move in moves:
+        worth = move_worth(view, outlook, weights, move)
+        if worth > most:
+            best, most = move, worth
+    return best
