@@ -117,7 +117,7 @@ def _finding(checkup: "Checkup", typed: str, rules: list[Any], time_limit: float
 
 def _print_finding(finding: dict[str, Any], checkup: "Checkup") -> None:
     from seqsim.report.formats import interval
-    from seqsim.report.terminal import heading
+    from seqsim.report.tables import heading
     from seqsim.wording import counted
 
     answers = {True: "yes", False: "NO", None: "not tested"}

@@ -48,7 +48,7 @@ def command(
 def _list_editions(as_json: bool) -> None:
     from seqsim.games.rulebook import editions, load_rules
     from seqsim.games.spec import find_game
-    from seqsim.report.terminal import add_row, new_table
+    from seqsim.report.tables import add_row, new_table
 
     everything = [load_rules(name) for name in editions()]
     everything.sort(key=lambda rules: find_game(rules.game).bundled_folder)

@@ -36,7 +36,7 @@ def list_strategies(context: typer.Context, as_json: options.Json = False) -> No
     from seqsim.games.spec import find_game, game_names
     from seqsim.plugins.finding import bundled
     from seqsim.plugins.in_process import read_definition
-    from seqsim.report.terminal import add_row, heading, new_table
+    from seqsim.report.tables import add_row, heading, new_table
 
     games = sorted(game_names(), key=lambda game: find_game(game).bundled_folder)
     found = {game: {name: read_definition(name, game) for name in bundled(game)} for game in games}
@@ -68,7 +68,7 @@ def show(
     from seqsim.plugins.definition import value_text
     from seqsim.plugins.finding import known_game
     from seqsim.plugins.in_process import read_definition
-    from seqsim.report.terminal import add_row, new_table
+    from seqsim.report.tables import add_row, new_table
 
     definition, screen = read_definition(entrant, known_game(game)), console()
     screen.print(entrant, style="bold")

@@ -75,7 +75,7 @@ def command(
 def _print_tuned(tuned: "Tuned", opponents: list[str]) -> None:
     from seqsim.plugins.definition import value_text
     from seqsim.report.formats import interval
-    from seqsim.report.terminal import add_row, heading, new_table
+    from seqsim.report.tables import add_row, heading, new_table
     from seqsim.wording import counted, listed
 
     screen = console()

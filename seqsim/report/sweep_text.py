@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from seqsim.report.formats import bounds, decimals_for, percent, printable
-from seqsim.report.terminal import add_row, heading, new_table
+from seqsim.report.tables import add_row, heading, new_table
 from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep_findings import MEASURES, Measure, SweepFindings, SweepRow
 from seqsim.wording import counted, listed

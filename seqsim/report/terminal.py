@@ -1,14 +1,13 @@
-"""Results on the terminal, and the table style that every command shares."""
+"""Results on the terminal."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from seqsim.report.formats import bounds, interval, percent, printable, short_names
+from seqsim.report.formats import interval, percent, printable, short_names
 from seqsim.report.results_text import (
     ALL_FORFEITED,
     SHORT_NAME_WIDTH,
@@ -18,38 +17,14 @@ from seqsim.report.results_text import (
     standings_notes,
     usual_lengths,
 )
+from seqsim.report.tables import add_row, heading, new_table
 from seqsim.stats.matrix import Cell, Matrix, score_matrix
 from seqsim.stats.results import Results, cycles
 from seqsim.wording import counted, listed
 
-__all__ = ["add_row", "bounds", "heading", "interval", "new_table", "percent", "print_results"]
-
 _GAP = 2
 _MOST_MATRIX_COLUMNS = 40
 _UNCLEAR = "~"
-
-
-def new_table(*headers: str, left: Iterable[int] = (0,)) -> Table:
-    """A table in the shared style. The `left` columns hold text and wrap; the rest are numbers."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    text_columns = set(left)
-    for number, header in enumerate(headers):
-        if number in text_columns:
-            table.add_column(Text(printable(header)), overflow="fold")
-        else:
-            table.add_column(Text(printable(header)), justify="right", no_wrap=True)
-    return table
-
-
-def add_row(table: Table, *cells: str | Text) -> None:
-    """Adds a row whose strings are shown as they are, never read as markup."""
-    table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in cells))
-
-
-def heading(console: Console, title: str) -> None:
-    """Starts a section."""
-    console.print()
-    console.print(Text(printable(title), style="bold"))
 
 
 def print_results(console: Console, results: Results, withdrawn: Mapping[str, str]) -> None:

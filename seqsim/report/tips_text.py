@@ -5,7 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from seqsim.report.formats import decimals_for, percent, printable
-from seqsim.report.terminal import add_row, heading, new_table
+from seqsim.report.tables import add_row, heading, new_table
 from seqsim.stats.intervals import Interval
 from seqsim.studies.study import Player
 from seqsim.studies.tips import TIPS

@@ -14,7 +14,7 @@ from seqsim.report.csv_file import write_csv
 from seqsim.report.formats import printable
 from seqsim.report.odds_sections import LINES_NAME, meaning_of
 from seqsim.report.page import Page, Paragraph, Table, write_page
-from seqsim.report.terminal import add_row, heading, new_table
+from seqsim.report.tables import add_row, heading, new_table
 from seqsim.report.verification import CLAIMS_NAME, verification_findings, verification_sections
 from seqsim.studies.verification import Check, Verification
 

@@ -4,17 +4,22 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+# Every command's tables import this module, so NumPy waits until there is an array to add up.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+    Integers = NDArray[np.int64]
+    Floats = NDArray[np.float64]
+else:
+    Integers = Floats = object
 
 CONFIDENCE = 0.95
 POINT = 60  # A point in whole units: any share among up to six sides is a number of sixtieths.
 PSEUDO_DEALS = 2
-
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
+_LARGEST_INT64 = 2**63 - 1
 
 
 class Interval(NamedTuple):
@@ -29,8 +34,10 @@ class Interval(NamedTuple):
         return not self.low <= value <= self.high
 
 
-def sixtieths(scores: ArrayLike) -> Integers:
+def sixtieths(scores: "ArrayLike") -> Integers:
     """Shares of a point as exact integers, although thirds and fifths are stored inexactly."""
+    import numpy as np
+
     return np.asarray(np.rint(np.asarray(scores) * np.float32(POINT)), dtype=np.int64)
 
 
@@ -66,8 +73,10 @@ class DealSums:
     total_by_games: int = 0
     games_squares: int = 0
 
-    def add(self, totals: ArrayLike, games: ArrayLike = 1) -> None:
+    def add(self, totals: "ArrayLike", games: "ArrayLike" = 1) -> None:
         """Counts in some deals: each one's whole-number total, and the games that it is over."""
+        import numpy as np
+
         deal_totals = np.asarray(totals).astype(np.int64, casting="safe", copy=False)
         deal_games = np.broadcast_to(games, deal_totals.shape).astype(np.int64, casting="safe")
         if _may_overflow(deal_totals) or _may_overflow(deal_games):
@@ -140,7 +149,7 @@ class DealSums:
 
 def _may_overflow(values: Integers) -> bool:
     largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
-    return largest**2 * len(values) > np.iinfo(np.int64).max
+    return largest**2 * len(values) > _LARGEST_INT64
 
 
 def _student_quantile(confidence: float, freedom: int) -> float:

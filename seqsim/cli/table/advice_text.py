@@ -21,7 +21,7 @@ def move_text(move: RatedMove) -> str:
 
 def full_advice(advice: Advice) -> Iterator[RenderableType]:
     """What to do first, the table of moves, and how far to trust it."""
-    from seqsim.report.terminal import add_row, new_table
+    from seqsim.report.tables import add_row, new_table
 
     if advice.turn_in:
         yield Text(_turn_in(advice.turn_in), style="bold")
