@@ -1,9 +1,8 @@
 """Teaches a small network who will win, by temporal differences and Adam's steps."""
 
-import numba
 import numpy as np
 
-from benchmarks.tuning.samples import Deals, record_game
+from benchmarks.tuning.samples import Deals, compiled, record_game
 from strategies._evaluation import Weights
 from strategies._playouts import FACTS
 
@@ -17,7 +16,7 @@ FIRST_RATE, LAST_RATE = 5e-3, 2e-4
 MOMENTUM, STEADINESS = 0.9, 0.999
 
 
-@numba.njit
+@compiled
 def _targets(chances: Weights, results: Weights) -> Weights:
     """What each position turned out to be worth. `results` is -1 except at a game's last one."""
     targets = results.copy()

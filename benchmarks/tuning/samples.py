@@ -1,6 +1,7 @@
 """Plays the games that tuning learns from, with the players' own functions."""
 
 import inspect
+from typing import cast
 
 import numba
 import numpy as np
@@ -22,6 +23,7 @@ from seqsim import (
     winner,
 )
 from seqsim.kernels.numba_types import numba_type
+from seqsim.plugins.decorator import Function
 from strategies import _evaluation, _playouts, _tactics
 from strategies._evaluation import (
     COLUMNS,
@@ -56,6 +58,11 @@ for _module in (_tactics, _evaluation, _playouts):
             register_jitable(_function)
 
 
+def compiled(function: Function) -> Function:
+    """Compiles a function on first use, for the types that it is given."""
+    return cast(Function, numba.njit(function))
+
+
 class Deals:
     """An endless supply of new two-player games."""
 
@@ -70,7 +77,7 @@ class Deals:
         return imagine(self._position.view, 0), self._dealt % SIDES
 
 
-@numba.njit
+@compiled
 def record_game(world: View, side: int, weights: Weights, facts: Weights) -> tuple[int, bool]:
     """Fills a row of `facts` at each of a side's turns. Gives their number, and whether it won."""
     play_out(world, side, weights, side)
@@ -82,16 +89,17 @@ def record_game(world: View, side: int, weights: Weights, facts: Weights) -> tup
     return count, winner(world) == side
 
 
-@numba.njit
+@compiled
 def _part(view: View, outlook: Outlook, weights: Weights, move: Move, row: int) -> float:
     """The part of a move's worth that a row of weights bears on. It is quicker than the whole."""
     if row < PLAYING_CARD:
         return move_worth(view, outlook, weights, move)
-    table, is_opposing = row - (row - PLAYING_CARD) % TABLE_ROWS, (row - PLAYING_CARD) // TABLE_ROWS
-    return lines_worth(view, outlook, weights, table, move, (my_side(view) + is_opposing) % SIDES)
+    tables_before, within = divmod(row - PLAYING_CARD, TABLE_ROWS)
+    side = (my_side(view) + tables_before) % SIDES  # Mine and opposing tables alternate.
+    return lines_worth(view, outlook, weights, row - within, move, side)
 
 
-@numba.njit
+@compiled
 def _add_slopes(
     view: View, outlook: Outlook, weights: Weights, move: Move, sign: float, slopes: Weights
 ) -> None:
@@ -115,7 +123,7 @@ def _add_slopes(
                 slopes[row * COLUMNS + column] += factor * change / (NUDGE - 1)
 
 
-@numba.njit
+@compiled
 def _is_in_play(outlook: Outlook, row: int) -> bool:
     kind = (row - PLAYING_CARD) % TABLE_ROWS
     return row < PLAYING_CARD or not (
@@ -126,7 +134,7 @@ def _is_in_play(outlook: Outlook, row: int) -> bool:
     )
 
 
-@numba.njit
+@compiled
 def _best_uses(world: View, outlook: Outlook, weights: Weights) -> list[Move]:
     """The best move for each card, best first. A Jack has its second best, too.
 
@@ -143,7 +151,7 @@ def _best_uses(world: View, outlook: Outlook, weights: Weights) -> list[Move]:
     return uses
 
 
-@numba.njit
+@compiled
 def _outcome(world: View, side: int, weights: Weights, network: Weights, move: Move) -> float:
     trial = branch(world, 1)
     play_on(trial, move)
@@ -153,7 +161,7 @@ def _outcome(world: View, side: int, weights: Weights, network: Weights, move: M
     return (sooner + 2 * winning_chance(trial, side, network)) / 3
 
 
-@numba.njit
+@compiled
 def compare_moves(world: View, side: int, weights: Weights, network: Weights, rows: Weights) -> int:
     """Compares the best move of each turn with two others, and gives the number of rows filled.
 
