@@ -27,9 +27,13 @@ def command(
     theirs: Annotated[str, _part("CELLS", "The chips of the side that moves next.")] = "",
     third: Annotated[str, _part("CELLS", "The chips of a third side.")] = "",
     position: Annotated[
-        Path | None, _part("FILE", "The chips as a drawing: a row a line, of . b g and r.")
+        Path | None,
+        _part("FILE", "The chips: a board that seqsim printed, or rows of . b g and r."),
     ] = None,
-    colour: Annotated[str, _part("COLOUR", "Your side's colour.", "--colour", "--color")] = "blue",
+    colour: Annotated[
+        str | None,
+        _part("COLOUR", "Your colour; else a pasted screen's, or blue.", "--colour", "--color"),
+    ] = None,
     locked: Annotated[
         str, _part("CELLS", "Which chips of a longer run are its Sequence; else the first.")
     ] = "",
@@ -61,7 +65,8 @@ def command(
         raise InputError(f"--top must be 1 or more, not {top}.")
     game_rules = sequence_rules("advise", rules, board, settings)
     chips = mine, theirs, third
-    typed = TypedPosition(hand, chips, locked, discards, position, read_colour(colour))
+    own = None if colour is None else read_colour(colour)
+    typed = TypedPosition(hand, chips, locked, discards, position, own)
     scene, players = read_position(typed, game_rules, players, sides)
     setting = options.read_setting(game_rules, players, len(scene.colours), seed)
     with explaining_the_wait():
@@ -70,6 +75,12 @@ def command(
         advice = Adviser(dealer, scene.colours).advise(budget, top)
     for notice in game_rules.notices():
         typer.echo(notice, err=True)
+    if len(scene.hand) < dealer.layout.hand:
+        typer.echo(
+            f"The chances are for a hand that stays at {len(scene.hand)} of {dealer.layout.hand} "
+            "cards all game. If you hold more, give them all.",
+            err=True,
+        )
     if as_json:
         print_json(advice.summary())
         return

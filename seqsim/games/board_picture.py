@@ -1,5 +1,6 @@
 """A board for the terminal. Colour only repeats what the letters say."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
+from seqsim.errors import InputError
 from seqsim.games.cells import column_name
 
 Cell = tuple[int, int]
@@ -17,6 +19,8 @@ _LOOSE = {"blue": "color(153)", "green": "color(157)", "red": "color(217)", "yel
 _LOCKED = {"blue": "color(26)", "green": "color(28)", "red": "color(160)", "yellow": "color(136)"}
 _MARGIN = 3
 _AROUND_FACE = 4  # Two marks, a chip and a space.
+_PADDING = r"[\s()\[\]]*+"
+_CHIP = rf"(?:\s*+((?i:{'|'.join(colour[0] for colour in COLOURS)})))?"
 
 
 def colour_name(colour: str) -> Text:
@@ -73,3 +77,40 @@ class BoardPicture:
         if is_tight:
             return Text.assemble((opening, "bold"), (shown + chip, style))
         return Text.assemble((opening, "bold"), (f"{shown} {chip}", style), (closing, "bold"))
+
+
+def read_picture(text: str, faces: Sequence[Sequence[str]]) -> list[str]:
+    """A letter or a dot for each cell of a printed picture, by rows; nothing if there is none."""
+    # Phones put a variation selector after a suit symbol.
+    lines = re.sub("[\ufe0e\ufe0f]", "", text).splitlines()
+    names = [face for row in faces for face in row]
+    rows = max(
+        (
+            _rows_shown(lines, faces, _shortened(names, width))
+            for width in range(max(map(cell_len, names)), 0, -1)
+        ),
+        key=lambda rows: sum(map(bool, rows)),
+    )
+    if not any(rows):
+        return []
+    for number, copies in enumerate(rows, 1):
+        if not copies:
+            raise InputError(
+                f"Row {number} of the board is missing, or cannot be read. Keep its number and its "
+                "cards, and write b, g, r or y after a card for a chip."
+            )
+        if len(copies) > 1:
+            raise InputError(f"Row {number} of the board is there twice. Keep one board only.")
+    return [marks for (marks,) in rows]
+
+
+def _rows_shown(
+    lines: Sequence[str], faces: Sequence[Sequence[str]], short: Mapping[str, str]
+) -> list[list[str]]:
+    """For each row, the chips on every line that shows it with its faces spelt so."""
+    rows = []
+    for number, row in enumerate(faces, 1):
+        cells = "".join(_PADDING + re.escape(short[face].strip()) + _CHIP for face in row)
+        matches = map(re.compile(rf"\s*+{number}{cells}{_PADDING}").fullmatch, lines)
+        rows.append(["".join(match.groups(".")) for match in matches if match])
+    return rows

@@ -25,7 +25,7 @@ from seqsim.games.table import NONE
 from seqsim.plugins.in_process import load_player
 from seqsim.stats.intervals import DealSums, Interval, wilson
 
-# Over twenty times as fast as expert, whose few games would rank moves mostly by luck.
+# Much faster than the strongest strategies, whose few games would rank moves mostly by luck.
 _PLAYOUT_STRATEGY = "line-value:save_jacks=true"
 _FINALISTS = 5
 _JACK_MOVES = 6  # For each kind of Jack: its other moves would only thin out the games.
@@ -70,7 +70,7 @@ class Advice:
     moves: list[RatedMove]  # Best first.
     turn_in: str | None = None
     threats: list[Cell] = field(default_factory=list)  # Gaps in fours that would lose the game.
-    can_stop: bool = False  # Whether the moves stop some of those.
+    threats_left: int = 0  # The fewest of those that a move leaves.
 
     def summary(self) -> dict[str, Any]:
         """The advice as `--json` has it."""
@@ -101,12 +101,12 @@ class Adviser:
         if winning := [move for move in moves if self._try(move)]:
             return Advice([self._rated(move, _CERTAIN, 0) for move in winning[:top]])
         threats = losing_gaps(self._game, self._game.side)
-        threats_left = {move: self._threats_after(move) for move in moves}
-        fewest = min(threats_left.values())
-        safest = [move for move in moves if threats_left[move] == fewest]
+        left = {move: self._threats_after(move) for move in moves}
+        # Gaps differ in danger, so the games choose between moves that leave different ones.
+        safest = [move for move in moves if not any(gaps < left[move] for gaps in left.values())]
         rated = self._rank(self._shortlist(safest, top), games, max(top, _FINALISTS))
         cells = [divmod(cell, self._dealer.layout.width) for cell in threats]
-        return Advice(rated[:top], turn_in, cells, can_stop=fewest < len(threats))
+        return Advice(rated[:top], turn_in, cells, min(map(len, left.values())))
 
     def _power(self, move: Move) -> int:
         return ORDINARY if move.card == NONE else int(self._dealer.layout.power[move.card])
@@ -123,9 +123,9 @@ class Adviser:
         imagine_on(self._trial.table, self._game, self._trial.routines.seed, self._next_dealing)
         return try_move(self._trial.table, move)
 
-    def _threats_after(self, move: Move) -> int:
+    def _threats_after(self, move: Move) -> set[int]:
         self._try(move)
-        return len(losing_gaps(self._trial.table, self._game.side))
+        return set(losing_gaps(self._trial.table, self._game.side))
 
     def _shortlist(self, moves: list[Move], top: int) -> list[Move]:
         shortlist = [move for move in moves if self._power(move) == ORDINARY]

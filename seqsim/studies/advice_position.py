@@ -1,5 +1,6 @@
 """Builds the position that `advise` is asked about from what a person typed or drew."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,8 +16,10 @@ from seqsim.games.sequence.scene import (
     read_drawing,
 )
 from seqsim.games.text_files import read_text
+from seqsim.wording import listed
 
 _CHIP_OPTIONS = ("--mine", "--theirs", "--third")
+_OWN_COLOUR = re.compile(rf"You are ({'|'.join(COLOURS)})\.")  # The top of a pasted screen.
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,16 @@ class TypedPosition:
     locked: str = ""
     discards: str | None = None  # None if they are to be guessed.
     drawing: Path | None = None
-    colour: str = COLOURS[0]
+    colour: str | None = None  # None for the one that the drawing names, or else blue.
 
 
 def read_position(
     typed: TypedPosition, rules: SequenceRules, players: int | None, sides: int | None
 ) -> tuple[Scene, int]:
     """The scene, which has a colour for each side, and the number of players."""
-    drawn, locked = _read_file(typed.drawing, rules) if typed.drawing else ({}, frozenset())
-    seen = {typed.colour, *drawn.values()}
+    drawn, locked, named = _read_file(typed.drawing, rules)
+    own = typed.colour or named or _default_colour(set(drawn.values()))
+    seen = {own, *drawn.values()}
     fewest = max(len(seen), len(_CHIP_OPTIONS) if typed.chips[-1].strip() else 0)
     players, sides = rules.table(players, sides or _fewest_sides(rules, players, fewest))
     if sides < fewest:
@@ -46,7 +50,7 @@ def read_position(
         )
     unseen = [colour for colour in COLOURS if colour not in seen]
     colours = sorted([*seen, *unseen][:sides], key=COLOURS.index)
-    seat = colours.index(typed.colour)
+    seat = colours.index(own)
     chips = {cell: colours.index(colour) for cell, colour in drawn.items()}
     _add_typed_chips(chips, typed, rules, seat, sides)
     locked |= frozenset(parse_cells(typed.locked, rules))
@@ -56,13 +60,28 @@ def read_position(
     return replace(scene, discards=parse_cards(typed.discards, rules)), players
 
 
-def _read_file(path: Path, rules: SequenceRules) -> tuple[dict[Cell, str], frozenset[Cell]]:
+def _read_file(
+    path: Path | None, rules: SequenceRules
+) -> tuple[dict[Cell, str], frozenset[Cell], str | None]:
+    """The colour on each covered cell, the locks, and the person's colour if the file says it."""
+    if path is None:
+        return {}, frozenset(), None
     drawing = read_text(path)
     try:
         chips, locked = read_drawing(drawing, rules)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return {cell: COLOURS[side] for cell, side in chips.items()}, locked
+    colours = {cell: COLOURS[side] for cell, side in chips.items()}
+    named = _OWN_COLOUR.search(drawing)
+    return colours, locked, named[1] if named else None
+
+
+def _default_colour(drawn: set[str]) -> str:
+    """Blue, unless that would seat the person as a stranger at other sides' game."""
+    if len(drawn) > 1 and COLOURS[0] not in drawn:
+        chips = listed(sorted(drawn, key=COLOURS.index))
+        raise InputError(f"The drawing has only {chips} chips. Say your colour with --colour.")
+    return COLOURS[0]
 
 
 def _fewest_sides(rules: SequenceRules, players: int | None, at_least: int) -> int | None:
@@ -76,6 +95,8 @@ def _add_typed_chips(
     given_in = dict.fromkeys(chips, "the drawing")
     for turn, (option, cells) in enumerate(zip(_CHIP_OPTIONS, typed.chips, strict=True)):
         for cell in parse_cells(cells, rules):
+            if given_in.get(cell) == option:
+                raise InputError(f"{cell_name(*cell)} is in {option} twice. Remove one.")
             if cell in given_in:
                 raise InputError(
                     f"{cell_name(*cell)} has two chips: one in {given_in[cell]} and another in "

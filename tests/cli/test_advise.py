@@ -76,6 +76,42 @@ def test_a_drawing_in_any_two_colours_is_the_same_position():
     assert json.dumps(drawn).replace("red's", "green's") == json.dumps(typed)
 
 
+def test_a_pasted_screen_is_the_same_position_for_the_same_side():
+    mine, theirs = "C5 D5", f"{GREEN_NEEDS_ONE} H3"
+    position = "--colour", "red", "--mine", mine, "--theirs", theirs
+    screen = cli("advise", "--hand", "4H JS", "--games", 20, *position).out
+    Path("screen.txt").write_text(screen, encoding="utf-8")
+    assert advise("4H JS", "--position", "screen.txt") == advise("4H JS", *position)
+
+
+def test_a_drawing_of_two_other_colours_needs_yours():
+    Path("board.txt").write_text(DRAWING)
+    assert_refused(cli("advise", "--hand", "7H", "--position", "board.txt"), "--colour")
+
+
+def test_the_next_sides_four_is_weighed_against_a_later_sides_open_four():
+    chips = "--mine", "H2", "--theirs", "H3 H4 H5 H6", "--third", "B4 B5 B6 B7"
+    reasons = {move["reason"] for move in advise("JS 9C", *chips, "--top", 8)["moves"]}
+    assert reasons == {"breaks green's four", "breaks red's four"}
+
+
+@pytest.mark.parametrize(
+    ("hand", "words"),
+    [("JS", "Only the moves that stop it"), ("JD", "No move stops them all"), ("2C", "stops it.")],
+)
+def test_the_screen_says_how_much_of_a_threat_is_stopped(hand, words):
+    theirs = f"{GREEN_NEEDS_ONE} H3 H4 H5 H6"
+    assert words in cli("advise", "--hand", hand, "--theirs", theirs, "--games", 1).out
+
+
+def test_a_short_hand_is_said_to_stay_short():
+    def notes(hand):
+        return cli("advise", "--hand", hand, "--players", 12, "--games", 1).err
+
+    assert "stays at 2 of 3 cards" in notes("7H 2C")
+    assert "stays at" not in notes("7H 2C 9D")
+
+
 def test_locks_choose_the_five_of_a_longer_run():
     def removals(*options):
         moves = advise("JS", "--theirs", "B5 C5 D5 E5 F5 G5", *options)["moves"]
@@ -90,7 +126,9 @@ def test_locks_choose_the_five_of_a_longer_run():
     ("options", "cause"),
     [
         (["--mine", "C5", "--theirs", "c5"], "C5 has two chips"),
+        (["--mine", "C5 c5"], "C5 is in --mine twice"),
         (["--mine", "A1"], "A1 is a free corner"),
+        (["--hand", "7H 7H 7H"], "The hand holds 3 copies of 7H"),
         (["--mine", "K1"], "off the board"),
         (["--discards", "7H 7H"], "3 copies of 7H"),
         (["--theirs", "B1 C1 D1 E1 A2 A3 A4 A5"], "already won: green"),

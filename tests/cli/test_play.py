@@ -120,6 +120,20 @@ def test_it_asks_which_space_only_when_there_is_a_choice(screens):
     assert "you play 9♣ on C7" in shown[4]
 
 
+def test_an_answer_that_is_no_space_is_told_what_one_is(screens):
+    shown = screens(with_hand("7H 9C"), ["7h", "1", "d 6"])
+    assert "Type a space, as in I5" in shown[2]
+    assert "you play 7♥ on D6" in shown[3]
+
+
+def test_colours_take_turns_in_the_order_that_advise_assumes():
+    sittings = [sit_down(3, seed=seed) for seed in range(8)]
+    assert {sitting.side for sitting in sittings} == {0, 1, 2}
+    for sitting in sittings:
+        from_own = sitting.colours[sitting.side :] + sitting.colours[: sitting.side]
+        assert from_own == ["red", "blue", "green"]
+
+
 def test_a_dead_card_is_offered_and_may_be_kept(screens):
     dead = "2S 7H", [(0, 1), (8, 6)]
     offered, taken = screens(with_hand(*dead), ["y"])

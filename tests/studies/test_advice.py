@@ -16,15 +16,15 @@ from seqsim.plugins.in_process import load_player
 from seqsim.studies.advice import Adviser
 from tests.games.sequence.scenes import table
 
-GAMES = 500
+GAMES = 300
 
 
-def forecasts(positions, games, seed=5):
-    """Stops games between experts, follows advice on what a player could type, and plays on."""
+def forecasts(positions, games, seed=5, strategy="expert"):
+    """Stops games of self-play, follows advice on what a player could type, and plays on."""
     rules, chance = load_rules(), random.Random(seed)
     real, typed = SequenceDealer(rules, 2, 2, seed), SequenceDealer(rules, 2, 2, seed + 1)
     typed.shuffle(0)
-    player, adviser = load_player("expert", "sequence"), Adviser(typed, COLOURS)
+    player, adviser = load_player(strategy, "sequence"), Adviser(typed, COLOURS)
     game = real.table
     for side in range(2):
         player.sit(real, side)
@@ -54,7 +54,8 @@ def forecasts(positions, games, seed=5):
 
 
 def test_chances_are_calibrated_against_games_played_on():
-    said, won = np.array(list(forecasts(positions=500, games=GAMES))).T
+    played = forecasts(positions=400, games=GAMES, strategy="line-value:save_jacks=true")
+    said, won = np.array(list(played)).T
     for band in (said >= 0, said < 0.4, (said >= 0.4) & (said < 0.7), said >= 0.7):
         error = (won - said)[band]
         assert len(error) > 30

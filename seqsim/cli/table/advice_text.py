@@ -25,7 +25,7 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
 
     if advice.turn_in:
         yield Text(_turn_in(advice.turn_in), style="bold")
-        yield Text("The card that you draw may give a better move: ask again with it.")
+        yield Text("Then ask again with the card that you draw. Only one is turned in a turn.")
     if advice.threats:
         yield Text(_threats(advice), style="bold")
     if not advice.moves:
@@ -61,9 +61,12 @@ def _turn_in(card: str) -> str:
 
 def _threats(advice: Advice) -> str:
     gaps = listed((cell_name(*cell) for cell in advice.threats), "or")
-    answer = (
-        "Only the moves that best stop it are ranked" if advice.can_stop else "No move stops it"
-    )
+    if not advice.threats_left:
+        answer = "Only the moves that stop it are ranked"
+    elif advice.threats_left < len(advice.threats):
+        answer = "No move stops them all; those ranked stop some"
+    else:
+        answer = "No move stops it"
     return f"An opposing chip on {gaps} would win. {answer}."
 
 

@@ -165,6 +165,9 @@ class Conversation:
             self._play(offer)
         elif offer and words in _NO:
             self._has_declined = True
+        elif self._choices and (words.isdecimal() or words in (*_YES, *_NO)):
+            space = self._reader.name_of(self._choices[0].cell)
+            return [f"Type a space, as in {space}, or another card. Enter alone goes back."]
         else:
             self._choices = self._reader.read(
                 words, self._choices[0].card if self._choices else NONE
@@ -180,7 +183,7 @@ class Conversation:
 
     def _hint(self) -> list[str]:
         if self._console.is_terminal:
-            self._console.print("Playing the moves out…", end="", style="dim")
+            self._console.print("Playing the moves out… ", end="", style="dim")
         return hint(self._adviser.advise(HINT_GAMES, _HINTS))
 
     def _help(self) -> list[str]:

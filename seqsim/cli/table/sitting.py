@@ -50,6 +50,14 @@ def entrants_by_place(entrants: Sequence[str], setting: Setting) -> list[str]:
     return list(entrants) if len(entrants) == others else [*entrants, DEFAULT_ENTRANT][:1] * others
 
 
+def _colours_by_side(own: str, side: int, sides: int) -> list[str]:
+    """Turns go round in the order of COLOURS, as `advise` takes them to in a pasted board."""
+    others = [colour for colour in COLOURS if colour != own][: sides - 1]
+    in_order = sorted([own, *others], key=COLOURS.index)
+    first = (in_order.index(own) - side) % sides
+    return in_order[first:] + in_order[:first]
+
+
 class Sitting:
     """The game is dealt when this is made. `turns` never holds another seat's draw."""
 
@@ -59,8 +67,7 @@ class Sitting:
         self.setting, self.cut = setting, cut_for_deal(setting.players, setting.seed)
         self.seat = self.cut.seat_of(0)
         self.side = self.seat % setting.sides
-        self.colours = [each for each in COLOURS if each != colour][: setting.sides - 1]
-        self.colours.insert(self.side, colour)
+        self.colours = _colours_by_side(colour, self.side, setting.sides)
         typed = {self.cut.seat_of(place): entrant for place, entrant in enumerate(others, 1)}
         loaded = {entrant: load_player(entrant, rules.game) for entrant in dict.fromkeys(others)}
         self._players = {seat: loaded[entrant] for seat, entrant in typed.items()}

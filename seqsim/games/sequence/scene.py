@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from seqsim.errors import InputError
-from seqsim.games.board_picture import COLOURS, Cell
+from seqsim.games.board_picture import COLOURS, Cell, read_picture
 from seqsim.games.cards import card_reader
 from seqsim.games.cells import cell_name, column_name, parse_cell
 from seqsim.games.sequence.rules import SequenceRules
@@ -64,17 +64,18 @@ def likely_discards(scene: Scene, rules: SequenceRules, players: int) -> list[st
 def read_drawing(drawing: str, rules: SequenceRules) -> tuple[dict[Cell, int], frozenset[Cell]]:
     """The chips and locks of a drawing: `.` is empty, `b` a blue chip, `B` a locked one.
 
-    Row numbers, column letters, a title and any separators may be there or not.
+    Row numbers, column letters, a title and any separators may be there or not. A board that
+    seqsim has printed will do too, with any text around it.
     """
     if len(drawing) > _LONGEST_DRAWING:
         raise InputError("That is too long to be a drawing of a board.")
     height, width = len(rules.board), len(rules.board[0])
-    rows = _rows(drawing, width)
+    rows = read_picture(drawing, rules.faces()) or _rows(drawing, width)
     if len(rows) != height:
         raise InputError(
             f"The drawing has {counted(len(rows), 'row')}, and the board {height}. Draw each row "
             f"as {width} marks: . for no chip, b, g or r for a chip, and a capital for a locked "
-            "one."
+            "one. Or paste a board that seqsim printed under the same rules."
         )
     chips, locked = {}, set()
     for row, marks in enumerate(rows):

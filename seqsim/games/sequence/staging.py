@@ -105,8 +105,11 @@ def _give_cards(dealer: SequenceDealer, scene: Scene) -> None:
         )
     for name, copies in Counter([*scene.hand, *scene.discards]).items():
         if copies > deck[name]:
+            holder = (
+                "The hand and the discards hold" if name in scene.discards else "The hand holds"
+            )
             raise InputError(
-                f"The hand and the discards hold {counted(copies, 'copy', 'copies')} of {name}, "
+                f"{holder} {counted(copies, 'copy', 'copies')} of {name}, "
                 f"and the deck has {deck[name]}. Remove one."
             )
     unseen = sum(deck.values()) - len(scene.hand) - len(scene.discards)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from seqsim.errors import InputError
 from seqsim.games.board import BLOCKED, EMPTY, FREE
-from seqsim.games.cards import card_face, folded, parse_card
+from seqsim.games.cards import RANKS, card_face, folded, parse_card
 from seqsim.games.cells import cell_name, parse_cell
 from seqsim.games.sequence.dealer import SequenceDealer
 from seqsim.games.sequence.state import CLAIM, EXCHANGE, ORDINARY, REMOVER, Move
@@ -13,6 +13,10 @@ from seqsim.games.table import NONE
 from seqsim.wording import listed
 
 _CELL = r"(?P<cell>[a-z]\d{1,4})"
+_SPACED_CELL = re.compile(r"(?<![\w♠♥♦♣])(?<!\d )([a-z]) (\d{1,4})$")
+_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
+_RANK_OF = dict(zip(_RANK_WORDS.split(), RANKS, strict=True))
+_CARD_IN_WORDS = re.compile(r"(?:the )?(?P<rank>\w+) (?:of )?(?P<suit>spade|heart|diamond|club)s?")
 _CARD_THEN_CELL = re.compile(rf"(?P<card>.+?)[ ,@-]*(?:(?<= )(?:on|at|to|off) )?{_CELL}")
 _CELL_THEN_CARD = re.compile(rf"{_CELL}[ ,]+(?:with )?(?P<card>.+)")
 _TURNING_IN = re.compile(r"(?:turn in|exchange|swap)(?: (?P<card>.+))?")
@@ -30,7 +34,7 @@ class MoveReader:
 
         A space alone is for `chosen_card`, if one is given. Raises InputError with the reason.
         """
-        words = folded(text).removeprefix("play ")
+        words = _SPACED_CELL.sub(r"\1\2", folded(text).removeprefix("play "))
         if words == "pass":
             raise InputError("You may pass only when you have no move, and you have one.")
         if match := _TURNING_IN.fullmatch(words):
@@ -63,7 +67,12 @@ class MoveReader:
         return card_face(self._dealer.cards[card])
 
     def _card(self, text: str) -> int:
+        if (spelt := _CARD_IN_WORDS.fullmatch(text)) and not self._is_card_name(text):
+            text = _RANK_OF.get(spelt["rank"], spelt["rank"]) + spelt["suit"][0]
         return self._dealer.cards.index(parse_card(text, self._dealer.cards))
+
+    def _is_card_name(self, words: str) -> bool:
+        return words in map(folded, self._dealer.cards)
 
     def _cell(self, text: str) -> int:
         width = self._layout.width
@@ -72,7 +81,7 @@ class MoveReader:
 
     def _card_and_cell(self, words: str) -> tuple[int, int]:
         # H7 could also be the seven of hearts, but the board's names come first.
-        if re.fullmatch(_CELL, words) and words not in map(folded, self._dealer.cards):
+        if re.fullmatch(_CELL, words) and not self._is_card_name(words):
             return NONE, self._cell(words)
         with suppress(InputError):
             return self._card(words), NONE

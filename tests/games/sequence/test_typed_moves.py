@@ -19,7 +19,22 @@ def meanings(dealer, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["7h I5", "7♥ i5", "7H,I5", "7hi5", "play 7h on i5", "i5", "I5 7h", "h7 i5", " 7 h  i5 "],
+    [
+        "7h I5",
+        "7♥ i5",
+        "7H,I5",
+        "7hi5",
+        "play 7h on i5",
+        "i5",
+        "I5 7h",
+        "h7 i5",
+        " 7 h  i5 ",
+        "i 5",
+        "7h i 5",
+        "7 h i 5",
+        "seven of hearts i5",
+        "play the 7 of hearts on I5",
+    ],
 )
 def test_a_move_in_any_spelling(dealer, text):
     assert meanings(dealer, text) == ["place 7H at I5"]
@@ -34,6 +49,7 @@ def test_a_move_in_any_spelling(dealer, text):
         ("jd f5", ["place JD at F5"]),
         ("js", ["remove JS at E5"]),
         ("2s", ["exchange 2S"]),
+        ("Jack of Spades", ["remove JS at E5"]),
         ("turn in", ["exchange 2S"]),
     ],
 )
