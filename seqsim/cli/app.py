@@ -1,77 +1,25 @@
-"""The `seqsim` command: gathers the others, and turns errors into messages and exit codes."""
+"""Starts the `seqsim` command, and turns errors and signals into messages and exit codes."""
 
 import io
 import signal
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from types import FrameType
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
-
-from seqsim.cli.output import examples
 from seqsim.errors import InputError, RunError
-from seqsim.version import VERSION
 
 FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
-# Each module has a `command` (a function, or a Typer with commands of its own) and `EXAMPLES`.
-_COMMANDS = {
-    "Play many games": ("tournament", "resume", "replay", "report"),
-    "Ask a question": ("verify", "tips", "sweep", "rules"),
-    "Write a bot": ("strategies", "match", "tune"),
-    "At the table": ("play", "advise"),
-}
 
-app = typer.Typer(
-    name="seqsim",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog=examples(
-        "seqsim tournament",
-        "seqsim strategies new mine && seqsim match mine.py greedy",
-        'seqsim advise --hand "7H JD 2S" --mine "C5 D5 E5" --theirs "B2 B3"',
-    ),
-)
+def __getattr__(name: str) -> object:
+    """Gives `app` on first use."""
+    if name != "app":
+        raise AttributeError(name)
+    from seqsim.cli.commands import app
 
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"seqsim {VERSION}")
-        raise typer.Exit
-
-
-@app.callback()
-def _seqsim(
-    _version: Annotated[
-        bool,
-        typer.Option(
-            "--version", help="Print the version.", callback=_print_version, is_eager=True
-        ),
-    ] = False,
-) -> None:
-    """A tournament simulator for the board game Sequence."""
-
-
-def _add_commands() -> None:
-    for panel, names in _COMMANDS.items():
-        for name in names:
-            if not find_spec(f"seqsim.cli.{name}"):  # TEMPORARY
-                continue
-            module = import_module(f"seqsim.cli.{name}")
-            if isinstance(module.command, typer.Typer):
-                app.add_typer(
-                    module.command, name=name, epilog=module.EXAMPLES, rich_help_panel=panel
-                )
-            else:
-                app.command(name, epilog=module.EXAMPLES, rich_help_panel=panel)(module.command)
-
-
-_add_commands()
+    return app
 
 
 def _interrupt(_signal: int, _frame: FrameType | None) -> NoReturn:
@@ -94,6 +42,9 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
+        # Imported only now, so that Ctrl-C during the imports is as quiet as at any other time.
+        from seqsim.cli.commands import app
+
         app(prog_name="seqsim")
     except InputError as error:
         _fail(error, BAD_INPUT)
