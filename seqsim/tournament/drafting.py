@@ -65,13 +65,14 @@ def outline(
     """All of a plan that can be known without running any entrant's code."""
     game = find_game(setting.rules.game)
     opponents = [parse_entrant(typed) for typed in against]
-    default_field = [name for name in game.default_field if name not in against]
+    opponent_names = sorted(each.name for each in opponents)
+    default_field = [name for name in game.default_field if name not in opponent_names]
     typed_field = list(entrants or default_field)
+    if not typed_field:
+        raise InputError("--against takes the whole default field. Name an entrant to meet it.")
     field = [parse_entrant(typed) for typed in typed_field]
     _check_names([*field, *opponents])
-    groups = pairings(
-        [each.name for each in field], [each.name for each in opponents], setting.sides
-    )
+    groups = pairings([each.name for each in field], opponent_names, setting.sides)
     sources, entered = {}, []
     for typed, entrant in zip([*typed_field, *against], [*field, *opponents], strict=True):
         source = find_source(entrant, game.name)
@@ -87,7 +88,7 @@ def outline(
             "on_error": conditions.on_error,
             "time_limit": conditions.time_limit,
             "entrants": sorted(entered, key=lambda entrant: entrant.name),
-            "against": sorted(each.name for each in opponents),
+            "against": opponent_names,
             "pairings": len(groups),
             "seatings": [seating for group in groups for seating in group],
         }

@@ -106,6 +106,7 @@ def test_replay_notices_a_strategy_that_does_not_repeat():
         ("--on-error ignore", "stop or forfeit"),
         ("greedy greedy", "Two entrants are named 'greedy'"),
         ("greedy --against greedy", "Two entrants are named 'greedy'"),
+        ("--rules ten-card --against greedy --against random", "Name an entrant"),
         ("gone.py --on-error forfeit", "no plug-in at gone.py"),
         ("--set hand=60", "too few cards"),
         ("--set line=11", "no line of 11 fits"),
@@ -160,11 +161,23 @@ def test_a_script_needs_no_main_guard():
     assert done.stdout == "once\ngreedy 100\n"
 
 
-def test_help_imports_nothing_heavy():
+def test_help_and_tables_import_nothing_heavy():
     code = (
-        "import sys; from seqsim.cli.app import app; app(['--help'], standalone_mode=False); "
+        "import sys, seqsim.cli.app; assert 'typer' not in sys.modules; "
+        "import seqsim.report.tables; from seqsim.cli.commands import app; "
+        "app(['--help'], standalone_mode=False); "
         "print({'numba', 'numpy', 'polars', 'matplotlib', 'pydantic'} & sys.modules.keys())"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.endswith("set()\n")
     assert cli("--version").out == f"seqsim {seqsim.__version__}\n"
+
+
+def test_an_interrupt_while_the_commands_load_is_quiet(monkeypatch):
+    class Loading:
+        @property
+        def app(self):
+            raise KeyboardInterrupt
+
+    monkeypatch.setitem(sys.modules, "seqsim.cli.commands", Loading())
+    assert cli("--version") == (130, "", "")
