@@ -7,11 +7,12 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 .PHONY: help install run verify test lint wheel bench scale strength tune-expert reports
 
 help: ## List these targets
-	@grep -E '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /:/' | awk -F: '{printf "  make %-12s %s\n", $$1, $$2}'
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@echo 'Pass options on with ARGS, as in: make run ARGS="--games 2k"'
 
 install: $(VENV)/.installed ## Install seqsim into .venv
 
-run: $(VENV)/.installed ## Play the default field over a million games (more options: ARGS="...")
+run: $(VENV)/.installed ## Play the default field over a million games
 	@$(BIN)/seqsim tournament $(ARGS)
 
 verify: $(VENV)/.installed ## Check the rules guide's numbers
@@ -35,7 +36,7 @@ bench: $(VENV)/.installed ## Measure games per CPU-second, beside plain Python
 scale: $(VENV)/.installed-dev ## Measure memory, time and disk up to 100 million games
 	@$(BIN)/python -m benchmarks.scale $(ARGS)
 
-strength: $(VENV)/.installed ## Judge expert and search on deals that they were not tuned on
+strength: $(VENV)/.installed ## Judge expert and search on deals new to them
 	@$(BIN)/python -m benchmarks.strength $(ARGS)
 
 tune-expert: $(VENV)/.installed ## Find expert's numbers again
