@@ -38,6 +38,8 @@ def strategy(
     """
 
     def mark(marked: Any) -> Any:
+        if not callable(marked):
+            raise TypeError("@strategy takes its options by name, as in @strategy(compiled=False)")
         setattr(marked, _MARK, Mark(game, compiled, dict(defaults or {})))
         return marked
 

@@ -1,10 +1,11 @@
 """Imports each plug-in as a package of its own, so that two `utils.py` never meet."""
 
 import builtins
-import contextlib
 import importlib
+import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -12,7 +13,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from seqsim.kernels.cache import cache_root
+from seqsim.plugins.home import Home, own_names
 from seqsim.plugins.source import Source
 
 _PREFIX = "_seqsim_plugin_"
@@ -28,8 +32,8 @@ def unpack(source: Source) -> None:
     source.write_to(plugin_folder(source.digest))
 
 
-def import_plugin(digest: str, main: str) -> ModuleType:
-    """Runs an unpacked plug-in's main file, afresh."""
+def import_plugin(digest: str, main: str) -> tuple[ModuleType, Home | None]:
+    """Runs an unpacked plug-in's main file, afresh. One with more files than that gets a Home."""
     if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Finder())
     for stale in plugin_modules(digest):
@@ -45,9 +49,24 @@ def import_plugin(digest: str, main: str) -> ModuleType:
     spec = spec_from_file_location(name, loader.path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
-    with contextlib.chdir(folder):  # So that open("weights.json") finds the plug-in's own.
+    is_alone = all(path.name in (main, "__pycache__") for path in folder.iterdir())
+    home = None if is_alone else Home(folder, module)
+    with home or chdir(folder), _seeded():
         loader.exec_module(module)
-    return module
+    return module, home
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    """Random numbers drawn at import, such as a network's weights, are alike in every worker."""
+    states = random.getstate(), np.random.get_state()
+    random.seed(0)
+    np.random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
 
 
 def plugin_modules(digest: str) -> list[ModuleType]:
@@ -78,11 +97,7 @@ class _OwnFirst:
 
     def __init__(self, package: str, importer: Path) -> None:
         self._package = package
-        folder = plugin_folder(package.removeprefix(_PREFIX))
-        own = {
-            path.relative_to(folder).parts[0] for path in folder.rglob("*.py") if path != importer
-        }
-        self._own = {name.removesuffix(".py") for name in own} - sys.stdlib_module_names
+        self._own = own_names(plugin_folder(package.removeprefix(_PREFIX)), but=importer)
 
     def __call__(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -91,4 +106,6 @@ class _OwnFirst:
         if level or top not in self._own:
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{self._package}.{name}", globals, locals, fromlist)
+        # Unpickling calls this too, and then looks for the plain name. The Home takes it back.
+        sys.modules.setdefault(name, sys.modules[f"{self._package}.{name}"])
         return module if fromlist else sys.modules[f"{self._package}.{top}"]

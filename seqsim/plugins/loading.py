@@ -16,7 +16,9 @@ from seqsim.games.spec import MAX_PARAMETERS, game_names
 from seqsim.plugins.blame import explain
 from seqsim.plugins.decorator import Mark, mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
+from seqsim.plugins.home import Home
 from seqsim.plugins.importer import import_plugin, plugin_folder
+from seqsim.plugins.source import EXCUSE
 from seqsim.wording import listed
 
 
@@ -27,17 +29,21 @@ class Plugin:
     folder: Path  # Where its files are. An unpacked one is named for their hash.
     function: Callable[..., Any]
     definition: Definition
+    home: Home | None = None
 
 
 @cache
 def load_plugin(digest: str, main: str) -> Plugin:
     """Imports an unpacked plug-in. Whatever goes wrong becomes a LoadError."""
+    folder = plugin_folder(digest)
+    if main == EXCUSE:
+        raise LoadError((folder / EXCUSE).read_text(encoding="utf-8"))
     try:
-        module = import_plugin(digest, main)
+        module, home = import_plugin(digest, main)
     except BaseException as error:
-        raise LoadError(explain(error, plugin_folder(digest)) + _hint(error)) from None
+        raise LoadError(explain(error, folder) + _hint(error)) from None
     function, mark = _only_strategy(module, main)
-    return Plugin(plugin_folder(digest), function, define(function, mark))
+    return Plugin(folder, function, define(function, mark), home)
 
 
 def _hint(error: BaseException) -> str:
@@ -63,9 +69,10 @@ def _only_strategy(module: ModuleType, main: str) -> tuple[Callable[..., Any], M
         for name, value in vars(module).items()
         if inspect.isfunction(value) and value.__module__ == module.__name__
     ]
-    found = f"only {listed(functions)}" if functions else "and no other function"
+    found = f"only {listed(functions)}" if functions else "and no other outside a class"
     raise LoadError(
-        f"{main} has no @strategy function, {found}. Put @strategy on the one that plays."
+        f"{main} has no @strategy function, {found}. Put @strategy on the one that plays, "
+        "at the top level of the file."
     )
 
 

@@ -1,10 +1,12 @@
 """A loaded strategy with its parameters: seats it at a table and asks it for moves."""
 
 import math
+import re
 import reprlib
 import signal
 from array import array
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -14,6 +16,9 @@ from seqsim.plugins.blame import explain
 from seqsim.plugins.compiling import compile_chooser, uses_global_generators
 from seqsim.plugins.definition import Value
 from seqsim.plugins.loading import Plugin
+
+# What compiled code raises where a path through a scorer has no `return`.
+_NO_SCORE = re.compile(r"expected \w+, got None")
 
 
 class FoulError(Exception):
@@ -42,6 +47,7 @@ class Player:
         self._function: Callable[..., Any] = (
             partial(plugin.function, **changed) if changed else plugin.function
         )
+        self._home = plugin.home or nullcontext()
 
     def sit(self, dealer: Dealer[Any, Any], side: int) -> None:
         """Takes over a side of the table."""
@@ -60,6 +66,8 @@ class Player:
         try:
             move = self._chooser.native(dealer.table)
         except BaseException as error:
+            if isinstance(error, TypeError) and _NO_SCORE.fullmatch(str(error)):
+                raise FoulError("bad-score", "it scored a move as None") from None
             raise self._foul(error) from None
         if move == NOT_A_NUMBER:
             raise FoulError("bad-score", "it scored a move as NaN")
@@ -73,7 +81,8 @@ class Player:
         picks = self._plugin.definition.picks
         moves = [] if picks else dealer.legal_moves()
         try:
-            answer = function(view) if picks else [function(view, move) for move in moves]
+            with self._home:
+                answer = function(view) if picks else [function(view, move) for move in moves]
         except BaseException as error:
             raise self._foul(error) from error
         return _legal_code(dealer, answer) if picks else _best_code(dealer, moves, answer)

@@ -14,6 +14,7 @@ from seqsim.errors import InputError
 from seqsim.files import write_whole
 
 FOLDER_MAIN = "bot.py"
+EXCUSE = "not-a-plug-in.txt"
 MAX_FILES = 2_000
 MAX_BYTES = 200 * 2**20
 
@@ -43,34 +44,49 @@ class Source:
 
 
 def read_source(path: Path) -> Source:
-    """A folder with all that it holds, or a file with the modules beside it that it imports."""
+    """A folder with all that it holds, or a file with the modules beside it that it imports.
+
+    Whatever else is handed in becomes a note of what is wrong with it. That will not load, so it is
+    refused or withdrawn like any broken bot, and one stray file does not stop a whole class.
+    """
+    if not os.path.lexists(path):
+        raise InputError(f"There is no plug-in at {path}. Check the path.")
     try:
-        if path.is_dir():
-            return read_folder(path, FOLDER_MAIN)
-        if not path.is_file():
-            raise InputError(f"There is no plug-in at {path}. Check the path.")
-        if path.suffix.lower() != ".py":
-            raise InputError(f"{path} is not a plug-in. Give a .py file, or a folder with bot.py.")
-        return Source(path.name, _with_neighbours(path))
+        return _read_plugin(path)
+    except InputError as error:
+        excuse = str(error)
     except OSError as error:
-        raise InputError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
+        excuse = f"{error.filename or path} cannot be read: {error.strerror}."
+    return Source(EXCUSE, {EXCUSE: excuse.encode(errors="replace")})
+
+
+def _read_plugin(path: Path) -> Source:
+    if (path / FOLDER_MAIN).is_file():
+        return read_folder(path, FOLDER_MAIN)
+    if path.is_dir():
+        raise InputError(
+            f"the folder has no {FOLDER_MAIN}. Give its strategy's file that name, or enter each "
+            f"file in it with {path / '*.py'}."
+        )
+    if path.suffix.lower() != ".py" or not path.is_file():
+        raise InputError(f"it is not a plug-in. Give a .py file, or a folder with {FOLDER_MAIN}.")
+    return Source(path.name, _with_neighbours(path))
 
 
 def read_folder(folder: Path, main: str) -> Source:
     """Every file under a folder, but for hidden ones, caches, environments and runs."""
-    if not (folder / main).is_file():
-        raise InputError(
-            f"The folder {folder} has no {main}, so it is not a plug-in. "
-            f"To enter each file in it, write {folder / '*.py'}."
-        )
+    paths = _files_under(folder, main)
+    _check_size(folder, len(paths), sum(path.stat().st_size for path in paths))
+    return Source(main, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+
+
+def _files_under(folder: Path, main: str = "") -> list[Path]:
     paths: list[Path] = []
     for root, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if _belongs(Path(root, name))]
         paths += [Path(root, name) for name in names if name[0] != "." or name == main]
         _check_size(folder, len(paths), 0)
-    paths = [path for path in paths if path.is_file()]
-    _check_size(folder, len(paths), sum(path.stat().st_size for path in paths))
-    return Source(main, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+    return [path for path in paths if path.is_file()]
 
 
 def _belongs(folder: Path) -> bool:
@@ -81,7 +97,7 @@ def _belongs(folder: Path) -> bool:
 def _check_size(path: Path, files: int, size: int) -> None:
     if files > MAX_FILES or size > MAX_BYTES:
         raise InputError(
-            f"The plug-in {path} is too large: the limit is {MAX_FILES:,} files and "
+            f"{path} is too large: the limit is {MAX_FILES:,} files and "
             f"{MAX_BYTES // 2**20} MB. Keep only what the bot needs in it."
         )
 
@@ -91,12 +107,23 @@ def _with_neighbours(main: Path) -> dict[str, bytes]:
     waiting = [main]
     while waiting:
         path = waiting.pop()
-        if path.name not in files:
+        name = path.relative_to(main.parent).as_posix()
+        if name not in files:
             _check_size(main, len(files), path.stat().st_size)
-            files[path.name] = path.read_bytes()
-            neighbours = (main.with_name(f"{name}.py") for name in _imported(files[path.name]))
-            waiting += [each for each in neighbours if each.is_file() and _is_private(each)]
+            files[name] = path.read_bytes()
+            for imported in _imported(files[name]):
+                waiting += _neighbour_files(main.with_name(f"{imported}.py"))
     return files
+
+
+def _neighbour_files(module: Path) -> list[Path]:
+    """A module beside the main file, or else the code in the package of that name."""
+    package = module.with_suffix("")
+    if not ((module.is_file() or package.is_dir()) and _is_private(module)):
+        return []
+    if module.is_file():
+        return [module]
+    return [path for path in _files_under(package) if path.suffix == ".py"]
 
 
 def _is_private(module: Path) -> bool:
@@ -114,7 +141,7 @@ def _imported(code: bytes) -> set[str]:
             names.add(node.module.partition(".")[0])
         elif isinstance(node, ast.Import | ast.ImportFrom):
             names.update(alias.name.partition(".")[0] for alias in node.names)
-    return names
+    return names - {"*"}
 
 
 def syntax_nodes(code: bytes) -> list[ast.AST]:

@@ -1,11 +1,14 @@
 """Plug-ins as people hand them in."""
 
+import random
+import sys
 from pathlib import Path
 
 import polars as pl
 import pytest
 
-from seqsim import InputError
+from seqsim import InputError, Position
+from seqsim.plugins.importer import import_plugin, unpack
 from seqsim.plugins.source import read_source
 from tests.support import bot, draft, rows
 
@@ -70,6 +73,49 @@ def test_an_import_during_play_finds_the_plug_ins_own_module(arena):
     assert traces(arena, "a/", 4) == traces(arena, "greedy", 4) != traces(arena, "b/", 4)
 
 
+UNPICKLE = "pickle.loads(b'c{}\\nModel\\n(tR.').sign"
+WAYS_TO_OWN_FILES = {
+    "relative path": "int(open('sign.txt').read())",
+    "importlib": "importlib.import_module('lib.model').Model.sign",
+    "pickle of a module's class": UNPICKLE.format("lib.model"),
+    "pickle of the main file's class": UNPICKLE.format("__main__"),
+    "pickle of bot's class": UNPICKLE.format("bot"),
+    "sys.path": "sys.path.append('lib') or __import__('model').Model.sign",
+}
+
+
+@pytest.mark.parametrize("in_play", [False, True])
+@pytest.mark.parametrize("way", WAYS_TO_OWN_FILES)
+def test_every_way_to_a_folder_s_own_files(way, in_play):
+    reading = WAYS_TO_OWN_FILES[way]
+    for sign in (1, -1):
+        model = f"class Model:\n    sign = {sign}\n"
+        above = f"import importlib, pickle, sys\n{model}" + f"SIGN = {reading}" * (not in_play)
+        body = f"return ({reading if in_play else 'SIGN'}) * move.cell"
+        bot(f"{sign}/bot.py", body, above=above)
+        Path(f"{sign}/lib").mkdir()
+        Path(f"{sign}/lib/model.py").write_text(model)
+        Path(f"{sign}/sign.txt").write_text(str(sign))
+    position, before = Position(), (Path.cwd(), sys.path.copy(), sys.modules["__main__"])
+    cells = [move.cell for move in position.legal_moves()]
+    chosen = [position.choose(entrant).cell for entrant in ("1/", "-1/") * 2]
+    assert chosen == [max(cells), min(cells)] * 2
+    assert (Path.cwd(), sys.path, sys.modules["__main__"]) == before
+    assert sys.modules.keys().isdisjoint({"lib", "lib.model", "model", "bot"})
+
+
+def test_random_numbers_drawn_at_import_are_always_the_same():
+    above = "import random, numpy; WEIGHTS = random.random(), numpy.random.rand()"
+    source = read_source(Path(bot("net.py", "return 1", above=above)))
+    unpack(source)
+    weights = set()
+    for seed in range(2):
+        random.seed(seed)
+        weights.add(import_plugin(source.digest, source.main)[0].WEIGHTS)
+        assert random.getstate() == random.Random(seed).getstate()
+    assert len(weights) == 1
+
+
 def test_files_with_awkward_names_all_play(arena):
     names = ["one/bot.py", "two/bot.py", "random.py", "my bot.v2.py"]
     for number, name in enumerate(names):
@@ -78,10 +124,16 @@ def test_files_with_awkward_names_all_play(arena):
 
 
 def test_a_file_brings_the_neighbours_that_it_imports():
-    bot("mine.py", "return 1", above="import shared, random, numpy")
+    bot("mine.py", "return 1", above="import shared, random, numpy, lib.inner")
+    bot("lib/inner.py", "return 1")
     for name in ("shared", "random", "numpy", "deeper", "unused"):
         Path(f"{name}.py").write_text("from deeper import x" if name == "shared" else "x = 1")
-    assert set(read_source(Path("mine.py")).files) == {"mine.py", "shared.py", "deeper.py"}
+    assert set(read_source(Path("mine.py")).files) == {
+        "mine.py",
+        "shared.py",
+        "deeper.py",
+        "lib/inner.py",
+    }
 
 
 def test_a_file_as_windows_saves_it(arena):
@@ -100,6 +152,9 @@ HEAD = "from seqsim import *\nimport math, sys\n"
         ("def f(view, move):\n    return 1", "no @strategy function, only f"),
         ("@strategy\ndef f(view): ...\n@strategy\ndef g(view): ...", "@strategy on f and g"),
         ("@strategy\ndef f(view, move)\n    return 1", "SyntaxError.*broken.py, line 4"),
+        ("@strategy(False)\ndef f(view): ...", "options by name"),
+        ("class A:\n    @strategy\n    def f(self, view): ...", "at the top level"),
+        ("del strategy\n@strategy\ndef f(view): ...", "`from seqsim import strategy`"),
         ("import nowhere", "No module named 'nowhere'.*line 3"),
         ("sys.exit(3)", r"called sys.exit\(\)"),
         ("from seqsim import gian", "Did you mean 'gain'"),
@@ -128,11 +183,20 @@ def test_what_will_not_load_is_explained(arena, code, words):
         ("return len(notes(view))", "it cannot use 'notes'"),
         ("return statistics.mean([1.0])", "it cannot use statistics.mean"),
         ("import os", "imports inside a function"),
+        ("return gian(view, move)", "`from seqsim import gain`"),
+        ("global n; n = 1", "changes a variable of the module"),
+        ("class A: pass", "defines a class"),
+        ("return WEIGHTS[0]", "module's list 'WEIGHTS', though a tuple"),
+        ("return sum(n for n in range(3))", "square brackets"),
+        ("return max(hand(view), key=lambda n: unseen(view, n))", "cannot use 'view'"),
+        ("gain = gain(view, move)", "'gain' is used before it is set"),
     ],
 )
 def test_what_will_not_compile_gets_a_short_message(arena, line, words):
     with pytest.raises(InputError) as refusal:
-        draft(arena, bot("mine.py", line, compiled=True, above="import statistics"))
+        draft(
+            arena, bot("mine.py", line, compiled=True, above="import statistics; WEIGHTS = [1.0]")
+        )
     message = str(refusal.value)
     assert words in message
     assert f"mine.py, line 6: {line}" in message
@@ -160,9 +224,9 @@ def test_a_bad_entrant_is_refused(arena, entrant, words):
         draft(arena, entrant)
 
 
-def test_a_folder_past_the_limit_is_refused_unread():
+def test_a_folder_past_the_limit_is_refused_unread(arena):
     bot("large/bot.py", "return 1")
     with Path("large/weights").open("wb") as file:
         file.truncate(2**30)
     with pytest.raises(InputError, match="too large"):
-        read_source(Path("large"))
+        draft(arena, "large/")

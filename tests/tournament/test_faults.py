@@ -38,6 +38,8 @@ def late(path, misdeed, compiled=False, arguments=SCORER):
         ("return chip_at(view, 400)", True, SCORER, "error", "no such cell.*line 7"),
         ("return math.nan", True, SCORER, "bad-score", "scored the move '.* at .*' as nan"),
         ("return '1.5'", False, SCORER, "bad-score", "as '1.5', which is not a number"),
+        ("return None", True, SCORER, "bad-score", "as None"),
+        ("return view.hand", False, SCORER, "error", "line 7.*read with helpers"),
         ("return None", False, SCORER, "bad-score", "as None"),
         ("return Move(PLACE, 0, 0)", True, PICKER, "illegal-move", "place AS at A1"),
         ("return Move('a', 0.5, None)", False, PICKER, "illegal-move", "illegal move"),
@@ -98,13 +100,16 @@ def test_a_class_with_broken_bots():
     bot("class/loops.py", "while True: pass")
     bot("class/kills.py", "os.kill(os.getpid(), 9)", above="import os")
     bot("class/dies_at_once.py", "return 1", above="import os; os._exit(1)")
+    bot("class/misnamed/main.py", "return 1")
+    Path("class/marks.txt").touch()
     options = "--games", 40, "--on-error", "forfeit", "--time-limit", 0.3, "--workers", 2
     done = cli("tournament", *Path("class").iterdir(), "random", *options, "--out", "run", "--json")
     assert done.code == 0
     summary = json.loads(done.out)
-    assert summary["games"] == 15 * 40
+    assert summary["games"] == 28 * 40
     reasons = {Path(name).stem: reason for name, reason in summary["withdrawn"].items()}
-    assert reasons.keys() == {"typo", "loops", "kills", "dies_at_once"}
+    assert reasons.keys() == {"typo", "loops", "kills", "dies_at_once", "misnamed", "marks"}
+    assert "has no bot.py" in reasons["misnamed"]
     assert "SyntaxError" in reasons["typo"]
     assert "time limit" in reasons["loops"]
     assert "SIGKILL" in reasons["kills"]
