@@ -159,7 +159,7 @@ def lines_worth(
     fork = weights[table + SUMMING, FORKING] * math.sqrt(best_direction * across)
     kind = gap_kind(view, card_at(view, move.cell), outlook.watch_discards)
     worth = best_direction + weights[table + SUMMING, crossing] * across + fork
-    return worth * weights[table + BY_THIS_SPACE, kind]
+    return float(worth * weights[table + BY_THIS_SPACE, kind])
 
 
 def space_worth(view: View, outlook: Outlook, weights: Weights, tables: int, move: Move) -> float:
