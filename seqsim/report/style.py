@@ -62,7 +62,10 @@ def new_chart(title: str, note: str, height: float, width: float = WIDTH) -> tup
 
 
 def entrant_colours(entrants: Iterable[str]) -> dict[str, str]:
-    """A colour for each entrant of a run, whatever order a chart lists them in."""
+    """A colour for each entrant of a run, whatever order a chart lists them in.
+
+    Colours repeat in a large field, so a chart must also name each entrant beside its mark.
+    """
     return dict(zip(sorted(entrants), cycle(PALETTE)))
 
 

@@ -80,6 +80,14 @@ def test_a_chart_is_inside_the_html_and_beside_the_markdown(tmp_path):
     assert '![A "b"](charts/empty.png)' in (tmp_path / "x.md").read_text()
 
 
+def test_a_charts_text_is_never_shrunk_below_ten_pixels(tmp_path):
+    page = write_page(page_of(Chart("empty", new_chart("a", "b", 1)[0], "")), tmp_path).read_text()
+    pixels_an_inch = int(re.search(r"--least: calc\(var\(--inches\) \* (\d+)px", page)[1])
+    assert 9 / 72 * pixels_an_inch >= 10
+    assert "min-width: var(--least)" in page
+    assert 'style="--inches: 8.0"' in page
+
+
 def test_markdown_can_be_written_alone(tmp_path):
     assert write_page(page_of(), tmp_path, "README", html=False) == tmp_path / "README.md"
     assert [path.name for path in tmp_path.iterdir()] == ["README.md"]
