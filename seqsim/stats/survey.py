@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from seqsim.games.odds import exact_odds
 from seqsim.stats.folding import new_tally
 from seqsim.stats.intervals import DealSums, Interval
 from seqsim.stats.luck import Luck, LuckTally
@@ -35,7 +36,7 @@ def survey_run(plan: Plan, inventory: Inventory) -> Survey:
     tally = new_tally(plan)
     endings = {end: DealSums() for end in ENDS}
     luck = [LuckTally(name, title, plan.sides, seatings) for name, title in plan.game.luck.items()]
-    lines = LineTally(board, seatings) if board else None
+    lines = LineTally(board, seatings, _blocked_cells(plan)) if board else None
     for rows in _blocks(inventory, seatings):
         tally.add(rows)
         for end, sums in endings.items():
@@ -52,6 +53,11 @@ def survey_run(plan: Plan, inventory: Inventory) -> Survey:
         luck=[found for measure in luck if (found := measure.result())],
         lines=lines.result() if lines else None,
     )
+
+
+def _blocked_cells(plan: Plan) -> list[int]:
+    odds = exact_odds(plan.rules, plan.players, plan.sides)
+    return [cell for cell, lines in enumerate(odds.lines_through) if not lines]
 
 
 def _blocks(inventory: Inventory, seatings: int) -> Iterator[pl.DataFrame]:

@@ -1,5 +1,6 @@
 """Where on the board the winners' Sequences lay."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,16 +27,20 @@ class WinningLines:
     sequences: int
     by_cell: list[float]  # The share of them that covers each cell.
     by_direction: dict[str, LineShare]
-    through_corner: LineShare | None  # None on a board without corners, as is the next.
+    through_corner: LineShare | None  # None if no line has a corner, as is the next.
     games_with_corner: Interval | None
 
 
 class LineTally:
-    """Sums by deal for the columns `line0`, `line1`, …."""
+    """Sums by deal for the columns `line0`, `line1`, ….
 
-    def __init__(self, board: BoardPlan, seatings: int) -> None:
+    Lines through the `blocked` cells cannot be made, so they are not counted among the board's.
+    """
+
+    def __init__(self, board: BoardPlan, seatings: int, blocked: Sequence[int] = ()) -> None:
         self._board, self._seatings = board, seatings
         self._lines = np.array(board.geometry.lines)
+        self._usable = ~np.isin(self._lines, blocked).any(axis=1)
         rows, columns = np.divmod(self._lines, board.geometry.width)
         across, down = rows[:, 0] == rows[:, 1], columns[:, 0] == columns[:, 1]
         self._kinds = {
@@ -73,9 +78,9 @@ class LineTally:
         wins = np.repeat(self._wins, geometry.line)
         covered = np.bincount(self._lines.ravel(), wins, geometry.height * geometry.width)
         shares = {
-            kind: LineShare(self._shares[kind].share(), float(lines.mean()))
+            kind: LineShare(self._shares[kind].share(), float(lines[self._usable].mean()))
             for kind, lines in self._kinds.items()
-            if lines.any()
+            if lines[self._usable].any()
         }
         through_corner = shares.pop("corner", None)
         return WinningLines(

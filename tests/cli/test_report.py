@@ -146,6 +146,13 @@ def test_other_games_get_only_the_sections_that_apply(arena, rules, has_board):
     assert blocks_of(page, Code)[0].text.endswith(f"--rules {rules}")
 
 
+def test_lines_through_blocked_corners_are_not_among_the_boards(arena):
+    folder = stored(arena, "run", "greedy", settings={"corners": "blocked"}, games=20)
+    lines = survey_run(folder.plan, take_inventory(folder.games, folder.plan)).lines
+    assert lines.through_corner is None
+    assert [kind.of_board for kind in lines.by_direction.values()] == [56 / 180, 56 / 180, 68 / 180]
+
+
 def test_what_is_no_run_is_refused_and_left_alone():
     Path("empty").mkdir()
     assert_refused(cli("report", "empty"), "empty has no run.json")
