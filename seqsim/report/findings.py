@@ -118,13 +118,16 @@ def length_finding(survey: Survey) -> str:
 def luck_finding(luck: Luck) -> str:
     """The sides with the lowest count against all the others."""
     lowest, rest = luck.groups[0], luck.rest
-    helps = rest.score.value > lowest.score.value
-    if lowest.score.high >= rest.score.low and rest.score.high >= lowest.score.low:
-        verdict = "these games cannot tell whether it pays to have more"
-    elif luck.is_dealt:
-        verdict = f"it {'pays' if helps else 'hurts'} to have more"
+    # Not just "more": a higher count, taken alone, may be clear where all of them together are not.
+    more = f"more than {lowest.number}" if lowest.number else "any"
+    is_clear = lowest.score.high < rest.score.low or rest.score.high < lowest.score.low
+    helps = not is_clear or rest.score.value > lowest.score.value
+    if luck.is_dealt:
+        verdict = f"it {'pays' if helps else 'hurts'} to have {more}"
     else:
-        verdict = f"having more goes with a {'higher' if helps else 'lower'} score"
+        verdict = f"having {more} goes with a {'higher' if helps else 'lower'} score"
+    if not is_clear:
+        verdict = f"these games cannot tell whether {verdict}"
     return (
         f"{luck.title}: {verdict}. A side with {lowest.number or 'none'} scores "
         f"{interval(lowest.score)}, and one with {rest.label} scores {interval(rest.score)}."
