@@ -7,6 +7,7 @@ import loky
 from numba.core import event
 
 from seqsim.games.odds import Sampler, sampler_type
+from seqsim.tournament.arena import _COMPILING
 from seqsim.tournament.options import Setting
 from seqsim.tournament.progress import Progress
 
@@ -21,7 +22,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         self._progress = progress
 
     def on_start(self, _event: object) -> None:
-        self._progress.notice("Compiling to machine code; this is needed only once.")
+        self._progress.notice(_COMPILING)
 
     def on_end(self, _event: object) -> None:
         pass
