@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from seqsim.api.run import Run
-from seqsim.api.tournaments import STANDINGS_FILE, reopen
+from seqsim.api.tournaments import STANDINGS_FILE, reopen, resumed_conditions, under
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
 from seqsim.report.csv_file import write_csv, write_standings
@@ -19,7 +19,7 @@ from seqsim.studies.tips_findings import TipsFindings, tips_findings
 from seqsim.tournament.arena import Arena
 from seqsim.tournament.drafting import Draft
 from seqsim.tournament.folder import LOG_FILE, RunFolder, check_unused, command, locked, new_folder
-from seqsim.tournament.options import Conditions, Setting, parse_count
+from seqsim.tournament.options import Setting, parse_count
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import play_missing, resumable
 from seqsim.tournament.store import take_inventory
@@ -98,12 +98,7 @@ def resume_study(
     """Plays what a study lacks; `games` extends every comparison. Other options default to its."""
     count = None if games is None else parse_count(games)
     first = StudyFolder.open(path).runs()[0].plan
-    conditions = Conditions(
-        workers,
-        cluster,
-        first.on_error if on_error is None else on_error,
-        first.time_limit if time_limit is None else time_limit,
-    )
+    conditions = resumed_conditions(first, workers, cluster, on_error, time_limit)
     with locked(path), Arena(conditions, Progress()) as arena:
         folder = StudyFolder.open(path)
         with resumable(arena, path):
@@ -150,8 +145,7 @@ def _reopen(arena: Arena, run: RunFolder, games: int) -> RunFolder:
     games = max(games, run.plan.games_per_pairing)
     if (run.path / LOG_FILE).exists() or any(run.games.glob("*")):
         return reopen(arena, run.path, games)
-    conditions = {"on_error": arena.conditions.on_error, "time_limit": arena.conditions.time_limit}
-    run.save(run.plan.with_games(games).model_copy(update=conditions))
+    run.save(under(arena.conditions, run.plan.with_games(games)))
     return run
 
 

@@ -17,6 +17,7 @@ from seqsim.tournament.options import (
     make_setting,
     parse_count,
 )
+from seqsim.tournament.plan import Plan
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import clear_damage, play_missing, resumable
 
@@ -71,12 +72,7 @@ def resume_run(
     It runs the folder's own copies of the entrants.
     """
     plan = RunFolder.open(Path(path)).plan
-    conditions = Conditions(
-        workers,
-        cluster,
-        plan.on_error if on_error is None else on_error,
-        plan.time_limit if time_limit is None else time_limit,
-    )
+    conditions = resumed_conditions(plan, workers, cluster, on_error, time_limit)
     count = None if games is None else parse_count(games)
     with (
         locked(Path(path)),
@@ -84,6 +80,28 @@ def resume_run(
         resumable(arena, Path(path)),
     ):
         return finish(arena, reopen(arena, Path(path), count))
+
+
+def resumed_conditions(
+    plan: Plan,
+    workers: int | None,
+    cluster: str | None,
+    on_error: str | None,
+    time_limit: float | None,
+) -> Conditions:
+    """The conditions that were asked for, with the plan's own for any that were not."""
+    return Conditions(
+        workers,
+        cluster,
+        plan.on_error if on_error is None else on_error,
+        plan.time_limit if time_limit is None else time_limit,
+    )
+
+
+def under(conditions: Conditions, plan: Plan) -> Plan:
+    """A plan that records these conditions in place of its own."""
+    changes = {"on_error": conditions.on_error, "time_limit": conditions.time_limit}
+    return plan.model_copy(update=changes)
 
 
 def reopen(arena: Arena, path: Path, games: int | None) -> RunFolder:
@@ -98,8 +116,7 @@ def reopen(arena: Arena, path: Path, games: int | None) -> RunFolder:
         )
     if clear_damage(folder, arena.progress.notice).deals < plan.deals:
         (path / STANDINGS_FILE).unlink(missing_ok=True)  # Only a finished run has one.
-    conditions = {key: getattr(arena.conditions, key) for key in ("on_error", "time_limit")}
-    folder.save(plan.model_copy(update=conditions))
+    folder.save(under(arena.conditions, plan))
     return folder
 
 
