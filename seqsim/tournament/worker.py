@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
 from typing import Any
@@ -15,10 +16,18 @@ from seqsim.plugins.importer import unpack
 from seqsim.plugins.source import Source
 from seqsim.tournament.messages import Chunk, Fault, Job, MishapError, Played
 from seqsim.tournament.scheduler import HaltError
-from seqsim.tournament.worker_child import Child, ChildDiedError
+from seqsim.tournament.worker_child import (
+    NOT_COMPILING,
+    SEQSIM_COMPILING,
+    STRATEGY_COMPILING,
+    Child,
+    ChildDiedError,
+)
 
 _LOOK_EVERY = 0.05
+_MOVES_WORTH_OF_LOADING = 3
 _LEAST_TIME_TO_LOAD = 10.0
+LEAST_TIME_TO_COMPILE = {STRATEGY_COMPILING: 30.0, SEQSIM_COMPILING: 1800.0}
 
 
 class Worker:
@@ -109,9 +118,9 @@ class Worker:
         beacon = process.beacon
         try:
             process.ask(request)
-            if (limit := _wait_for(process, time_limit)) is None:
+            if (overrun := _wait_for(process, time_limit)) is None:
                 return process.answer()
-            cause, detail = "hang", f"it ran past the time limit of {limit:g} s"
+            cause, detail = "hang", overrun
         except ChildDiedError as how:
             cause, detail = "crash", f"it ended its process{how}"
         finally:
@@ -121,22 +130,36 @@ class Worker:
         raise MishapError(_lay_blame(cause, detail, seen, job))
 
 
-def _wait_for(process: Child, time_limit: float) -> float | None:
-    """Waits for the answer, or until a strategy overruns; then gives the limit that it passed."""
-    beats, stuck_for, last_look = NOBODY, 0.0, time.monotonic()
-    beacon = process.beacon
+def _wait_for(process: Child, time_limit: float) -> str | None:
+    """Waits for the answer, or until a strategy overruns; then says which limit it passed."""
+    beacon, beats, last_look = process.beacon, NOBODY, _clock(process)
+    spent: defaultdict[int, float] = defaultdict(float)  # Compiling has clocks of its own.
     while not process.has_answer(_LOOK_EVERY):
         # A long gap means that this process was suspended, which is no strategy's fault.
-        elapsed, last_look = min(time.monotonic() - last_look, 4 * _LOOK_EVERY), time.monotonic()
-        is_loading = beacon[slots.LOADING] != NOBODY
+        now = _clock(process)
+        elapsed, last_look = min(now - last_look, 4 * _LOOK_EVERY), now
+        is_loading, compiling = beacon[slots.LOADING] != NOBODY, beacon[slots.IN_COMPILER]
         if beacon[slots.BEATS] != beats or (beacon[slots.SIDE] == NOBODY and not is_loading):
-            beats, stuck_for = beacon[slots.BEATS], 0.0
-        elif not beacon[slots.IN_COMPILER]:
-            stuck_for += elapsed
-        limit = max(3 * time_limit, _LEAST_TIME_TO_LOAD) if is_loading else time_limit
-        if stuck_for > limit:
-            return limit
+            beats = beacon[slots.BEATS]
+            spent.clear()
+            continue
+        spent[compiling] += elapsed
+        if spent[compiling] > (limit := _allowed(time_limit, is_loading, compiling)):
+            did = "ran" if compiling == NOT_COMPILING else "compiled"
+            return f"it {did} past the time limit of {limit:g} s"
     return None
+
+
+def _clock(process: Child) -> float:
+    """Stands still while the process waits for a core: a busy machine is no strategy's fault."""
+    return time.monotonic() - process.seconds_queued()
+
+
+def _allowed(time_limit: float, is_loading: bool, compiling: int) -> float:
+    if compiling == NOT_COMPILING and not is_loading:
+        return time_limit
+    least = LEAST_TIME_TO_COMPILE.get(compiling, _LEAST_TIME_TO_LOAD)
+    return max(_MOVES_WORTH_OF_LOADING * time_limit, least)
 
 
 def _lay_blame(cause: str, detail: str, seen: list[int], job: Job | None) -> Fault:

@@ -10,9 +10,7 @@ import mmap
 import os
 import signal
 import sys
-import tempfile
 import threading
-import time
 import traceback
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -31,6 +29,10 @@ from seqsim.games import beacon as slots
 from seqsim.games.beacon import NOBODY
 from seqsim.kernels.cache import CACHE_VARIABLE, cache_root
 from seqsim.tournament.logs import LogChannel, LogReceiver, log_from_worker
+from seqsim.tournament.worker_pen import Pen
+
+# What a child shows in the beacon's IN_COMPILER slot.
+NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING = range(3)
 
 _REQUESTS = "seqsim.tournament.worker_process"  # By name, so that the parent needs no compiler.
 _SET_PARENT_DEATH_SIGNAL = 1
@@ -53,17 +55,16 @@ class Child:
     """Starts at once. Raises OSError if it cannot."""
 
     def __init__(self, log: logging.Handler) -> None:
-        descriptor, name = tempfile.mkstemp(prefix="seqsim-")
-        self._beacon_file = Path(name)
+        self._pen = Pen()
+        self._beacon_file = self._pen.folder / "beacon"
         self._has_ended = threading.Event()
         try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(bytes(slots.SLOTS * _SLOT_BYTES))
+            self._beacon_file.write_bytes(bytes(slots.SLOTS * _SLOT_BYTES))
             self.beacon = _open_beacon(self._beacon_file)
             self.beacon[slots.SIDE] = self.beacon[slots.LOADING] = NOBODY
             self._start(log)
         except OSError:
-            self._beacon_file.unlink()
+            self._pen.clear()
             raise
 
     def ask(self, request: tuple[Any, ...]) -> None:
@@ -91,19 +92,24 @@ class Child:
             raise error
         return value
 
+    def seconds_queued(self) -> float:
+        """How long it has had to wait for a core, in all. Only Linux says."""
+        try:
+            return int(Path(f"/proc/{self._process.pid}/schedstat").read_text().split()[1]) / 1e9
+        except (OSError, IndexError):
+            return 0.0
+
     def end(self) -> None:
-        """Kills it, with any processes that its strategies started."""
+        """Kills it, with the processes and temporary files that its strategies made."""
         if os.name != "posix":
             self._process.terminate()
         elif self._process.is_alive():
-            for kill in (os.killpg, os.kill):  # Early on, it has no group yet.
-                with suppress(OSError):
-                    kill(self._process.pid, signal.SIGKILL)
+            with suppress(OSError):
+                os.kill(self._process.pid, signal.SIGKILL)
         self._process.join()
         self._has_ended.set()
+        self._pen.clear()
         self._receiver.close()
-        with suppress(OSError):
-            self._beacon_file.unlink()
 
     def _start(self, log: logging.Handler) -> None:
         self._line, far_end = Pipe()
@@ -111,10 +117,10 @@ class Child:
         self._receiver = LogReceiver(LogChannel(log_reader), log)
         self._process = LokyProcess(
             target=_serve,
-            args=(far_end, LogChannel(log_writer), self._beacon_file, os.getpid()),
+            args=(far_end, LogChannel(log_writer), self._beacon_file, self._pen.group),
             name=f"worker-{next(_numbers)}",
             daemon=True,
-            env=_ENVIRONMENT | {CACHE_VARIABLE: str(cache_root())},
+            env=_ENVIRONMENT | {CACHE_VARIABLE: str(cache_root()), "TMPDIR": str(self._pen.folder)},
         )
         started: Future[None] = Future()
         threading.Thread(target=self._keep, args=(started,), daemon=True).start()
@@ -164,14 +170,12 @@ def _how_it_ended(code: int | None) -> str:
     return f" (exit code {code})"
 
 
-def _serve(line: Connection, log: LogChannel, beacon_file: Path, parent: int) -> None:
+def _serve(line: Connection, log: LogChannel, beacon_file: Path, group: int | None) -> None:
     """The whole life of the child."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     log_from_worker(log)
-    beacon = _open_beacon(beacon_file)
-    with suppress(OSError):
-        beacon_file.unlink()
-    _die_with(parent)
+    _die_with_parent(group)
+    beacon = _open_beacon(beacon_file)  # If the parent has died already, this has gone too.
     current_process().daemon = False  # A strategy may start processes of its own.
     requests = import_module(_REQUESTS)
     requests.settle_in(beacon)
@@ -184,14 +188,10 @@ def _serve(line: Connection, log: LogChannel, beacon_file: Path, parent: int) ->
             line.send((None, error))
 
 
-def _die_with(parent: int) -> None:
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    if sys.platform == "linux":  # Works even while a strategy holds the interpreter.
+def _die_with_parent(group: int | None) -> None:
+    """Both ways work while a strategy holds the interpreter."""
+    if sys.platform == "linux":  # Even if the pen's guard is killed first.
         ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-    if os.name == "posix":
-        os.setpgid(0, 0)
-        threading.Thread(target=watch, daemon=True).start()
+    if group is not None:
+        with suppress(OSError):  # A guard that was killed is no reason to stop playing.
+            os.setpgid(0, group)

@@ -4,6 +4,7 @@ import gc
 import logging
 import math
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -20,6 +21,7 @@ from seqsim.plugins.loading import load_plugin
 from seqsim.tournament.chunk_play import ChunkPlay
 from seqsim.tournament.host import Host, loading
 from seqsim.tournament.messages import Chunk, Job, Numbers, Played
+from seqsim.tournament.worker_child import NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING
 
 _SECONDS_BETWEEN_LOGS = 60.0  # A line for every chunk would outweigh a slow run's rows.
 _logged_at = -math.inf
@@ -31,8 +33,8 @@ def settle_in(beacon: memoryview) -> None:
     """Comes before any request."""
     global _beacon
     _beacon = np.asarray(beacon).view(np.int64)
-    event.register("numba:compiler_lock", _Signaller(slots.IN_COMPILER, leaving=-1))
-    event.register("numba:compile", _Signaller(slots.COMPILED, leaving=0))
+    event.register("numba:compiler_lock", _CompilerSignal())
+    event.register("numba:compile", _CacheMissSignal())
     # On a full disk, code that cannot be cached must still run, and no entrant is at fault.
     caching.Cache.save_overload = _without_disk_errors(caching.Cache.save_overload)
     _log.info("started")
@@ -77,12 +79,33 @@ def _without_disk_errors(save: Callable[..., None]) -> Callable[..., None]:
     return try_to_save
 
 
-class _Signaller(event.Listener):  # type: ignore[misc]
-    def __init__(self, slot: int, leaving: int) -> None:
-        self._slot, self._leaving = slot, leaving
+class _CompilerSignal(event.Listener):  # type: ignore[misc]
+    """Shows who has called on the compiler, since a strategy that does so is still timed."""
+
+    _depth = 0
 
     def on_start(self, _event: Any) -> None:
-        _beacon[self._slot] += 1
+        self._depth += 1
+        if self._depth == 1:
+            is_ours = _caller_of_numba() == "seqsim"
+            _beacon[slots.IN_COMPILER] = SEQSIM_COMPILING if is_ours else STRATEGY_COMPILING
 
     def on_end(self, _event: Any) -> None:
-        _beacon[self._slot] += self._leaving
+        self._depth -= 1
+        if self._depth == 0:
+            _beacon[slots.IN_COMPILER] = NOT_COMPILING
+
+
+class _CacheMissSignal(event.Listener):  # type: ignore[misc]
+    def on_start(self, _event: Any) -> None:
+        _beacon[slots.COMPILED] += _beacon[slots.IN_COMPILER] == SEQSIM_COMPILING
+
+    def on_end(self, _event: Any) -> None:
+        pass
+
+
+def _caller_of_numba() -> str:
+    """The package whose code has led to the present event."""
+    modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None))
+    packages = (module.partition(".")[0] for module in modules if module != __name__)
+    return next((package for package in packages if package != "numba"), "")

@@ -12,8 +12,9 @@ import psutil
 PATIENCE = 240
 
 # While the file that PULSE names exists, this bot is slow, and lengthens the file as it plays.
+# It then also makes a temporary folder and a process, and clears up neither.
 PACED_BOT = """
-import os, random, time
+import os, random, subprocess, tempfile, time
 from pathlib import Path
 from seqsim import gain, strategy
 from tastes import TASTES
@@ -21,6 +22,8 @@ from tastes import TASTES
 PULSE = Path(os.environ.get("PULSE", "no-pulse"))
 NOISE = float(Path("noise.txt").read_text())
 print("paced is loaded")
+if PULSE.exists():
+    LITTER = tempfile.mkdtemp(), subprocess.Popen(["sleep", "600"])
 
 @strategy(compiled=False)
 def paced(view, move, care: float = 1.0):
@@ -48,7 +51,7 @@ def until(condition):
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        time.sleep(0.05)
     return value
 
 
@@ -56,6 +59,12 @@ def until_played(pulse, beats):
     """Waits until the paced bots have played on for so long."""
     goal = pulse.stat().st_size + beats
     until(lambda: pulse.stat().st_size >= goal)
+
+
+def is_running(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def stored(run):
@@ -89,10 +98,10 @@ class Session:
 
     def members(self):
         found = []
-        for each in psutil.process_iter():
+        for pid in psutil.pids():
             with suppress(OSError, psutil.Error):
-                if os.getsid(each.pid) == self.pid and each.status() != psutil.STATUS_ZOMBIE:
-                    found.append(each)
+                if os.getsid(pid) == self.pid and is_running(pid):
+                    found.append(psutil.Process(pid))
         return found
 
     def players(self):

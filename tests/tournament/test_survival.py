@@ -5,9 +5,11 @@ import resource
 import shutil
 import signal
 import sys
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
+import psutil
 import pytest
 from polars.testing import assert_frame_equal
 
@@ -15,6 +17,7 @@ from seqsim import open_run
 from seqsim.api.tournaments import finish, reopen
 from seqsim.tournament.folder import RunFolder
 from seqsim.tournament.interrupts import interrupts_held
+from seqsim.tournament.running import play_missing
 from tests.support import SEQSIM, assert_refused, cli, draft, rows
 from tests.tournament.processes import Session, files_of, paced_field, stored, until, until_played
 
@@ -32,15 +35,28 @@ def pulse(tmp_path):
     return tmp_path / "pulse"
 
 
-@pytest.fixture
-def run(arena):
-    """A small finished run."""
+@pytest.fixture(scope="module")
+def finished(arena, tmp_path_factory):
     planned = draft(arena, "greedy", "random", games=200)
-    return finish(arena, RunFolder.create(Path("run"), planned.plan, planned.sources)).path
+    path = tmp_path_factory.mktemp("finished")
+    return finish(arena, RunFolder.create(path, planned.plan, planned.sources)).path
 
 
-def seqsim(*arguments, **options):
-    return Session(*SEQSIM, *arguments, env={"PULSE": Path("pulse").absolute()}, **options)
+@pytest.fixture
+def run(finished):
+    """A small finished run."""
+    return shutil.copytree(finished, Path("run"))
+
+
+@contextmanager
+def seqsim(*arguments, env=None, **options):
+    """A command that must leave nothing in the temporary folder."""
+    temporary = Path("temporary").absolute()
+    temporary.mkdir(exist_ok=True)
+    env = {"PULSE": Path("pulse").absolute(), "TMPDIR": temporary} | (env or {})
+    with Session(*SEQSIM, *arguments, env=env, **options) as session:
+        yield session
+    assert not list(temporary.iterdir())
 
 
 def tournament(workers, **options):
@@ -92,7 +108,7 @@ def test_a_run_that_is_stopped_in_every_way_ends_with_the_same_rows(arena, unbro
         assert third.ending()[0] == -signal.SIGKILL
     assert after_ctrl_c < after_terminate < assert_part_of(unbroken, "moved")
 
-    finish(arena, reopen(arena, Path("moved"), None))
+    play_missing(arena, reopen(arena, Path("moved"), None))
     assert_frame_equal(stored("moved"), unbroken)
 
 
@@ -103,7 +119,8 @@ def test_killed_workers_are_replaced_and_no_strategy_is_blamed(unbroken, pulse):
         for _ in range(2):
             until_played(pulse, moments.randrange(50, 150))
             for player in running.players():
-                player.kill()
+                with suppress(psutil.NoSuchProcess):
+                    player.kill()
         pulse.unlink()
         assert running.ending()[0] == 0
     assert_frame_equal(stored("run"), unbroken)
@@ -117,10 +134,12 @@ def test_a_signal_while_workers_start_leaves_nothing_behind(number, pulse):
         assert running.ending()[0] == (130 if number == signal.SIGINT else -number)
 
 
-def test_ctrl_c_does_not_wait_for_the_compiler(tmp_path):
-    cold = {"SEQSIM_CACHE": tmp_path / "cache"}
-    with Session(*SEQSIM, "tournament", "--out", "run", "--workers", 1, env=cold) as running:
+def test_an_unwritable_cache_is_replaced_and_ctrl_c_does_not_wait_for_the_compiler(tmp_path):
+    Path("file").touch()
+    unwritable = {"SEQSIM_CACHE": tmp_path / "file" / "cache"}
+    with seqsim("tournament", "--out", "run", "--workers", 1, env=unwritable) as running:
         assert "Compiling" in running.process.stderr.readline()
+        until(lambda: list(Path("temporary").glob("*/code/*")))
         os.killpg(running.pid, signal.SIGINT)
         assert running.ending()[0] == 130
     assert not Path("run").exists()
@@ -137,7 +156,7 @@ def test_a_full_disk_keeps_whole_files_and_says_how_to_go_on(arena, run):
     assert not (run / "standings.csv").exists()
     assert not list(run.rglob("*.partial"))
 
-    finish(arena, reopen(arena, run, None))
+    play_missing(arena, reopen(arena, run, None))
     assert_frame_equal(stored(run), rows(arena, "greedy", "random", games=20_000))
     assert all(path.read_bytes() == content for path, content in before.items())
 
@@ -189,18 +208,6 @@ def test_a_run_of_another_engine_opens_but_is_not_played(run):
     assert_refused(cli("resume", run), "engine")
     assert_refused(cli("replay", run, 0), "engine")
     assert len(open_run(run).standings) == 2
-
-
-def test_workers_get_a_temporary_cache_if_the_usual_one_cannot_be_written(tmp_path):
-    Path("file").touch()
-    Path("temporary").mkdir()
-    places = {"SEQSIM_CACHE": tmp_path / "file" / "cache", "TMPDIR": tmp_path / "temporary"}
-    with Session(*SEQSIM, "tournament", "--workers", 1, env=places) as running:
-        assert "Compiling" in running.process.stderr.readline()
-        until(lambda: list(Path("temporary").glob("*/code/*")))
-        running.process.terminate()
-        assert running.ending()[0] == 130
-    assert not list(Path("temporary").iterdir())
 
 
 def test_a_held_interrupt_comes_at_the_end_of_the_block():
