@@ -108,4 +108,4 @@ def _caller_of_numba() -> str:
     """The package whose code has led to the present event."""
     modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None))
     packages = (module.partition(".")[0] for module in modules if module != __name__)
-    return next((package for package in packages if package != "numba"), "")
+    return next((package for package in packages if package not in ("numba", "contextlib")), "")
