@@ -10,6 +10,7 @@ from seqsim.games.dice.columns import WINNING_LINE
 from seqsim.games.dice.rules import ROLLS, DiceRules
 from seqsim.games.dice.state import PASS, PLACE, REMOVE, REPLACE, Layout, Move, State, View
 from seqsim.games.line_values import lay_out_values
+from seqsim.games.listed_moves import count_listed
 from seqsim.games.spec import Transcript
 from seqsim.games.table import NONE
 
@@ -25,7 +26,7 @@ class DiceDealer(Dealer[DiceRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    routine = Routine(turn.deal, turn.start, turn.play, moves.list_moves, moves.is_legal)
+    routine = Routine(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
     layout: Layout
     view: View
 

@@ -6,13 +6,13 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from seqsim.games.board_picture import COLOURS, BoardPicture, Cell, colour_name
+from seqsim.games.board_picture import COLOURS, BoardPicture, colour_name
+from seqsim.games.board_replay import FollowedBoard, player_name
 from seqsim.games.cells import cell_name
 from seqsim.games.dice.rules import DiceRules
 from seqsim.games.spec import Transcript
 from seqsim.games.transcript_text import ending, title
 
-LAST_MOVE = "[]"
 KEY = "b g r y: a chip of that colour; in capitals, the winning line. [ ] marks the last move."
 
 _DEEDS = {
@@ -48,32 +48,20 @@ def draw_game(
     """Every roll, and the board at the end or after every move."""
     entrants, events = transcript["entrants"], transcript["events"]
     colours = COLOURS[: len(entrants)]
-    chips: dict[Cell, str] = {}
-    marks: dict[Cell, str] = {}
-
-    def player(seat: int) -> Text:
-        number = f" {seat // len(colours) + 1}" if transcript["players"] > len(colours) else ""
-        return Text.assemble(colour_name(colours[seat % len(colours)]), number)
-
-    def picture(is_last: bool) -> BoardPicture:
-        line = (transcript.get("line") or ()) if is_last else ()
-        return BoardPicture(rules.faces(), dict(chips), frozenset(map(tuple, line)), marks)
-
+    board = FollowedBoard(rules.faces(), colours)
     yield title(transcript, rules.name)
     for colour, entrant in zip(colours, entrants, strict=True):
         yield Text.assemble(colour_name(colour), f" is {entrant}")
     yield Text()
     for turn, event in enumerate(events, 1):
-        yield Text.assemble((f"{turn:>4}  ", "dim"), player(event["seat"]), f" {deed(event)}")
-        if "cell" not in event:
-            continue
-        cell = (event["cell"][0], event["cell"][1])
-        chips[cell], marks = colours[event["seat"] % len(colours)], {cell: LAST_MOVE}
-        if event["do"] == "remove":
-            del chips[cell]
-        if every_move:
-            yield from (picture(turn == len(events)), Text())
+        player = player_name(event["seat"], transcript["players"], colours)
+        yield Text.assemble((f"{turn:>4}  ", "dim"), player, f" {deed(event)}")
+        board.follow(event)
+        if turn == len(events):
+            board.lock(transcript.get("line") or ())
+        if every_move and "cell" in event:
+            yield from (board.picture(), Text())
     if not every_move:
-        yield from (Text(), picture(is_last=True))
+        yield from (Text(), board.picture())
     yield Text(KEY, style="dim")
     yield ending(transcript, colours)

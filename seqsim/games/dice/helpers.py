@@ -2,8 +2,7 @@
 
 from seqsim.games.board import DIRECTIONS, EMPTY, cell_bit, held_on, line_mask, live_lines
 from seqsim.games.board_helpers import check_cell
-from seqsim.games.chance import below, choices_of
-from seqsim.games.dice.moves import list_moves, move_of
+from seqsim.games.dice.moves import move_of
 from seqsim.games.dice.rules import DIE_FACES, LUCKY_ROLLS, WILD_ROLL
 from seqsim.games.dice.state import PLACE, REMOVE, REPLACE, Move, State, View, layout_at, state_at
 from seqsim.games.line_values import (
@@ -14,7 +13,7 @@ from seqsim.games.line_values import (
     freed_worth,
     placed_worth,
 )
-from seqsim.games.outcome import PLAYING
+from seqsim.games.listed_moves import any_listed, count_listed
 from seqsim.kernels.bits import count_bits, lowest_bit, without_lowest
 from seqsim.kernels.jit import helper, kernel
 
@@ -54,16 +53,13 @@ def hit_chance(view: View, cell: int) -> float:
 def legal_moves(view: View) -> list[Move]:
     """Every move that the roll allows, in reading order."""
     game = state_at(view)
-    return [move_of(game.moves[index]) for index in range(list_moves(game))]
+    return [move_of(game.moves[index]) for index in range(count_listed(game))]
 
 
 @helper
 def random_move(view: View) -> Move:
     """Any legal move, each as likely as another."""
-    game = state_at(view)
-    if game.end != PLAYING:
-        raise ValueError("the game is over, so there is no move to make")
-    return move_of(game.moves[below(game, choices_of(game.seat), game.move_count)])
+    return move_of(any_listed(state_at(view)))
 
 
 @kernel

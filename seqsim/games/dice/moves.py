@@ -3,7 +3,7 @@
 from seqsim.games.board import EMPTY
 from seqsim.games.dice.rules import REMOVING_ROLL
 from seqsim.games.dice.state import PASS, PLACE, REMOVE, REPLACE, Move, State, layout_at
-from seqsim.games.outcome import PLAYING
+from seqsim.games.listed_moves import is_listed
 from seqsim.games.table import NONE, pack_move, unpack_move
 from seqsim.kernels.jit import entry, kernel
 
@@ -35,12 +35,6 @@ def survey(game: State) -> None:
     game.forced = game.moves[0] * (count <= 1)
 
 
-@entry
-def list_moves(game: State) -> int:
-    """Counts the legal moves, which were listed when the dice fell."""
-    return game.move_count if game.end == PLAYING else 0
-
-
 @kernel
 def move_of(code: int) -> Move:
     """A packed move, as strategies see it."""
@@ -51,7 +45,4 @@ def move_of(code: int) -> Move:
 @entry
 def is_legal(game: State, move: Move) -> bool:
     """Whether the seat to move may make a move, whatever numbers it holds."""
-    index, count = 0, list_moves(game)
-    while index < count and move_of(game.moves[index]) != move:
-        index += 1
-    return index < count
+    return is_listed(game, move.kind, move.roll, move.cell)

@@ -6,14 +6,16 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from seqsim.games.board_picture import COLOURS, BoardPicture, Cell, colour_name
+from seqsim.games.board_picture import COLOURS, BoardPicture, colour_name
+from seqsim.games.board_replay import LAST_MOVE, FollowedBoard, player_name
 from seqsim.games.cards import card_face
 from seqsim.games.cells import cell_name
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.spec import Transcript
 from seqsim.games.transcript_text import ending, title
 
-LAST_MOVE = "[]"
+__all__ = ["KEY", "LAST_MOVE", "Chips", "deed", "draw_game", "draw_position"]
+
 KEY = "b g r y: a chip of that colour; in capitals, locked. [ ] marks the last move."
 
 _TURNS = ("place", "remove", "claim", "pass")
@@ -38,32 +40,18 @@ def deed(event: Mapping[str, Any]) -> str:
     return f"{words}: a Sequence" if "locks" in event and event["do"] != "announce" else words
 
 
-class Chips:
-    """Follows the board through a game's events. `colours` has one for each side."""
+class Chips(FollowedBoard):
+    """Also follows the locks, which claimed corners have too."""
 
     def __init__(self, rules: SequenceRules, colours: Sequence[str]) -> None:
-        self._faces, self._colours = rules.faces(), colours
-        self._chips: dict[Cell, str] = {}
-        self._locked: set[Cell] = set()
-        self.last: Cell | None = None
+        super().__init__(rules.faces(), colours)
 
     def follow(self, event: Mapping[str, Any]) -> None:
         """Takes in the next event."""
-        self._locked.update((row, column) for row, column in event.get("locks", ()))
-        if "cell" not in event:
-            return
-        cell = self.last = (event["cell"][0], event["cell"][1])
-        if event["do"] == "remove":
-            del self._chips[cell]
-            return
-        self._chips[cell] = self._colours[event["seat"] % len(self._colours)]
+        super().follow(event)
+        self.lock(event.get("locks", ()))
         if event["do"] == "claim":
-            self._locked.add(cell)
-
-    def picture(self, marks: Mapping[Cell, str] | None = None) -> BoardPicture:
-        """The board now, with these marks, or else with the last move marked."""
-        marks = ({self.last: LAST_MOVE} if self.last else {}) if marks is None else marks
-        return BoardPicture(self._faces, dict(self._chips), frozenset(self._locked), marks)
+            self.lock([event["cell"]])
 
 
 def draw_position(
@@ -77,7 +65,8 @@ def draw_position(
     width = len(rules.board[0])
     colours = {divmod(cell, width): COLOURS[owner] for cell, owner in chips.items()}
     board = BoardPicture(rules.faces(), colours, frozenset(divmod(cell, width) for cell in locked))
-    return Group(board, colour_name(COLOURS[side]) + f" holds {' '.join(map(card_face, hand))}")
+    cards = " ".join(map(card_face, hand))
+    return Group(board, Text.assemble(colour_name(COLOURS[side]), f" holds {cards}"))
 
 
 def draw_game(
@@ -86,15 +75,15 @@ def draw_game(
     """The hands, every event, and the board at the end or after every move."""
     entrants = transcript["entrants"]
     colours = COLOURS[: len(entrants)]
-
-    def player(seat: int) -> Text:
-        number = f" {seat // len(colours) + 1}" if transcript["players"] > len(colours) else ""
-        return colour_name(colours[seat % len(colours)]) + number
-
+    players = [
+        player_name(seat, transcript["players"], colours) for seat in range(transcript["players"])
+    ]
     yield title(transcript, rules.name)
     for seat, hand in enumerate(transcript.get("hands", ())):
         cards = " ".join(map(card_face, hand))
-        yield player(seat) + f" is {entrants[seat % len(colours)]}, and is dealt {cards}"
+        yield Text.assemble(
+            players[seat], f" is {entrants[seat % len(colours)]}, and is dealt {cards}"
+        )
     yield Text()
     chips, turn = Chips(rules, colours), 0
     for event in transcript["events"]:
@@ -103,7 +92,7 @@ def draw_game(
         number = f"{turn if event['do'] in _TURNS else '':>4}  "
         drawn = f"  (draws {card_face(event['draw'])})" if "draw" in event else ""
         yield Text.assemble(
-            (number, "dim"), player(event["seat"]), f" {deed(event)}", (drawn, "dim")
+            (number, "dim"), players[event["seat"]], f" {deed(event)}", (drawn, "dim")
         )
         if every_move and "cell" in event:
             yield from (chips.picture(), Text())

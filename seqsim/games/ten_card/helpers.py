@@ -1,11 +1,10 @@
 """Helpers that only ten-card sequence has. They read no face-down card, and never the pile."""
 
-from seqsim.games.chance import below, choices_of
-from seqsim.games.outcome import PLAYING
+from seqsim.games.listed_moves import any_listed, count_listed
 from seqsim.games.table import NONE
 from seqsim.games.table_helpers import check_seat
 from seqsim.games.ten_card.cards import rank_of, top_card
-from seqsim.games.ten_card.moves import list_moves, move_of, slots_for
+from seqsim.games.ten_card.moves import move_of, slots_for
 from seqsim.games.ten_card.state import (
     ACE,
     FACE_DOWN,
@@ -42,16 +41,13 @@ def _shown_in(game: State, seat: int, slot: int) -> int:
 def legal_moves(view: View) -> list[Move]:
     """Every move that I can make now."""
     game = state_at(view)
-    return [move_of(game.moves[index]) for index in range(list_moves(game))]
+    return [move_of(game.moves[index]) for index in range(count_listed(game))]
 
 
 @helper
 def random_move(view: View) -> Move:
     """Any legal move, each as likely as another."""
-    game = state_at(view)
-    if game.end != PLAYING:
-        raise ValueError("the game is over, so there is no move to make")
-    return move_of(game.moves[below(game, choices_of(game.seat), game.move_count)])
+    return move_of(any_listed(state_at(view)))
 
 
 @helper

@@ -1,6 +1,6 @@
 """Which moves are legal."""
 
-from seqsim.games.outcome import PLAYING
+from seqsim.games.listed_moves import is_listed
 from seqsim.games.table import NONE, pack_move, unpack_move
 from seqsim.games.ten_card.cards import rank_of, top_card
 from seqsim.games.ten_card.state import DISCARD, DRAW, KING, PLACE, TAKE, Move, State
@@ -47,12 +47,6 @@ def survey(game: State) -> None:
     game.forced = game.moves[0] * (game.move_count == 1)
 
 
-@entry
-def list_moves(game: State) -> int:
-    """Counts the legal moves, which were listed after the last step."""
-    return game.move_count if game.end == PLAYING else 0
-
-
 @kernel
 def move_of(code: int) -> Move:
     """A packed move, as strategies see it."""
@@ -63,7 +57,4 @@ def move_of(code: int) -> Move:
 @entry
 def is_legal(game: State, move: Move) -> bool:
     """Whether the seat to move may make a move, whatever numbers it holds."""
-    index, count = 0, list_moves(game)
-    while index < count and move_of(game.moves[index]) != move:
-        index += 1
-    return index < count
+    return is_listed(game, move.kind, move.rank, move.slot)
