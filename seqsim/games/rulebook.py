@@ -2,8 +2,9 @@
 
 import importlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,17 @@ from seqsim.files import PathLike
 from seqsim.games.grid_file import parse_grid, read_grid
 from seqsim.games.rules import MAX_NAME, Rules
 from seqsim.games.rules_file import read_keys, toml_value
-from seqsim.games.settings import check_keys, validated, with_changes
+from seqsim.games.settings import blaming, check_keys, validated, with_changes
 from seqsim.wording import counted, listed
 
 DEFAULT_EDITION = "classic"
 
 _GAMES_FOLDER = Path(__file__).parent
 _LABELS = ("name", "about")
+_OLD_BOARD = "The board is still an edition's: give your own with --board, or in the key board."
 _LONGEST_VALUE_SHOWN = 24
 _MOST_CHANGES_IN_NAME = 3
+_CHANGES_IN_NAME = re.compile(r" \((\d+ changes|(another \w+|\w+(\.[^=]+)?=.*?)(, .+)?)\)$")
 
 
 def editions() -> dict[str, Path]:
@@ -52,8 +55,13 @@ def load_rules(
     else:
         model, keys = _from_file(_rules_path(source))
     changed = with_changes(model, keys, changes or {})
-    with nullcontext() if changes or board or edition in editions() else _blaming(source):
-        rules = _with_board_noted(_built(model, changed, Path(board) if board else None))
+    with nullcontext() if changes or board or edition in editions() else blaming(source):
+        try:
+            rules = _with_board_noted(_built(model, changed, Path(board) if board else None))
+        except InputError as error:
+            if board or not _has_outgrown_its_board(changed, str(error)):
+                raise
+            raise InputError(f"{error} {_OLD_BOARD}") from None
     return _with_honest_name(rules, keys, changed | {"board": None} if board else changed)
 
 
@@ -141,7 +149,7 @@ def _rules_path(source: str | Path) -> Path:
 
 def _from_file(path: Path) -> tuple[type[Rules], dict[str, Any]]:
     given = read_keys(path)
-    with _blaming(path):
+    with blaming(path):
         base = _base(given.pop("base", None), given.pop("game", None))
         inherited = _keys_of(base) | {"name": path.stem, "about": ""}
         return type(base), with_changes(type(base), inherited, given)
@@ -172,17 +180,15 @@ def _built(model: type[Rules], keys: dict[str, Any], board: Path | None = None) 
         raise InputError(f"{keys['name']} has no board. Leave out --board.")
     if board is not None:
         return validated(model, keys | {"board": read_grid(board, read_cell)})
-    with _blaming("board"):
+    with blaming("board"):
         grid = parse_grid(keys["board"], read_cell)
     return validated(model, keys | {"board": grid})
 
 
-@contextmanager
-def _blaming(place: object) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+def _has_outgrown_its_board(keys: Mapping[str, Any], fault: str) -> bool:
+    """Whether the fault is in a board that the user kept while changing its cards."""
+    boards = (_keys_of(edition).get("board") for edition in _editions_of(keys["game"]))
+    return fault.startswith("board: ") and keys["board"] in boards
 
 
 def _with_board_noted(rules: Rules) -> Rules:
@@ -195,8 +201,11 @@ def _with_board_noted(rules: Rules) -> Rules:
 def _with_honest_name(rules: Rules, source: Mapping[str, Any], changed: Mapping[str, Any]) -> Rules:
     """Adds to the name whatever differs from the edition or file that goes by it."""
     keys = _keys_of(rules)
-    if rules.name.casefold() in editions():
-        differences = _differences(keys, _keys_of(_edition(rules.name.casefold())))
+    # A printed file's name lists its changes, and may have been edited since.
+    name = _CHANGES_IN_NAME.sub("", rules.name)
+    if name.casefold() in editions():
+        rules = rules.model_copy(update={"name": name})
+        differences = _differences(keys, _keys_of(_edition(name.casefold())))
     elif rules.name == source["name"]:
         touched = {key: value for key, value in keys.items() if changed[key] != source[key]}
         differences = _differences(touched, source)
@@ -222,8 +231,8 @@ def _differences(keys: Mapping[str, Any], reference: Mapping[str, Any]) -> list[
 
 
 def _difference(key: str, value: object, before: object) -> str:
-    if isinstance(value, dict) and isinstance(before, dict) and value.keys() == before.keys():
-        entries = [entry for entry in value if value[entry] != before[entry]]
+    if isinstance(value, dict) and isinstance(before, dict) and value.keys() >= before.keys():
+        entries = [entry for entry in value if value[entry] != before.get(entry)]
         if len(entries) <= _MOST_CHANGES_IN_NAME:
             return ", ".join(f"{key}.{entry}={value[entry]}" for entry in entries)
     shown = toml_value(value).replace('"', "").replace(" ", "")

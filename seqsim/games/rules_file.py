@@ -50,7 +50,7 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
             return tomllib.loads(attempt + "\n")  # so that a fault on the last line has a number
         except (ValueError, RecursionError) as error:
             faults.append(error)
-    fix = 'Write each rule as key = value, with text in quotes: corners = "claimed".'
+    fix = 'Give each rule once, on its own line, as in announce = true or corners = "claimed".'
     if path.suffix.casefold() in (".csv", ".tsv"):
         fix = "If it is a board, pass it with --board."
     raise InputError(f"{path} is not valid TOML: {faults[-1]}. {fix}")

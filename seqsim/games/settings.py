@@ -1,7 +1,9 @@
 """Applies typed changes to the keys of a game's rules, and puts their faults into plain words."""
 
+import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, get_origin
 
 from pydantic import ValidationError
@@ -11,8 +13,16 @@ from seqsim.errors import InputError, suggest
 from seqsim.games.rules import Rules
 
 _LONGEST_VALUE_QUOTED = 40
+_GRID_FILES = (".csv", ".tsv", ".txt", ".xlsx")
 _NOTHING = ("", "none", "unlimited")
-_OPTIONS_OUTSIDE_RULES = ("players", "sides", "games", "seed")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_OPTIONS_OUTSIDE_RULES = {
+    "players": "--players",
+    "sides": "--sides",
+    "games": "--games",
+    "seed": "--seed",
+    "base": "--rules",
+}
 _WANTED = {
     "int_type": "a whole number",
     "int_parsing": "a whole number",
@@ -46,6 +56,8 @@ def with_changes(
         if (key, entry.casefold()) in seen:
             raise InputError(f"{key}{dot}{entry} is given twice. Keep one.")
         seen.add((key, entry.casefold()))
+        if key == "board" and isinstance(value, str) and value.casefold().endswith(_GRID_FILES):
+            raise InputError(f"board holds the grid itself. For a file, use --board {value}.")
         if dot:
             changed[key] = model.table_with(changed, key, entry, value)
         else:
@@ -72,10 +84,25 @@ def check_keys(model: type[Rules], keys: Mapping[str, Any], but: str) -> None:
             raise InputError(_explained(model, faults)) from None
 
 
+def plain_key(typed: str) -> str:
+    """`Turn-Limit` as `turn_limit`. What follows a dot, such as a card's name, stays as it is."""
+    name, dot, entry = typed.strip().partition(".")
+    return name.casefold().replace("-", "_").replace(" ", "_") + dot + entry
+
+
+@contextmanager
+def blaming(place: object) -> Iterator[None]:
+    """Starts the message of a refusal with the file, key or value that led to it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
 def _known_key(model: type[Rules], typed: str) -> str:
-    key = typed.casefold().replace("-", "_").replace(" ", "_")
+    key = plain_key(typed)
     if key in _OPTIONS_OUTSIDE_RULES and key not in model.model_fields:
-        raise InputError(f"{key} is not a rule. Use the option --{key}.")
+        raise InputError(f"{key} is not a rule. Use the option {_OPTIONS_OUTSIDE_RULES[key]}.")
     if key not in model.model_fields:
         raise InputError(f"There is no rule '{typed}'. {suggest(key, model.model_fields)}")
     return key
@@ -91,7 +118,9 @@ def _as_value(annotation: object, value: object) -> object:
         parsed = text
     if not isinstance(parsed, str | int):
         return parsed if isinstance(parsed, list | dict) else text
-    if text.casefold() in _NOTHING and "tuple" in str(annotation):
+    if "tuple" not in str(annotation):  # The key takes no list, so a comma separates nothing.
+        return text.replace(",", "") if _THOUSANDS.fullmatch(text) else parsed
+    if text.casefold() in _NOTHING:
         return []
     if get_origin(annotation) is tuple or "," in text or text.startswith("["):
         listing = text[1:-1] if text[:1] + text[-1:] in ("[]", "()") else text

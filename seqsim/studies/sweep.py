@@ -1,12 +1,14 @@
 """From `--vary KEY=A,B,C` to the setting under each value."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
 from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games.rulebook import DEFAULT_EDITION, load_rules
+from seqsim.games.settings import blaming as blaming_place
+from seqsim.games.settings import plain_key
 from seqsim.studies.study import SweepPlan, SweptValue, run_name
 from seqsim.tournament.options import Setting, make_setting
 
@@ -38,7 +40,7 @@ class GameOptions:
             "board": self.board is not None,
         }
         return given.get(key, False) or key.casefold() in {
-            _plain_key(typed).casefold() for typed in self.settings
+            plain_key(typed).casefold() for typed in self.settings
         }
 
     def having(self, key: str, value: str) -> "GameOptions":
@@ -58,7 +60,7 @@ class GameOptions:
 def plan_sweep(vary: str, games: int) -> SweepPlan:
     """The plan for `KEY=A,B,C`."""
     typed_key, equals, listing = vary.partition("=")
-    key, values = _plain_key(typed_key), _split_values(listing)
+    key, values = plain_key(typed_key), _split_values(listing)
     if not (key and equals):
         raise InputError(f"--vary needs a key and its values, as in hand=3,5,7, not '{vary}'.")
     if len(values) < 2:
@@ -94,18 +96,9 @@ def swept_settings(plan: SweepPlan, options: GameOptions) -> list[Setting]:
     return settings
 
 
-@contextmanager
-def blaming(key: str, value: str) -> Iterator[None]:
+def blaming(key: str, value: str) -> AbstractContextManager[None]:
     """Says under which value some input was refused."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"With {key}={value}: {error}") from None
-
-
-def _plain_key(typed: str) -> str:
-    name, dot, entry = typed.strip().partition(".")
-    return name.casefold().replace("-", "_").replace(" ", "_") + dot + entry
+    return blaming_place(f"With {key}={value}")
 
 
 def _split_values(listing: str) -> list[str]:

@@ -63,6 +63,8 @@ def test_a_designers_own_cards_survive_toml(saved):
         ("remove=[JH,JS]", "remove", ("JS", "JH")),
         ("player_counts=2", "player_counts", (2,)),
         ("turn-limit=2_000", "turn_limit", 2000),
+        ("turn_limit=100,000", "turn_limit", 100_000),
+        ("chips=100,200", "chips", (100, 200)),
         ("name=2024", "name", "2024"),
     ],
 )
@@ -105,6 +107,9 @@ def test_a_dotted_setting_changes_one_entry():
         ("player_counts=13", "from 2 to 12"),
         ("side_counts=2,6", "at most 4 sides"),
         ("game=other", "--rules"),
+        ("base=kids", "Use the option --rules"),
+        ("board=mine.csv", "use --board mine.csv"),
+        ("hand=5,6", "^hand: give a whole number, not '5,6'"),
     ],
 )
 def test_a_bad_setting_is_refused_with_its_cause(settings, cause):
@@ -134,6 +139,10 @@ def test_no_value_of_any_key_crashes(key):
         ('base = "kid"', "Did you mean 'kids'"),
         ('game = "sequins"', "Did you mean 'sequence'"),
         ("deck.JD = 0", "must list every card"),
+        ('board = "Mine.CSV"', "use --board Mine.CSV"),
+        ("announce = True", "line 1.*announce = true"),
+        ("deck = { A = 99 }\nwild = []\nremove = []", "B1: .* still an edition's: .* --board"),
+        ('board = [["7H", "JD"]]', "B1: JD is a Jack .* there.$"),
         ("", "is empty"),
     ],
 )
@@ -159,6 +168,25 @@ def test_changed_rules_never_go_by_their_old_name(saved):
     assert with_settings("hand=5", "deck.JD=0").name == "classic (hand=5, deck.JD=0)"
     assert with_settings("line=5").name == "classic"
     assert with_settings("line=4", source=saved("hand = 5")).name == "mine (line=4)"
+
+
+@pytest.mark.parametrize(
+    ("printed", "line", "name"),
+    [
+        ("classic (line=4)", 6, "classic (line=6)"),
+        ("classic (line=4)", 5, "classic"),
+        ("classic (deck.JD=0, another board)", 4, "classic (line=4)"),
+        ("classic (another board)", 4, "classic (line=4)"),
+        ("classic (4 changes)", 4, "classic (line=4)"),
+        ("classic (house rules)", 4, "classic (house rules)"),
+    ],
+)
+def test_a_printed_name_follows_later_edits(saved, printed, line, name):
+    assert load_rules(saved(f'name = "{printed}"\nline = {line}')).name == name
+
+
+def test_a_name_shows_an_entry_that_was_added():
+    assert with_settings("hand.5=4").name == "classic (hand.5=4)"
 
 
 def test_only_another_board_clears_the_notice_about_the_layout(saved):
