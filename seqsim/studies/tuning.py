@@ -111,9 +111,12 @@ class Tuner:
     ) -> None:
         self._arena, self._setting, self._against = arena, setting, against
         self._entrant = parse_entrant(typed)
-        draft = self._draft([{}])
-        for name, reason in draft.plan.withdrawal_reasons.items():
-            raise InputError(f"{name} cannot take part: {reason}")
+        try:
+            draft = self._draft([{}])
+            for name, reason in draft.plan.withdrawal_reasons.items():
+                raise InputError(f"{name} cannot take part: {reason}")
+        except InputError as error:
+            raise InputError(str(error).replace(_label(0), self._entrant.name, 1)) from None
         start = next(each for each in draft.plan.entrants if each.name not in draft.plan.against)
         self._knobs = choose_knobs(self._entrant.target, start.parameters, asked)
         self._games_a_deal = len(draft.plan.seatings)

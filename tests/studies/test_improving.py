@@ -113,6 +113,7 @@ def test_tune_keeps_to_the_parameters_and_range_given():
         ("greedy", [], 1000, "no number to tune"),
         ("line-value", ["atack"], 1000, "Did you mean 'attack'"),
         ("line-value", ["attack=2:1"], 1000, "not a range"),
+        ("./", [], 1000, r"^\./ will not load"),
         ("line-value", [], 10, "too few"),
     ],
 )
