@@ -42,8 +42,7 @@ Entrants = Annotated[
     list[str] | None,
     entrant_argument(
         "A strategy's name or a plug-in's path, as LABEL=STRATEGY:PARAMETER=VALUE,… in full. "
-        "With none, the game's default field plays.",
-        "[ENTRANT]...",
+        "With none, the game's default field plays."
     ),
 ]
 RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.", show_default=False)]
@@ -105,6 +104,7 @@ Cluster = Annotated[
 _ON_ERROR = typer.Option(
     metavar="stop|forfeit",
     help="What a failing strategy does to the run.",
+    autocompletion=lambda: ["stop", "forfeit"],
     rich_help_panel=_RUNNING,
 )
 _TIME_LIMIT = typer.Option(

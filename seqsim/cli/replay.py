@@ -14,9 +14,7 @@ def command(
     run: options.RunPath,
     games: Annotated[
         list[str],
-        typer.Argument(
-            metavar="GAME...", help="An id, or a range such as 0-999.", show_default=False
-        ),
+        typer.Argument(metavar="GAME", help="An id, or a range such as 0-999.", show_default=False),
     ],
     boards: Annotated[
         bool, typer.Option("--boards", help="Draw the table after every move.")

@@ -5,6 +5,7 @@ import re
 import secrets
 from dataclasses import dataclass
 from decimal import Decimal
+from numbers import Integral, Real
 
 from seqsim.errors import InputError
 from seqsim.games.rules import Rules
@@ -44,18 +45,29 @@ class Conditions:
     time_limit: float = DEFAULT_TIME_LIMIT
 
     def __post_init__(self) -> None:
+        _check_whole(workers=self.workers)
         if self.workers is not None and self.workers not in range(1, MAX_WORKERS + 1):
             raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {self.workers}.")
         if self.workers is not None and self.cluster is not None:
             raise InputError("--cluster uses all of the cluster's workers. Leave out --workers.")
         if self.on_error not in ("stop", "forfeit"):
             raise InputError(f"--on-error must be stop or forfeit, not '{self.on_error}'.")
+        if not isinstance(self.time_limit, Real):
+            raise InputError(f"time_limit must be a number of seconds, not {self.time_limit!r}.")
         if not 0 < self.time_limit < math.inf:
             raise InputError(f"--time-limit must be above 0 seconds, not {self.time_limit}.")
 
 
+def _check_whole(**arguments: object) -> None:
+    """From Python, "4" or 4.0 can arrive where the command line would have made an integer."""
+    for name, value in arguments.items():
+        if value is not None and not isinstance(value, Integral):
+            raise InputError(f"{name} must be a whole number, not {value!r}.")
+
+
 def make_setting(rules: Rules, players: int | None, sides: int | None, seed: int | str) -> Setting:
     """A setting with its table filled in and checked."""
+    _check_whole(players=players, sides=sides)
     return Setting(rules, *rules.table(players, sides), parse_seed(seed))
 
 

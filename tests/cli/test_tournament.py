@@ -181,3 +181,17 @@ def test_an_interrupt_while_the_commands_load_is_quiet(monkeypatch):
 
     monkeypatch.setitem(sys.modules, "seqsim.cli.commands", Loading())
     assert cli("--version") == (130, "", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("workers", 2.0), ("time_limit", "5"), ("players", "4"), ("sides", "2")]
+)
+def test_python_refuses_an_argument_of_the_wrong_type(name, value):
+    with pytest.raises(seqsim.InputError, match=f"{name} must be a .*number.*, not {value!r}"):
+        seqsim.play_tournament(**{name: value})
+
+
+@pytest.mark.parametrize("command", ["tournament", "replay"])
+def test_usage_marks_a_repeated_argument_once(command):
+    usage = next(line for line in cli(command, "--help").out.splitlines() if "Usage" in line)
+    assert usage.count("...") == 1
