@@ -70,7 +70,7 @@ class PlainGame:
                 self.locked.update([*before, cell, *after][: step * count + 1])
 
     def _run(self, cell: Cell, down: int, across: int, side: int) -> list[Cell]:
-        cells = []
+        cells: list[Cell] = []
         while True:
             cell = cell[0] + down, cell[1] + across
             if self.owner.get(cell) != side and cell not in self.corners:

@@ -8,7 +8,7 @@ from seqsim.report.field_sections import standings_section
 from seqsim.report.findings import leader_finding, luck_finding
 from seqsim.report.formats import interval, percent
 from seqsim.report.game_sections import luck_section
-from seqsim.report.page import Bullets, Chart, Code, Paragraph, Section, Table
+from seqsim.report.page import Block, Bullets, Chart, Code, Paragraph, Section, Table
 from seqsim.report.reproduction import reproduction_command
 from seqsim.report.sweep_page import sweep_sections
 from seqsim.report.sweep_text import sweep_sentences
@@ -18,14 +18,14 @@ from seqsim.stats.intervals import Interval
 from seqsim.studies.study import over_even
 from seqsim.wording import counted, listed
 
-LADDER_GAMES = 3_000
+LADDER_GAMES = 2_000
 TIPS_GAMES = 30_000
-TABLE_GAMES = 30_000
-LUCK_GAMES = 100_000
-SLIP_GAMES = 30_000
+TABLE_GAMES = 20_000
+LUCK_GAMES = 60_000
+SLIP_GAMES = 20_000
 
 # What each slip needs in order to matter, and the chances to price it at.
-SLIPS = (
+SLIPS: tuple[tuple[str, str, str, int, dict[str, object], tuple[float, ...]], ...] = (
     ("Forgetting to draw", "slip.forget_draw", "turns", 2, {}, (0.01, 0.05)),
     ("Table talk, in teams of two", "slip.table_talk", "turns", 4, {}, (0.01, 0.05)),
     (
@@ -59,7 +59,7 @@ def ladder(lab: Lab) -> Chapter:
     definitions = [
         f"{each.name}: {each.description.splitlines()[0]}" for each in survey.plan.entrants
     ]
-    blocks = [
+    blocks: list[Block] = [
         Chart("ladder", win_rates(results), "Each strategy's score, as in the table below."),
         *standings,
         Chart("ladder-pairings", pairing_matrix(results), "Each strategy's score against each."),
@@ -105,7 +105,7 @@ def first_move(lab: Lab) -> Chapter:
         [table, interval(each.first_mover), percent(each.even), f"{each.median_turns:g}"]
         for table, each in results.items()
     ]
-    blocks = [
+    blocks: list[Block] = [
         Chart("first-move", chart, "The first side's edge at each table, as in the table below."),
         Table(["Table", "The first side scores", "Even", "Median turns"], rows),
     ]
@@ -162,15 +162,13 @@ def slips(lab: Lab) -> Chapter:
         unit="Change in score",
         reference=0,
     )
-    blocks = [
+    blocks: list[Block] = [
         Chart("slips", chart, "The cost of each slip, as in the table below."),
         Table(
             ["Slip", "Change in points", "95% interval"],
             [[label, *points(cost)] for label, cost in costs.items()],
         ),
-        Paragraph(
-            "The announcing variation changes nothing unless somebody forgets."
-        ),
+        Paragraph("The announcing variation changes nothing unless somebody forgets."),
     ]
     return Chapter([finding], [Section("Slips", blocks)])
 

@@ -1,46 +1,45 @@
 """What a strategy for Sequence Dice imports. Mark it `@strategy(game="dice")`."""
 
-from seqsim.games.dice.public import (
-    EMPTY,
-    PASS,
-    PLACE,
-    REMOVE,
-    REPLACE,
-    Move,
-    View,
-    block,
+from seqsim.games.board import EMPTY
+from seqsim.games.board_helpers import (
     board_width,
     cell_count,
     cell_name,
-    chance,
     chip_at,
-    gain,
     gaps,
-    hit_chance,
     is_live,
-    is_over,
-    is_safe,
-    legal_moves,
     line_cell,
     line_count,
     line_length,
     line_through,
     lines_needing,
     lines_through,
+)
+from seqsim.games.dice.helpers import (
+    block,
+    gain,
+    hit_chance,
+    is_safe,
+    legal_moves,
+    number_at,
+    random_move,
+    rolled,
+    wins,
+)
+from seqsim.games.dice.state import PASS, PLACE, REMOVE, REPLACE, Move, View
+from seqsim.games.table_helpers import (
+    chance,
+    is_over,
     my_seat,
     my_side,
     notes,
-    number_at,
     pick,
     player_count,
-    random_move,
     recall,
     remember,
-    rolled,
     side_count,
     turns_played,
     winner,
-    wins,
 )
 from seqsim.plugins.decorator import strategy
 

@@ -124,16 +124,18 @@ def lines_worth(
     reopens = move.kind == REMOVE and side == my_side(view)
     total = best_direction = along = best_line = 0.0
     direction = 0
+    spaces, by_gap = outlook.spaces, weights[table + BY_EACH_GAP]
     for index in range(lines_through(view, move.cell)):
         line = line_through(view, move.cell, index)
         if not (line_gain(view, move, line) > 0 if reopens else is_live(view, line, side)):
             continue
 
         worth, gaps, open_gaps, is_just_made = 1.0, 0, 0, False
+        first, step = line_cell(view, line, 0), direction_of(view, line)
         for place in range(line_length(view)):
-            cell = line_cell(view, line, place)
-            kind = FILLED if cell == move.cell else outlook.spaces[cell]
-            factor = weights[table + BY_EACH_GAP, min(kind, RESERVED)]
+            cell = first + place * step
+            kind = FILLED if cell == move.cell else spaces[cell]
+            factor = by_gap[min(kind, RESERVED)]
             worth *= factor if kind != FILLED else 1.0
             gaps += kind != FILLED
             open_gaps += kind < SHARED
@@ -147,8 +149,8 @@ def lines_worth(
         worth *= weights[table + IF_JUST_MADE, gaps] if is_just_made else 1.0
 
         # Lines that run the same way can seldom both be finished, so only the best counts in full.
-        if direction_of(view, line) != direction:
-            direction, along, best_line = direction_of(view, line), 0.0, 0.0
+        if step != direction:
+            direction, along, best_line = step, 0.0, 0.0
         overlap = min(worth, best_line)
         added = worth - overlap + overlap * weights[table + SUMMING, OVERLAPPING]
         total, along, best_line = total + added, along + added, max(worth, best_line)

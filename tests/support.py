@@ -40,7 +40,7 @@ def rows(arena, *entrants, **options):
 
 
 def bot(path, body, compiled=False, above="", arguments="view, move"):
-    """Writes a plug-in whose function has this body, and gives its path. The body starts on line 6."""
+    """Writes a plug-in whose function has this body from line 6, and gives its path."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     head = (

@@ -11,6 +11,7 @@ from seqsim.files import PathLike
 from seqsim.games.dealer import new_dealer
 from seqsim.games.outcome import PLAYING
 from seqsim.games.rulebook import load_rules
+from seqsim.games.spec import Drawn, find_game
 from seqsim.plugins.entrant_text import entrant_texts
 from seqsim.plugins.in_process import function_player, load_player
 from seqsim.plugins.player import FoulError, Player
@@ -61,7 +62,8 @@ class Position:
         choice. The other hands are dealt at random. `options` are those of `Position`.
         """
         position = cls(**options)
-        position._dealer.set_up(drawing, hand, discards, seat, options.get("deal", 0))
+        drawn = Drawn(drawing, hand, discards, seat, options.get("deal", 0))
+        find_game(position._game).set_up(position._dealer, drawn)
         return position
 
     def restart(self, deal: int) -> None:

@@ -78,7 +78,7 @@ class Run:
         # Imported only now, since most uses of a run need no matplotlib.
         from seqsim.api.reporting import write_report
 
-        return write_report(self)
+        return write_report(self.path)
 
     def __repr__(self) -> str:
         games = self._inventory.deals * len(self._folder.plan.seatings)

@@ -13,15 +13,6 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 
-def __getattr__(name: str) -> object:
-    """Gives `app` on first use."""
-    if name != "app":
-        raise AttributeError(name)
-    from seqsim.cli.commands import app
-
-    return app
-
-
 def _interrupt(_signal: int, _frame: FrameType | None) -> NoReturn:
     # A second signal must not cut short the saving that the first one starts.
     for number in (signal.SIGINT, signal.SIGTERM):

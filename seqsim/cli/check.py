@@ -19,7 +19,7 @@ _DOES_NOT_REPEAT = (
 
 
 def check(
-    entrants: Annotated[list[str], options.entrant_argument("What to test.", "ENTRANT...")],
+    entrants: Annotated[list[str], options.entrant_argument("What to test.")],
     games: Annotated[
         str | None, options.games_option("Games against random; else as many as take two seconds")
     ] = None,

@@ -20,7 +20,6 @@ def command(
         options.entrant_argument(
             "Who else plays: one strategy for all, or one for each other seat, starting on your "
             "left. With none, expert does.",
-            "[ENTRANT]...",
         ),
     ] = None,
     colour: Annotated[

@@ -20,7 +20,7 @@ def command(
     source: Annotated[
         str | None,
         typer.Argument(
-            metavar="[NAME|FILE]", help="An edition, a game or a rules file.", show_default=False
+            metavar="NAME|FILE", help="An edition, a game or a rules file.", show_default=False
         ),
     ] = None,
     board: options.Board = None,

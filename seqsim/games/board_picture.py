@@ -25,7 +25,7 @@ _CHIP = rf"(?:\s*+((?i:{'|'.join(colour[0] for colour in COLOURS)})))?"
 
 def colour_name(colour: str) -> Text:
     """A side's colour as a word in that colour."""
-    return Text(colour, style=f"bold {colour}")
+    return Text.assemble((colour, f"bold {colour}"))
 
 
 def _shortened(faces: Iterable[str], width: int) -> dict[str, str]:

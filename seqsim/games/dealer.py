@@ -2,7 +2,6 @@
 
 import ctypes
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -95,17 +94,6 @@ class Dealer(ABC, Generic[GameRules, State]):
     @abstractmethod
     def picture(self) -> "RenderableType":
         """The table as the seat to move sees it."""
-
-    def set_up(
-        self,
-        drawing: str,
-        hand: str | Iterable[str],
-        discards: str | Iterable[str],
-        seat: int,
-        deal: int,
-    ) -> None:
-        """Replaces the game by a drawn position."""
-        raise InputError(f"{find_game(self.rules.game).title} cannot be set up from a drawing.")
 
     def set_habit(self, name: str, value: float) -> None:
         """Gives every side one of the engine's parameters."""

@@ -48,6 +48,8 @@ def load_rules(
 
     Rules that no longer match their name get the differences added to it: `classic (hand=5)`.
     """
+    if not isinstance(changes or {}, Mapping):
+        raise InputError(f"settings must be a dictionary such as {{'hand': 5}}, not {changes!r}.")
     source = source if isinstance(source, str) else Path(source)
     edition = source.strip().casefold() if isinstance(source, str) else ""
     if edition in editions():

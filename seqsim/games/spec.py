@@ -1,12 +1,13 @@
 """What the rest of seqsim knows of a game. Nothing here needs the compiler."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from seqsim.errors import InputError
 from seqsim.games.geometry import Geometry
 from seqsim.games.rules import Rules
 
@@ -38,6 +39,16 @@ class BoardPlan(NamedTuple):
     corners: frozenset[int]  # Cells that show no card.
 
 
+class Drawn(NamedTuple):
+    """A position as `Position.from_drawing` is given it."""
+
+    drawing: str
+    hand: str | Iterable[str]
+    discards: str | Iterable[str]
+    seat: int
+    deal: int
+
+
 class Game(ABC, Generic[GameRules]):
     """One game. Its folder's `game.py` holds an instance, as `GAME`."""
 
@@ -45,7 +56,7 @@ class Game(ABC, Generic[GameRules]):
     title: ClassVar[str]
     # Raised whenever the same seed and strategies would play another game than before.
     engine: ClassVar[int]
-    # The module that strategies import their helpers from.
+    # The module that gathers the helpers for its strategies.
     public_module: ClassVar[str]
     # Where its bundled strategies are, under `strategies/`.
     bundled_folder: ClassVar[str]
@@ -73,6 +84,10 @@ class Game(ABC, Generic[GameRules]):
     def idle_settings(self, rules: GameRules, teams: bool, habits: set[str]) -> list[str]:
         """A sentence for each rule or habit in use that cannot change any game of a run."""
         return []
+
+    def set_up(self, dealer: Any, drawn: Drawn) -> None:
+        """Replaces a dealer's game by a drawn position."""
+        raise InputError(f"{self.title} cannot be set up from a drawing.")
 
     @abstractmethod
     def draw(

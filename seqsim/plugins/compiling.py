@@ -52,8 +52,8 @@ _USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper
 @cache
 def compile_chooser(plugin: Plugin) -> Kernel[..., int]:
     """The compiled function that gives the strategy's packed move for the game's state."""
-    package = find_game(plugin.definition.game).package
-    folder = code_folder(__name__, f"{package}.dealer", f"{package}.public")
+    game = find_game(plugin.definition.game)
+    folder = code_folder(__name__, f"{game.package}.dealer", game.public_module)
     code = _chooser_code(plugin)
     # Numba caches only what has a source file, and trusts the file's name and date.
     path = (

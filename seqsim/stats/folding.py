@@ -12,11 +12,16 @@ def sound_inventory(folder: RunFolder) -> Inventory:
     """A run's files. It may be unfinished, but a damaged or empty one is refused."""
     inventory = take_inventory(folder.games, folder.plan)
     resume = command("resume", folder.path)
-    for path, fault in inventory.damaged.items():
-        raise InputError(f"{path} {fault}. To set it aside and play its games again: {resume}")
+    refuse_damaged(inventory, resume)
     if not inventory.files:
         raise InputError(f"{folder.path} is unfinished, with no games yet. To play them: {resume}")
     return inventory
+
+
+def refuse_damaged(inventory: Inventory, resume: str) -> None:
+    """Refuses to count a run that has a damaged file. `resume` is the command that mends it."""
+    for path, fault in inventory.damaged.items():
+        raise InputError(f"{path} {fault}. To set it aside and play its games again: {resume}")
 
 
 def new_tally(plan: Plan) -> Tally:

@@ -7,9 +7,8 @@ import loky
 from numba.core import event
 
 from seqsim.games.odds import Sampler, sampler_type
-from seqsim.tournament.arena import _COMPILING
 from seqsim.tournament.options import Setting
-from seqsim.tournament.progress import Progress
+from seqsim.tournament.progress import COMPILING, Progress
 
 # Deals between chances to interrupt.
 _CHUNK = 100_000
@@ -22,7 +21,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         self._progress = progress
 
     def on_start(self, _event: object) -> None:
-        self._progress.notice(_COMPILING)
+        self._progress.notice(COMPILING)
 
     def on_end(self, _event: object) -> None:
         pass

@@ -9,11 +9,18 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from seqsim.errors import InputError
-from seqsim.stats.folding import new_tally
+from seqsim.stats.folding import new_tally, refuse_damaged
 from seqsim.stats.intervals import CONFIDENCE, Interval
 from seqsim.stats.tally import Tally
 from seqsim.tournament.drafting import Draft, notices
-from seqsim.tournament.folder import RunFolder, command, read_record, write_record
+from seqsim.tournament.folder import (
+    PLAN_FILE,
+    RunFolder,
+    command,
+    damaged_record,
+    read_record,
+    write_record,
+)
 from seqsim.tournament.options import MAX_GAMES
 from seqsim.tournament.store import read_rows, take_inventory
 from seqsim.version import VERSION
@@ -101,12 +108,7 @@ class StudyFolder:
         try:
             return cls(path, reader.validate_python(record))
         except ValidationError as error:
-            first = error.errors()[0]
-            key = ".".join(map(str, first["loc"][1:])) or "kind"
-            raise InputError(
-                f"{path / STUDY_FILE} is damaged ({key}: {first['msg']}). "
-                "Restore it from a copy, or play the study again."
-            ) from None
+            raise damaged_record(path / STUDY_FILE, error) from None
 
     def save(self) -> None:
         """Writes the plan."""
@@ -114,7 +116,14 @@ class StudyFolder:
 
     def runs(self) -> list[RunFolder]:
         """The run of each comparison, as it now stands."""
-        return [RunFolder.open(self.path / each.run) for each in self.plan.comparisons]
+        paths = [self.path / each.run for each in self.plan.comparisons]
+        for path in paths:
+            if not (path / PLAN_FILE).is_file():
+                raise InputError(
+                    f"The study has lost {path / PLAN_FILE}. Restore it from a copy, or play the "
+                    "study again."
+                )
+        return [RunFolder.open(path) for path in paths]
 
 
 def run_name(number: int, *words: object) -> str:
@@ -127,8 +136,7 @@ def finished_tally(run: RunFolder) -> Tally:
     """The games of one comparison. An unfinished or damaged one is refused."""
     inventory, study = take_inventory(run.games, run.plan), run.path.parent
     resume = command("resume", study)
-    for path, fault in inventory.damaged.items():
-        raise InputError(f"{path} {fault}. To set it aside and play its games again: {resume}")
+    refuse_damaged(inventory, resume)
     if inventory.missing:
         lacking = counted(run.plan.deals - inventory.deals, "deal")
         raise InputError(

@@ -135,14 +135,14 @@ _EXPERT = (
         3,
         "expert",
         "Break fours with one-eyed Jacks",
-        "The control never uses a one-eyed Jack on an opposing four.",
+        "The control never uses a one-eyed Jack on an opposing four while it has another move.",
         control="break_fours=false",
     ),
     Reading(
         4,
         "expert",
         "Build lines that cross",
-        "The control values a move by its best line, not by all its lines together.",
+        "The control values a move by its best direction, not by all its lines together.",
         control="crossings=false",
     ),
     Reading(

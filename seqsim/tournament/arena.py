@@ -18,7 +18,7 @@ from seqsim.tournament.interrupts import interrupts_held
 from seqsim.tournament.logs import RunLog
 from seqsim.tournament.messages import Chunk, Fault, MishapError
 from seqsim.tournament.options import Conditions, Setting
-from seqsim.tournament.progress import Progress
+from seqsim.tournament.progress import COMPILING, Progress
 from seqsim.tournament.scheduler import Audience, HaltError, Lane, Scheduler, crashes_to_blame
 from seqsim.tournament.worker import Worker
 
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
-_COMPILING = "Compiling to machine code; this is needed only once."
 _GAMES_WORTH_A_HEAD_START = 50_000
 _MOST_LANES = 4096
 _TRIES_AT_STARTING = 6
@@ -176,4 +175,4 @@ class Arena:
 
     def _mention_compiling(self) -> None:
         if any(worker.has_compiled for worker in self._workers):
-            self.progress.notice(_COMPILING)
+            self.progress.notice(COMPILING)

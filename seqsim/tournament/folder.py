@@ -71,9 +71,7 @@ class RunFolder:
         try:
             return cls(path, Plan.model_validate(read_record(path / PLAN_FILE, FORMAT)))
         except ValidationError as error:
-            first = error.errors()[0]
-            problem = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
-            raise InputError(_damaged(path / PLAN_FILE, problem.rstrip("."))) from None
+            raise damaged_record(path / PLAN_FILE, error) from None
 
     def save(self, plan: Plan) -> None:
         """Replaces the plan."""
@@ -132,8 +130,15 @@ def write_record(path: Path, record: dict[str, Any]) -> None:
     write_whole(path, f"{text}\n".encode())
 
 
+def damaged_record(path: Path, error: ValidationError) -> InputError:
+    """The refusal of a JSON file whose keys are not as seqsim wrote them."""
+    first = error.errors()[0]
+    problem = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+    return InputError(_damaged(path, problem.rstrip(".")))
+
+
 def _damaged(path: Path, problem: str) -> str:
-    return f"{path} is damaged ({problem}). Restore it from a copy, or play the run again."
+    return f"{path} is damaged ({problem}). Restore it from a copy, or play the games again."
 
 
 def check_unused(out: Path | None) -> None:

@@ -137,7 +137,7 @@ class Host:
         if self._seated[table.side].compiled and game <= self._explained.get(entrant, game):
             # Compiled code has no line numbers, but the same move in Python does.
             self._explained[entrant] = game
-            self._signal[slots.SIDE] = NOBODY
+            self._signal[slots.BEATS] += 1
             try:
                 self._seated[table.side].choose_in_python(self.dealer)
             except FoulError as in_python:

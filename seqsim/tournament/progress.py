@@ -9,6 +9,8 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
+COMPILING = "Compiling to machine code; this is needed only once."
+
 _FORECAST_AFTER = 5.0
 _WORTH_FORECASTING = 30.0
 _ROUNDED_FROM = 10_000

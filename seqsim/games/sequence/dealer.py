@@ -1,6 +1,5 @@
 """Turns Sequence's rules into tables, and its events into words."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -117,21 +116,6 @@ class SequenceDealer(Dealer[SequenceRules, State]):
         """The names of the cards that a seat holds."""
         held = [self.table.in_hand[card, seat] for card in range(len(self.cards))]
         return [name for name, copies in zip(self.cards, held, strict=True) for _ in range(copies)]
-
-    def set_up(
-        self,
-        drawing: str,
-        hand: str | Iterable[str],
-        discards: str | Iterable[str],
-        seat: int,
-        deal: int,
-    ) -> None:
-        from seqsim.games.sequence.scene import Scene, parse_cards, read_drawing
-        from seqsim.games.sequence.staging import stage
-
-        chips, locked = read_drawing(drawing, self.rules)
-        cards = parse_cards(hand, self.rules)
-        stage(self, Scene(chips, cards, seat, locked, parse_cards(discards, self.rules)), deal)
 
     def picture(self) -> "RenderableType":
         from seqsim.games.sequence.drawing import draw_position

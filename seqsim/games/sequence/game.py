@@ -1,11 +1,11 @@
 """Sequence, as the rest of seqsim sees it."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from seqsim.games.sequence.columns import JACKS_DEALT, JACKS_DRAWN, WINNING_LINES
 from seqsim.games.sequence.rules import FREE, SequenceRules
-from seqsim.games.spec import BoardPlan, Game, Habit, Transcript
+from seqsim.games.spec import BoardPlan, Drawn, Game, Habit, Transcript
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -31,7 +31,7 @@ class Sequence(Game[SequenceRules]):
     name = "sequence"
     title = "Sequence"
     engine = 1
-    public_module = "seqsim"
+    public_module = "seqsim.games.sequence.public"
     bundled_folder = ""
     starter = _STARTER
     default_field = ("random", "greedy", "corner-seeking", "jack-hoarding", "blocking")
@@ -68,6 +68,12 @@ class Sequence(Game[SequenceRules]):
             ),
         }
         return [sentence for sentence, applies in idle.items() if applies]
+
+    def set_up(self, dealer: Any, drawn: Drawn) -> None:
+        from seqsim.games.sequence.scene import drawn_scene
+        from seqsim.games.sequence.staging import stage
+
+        stage(dealer, drawn_scene(drawn, dealer.rules), drawn.deal)
 
     def draw(
         self, rules: SequenceRules, transcript: Transcript, every_move: bool

@@ -74,6 +74,16 @@ def deal(game: State) -> None:
             side = (side + 1) * (side + 1 < game.sides)
 
 
+@kernel
+def empty_hand(game: State, seat: int) -> None:
+    """Forgets which cards a seat holds, but not how many."""
+    layout = layout_at(game.layout)
+    for card in range(layout.kinds):
+        game.in_hand[card, seat] = 0
+    for word in range(layout.card_words):
+        game.hand_set[seat, word] = 0
+
+
 @entry
 def redeal_unseen(game: State) -> None:
     """Deals again every card that the seat to move cannot see.
@@ -81,6 +91,9 @@ def redeal_unseen(game: State) -> None:
     The cards are gathered by counting, so where they really were makes no difference.
     """
     layout = layout_at(game.layout)
+    for seat in range(game.players):
+        if seat != game.seat:
+            empty_hand(game, seat)
     game.pile_size = 0
     for card in range(layout.kinds):
         seen = game.discarded[card] + game.in_hand[card, game.seat]
@@ -88,10 +101,6 @@ def redeal_unseen(game: State) -> None:
     for seat in range(game.players):
         if seat != game.seat:
             size, game.hand_size[seat] = game.hand_size[seat], 0
-            for card in range(layout.kinds):
-                game.in_hand[card, seat] = 0
-            for word in range(layout.card_words):
-                game.hand_set[seat, word] = 0
             for _ in range(size):
                 take_from_pile(game, seat)
 

@@ -243,6 +243,7 @@ class SequenceRules(Rules):
         return [
             f"Deck: {sum(self.deck.values()):,} cards of {len(self.deck)} kinds; "
             f"{wild} wild, {remove} that remove a chip.",
+            f"Chips: {listed(self.chips_for(side) or 'no limit' for side in range(sides))}.",
             f"Corners: {sum(row.count(FREE) for row in self.board)}, {self.corners}.",
             f"With {players} players: {counted(self.hand_size(players), 'card')} each, and "
             f"{counted(self.goal_for(sides), 'line')} of {self.line} to win.",

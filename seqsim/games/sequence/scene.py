@@ -10,6 +10,7 @@ from seqsim.games.board_picture import COLOURS, Cell, read_picture
 from seqsim.games.cards import card_reader
 from seqsim.games.cells import cell_name, column_name, parse_cell
 from seqsim.games.sequence.rules import SequenceRules
+from seqsim.games.spec import Drawn
 from seqsim.wording import counted
 
 _LETTERS = "".join(colour[0] for colour in COLOURS)
@@ -29,6 +30,13 @@ class Scene:
     locked: frozenset[Cell] = frozenset()
     discards: list[str] = field(default_factory=list)
     colours: Sequence[str] = COLOURS  # What messages call each side.
+
+
+def drawn_scene(drawn: Drawn, rules: SequenceRules) -> Scene:
+    """The scene that a drawing and its cards describe."""
+    chips, locked = read_drawing(drawn.drawing, rules)
+    hand, discards = parse_cards(drawn.hand, rules), parse_cards(drawn.discards, rules)
+    return Scene(chips, hand, drawn.seat, locked, discards)
 
 
 def parse_cards(cards: str | Iterable[str], rules: SequenceRules) -> list[str]:

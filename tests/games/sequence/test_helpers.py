@@ -12,7 +12,7 @@ from seqsim.games.sequence.hands import redeal_unseen
 from tests.drawings import cell, move, position
 
 CHANGE_THE_GAME = {"remember", "play_on"}
-NEED_AN_IMAGINED_GAME = {"branch", "peek"}
+NEED_AN_IMAGINED_GAME = {"branch", "peek", "redeal"}
 HELPERS = {
     name: helper
     for name in public.__all__

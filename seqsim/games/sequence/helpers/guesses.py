@@ -8,8 +8,9 @@ from numba import types
 from numpy.typing import NDArray
 
 from seqsim.games.chance import CARDS, fraction
-from seqsim.games.sequence.hands import add_to_hand, add_to_pile
-from seqsim.games.sequence.state import State, View, layout_at, state_at
+from seqsim.games.sequence.hands import add_to_hand, add_to_pile, empty_hand
+from seqsim.games.sequence.helpers.worlds import imagined
+from seqsim.games.sequence.state import State, View, layout_at
 from seqsim.games.table_helpers import check_seat
 from seqsim.kernels.jit import helper, kernel
 
@@ -27,12 +28,9 @@ def _check_odds(game: State, odds: Odds) -> None:
 
 @kernel
 def _return_hand(game: State, seat: int) -> None:
-    layout = layout_at(game.layout)
-    for card in range(layout.kinds):
+    for card in range(layout_at(game.layout).kinds):
         add_to_pile(game, card, game.in_hand[card, seat])
-        game.in_hand[card, seat] = 0
-    for word in range(layout.card_words):
-        game.hand_set[seat, word] = 0
+    empty_hand(game, seat)
     game.hand_size[seat] = 0
 
 
@@ -58,9 +56,7 @@ def redeal(world: View, seat: int, odds: Odds) -> None:
     `odds` is a NumPy array of floats, one for each card: a copy with odds of 3 is three times as
     likely to be dealt next as one with odds of 1.
     """
-    game = state_at(world)
-    if not game.is_imagined:
-        raise ValueError("this works only on an imagined game: call imagine(view, slot) first")
+    game = imagined(world)
     check_seat(game, seat)
     if seat == game.seat:
         raise ValueError("redeal() cannot change the hand of the seat to move")

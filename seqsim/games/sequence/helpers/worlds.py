@@ -24,7 +24,8 @@ def _copy_into(game: State, slot: int) -> State:
 
 
 @kernel
-def _imagined(world: View) -> State:
+def imagined(world: View) -> State:
+    """The state behind a view, unless that is the real game."""
     if not state_at(world).is_imagined:
         raise ValueError("this works only on an imagined game: call imagine(view, slot) first")
     return state_at(world)
@@ -48,13 +49,13 @@ def imagine(view: View, slot: int) -> View:
 @helper
 def branch(world: View, slot: int) -> View:
     """An exact copy of an imagined game in another slot, down to the cards still to come."""
-    return view_of(_copy_into(_imagined(world), slot))
+    return view_of(_copy_into(imagined(world), slot))
 
 
 @helper
 def play_on(world: View, move: Move) -> None:
     """Makes a move in an imagined game, and goes on to the next seat that has a choice."""
-    game = _imagined(world)
+    game = imagined(world)
     if not is_legal(game, move):
         raise ValueError("play_on() was given a move that is not legal in that imagined game")
     play(game, pack_move(move.kind, move.card, move.cell))
@@ -65,7 +66,7 @@ def play_on(world: View, move: Move) -> None:
 @helper
 def peek(world: View, seat: int, card: int) -> int:
     """How many copies of a card a seat holds in an imagined game."""
-    game = _imagined(world)
+    game = imagined(world)
     check_seat(game, seat)
     check_card(game, card)
     return game.in_hand[card, seat]

@@ -1,0 +1,71 @@
+"""Files that earlier releases saved. Never write them again: they are what users have."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from seqsim import open_run
+from seqsim.games.rulebook import load_rules
+from seqsim.games.spec import game_names
+from seqsim.tournament.drafting import Draft
+from seqsim.tournament.folder import RunFolder
+from seqsim.tournament.running import play_rows
+from tests.support import cli
+
+SAVED = Path(__file__).with_name("format-1")
+RUNS = sorted(path.parent.name for path in SAVED.glob("*/run.json"))
+
+
+def copy_of(name):
+    return Path(shutil.copytree(SAVED / name, name))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_opens_and_reports(name):
+    run = open_run(copy_of(name))
+    then = json.loads((SAVED / f"{name}.json").read_text())
+    assert run.finished
+    assert run.summary()["games"] == then["games"]
+    scores = {row["entrant"]: row["score"] for row in then["standings"]}
+    assert dict(run.standings.select("entrant", "score").iter_rows()) == pytest.approx(scores)
+    assert "<h1>" in run.write_report().read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_the_recorded_games_are_still_played_move_for_move(arena, name):
+    folder = RunFolder.open(SAVED / name)
+    if folder.plan.engine != folder.plan.game.engine:
+        pytest.skip("recorded under another engine")
+    played, _ = play_rows(arena, Draft(folder.plan, folder.sources()), range(folder.plan.deals))
+    stored = open_run(SAVED / name).games
+    assert played.select(stored.columns).equals(stored)
+
+
+def test_every_current_engine_has_recorded_games():
+    plans = [RunFolder.open(SAVED / name).plan for name in RUNS]
+    assert {plan.game.name for plan in plans if plan.engine == plan.game.engine} == set(
+        game_names()
+    )
+
+
+def test_a_run_is_replayed_and_extended():
+    path = copy_of("classic")
+    before = open_run(path).games
+    assert cli("replay", path, f"0-{len(before) - 1}", "--json").code == 0
+    assert cli("resume", path, "--games", 60, "--workers", 1).code == 0
+    after = open_run(path).games
+    assert len(after) > len(before)
+    assert after.head(len(before)).equals(before)
+
+
+def test_a_study_reports():
+    assert cli("report", copy_of("sweep")).code == 0
+    assert "hand" in Path("sweep/report.md").read_text(encoding="utf-8")
+
+
+def test_a_rules_file_means_what_it_meant():
+    now = load_rules(SAVED / "rules.toml").model_dump(mode="json")
+    then = json.loads((SAVED / "rules.json").read_text())
+    assert {key: now[key] for key in then} == then
