@@ -37,7 +37,8 @@ def study_pages(lab: Lab) -> dict[str, Page]:
     links = [Link(page.title, f"{folder}/README.md") for folder, page in appendices.items()]
     caveat = Paragraph(
         "The players are programs, and advice that helps them may help people more, or less. "
-        "Nothing on these pages is typed in by hand: make reports plays the games and writes them."
+        "Apart from figures quoted from other sources, every result on these pages is computed: "
+        "make reports plays the games and writes them."
     )
     front = Page(
         title="What wins at Sequence",

@@ -1,9 +1,10 @@
 """The chapters of the study. Every sentence with a figure in it is computed from the games."""
 
+from publication.changes import changes_chart, clear_signs, in_points
 from publication.lab import Chapter, Lab, pairing_score
-from publication.published import PLAYERS
+from publication.published import PLAYERS, SOURCE
 from seqsim.plugins.finding import bundled
-from seqsim.report.charts import dot_chart, pairing_matrix, win_rates
+from seqsim.report.charts import pairing_matrix, win_rates
 from seqsim.report.field_sections import standings_section
 from seqsim.report.findings import leader_finding, luck_finding
 from seqsim.report.formats import interval, percent
@@ -13,10 +14,12 @@ from seqsim.report.reproduction import reproduction_command
 from seqsim.report.sweep_page import sweep_sections
 from seqsim.report.sweep_text import sweep_sentences
 from seqsim.report.tips_page import tips_sections
-from seqsim.report.tips_text import points, tips_sentences
+from seqsim.report.tips_text import pitfalls, points, tips_sentences
 from seqsim.stats.intervals import Interval
 from seqsim.studies.study import over_even
 from seqsim.wording import counted, listed
+
+_WIDENED = "A change is called clear only if it survives widening the intervals for their number."
 
 LADDER_GAMES = 2_000
 TIPS_GAMES = 30_000
@@ -50,15 +53,18 @@ def ladder(lab: Lab) -> Chapter:
         for name in ("greedy", "mixed_save")
         if name != leader
     }
-    lead = f"In {counted(survey.plan.games_per_pairing, 'game')} each, it scores " + listed(
+    lead = f"In {counted(survey.plan.games_per_pairing, 'game')} each, {leader} scores " + listed(
         f"{score} against {name}" for name, score in against.items()
     )
     standings = [
         block for block in standings_section(survey).blocks if not isinstance(block, Chart)
     ]
     definitions = [
-        f"{each.name}: {each.description.splitlines()[0]}" for each in survey.plan.entrants
+        f"{each.name}: {each.description.splitlines()[0]}"
+        for each in survey.plan.entrants
+        if each.name != "mixed_save"
     ]
+    definitions.append(f"mixed_save: {PLAYERS['mixed_save']}, a player from {SOURCE}.")
     blocks: list[Block] = [
         Chart("ladder", win_rates(results), "Each strategy's score, as in the table below."),
         *standings,
@@ -72,7 +78,15 @@ def ladder(lab: Lab) -> Chapter:
 def tips(lab: Lab) -> Chapter:
     """What the rules guide's advice is worth."""
     findings = lab.tips(TIPS_GAMES)
-    return Chapter(tips_sentences(findings), tips_sections(findings))
+    glance, *details = tips_sections(findings, name_folders=False)
+    faults = pitfalls(findings) or ["These games show no reading of a tip that clearly hurts."]
+    wording = Paragraph(
+        "The guide says to play towards the corners (tip 1), and to save a two-eyed Jack either "
+        "to finish a Sequence or to block a four (tip 2). It does not say how firmly, so each "
+        "result is about one exact reading, given below."
+    )
+    wrong = Section("Where the guide can lead you wrong", [wording, Bullets(faults)])
+    return Chapter(tips_sentences(findings) + findings.cautions, [glance, wrong, *details])
 
 
 def first_move(lab: Lab) -> Chapter:
@@ -85,22 +99,18 @@ def first_move(lab: Lab) -> Chapter:
         for players, sides in tables
     }
     edges = {table: over_even(each.first_mover, each.sides) for table, each in results.items()}
-    clear = [table for table, edge in edges.items() if edge.low > 0]
+    gains, losses = clear_signs(edges)
     least, most = (pick(edges, key=lambda table: edges[table].value) for pick in (min, max))
     finding = (
-        f"Between experts, moving first is a clear advantage at {len(clear)} of the {len(edges)} "
-        f"tables. Over an even share it is worth from {_points(edges[least])} with {least} to "
-        f"{_points(edges[most])} with {most}."
+        f"Between experts, moving first is a clear advantage at {len(gains)} of the {len(edges)} "
+        f"tables. Over an even share it measures from {in_points(edges[least])} with {least} to "
+        f"{in_points(edges[most])} with {most}."
     )
-    note = f"expert against itself, {counted(lab.games(TABLE_GAMES), 'game')} at each table"
-    chart = dot_chart(
-        list(edges),
-        list(edges.values()),
-        title="What it is worth to move first",
-        note=note,
-        unit="The first side's score, less an even share",
-        reference=0,
-    )
+    if losses:
+        finding += f" It is a clear handicap with {'; '.join(losses)}."
+    note = f"expert against itself, {counted(results[most].games, 'game')} at each table"
+    unit = "Percentage points above an even share"
+    chart = changes_chart(edges, "What it is worth to move first", note, unit)
     rows = [
         [table, interval(each.first_mover), percent(each.even), f"{each.median_turns:g}"]
         for table, each in results.items()
@@ -108,6 +118,7 @@ def first_move(lab: Lab) -> Chapter:
     blocks: list[Block] = [
         Chart("first-move", chart, "The first side's edge at each table, as in the table below."),
         Table(["Table", "The first side scores", "Even", "Median turns"], rows),
+        Paragraph(_WIDENED),
     ]
     return Chapter([finding], [Section("Moving first", blocks)])
 
@@ -117,22 +128,20 @@ def luck(lab: Lab) -> Chapter:
     equals = lab.tournament(["expert"], LUCK_GAMES)
     underdogs = ["random", "beginner", "greedy"]
     gauntlet = lab.tournament(underdogs, LUCK_GAMES // 5, against=["expert"])
-    upsets = listed(
-        f"{name} {interval(pairing_score(gauntlet, name, 'expert'))}" for name in underdogs
-    )
+    scores = {name: pairing_score(gauntlet, name, "expert") for name in underdogs}
+    upsets = listed(f"{name} scores {interval(score)}" for name, score in scores.items())
+    games = counted(gauntlet.plan.games_per_pairing, "game")
     findings = [
-        f"Luck leaves room for upsets. Of {counted(gauntlet.plan.games_per_pairing, 'game')} "
-        f"against expert, the weaker player still takes this share: {upsets}.",
+        f"If luck were all, anyone would score 50% against expert. In {games} each, {upsets}.",
         *(f"Between experts: {luck_finding(each)}" for each in equals.luck if each.is_dealt),
     ]
     section = luck_section(equals)
     opening = Paragraph(
-        f"These are {counted(equals.results.games, 'game')} of expert against itself, so nothing "
-        "but the cards and the order of play sets the two sides apart."
+        f"What follows is from {counted(equals.results.games, 'game')} of expert against itself, "
+        "so nothing but the cards and the order of play sets the two sides apart."
     )
-    return Chapter(
-        findings, [Section("How much is luck", [opening, *(section.blocks if section else [])])]
-    )
+    blocks = [Paragraph(findings[0]), opening, *(section.blocks if section else [])]
+    return Chapter(findings, [Section("How much is luck", blocks)])
 
 
 def slips(lab: Lab) -> Chapter:
@@ -146,31 +155,33 @@ def slips(lab: Lab) -> Chapter:
         survey = lab.tournament(list(careless.values()), SLIP_GAMES, ["expert"], players, settings)
         for label, entrant in careless.items():
             costs[label] = over_even(pairing_score(survey, entrant, "expert"), 2)
-    worst = min(costs, key=lambda label: costs[label].value)
-    clear = sum(cost.high < 0 for cost in costs.values())
+    largest = max(costs, key=lambda label: abs(costs[label].value))
+    gains, losses = clear_signs(costs)
     finding = (
-        f"Of {len(costs)} ways to be careless, {clear} clearly cost an expert games. The largest "
-        f"change measured is {_points(costs[worst])}, for {worst[0].lower()}{worst[1:]}."
+        f"The cost to an expert is clear for {len(losses)} of {len(costs)} ways to be careless. "
+        f"The largest change measured is {in_points(costs[largest])}, for "
+        f"{largest[0].lower()}{largest[1:]}."
     )
+    if gains:
+        finding += f" It clearly gains by: {'; '.join(gains)}."
     games = counted(lab.games(SLIP_GAMES), "game")
     note = f"expert with the slip against expert without, {games} each"
-    chart = dot_chart(
-        list(costs),
-        list(costs.values()),
-        title="What each slip costs",
-        note=note,
-        unit="Change in score",
-        reference=0,
-    )
+    chart = changes_chart(costs, "What each slip costs", note, "Percentage points of score")
     blocks: list[Block] = [
         Chart("slips", chart, "The cost of each slip, as in the table below."),
         Table(
             ["Slip", "Change in points", "95% interval"],
             [[label, *points(cost)] for label, cost in costs.items()],
         ),
-        Paragraph("The announcing variation changes nothing unless somebody forgets."),
+        Paragraph(_WIDENED),
+        Paragraph(
+            "A player who forgets to draw is a card short for the rest of the game. Table talk "
+            "costs each player of the team a card, and both of them may be guilty of it. Under "
+            "the announcing variation, a Sequence that is not called out does not count until its "
+            "maker's next turn, so the variation costs nothing unless somebody forgets."
+        ),
     ]
-    return Chapter([finding], [Section("Slips", blocks)])
+    return Chapter([finding], [Section("Slips, and the announcing variation", blocks)])
 
 
 def corners(lab: Lab) -> Chapter:
@@ -179,17 +190,14 @@ def corners(lab: Lab) -> Chapter:
     sentences = sweep_sentences(findings)
     blocks = [block for section in sweep_sections(findings, "corners-") for block in section.blocks]
     opening = Paragraph(
-        "expert plays greedy on the same deals with free, claimed and blocked corners."
+        "expert plays greedy on the same deals with free, claimed and blocked corners. A side "
+        "claims a corner by giving up a turn, and nobody can use a blocked one."
     )
+    summary = f"Variations on the corners, with expert against greedy. {' '.join(sentences)}"
     return Chapter(
-        sentences[:1],
+        [summary, *findings.cautions],
         [Section("Variations on the corners", [opening, Bullets(sentences), *blocks])],
     )
-
-
-def _points(change: Interval) -> str:
-    value, bounds = points(change)
-    return f"{value} points ({bounds})"
 
 
 CHAPTERS = (ladder, tips, first_move, luck, slips, corners)

@@ -47,9 +47,9 @@ def comparison_page(lab: Lab) -> Page:
         subtitle=f"The five players of {SOURCE}, over {lab.games(GAMES):,} games a pairing. "
         f"{field.plan.setting.describe()} Ranges in brackets are 95% intervals.",
         lead=[
-            f"The {len(ours)} win rates are within {rate_gap:.1f} points of the published ones.",
-            f"The first player's win rates are within {first_gap:.1f} points.",
-            f"The median game lengths are within {turn_gap:g} turns."
+            f"The {len(ours)} win rates differ from the study's by up to {rate_gap:.1f} points.",
+            f"The first player's win rates differ by up to {first_gap:.1f} points.",
+            f"The largest difference in a game's median number of turns is {turn_gap:g}."
             if turn_gap
             else "Every median game length is the same.",
         ],

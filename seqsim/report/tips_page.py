@@ -23,8 +23,8 @@ from seqsim.wording import counted
 _PLAYERS: dict[Player, str] = {
     "beginner": "The beginner adds to its longest line, takes any win, and knows none of the tips. "
     "Each row gives it one.",
-    "expert": "The expert weighs every line with the cards in its hand, and follows all the tips. "
-    "Each row is what it loses when one is taken away.",
+    "expert": "The expert weighs every line with the cards in its hand, and follows each tip where "
+    "it judges that it pays. Each row is what it loses when one is taken away.",
 }
 _COLOURS: dict[Player, str] = {"beginner": PALETTE[0], "expert": PALETTE[1]}
 
@@ -39,14 +39,14 @@ def tips_page(findings: TipsFindings) -> Page:
     )
 
 
-def tips_sections(findings: TipsFindings, prefix: str = "") -> list[Section]:
-    """The chart, the tables and the readings. `prefix` starts the chart's name."""
+def tips_sections(findings: TipsFindings, *, name_folders: bool = True) -> list[Section]:
+    """The chart, the tables and the readings. `name_folders` says where each run is kept."""
     description = "The effect of each tip with its interval, as in the tables below."
-    chart = Chart(f"{prefix}tips", tips_chart(findings), description)
+    chart = Chart("tips", tips_chart(findings), description)
     return [
         Section("The tips at a glance", [chart, Paragraph(effect_definition(findings))]),
         *(_player_section(findings, player) for player in QUESTIONS),
-        _readings_section(findings),
+        _readings_section(findings, name_folders),
     ]
 
 
@@ -72,18 +72,19 @@ def _player_section(findings: TipsFindings, player: Player) -> Section:
     return Section(QUESTIONS[player], [Paragraph(_PLAYERS[player]), table])
 
 
-def _readings_section(findings: TipsFindings) -> Section:
+def _readings_section(findings: TipsFindings, name_folders: bool) -> Section:
     blocks: list[Block] = [
         Paragraph("A four is a live line that lacks one chip, whatever the length of a Sequence.")
     ]
     for tip in filter(findings.on, TIPS):
-        readings = [_reading(each) for each in findings.on(tip)]
+        readings = [_reading(each, name_folders) for each in findings.on(tip)]
         blocks += [Paragraph(f"Tip {tip}: {TIPS[tip]}."), Bullets(readings)]
     return Section("The exact readings", blocks)
 
 
-def _reading(each: TipEffect) -> str:
+def _reading(each: TipEffect, name_folder: bool) -> str:
+    folder = f", in {each.trial.run}" if name_folder else ""
     return (
         f"{each.trial.name} ({each.trial.player}). {each.trial.reading} "
-        f"Played as {each.follower} against {each.control}, in {each.trial.run}."
+        f"Played as {each.follower} against {each.control}{folder}."
     )

@@ -1,5 +1,7 @@
 """The tips in words and cells, and on the terminal."""
 
+from itertools import permutations
+
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -49,20 +51,32 @@ def effect_definition(findings: TipsFindings) -> str:
 
 def tips_sentences(findings: TipsFindings) -> list[str]:
     """The tips that help, those that do harm, and those that cannot apply."""
-    sentences = [_best(findings, player) for player in QUESTIONS]
-    sentences += [
-        f"Tip {each.trial.tip} hurts {_someone(each.trial.player)} when read as {_told(each)}."
-        for each in findings.effects
-        if each.verdict == "hurts"
-    ]
+    sentences = [_best(findings, player) for player in QUESTIONS] + pitfalls(findings)
     measured = {each.trial.tip for each in findings.effects}
     clear = {each.trial.tip for each in findings.effects if each.effect.excludes(0)}
     if unclear := sorted(measured - clear):
         tips = f"tip{'s' if len(unclear) > 1 else ''} {listed(unclear)}"
-        sentences.append(f"For both players, any effect of {tips} is too small to tell.")
+        sentences.append(f"In every comparison, any effect of {tips} is too small to tell.")
     return sentences + [
         f"Tip {tip} ({TIPS[tip]}) cannot apply, so was not measured: {reason}."
         for tip, reason in findings.skipped.items()
+    ]
+
+
+def pitfalls(findings: TipsFindings) -> list[str]:
+    """The readings that hurt, then those that are clearly worse than another of the same tip."""
+    harmful = [
+        f"Tip {each.trial.tip} hurts {_someone(each.trial.player)} when read as {_told(each)}."
+        for each in findings.effects
+        if each.verdict == "hurts"
+    ]
+    return harmful + [
+        f"The reading of tip {worse.trial.tip} matters to {_someone(worse.trial.player)}. It does "
+        f"worse with {_told(worse)} than with {_told(better)}."
+        for tip in TIPS
+        for worse, better in permutations(findings.on(tip), 2)
+        if (worse.trial.player, worse.control) == (better.trial.player, better.control)
+        and worse.effect.high < better.effect.low
     ]
 
 
@@ -106,4 +120,6 @@ def _best(findings: TipsFindings, player: Player) -> str:
     best = max(helpful, key=lambda each: each.effect.value)
     tips = sorted({each.trial.tip for each in helpful})
     subject = f"Tips {listed(tips)} help" if len(tips) > 1 else f"Tip {tips[0]} helps"
-    return f"{subject} {_someone(player)}. The largest effect measured is {_told(best)}."
+    is_mixed = any(each.trial.tip in tips and each not in helpful for each in findings.of(player))
+    proviso = ", though not clearly in every reading" if is_mixed else ""
+    return f"{subject} {_someone(player)}{proviso}. The largest effect measured is {_told(best)}."

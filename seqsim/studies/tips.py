@@ -54,7 +54,8 @@ _BEGINNER = (
         1,
         "beginner",
         "Count corners and favour them",
-        "A line through a corner counts one chip more, and then half as much again.",
+        "A line through a corner counts one chip more, and is preferred to any other line of "
+        "that length.",
         "corners=true,favour_corners=true",
     ),
     Reading(
@@ -70,7 +71,7 @@ _BEGINNER = (
         "beginner",
         "Save Jacks to finish or block",
         "A two-eyed Jack is saved to finish a Sequence, but always fills the gap of an opposing "
-        "four, unless there is a win to take.",
+        "four, even if an ordinary card could, unless there is a win to take.",
         "save_two_eyed=true,block_fours=true",
     ),
     Reading(
@@ -85,8 +86,8 @@ _BEGINNER = (
         4,
         "beginner",
         "Build lines that cross",
-        "A chip is worth its best line in each of the four directions, added up. The control "
-        "sees only the best one.",
+        "A move is worth its best line in each direction, added up, and each chip makes a line "
+        "worth four times as much. The control sees only the best line of all.",
         "crossings=true",
     ),
     Reading(
@@ -94,15 +95,15 @@ _BEGINNER = (
         "beginner",
         "Avoid played-out gaps",
         "A line counts half for each gap whose cards are all in the discards, including the gap "
-        "that a one-eyed Jack would open.",
+        "that a one-eyed Jack would open. Two such gaps cancel one chip.",
         "watch_discards=true",
     ),
     Reading(
         5,
         "beginner",
         "Also remove played-out chips",
-        "Both players follow tip 3. The follower avoids played-out gaps, and breaks a four at a "
-        "chip whose cards are all in the discards, so that only a two-eyed Jack can mend it.",
+        "Both players follow tip 3. The follower avoids played-out gaps, and breaks a four if it "
+        "can at a chip whose cards are all in the discards, which only a two-eyed Jack can mend.",
         "break_fours=true,watch_discards=true",
         "break_fours=true",
     ),
@@ -119,37 +120,42 @@ _EXPERT = (
         1,
         "expert",
         "Count a corner as a chip",
-        "The control takes a corner for a space still to fill, though it sees a move that "
-        "finishes a Sequence there.",
+        "In weighing lines, its own and opposing ones, the control takes a free corner for a "
+        "space still to fill. It still takes a win there, and stops a four that would lose.",
         control="corners=false",
     ),
     Reading(
         2,
         "expert",
         "Save two-eyed Jacks",
-        "The control puts no price on a two-eyed Jack, so plays one as soon as that makes the "
-        "best move.",
+        "The follower keeps a two-eyed Jack to finish a Sequence or to make or block a four, and "
+        "weighs even those against keeping it. The control puts no price on one and makes no "
+        "plans for it, so plays it as soon as that is the best move.",
         control="save_two_eyed=false",
     ),
     Reading(
         3,
         "expert",
         "Break fours with one-eyed Jacks",
-        "The control never uses a one-eyed Jack on an opposing four while it has another move.",
+        "The follower stops a four that would lose the game, and weighs breaking any other. The "
+        "control never uses a one-eyed Jack on a four while it has another move, but still blocks "
+        "with other cards and breaks shorter lines.",
         control="break_fours=false",
     ),
     Reading(
         4,
         "expert",
         "Build lines that cross",
-        "The control values a move by its best direction, not by all its lines together.",
+        "Both in building and in blocking, the control values a move by its best direction "
+        "alone. The follower counts the other directions too.",
         control="crossings=false",
     ),
     Reading(
         5,
         "expert",
         "Watch the discards",
-        "The control forgets the discards, and supposes that any card outside its hand may come.",
+        "The follower weighs every gap by the copies of its card that are left, so it also knows "
+        "when it holds the last. The control supposes that any copy outside its hand may come.",
         control="watch_discards=false",
     ),
     Reading(
@@ -172,7 +178,7 @@ def plan_tips(rules: Rules, games: int) -> tuple[TipsPlan, list[Reading]]:
             "Give --rules an edition of Sequence, or leave it out."
         )
     skipped = idle_tips(rules)
-    readings = [reading for reading in READINGS if reading.tip not in skipped]
+    readings = [each for each in READINGS if each.tip not in skipped and _has_control(each, rules)]
     trials = tuple(
         TipTrial(
             run=run_name(number, "tip", each.tip, each.player),
@@ -184,6 +190,11 @@ def plan_tips(rules: Rules, games: int) -> tuple[TipsPlan, list[Reading]]:
         for number, each in enumerate(readings, 1)
     )
     return TipsPlan(games=games, comparisons=trials, skipped=skipped), readings
+
+
+def _has_control(reading: Reading, rules: SequenceRules) -> bool:
+    """The expert's switch only makes it overlook corners that are free."""
+    return (reading.tip, reading.player) != (1, "expert") or rules.corners == "free"
 
 
 def idle_tips(rules: SequenceRules) -> dict[int, str]:

@@ -106,6 +106,11 @@ def tips_findings(plan: TipsPlan, runs: Sequence[RunFolder]) -> TipsFindings:
         effects.append(TipEffect(trial, typed[FOLLOWER], typed[CONTROL], run.plan.games, effect))
         if _never_mattered(tally):
             notes.append(f"For the {trial.player}, “{trial.name}” changed the score of no deal.")
+    if {trial.player for trial in plan.comparisons if trial.tip == 1} == {"beginner"}:
+        notes.append(
+            "Tip 1 was not measured for the expert: with no free corner to overlook, its control "
+            "would play the same. The beginner's follower counts a corner before it is claimed."
+        )
     return TipsFindings(runs[0].plan.setting, effects, plan.skipped, notes)
 
 

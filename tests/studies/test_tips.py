@@ -70,3 +70,9 @@ def test_tips_that_cannot_apply_are_left_out(edition, changes, idle):
     assert idle_tips(rules).keys() == idle
     plan, _ = plan_tips(rules, 100)
     assert {trial.tip for trial in plan.comparisons} == TIPS.keys() - idle
+
+
+def test_the_expert_has_no_control_for_corners_that_must_be_claimed():
+    plan, readings = plan_tips(load_rules("classic", None, {"corners": "claimed"}), 100)
+    assert {trial.player for trial in plan.comparisons if trial.tip == 1} == {"beginner"}
+    assert len(plan.comparisons) == len(readings) == len(READINGS) - 1
