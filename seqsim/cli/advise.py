@@ -10,8 +10,8 @@ from seqsim.cli.output import console, examples, print_json
 from seqsim.errors import InputError
 
 EXAMPLES = examples(
-    'seqsim advise --hand "7H JD 2S" --mine "C5 D5 E5" --theirs "B2 B3"',
-    'seqsim advise --hand "7H JD 2S" --position board.txt --colour green --players 4',
+    'seqsim advise --hand "7H JD 2S 9C KD 8S AC" --mine "C5 D5" --theirs "B2 B3"',
+    'seqsim advise --hand "7H JD 2S 9C KD 8S" --position board.txt --players 4',
 )
 DEFAULT_GAMES = "50k"
 MAX_GAMES = 10_000_000

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.output import console, print_json
+from seqsim.cli.output import console, print_json, with_bounds
 
 if TYPE_CHECKING:
     from seqsim.studies.checking import Checkup
@@ -21,12 +21,10 @@ _DOES_NOT_REPEAT = (
 def check(
     entrants: Annotated[list[str], options.entrant_argument("What to test.")],
     games: Annotated[
-        str | None, options.games_option("Games against random; else as many as take two seconds")
+        str | None, options.games_option("Games against random", "as many as take two seconds")
     ] = None,
     seed: options.Seed = "0",
-    rules: Annotated[
-        str | None, typer.Option(metavar="NAME|FILE", help="Else those of each entrant's own game.")
-    ] = None,
+    rules: Annotated[str | None, options.rules_option("each entrant's own game")] = None,
     board: options.Board = None,
     settings: options.Settings = None,
     time_limit: options.TimeLimit = 10,
@@ -55,7 +53,7 @@ def check(
                 _print_finding(findings[-1], checkup)
     failed = sum(not finding["passed"] for finding in findings)
     if as_json:
-        print_json({"entrants": findings})
+        print_json({"seed": number, "entrants": findings})
     elif len(findings) > 1:
         console().print(f"\n{len(findings) - failed} of {len(findings)} passed.", style="bold")
     if failed:
@@ -110,7 +108,7 @@ def _finding(checkup: "Checkup", typed: str, rules: list[Any], time_limit: float
         "repeats": checkup.repeats,
         "games_per_second": checkup.games_per_second,
         "games": checkup.games,
-        **dict(zip(("score", "low", "high"), checkup.score or [None] * 3, strict=True)),
+        **with_bounds("score", checkup.score),
         "problems": problems,
     }
 

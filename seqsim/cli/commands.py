@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from seqsim.cli.options import NO_VALUE
 from seqsim.cli.output import examples
 from seqsim.version import VERSION
 
@@ -24,7 +25,7 @@ app = typer.Typer(
     epilog=examples(
         "seqsim tournament",
         "seqsim strategies new mine && seqsim match mine.py greedy",
-        'seqsim advise --hand "7H JD 2S" --mine "C5 D5 E5" --theirs "B2 B3"',
+        'seqsim advise --hand "7H JD 2S 9C KD 8S AC" --mine "C5 D5" --theirs "B2 B3"',
     ),
 )
 
@@ -40,7 +41,11 @@ def _seqsim(
     _version: Annotated[
         bool,
         typer.Option(
-            "--version", help="Print the version.", callback=_print_version, is_eager=True
+            "--version",
+            metavar=NO_VALUE,
+            help="Print the version.",
+            callback=_print_version,
+            is_eager=True,
         ),
     ] = False,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.output import console, examples, print_json
+from seqsim.cli.output import console, examples, print_json, with_bounds
 
 if TYPE_CHECKING:
     from seqsim.studies.matching import MatchResult
@@ -58,8 +58,9 @@ def command(
             result = play_match(arena, folder, first, draft.plan.deals, margin)
             finish(arena, folder)
     if as_json:
-        score = dict(zip(("score", "low", "high"), result.score, strict=True))
-        print_json({"verdict": result.verdict, "games": result.games, **score, "run": str(path)})
+        outcome = {"verdict": result.verdict, "games": result.games}
+        score = with_bounds("score", result.score)
+        print_json({"run": str(path), "seed": setting.seed, **outcome, **score})
     else:
         _print_result(result, first, second, margin)
         console().print(f"The games are in {path}", soft_wrap=True)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from seqsim.tournament.options import Setting
 
 _GAME, _RUNNING = "The game", "Running it"
+NO_VALUE = ""  # For a switch, which Typer would otherwise show as taking a <bool>.
 
 
 def _strategy_names(incomplete: str) -> list[str]:
@@ -33,9 +34,21 @@ def entrant_argument(help: str, metavar: str = "ENTRANT") -> Any:
     )
 
 
-def games_option(help: str) -> Any:
+def games_option(help: str, otherwise: str = "") -> Any:
     """`--games`, with what it counts in this command."""
-    return typer.Option("--games", metavar="N", help=f"{help}: 5000, 250k, 2M.")
+    ending = f"; else {otherwise}" if otherwise else ""
+    return typer.Option("--games", metavar="N", help=f"{help}: 5000, 250k, 2M{ending}.")
+
+
+def rules_option(otherwise: str = "") -> Any:
+    """`--rules`, with what is played without it where no default says so."""
+    ending = f"; else {otherwise}" if otherwise else ""
+    return typer.Option(
+        metavar="NAME|FILE",
+        help=f"An edition or game that 'seqsim rules' lists, or a rules file{ending}.",
+        autocompletion=_edition_names,
+        rich_help_panel=_GAME,
+    )
 
 
 Entrants = Annotated[
@@ -46,6 +59,9 @@ Entrants = Annotated[
     ),
 ]
 RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.", show_default=False)]
+RunOrStudyPath = Annotated[
+    Path, typer.Argument(metavar="RUN", help="The folder of a run or a study.", show_default=False)
+]
 Games = Annotated[str, games_option("Games for each pairing")]
 Seed = Annotated[str, typer.Option(metavar="N", help="Decides every game; 'random' picks one.")]
 Against = Annotated[
@@ -60,7 +76,7 @@ Out = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A new or empty folder to write; else one under runs/."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+Json = Annotated[bool, typer.Option("--json", metavar=NO_VALUE, help="Print only JSON.")]
 
 Players = Annotated[
     int | None,
@@ -70,15 +86,7 @@ Sides = Annotated[
     int | None,
     typer.Option(metavar="N", help="Sides that they form; else the fewest.", rich_help_panel=_GAME),
 ]
-Rules = Annotated[
-    str,
-    typer.Option(
-        metavar="NAME|FILE",
-        help="An edition or game that 'seqsim rules' lists, or a rules file.",
-        autocompletion=_edition_names,
-        rich_help_panel=_GAME,
-    ),
-]
+Rules = Annotated[str, rules_option()]
 Board = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Another layout, as CSV.", rich_help_panel=_GAME),

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from seqsim.api.run import Run
+    from seqsim.stats.intervals import Interval
 
 # Piped output is read by programs and pagers, for which a wrapped line is a broken one.
 _PIPED_WIDTH = 160
@@ -25,6 +26,11 @@ def console() -> "Console":
 def print_json(value: object) -> None:
     """One value on one line."""
     print(json.dumps(value, allow_nan=False))
+
+
+def with_bounds(key: str, interval: "Interval | None") -> dict[str, float | None]:
+    """An estimate as JSON has it: under `key`, with `low` and `high`."""
+    return dict(zip((key, "low", "high"), interval or (None, None, None), strict=True))
 
 
 def examples(*commands: str) -> str:

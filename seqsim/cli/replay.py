@@ -17,7 +17,8 @@ def command(
         typer.Argument(metavar="GAME", help="An id, or a range such as 0-999.", show_default=False),
     ],
     boards: Annotated[
-        bool, typer.Option("--boards", help="Draw the table after every move.")
+        bool,
+        typer.Option("--boards", metavar=options.NO_VALUE, help="Draw the table after every move."),
     ] = False,
     time_limit: options.OtherTimeLimit = None,
     as_json: options.Json = False,

@@ -9,7 +9,7 @@ from seqsim.cli.output import console, examples
 EXAMPLES = examples("seqsim report runs/class")
 
 
-def command(run: options.RunPath) -> None:
+def command(run: options.RunOrStudyPath) -> None:
     """Write the report of a run or a study, as HTML and Markdown with charts."""
     from seqsim.api.studies import is_study, write_study_report
 

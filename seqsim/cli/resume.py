@@ -12,7 +12,7 @@ EXAMPLES = examples("seqsim resume runs/class", "seqsim resume runs/class --game
 
 
 def command(
-    run: options.RunPath,
+    run: options.RunOrStudyPath,
     games: Annotated[str | None, options.games_option("Extend to so many games a pairing")] = None,
     workers: options.Workers = None,
     cluster: options.Cluster = None,

@@ -7,11 +7,12 @@ import typer
 from seqsim.cli import options
 from seqsim.cli.check import check
 from seqsim.cli.output import console, examples, print_json
+from seqsim.errors import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from seqsim.plugins.definition import Value
+    from seqsim.plugins.definition import Definition, Value
 
 EXAMPLES = examples(
     "seqsim strategies",
@@ -30,9 +31,12 @@ command = typer.Typer(invoke_without_command=True)
 def list_strategies(context: typer.Context, as_json: options.Json = False) -> None:
     """List the bundled strategies, start a bot of your own, or test some."""
     if context.invoked_subcommand:
+        if as_json:
+            raise InputError(
+                f"--json before '{context.invoked_subcommand}' would do nothing. Give it to "
+                "'seqsim strategies' alone, or after 'check'."
+            )
         return
-    from dataclasses import asdict
-
     from seqsim.games.spec import find_game, game_names
     from seqsim.plugins.finding import bundled
     from seqsim.plugins.in_process import read_definition
@@ -41,9 +45,7 @@ def list_strategies(context: typer.Context, as_json: options.Json = False) -> No
     games = sorted(game_names(), key=lambda game: find_game(game).bundled_folder)
     found = {game: {name: read_definition(name, game) for name in bundled(game)} for game in games}
     if as_json:
-        everyone = [
-            {"name": name, **asdict(found[game][name])} for game in games for name in found[game]
-        ]
+        everyone = [_entry(*each) for game in games for each in found[game].items()]
         print_json({"strategies": everyone})
         return
     screen = console()
@@ -73,7 +75,7 @@ def show(
     definition, screen = read_definition(entrant, known_game(game)), console()
     screen.print(entrant, style="bold")
     screen.print(f"{definition.description}\n")
-    table = new_table("Parameter", "Default", "", left=(0, 2))
+    table = new_table("Parameter", "Default", "Meaning", left=(0, 2))
     for name, value in definition.parameters.items():
         add_row(table, name, value_text(value), "")
     for name, value in definition.habits.items():
@@ -103,6 +105,18 @@ def new(
 command.command(
     epilog=examples("seqsim strategies check mine.py", "seqsim strategies check class/*")
 )(check)
+
+
+def _entry(name: str, definition: "Definition") -> dict[str, object]:
+    return {
+        "name": name,
+        "game": definition.game,
+        "description": definition.description,
+        "form": "picker" if definition.picks else "scorer",
+        "compiled": definition.compiled,
+        "parameters": definition.parameters,
+        "engine_parameters": definition.habits,
+    }
 
 
 def _settings(values: "Mapping[str, Value]", most: int) -> str:

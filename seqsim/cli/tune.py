@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.output import console, examples, print_json
+from seqsim.cli.output import console, examples, print_json, with_bounds
 
 if TYPE_CHECKING:
     from seqsim.studies.tuning import Tuned
@@ -61,13 +61,14 @@ def command(
         return
     print_json(
         {
+            "seed": setting.seed,
             "entrant": tuned.entrant,
             "parameters": {name: float(value) for name, value in tuned.values.items()},
-            **dict(zip(("gain", "low", "high"), tuned.gain, strict=True)),
+            **with_bounds("gain", tuned.gain),
             "games": tuned.fresh_games,
             "search_games": tuned.search_games,
-            "before": dict(zip(("score", "low", "high"), tuned.before, strict=True)),
-            "after": dict(zip(("score", "low", "high"), tuned.after, strict=True)),
+            "before": with_bounds("score", tuned.before),
+            "after": with_bounds("score", tuned.after),
         }
     )
 

@@ -26,7 +26,7 @@ def command(
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check the guide's figures and the engine's shuffle against the exact odds, and plot them."""
+    """Check often-quoted figures, and the engine's shuffle, against the exact odds."""
     from seqsim.tournament.folder import check_unused, new_folder
     from seqsim.tournament.options import Conditions, parse_count
     from seqsim.tournament.progress import Progress
@@ -43,7 +43,7 @@ def command(
     with new_folder(out, "verify") as folder:
         write_verification(verification, page, folder)
     if as_json:
-        print_json({"folder": str(folder), **verification.summary()})
+        print_json({"folder": str(folder), "seed": setting.seed, **verification.summary()})
     else:
         screen = console()
         print_page(screen, page)

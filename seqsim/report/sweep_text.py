@@ -16,8 +16,8 @@ TITLES: dict[Measure, str] = {
     "edge": "Strongest entrant's edge",
 }
 UNITS = (
-    "Advantage and edge are percentage points above an even share, which is 50% with two sides "
-    "and 33.3% with three. Brackets hold 95% intervals."
+    "The first mover's advantage and the edge are percentage points above an even share, which is "
+    "50% with two sides and 33.3% with three. Brackets hold 95% intervals."
 )
 _SUBJECTS: dict[Measure, str] = {
     "turns": "The mean length of a game",

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-COMPILING = "Compiling to machine code; this is needed only once."
+COMPILING = "Compiling what is new to machine code, which is kept for next time."
 
 _FORECAST_AFTER = 5.0
 _WORTH_FORECASTING = 30.0

@@ -17,6 +17,7 @@ def test_json_and_files():
     printed = json.loads(outcome.out)
     claims = {claim["id"]: claim for claim in printed["claims"]}
     assert (outcome.code, printed["holds"], printed["games"], len(claims)) == (0, True, 20_000, 17)
+    assert list(printed) == ["folder", "seed", "games", "holds", "claims", "other_checks"]
     assert all(list(claim) == FIELDS and claim["holds"] for claim in claims.values())
     assert list(claims["lines"].values()) == ["lines", 192, 192, None, None, None, True]
     assert [claims["fewest-chips-corners"][key] for key in ("claimed", "exact")] == [None, 8]

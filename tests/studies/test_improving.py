@@ -71,6 +71,9 @@ def test_the_listing_has_every_bundled_strategy():
     expected = {(game, name) for game in game_names() for name in bundled(game)}
     assert {(each["game"], each["name"]) for each in listed} == expected
     assert all(each["description"] for each in listed)
+    keys = ["name", "game", "description", "form", "compiled", "parameters", "engine_parameters"]
+    assert all(list(each) == keys for each in listed)
+    assert_refused(cli("strategies", "--json", "show", "greedy"), "--json before 'show'")
     assert "always_block" in cli("strategies", "show", "jack-hoarding").out
 
 
@@ -87,6 +90,7 @@ def test_match(arguments, verdict, most_games):
     done = cli("match", *arguments.split(), "--workers", 1, "--json")
     result = json.loads(done.out)
     assert (done.code, result["verdict"]) == (0, verdict)
+    assert list(result) == ["run", "seed", "verdict", "games", "score", "low", "high"]
     assert result["low"] < result["high"]
     assert result["games"] == len(open_run(result["run"]).games) <= most_games
 
@@ -103,7 +107,7 @@ def test_tune_keeps_to_the_parameters_and_range_given():
     done = cli("tune", start, "--param", "defend=0:0.1", "--games", 4000, "--workers", 1, "--json")
     result = json.loads(done.out)
     assert 0 <= result["parameters"].pop("defend") <= 0.1
-    assert result["parameters"] == {}
+    assert (result["parameters"], result["seed"]) == ({}, 0)
     assert result["entrant"].endswith(",save_jacks=true")
 
 

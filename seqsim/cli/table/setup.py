@@ -12,6 +12,7 @@ from seqsim.errors import InputError, suggest
 from seqsim.games.board_picture import COLOURS
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.spec import find_game
+from seqsim.tournament.progress import COMPILING
 
 
 def sequence_rules(
@@ -42,7 +43,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, _event: object) -> None:
         if not self._is_given:
             self._is_given = True
-            print("Compiling to machine code; this is needed only once.", file=sys.stderr)
+            print(COMPILING, file=sys.stderr)
 
     def on_end(self, _event: object) -> None:
         """Numba requires this, but there is nothing to say."""
