@@ -1,4 +1,4 @@
-"""What a strategy for Sequence Dice imports. Mark it `@strategy(game="dice")`."""
+"""What a strategy for Sequence Dice imports."""
 
 from seqsim.games.board import EMPTY
 from seqsim.games.board_helpers import (
@@ -11,9 +11,9 @@ from seqsim.games.board_helpers import (
     line_cell,
     line_count,
     line_length,
-    line_through,
     lines_needing,
     lines_through,
+    nth_line_through,
 )
 from seqsim.games.dice.helpers import (
     block,
@@ -41,7 +41,7 @@ from seqsim.games.table_helpers import (
     turns_played,
     winner,
 )
-from seqsim.plugins.decorator import strategy
+from seqsim.plugins import decorator
 
 __all__ = [
     "EMPTY",
@@ -67,12 +67,12 @@ __all__ = [
     "line_cell",
     "line_count",
     "line_length",
-    "line_through",
     "lines_needing",
     "lines_through",
     "my_seat",
     "my_side",
     "notes",
+    "nth_line_through",
     "number_at",
     "pick",
     "player_count",
@@ -86,3 +86,5 @@ __all__ = [
     "winner",
     "wins",
 ]
+
+strategy = decorator.for_game(decorator.strategy, "dice")

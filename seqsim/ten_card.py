@@ -1,4 +1,4 @@
-"""What a strategy for ten-card sequence imports. Mark it `@strategy(game="ten-card")`."""
+"""What a strategy for ten-card sequence imports."""
 
 from seqsim.games.table_helpers import (
     chance,
@@ -43,7 +43,7 @@ from seqsim.games.ten_card.state import (
     Move,
     View,
 )
-from seqsim.plugins.decorator import strategy
+from seqsim.plugins import decorator
 
 __all__ = [
     "ACE",
@@ -85,3 +85,5 @@ __all__ = [
     "unseen",
     "winner",
 ]
+
+strategy = decorator.for_game(decorator.strategy, "ten-card")

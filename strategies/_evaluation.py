@@ -27,9 +27,9 @@ from seqsim import (
     line_cell,
     line_gain,
     line_length,
-    line_through,
     lines_through,
     my_side,
+    nth_line_through,
     past_move,
     sequences_needed,
     side_count,
@@ -60,7 +60,9 @@ TABLE_ROWS = 10
 OVERLAPPING, CROSSING, CROSSING_AT_LAST, FORKING = range(4)  # The columns of SUMMING.
 
 # Where each table starts. They come in pairs: one for my lines, then one for opposing lines.
-PLAYING_CARD, KEEPING_CARD, PLAYING_TWO_EYED, PLAYING_ONE_EYED = range(3, 83, 2 * TABLE_ROWS)
+PLAYING_CARD, KEEPING_CARD, PLAYING_TWO_EYED, PLAYING_ONE_EYED = (
+    PRICE_FACTORS + 1 + pair * 2 * TABLE_ROWS for pair in range(4)
+)
 
 
 class Outlook(NamedTuple):
@@ -88,7 +90,11 @@ def gap_kind(view: View, card: int, watch_discards: bool) -> int:
 
 
 def look(
-    view: View, corners: bool, save_two_eyed: bool, crossings: bool, watch_discards: bool
+    view: View,
+    corners: bool = True,
+    save_two_eyed: bool = True,
+    crossings: bool = True,
+    watch_discards: bool = True,
 ) -> Outlook:
     """Takes in the board and the hand."""
     spaces = np.empty(cell_count(view), np.uint8)
@@ -126,7 +132,7 @@ def lines_worth(
     direction = 0
     spaces, by_gap = outlook.spaces, weights[table + BY_EACH_GAP]
     for index in range(lines_through(view, move.cell)):
-        line = line_through(view, move.cell, index)
+        line = nth_line_through(view, move.cell, index)
         if not (line_gain(view, move, line) > 0 if reopens else is_live(view, line, side)):
             continue
 

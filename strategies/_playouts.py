@@ -76,9 +76,7 @@ def plain_move(view: View) -> Move:
 
 def expert_move(view: View, weights: Weights) -> Move:
     """The move of `expert`."""
-    return best_move(
-        view, look(view, True, True, True, True), weights, candidates(view, True, True)
-    )
+    return best_move(view, look(view), weights, candidates(view))
 
 
 def play_out(world: View, side: int, weights: Weights, last_turn: int) -> None:

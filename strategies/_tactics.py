@@ -20,10 +20,10 @@ from seqsim import (
     line_cell,
     line_count,
     line_length,
-    line_through,
     lines_needing,
     lines_through,
     my_side,
+    nth_line_through,
     sequences_needed,
     side_count,
     stops_four,
@@ -52,7 +52,7 @@ def would_win(view: View, cell: int, side: int) -> bool:
     """Whether a chip on a cell would give a side all the Sequences that it needs."""
     sequences = direction = fours = 0
     for index in range(lines_through(view, cell)):
-        line = line_through(view, cell, index)
+        line = nth_line_through(view, cell, index)
         if is_live(view, line, side) and gaps(view, line, side) == 1:
             if direction_of(view, line) != direction:
                 direction, fours = direction_of(view, line), 0
@@ -77,7 +77,7 @@ def saves_game(view: View, cell: int) -> bool:
     for rival in range(side_count(view)):
         stopped = threats = 0
         for index in range(lines_through(view, cell) * (rival != my_side(view))):
-            stopped += is_threat(view, line_through(view, cell, index), rival)
+            stopped += is_threat(view, nth_line_through(view, cell, index), rival)
         if stopped:
             for line in range(line_count(view)):
                 threats += is_threat(view, line, rival)
@@ -105,7 +105,7 @@ def urgency(view: View, move: Move, save_two_eyed: bool, break_fours: bool) -> i
     return WASTEFUL if is_saved and not deserves_jack(view, move) else ORDINARY
 
 
-def candidates(view: View, save_two_eyed: bool, break_fours: bool) -> list[Move]:
+def candidates(view: View, save_two_eyed: bool = True, break_fours: bool = True) -> list[Move]:
     """The most urgent of the legal moves."""
     moves = legal_moves(view)
     most, count = FORBIDDEN, 0

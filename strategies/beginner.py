@@ -14,14 +14,16 @@ from seqsim import (
     line_cell,
     line_gain,
     line_length,
-    line_through,
     lines_through,
     my_side,
+    nth_line_through,
     stops_four,
     strategy,
     unseen,
     wins,
 )
+
+from ._hand import has_two_eyed
 
 # Lines are worth less than 10 in all, so each of these outranks everything below it.
 URGENT = 10_000.0
@@ -56,11 +58,10 @@ def beginner(
         return math.inf
     finished = FINISH * finishes(view, move)
     score = finished or lines_worth(view, move, corners, favour_corners, crossings, watch_discards)
-    if is_two_eyed(view, move.card):
-        if block_fours and stops_four(view, move):
-            return URGENT + score
-        if save_two_eyed and not finished:
-            return LAST_RESORT + score
+    if block_fours and move.kind != REMOVE and stops_four(view, move) and has_two_eyed(view):
+        return URGENT + score  # If the gap's own card is in the hand, it wins the tie.
+    if save_two_eyed and is_two_eyed(view, move.card) and not finished:
+        return LAST_RESORT + score
     if break_fours and move.kind == REMOVE and stops_four(view, move):
         stays_broken = watch_discards and is_played_out(view, move.cell)
         return URGENT + LASTING * stays_broken + score
@@ -74,7 +75,7 @@ def lines_worth(
     crossed = best = 0.0
     direction = 0
     for index in range(lines_through(view, move.cell)):  # They come a direction at a time.
-        line = line_through(view, move.cell, index)
+        line = nth_line_through(view, move.cell, index)
         if not line_gain(view, move, line):
             continue
         step = line_cell(view, line, 1) - line_cell(view, line, 0)

@@ -6,8 +6,8 @@ from seqsim import (
     gain,
     has_corner,
     line_gain,
-    line_through,
     lines_through,
+    nth_line_through,
     strategy,
     wins,
 )
@@ -23,7 +23,7 @@ def corner_seeking(view: View, move: Move, weight: float = 1.5) -> float:
         return math.inf
     score = gain(view, move)
     for index in range(lines_through(view, move.cell)):
-        line = line_through(view, move.cell, index)
+        line = nth_line_through(view, move.cell, index)
         if has_corner(view, line):
             score += (weight - 1) * line_gain(view, move, line)
     return score

@@ -31,7 +31,7 @@ CATCHING_UP = 0.045  # How much a move may yet gain, for each square root of the
 
 def shortlist(view: View, width: int) -> tuple[list[Move], Weights]:
     """The expert's favourite moves, best first, and how far each falls short of the best."""
-    outlook, moves = look(view, True, True, True, True), candidates(view, True, True)
+    outlook, moves = look(view), candidates(view)
     worths = np.array([move_worth(view, outlook, MOVE_WEIGHTS, move) for move in moves])
     top, best = worths.max(), [moves[worths.argmax()]]
     shortfalls = [0.0]

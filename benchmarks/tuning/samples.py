@@ -140,7 +140,7 @@ def _best_uses(world: View, outlook: Outlook, weights: Weights) -> list[Move]:
 
     A card's worse space is left out: its large and obvious loss would swamp the close calls.
     """
-    moves = candidates(world, True, True)
+    moves = candidates(world)
     worths = [move_worth(world, outlook, weights, move) for move in moves]
     uses = moves[:0]
     for _ in moves:
@@ -171,7 +171,7 @@ def compare_moves(world: View, side: int, weights: Weights, network: Weights, ro
     play_out(world, side, weights, side)
     count = 0
     while not is_over(world) and count + 2 <= len(rows):
-        outlook = look(world, True, True, True, True)
+        outlook = look(world)
         moves = _best_uses(world, outlook, weights)
         if len(moves) > 1:
             first = rows[count]

@@ -72,8 +72,8 @@ class Position:
             raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
         dealer = self._dealer
         dealer.shuffle(deal)
-        dealer.routine.deal(dealer.table)
-        dealer.routine.start(dealer.table)
+        dealer.entries.deal(dealer.table)
+        dealer.entries.start(dealer.table)
 
     @property
     def view(self) -> Any:
@@ -137,7 +137,7 @@ class Position:
         code = self._dealer.code_of(move)
         if code is None:
             raise InputError(f"'{self.describe(move)}' is not legal here. See legal_moves().")
-        self._dealer.routine.play(self._dealer.table, code)
+        self._dealer.entries.play(self._dealer.table, code)
 
     def __str__(self) -> str:
         text = io.StringIO()

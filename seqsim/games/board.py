@@ -7,7 +7,7 @@ is named by the bit at which it starts, so all the lines through a cell are four
 import numpy as np
 
 from seqsim.games.geometry import Geometry
-from seqsim.games.rules import MAX_BOARD_SIDE
+from seqsim.games.rules import BOARD_SIDES, MAX_BOARD_SIDE
 from seqsim.games.table import NONE, Table
 from seqsim.kernels.bits import count_bits, lowest_bit, without_lowest
 from seqsim.kernels.jit import entry, kernel
@@ -18,7 +18,6 @@ MAX_WIDTH = MAX_BOARD_SIDE
 MAX_CELLS = MAX_WIDTH * MAX_WIDTH
 MAX_RAYS = 6 * MAX_WIDTH
 MAX_LINES = 4 * MAX_CELLS
-BOARD_SIDES = 4
 DIRECTIONS = 4
 
 # Owners that are not sides.

@@ -91,10 +91,10 @@ def lines_through(view: BoardView, cell: int) -> int:
 
 
 @helper
-def line_through(view: BoardView, cell: int, index: int) -> int:
+def nth_line_through(view: BoardView, cell: int, index: int) -> int:
     """One of the lines through a cell, for `index` in `range(lines_through(view, cell))`."""
     if not 0 <= index < lines_through(view, cell):
-        raise ValueError("line_through() needs an index below lines_through(view, cell)")
+        raise ValueError("nth_line_through() needs an index below lines_through(view, cell)")
     return grid_at(board_at(view).layout).line_through[cell, index]
 
 

@@ -39,7 +39,7 @@ class Event(NamedTuple):
     drawn: int
 
 
-class Routine(NamedTuple):
+class Entries(NamedTuple):
     """The compiled entries that make a game. Each takes its state first."""
 
     deal: Kernel[..., None]  # Deals the cards.
@@ -55,7 +55,7 @@ class Dealer(ABC, Generic[GameRules, State]):
     state_type: type[State]
     view_type: ClassVar[type[Handle]]
     move_type: ClassVar[type[Any]]
-    routine: ClassVar[Routine]
+    entries: ClassVar[Entries]
 
     def __init__(self, rules: GameRules, players: int, sides: int, seed: int) -> None:
         self.rules = rules
@@ -73,7 +73,7 @@ class Dealer(ABC, Generic[GameRules, State]):
         self.clear(fresh)
         self.routines = Routines(seed=seed, fresh=ctypes.addressof(fresh))
         for name in ("deal", "start", "play"):
-            setattr(self.routines, name, getattr(self.routine, name).address)
+            setattr(self.routines, name, getattr(self.entries, name).address)
         self.view = self.view_type(fresh.real, owner=self)
         self.notes: dict[int, dict[Any, Any]] = {}
         self._moves = _Moves(self.move_type)
@@ -123,7 +123,7 @@ class Dealer(ABC, Generic[GameRules, State]):
 
     def legal_moves(self) -> list[Any]:
         """The moves of the seat whose turn it is, in the order of `Table.moves`."""
-        count = self.routine.list_moves.native(self.table)
+        count = self.entries.list_moves.native(self.table)
         codes: Any = self.table.moves
         return list(map(self._moves.__getitem__, codes[:count].tolist()))
 
@@ -132,7 +132,7 @@ class Dealer(ABC, Generic[GameRules, State]):
         if not isinstance(move, self.move_type):
             return None
         try:
-            return _pack(*move) if self.routine.is_legal(self.table, move) else None
+            return _pack(*move) if self.entries.is_legal(self.table, move) else None
         except (TypeError, ValueError, OverflowError):
             return None
 

@@ -18,6 +18,7 @@ from seqsim.wording import listed
 
 MAX_SEATS = 12
 MAX_SIDES = 6
+BOARD_SIDES = 4  # The most in a game with chips on a board.
 MAX_TURN_LIMIT = 100_000
 MAX_BOARD_SIDE = 16
 MAX_NAME = 200

@@ -1,7 +1,8 @@
 """The `@strategy` decorator. It only marks a function, which stays an ordinary one."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar, overload
+from functools import partial, wraps
+from typing import Any, NamedTuple, TypeVar, cast, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _MARK = "_seqsim_strategy"
@@ -44,6 +45,11 @@ def strategy(
         return marked
 
     return mark if function is None else mark(function)
+
+
+def for_game(decorator: Function, game: str) -> Function:
+    """`@strategy` with another default game, for that game's own module."""
+    return cast(Function, wraps(decorator)(partial(decorator, game=game)))
 
 
 def mark_of(value: object) -> Mark | None:

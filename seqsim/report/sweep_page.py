@@ -21,9 +21,9 @@ from seqsim.wording import counted, listed
 
 _NAME_WIDTH = 30
 _AXES: dict[Measure, str] = {
-    "turns": "Turns in a game, by all players together",
-    "draws": "Share of games that reached the turn limit",
-    "first_mover": "Percentage points above an even share",
+    "mean_turns": "Turns in a game, by all players together",
+    "draw_share": "Share of games that reached the turn limit",
+    "first_mover_advantage": "Percentage points above an even share",
     "edge": "Percentage points above an even share",
 }
 _METHOD = (
@@ -49,14 +49,21 @@ def sweep_page(findings: SweepFindings) -> Page:
 def sweep_sections(findings: SweepFindings, prefix: str = "") -> list[Section]:
     """The tables and charts. `prefix` starts the charts' names, for a page of several sweeps."""
     lengths = Table(
-        [findings.key, TITLES["turns"], TITLES["draws"]], sweep_table(findings, ["turns", "draws"])
+        [findings.key, TITLES["mean_turns"], TITLES["draw_share"]],
+        sweep_table(findings, ["mean_turns", "draw_share"]),
     )
     advantages = Table(*advantage_table(findings), left=[0, 3])
     return [
-        Section("Length and draws", [lengths, *_charts(findings, prefix, "turns", "draws")]),
+        Section(
+            "Length and draws", [lengths, *_charts(findings, prefix, "mean_turns", "draw_share")]
+        ),
         Section(
             "Who has the advantage",
-            [Paragraph(UNITS), advantages, *_charts(findings, prefix, "first_mover", "edge")],
+            [
+                Paragraph(UNITS),
+                advantages,
+                *_charts(findings, prefix, "first_mover_advantage", "edge"),
+            ],
         ),
     ]
 
@@ -64,7 +71,7 @@ def sweep_sections(findings: SweepFindings, prefix: str = "") -> list[Section]:
 def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
     """One measure under each value, with its interval."""
     rows = findings.having(measure)
-    is_over_even = measure in ("first_mover", "edge")
+    is_over_even = measure in ("first_mover_advantage", "edge")
     scale = 100 if is_over_even else 1
     labels = [f"{findings.key}={row.value}" for row in rows]
     note = f"{sweep_heading(findings)}. Lines are 95% intervals."
@@ -81,7 +88,7 @@ def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
         unit=_AXES[measure],
         reference=0 if is_over_even else None,
         describe=lambda estimate: cell(measure, _scaled(estimate, 1 / scale)),
-        percentages=measure == "draws",
+        percentages=measure == "draw_share",
     )
 
 

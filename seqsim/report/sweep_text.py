@@ -10,9 +10,9 @@ from seqsim.studies.sweep_findings import MEASURES, Measure, SweepFindings, Swee
 from seqsim.wording import counted, listed
 
 TITLES: dict[Measure, str] = {
-    "turns": "Mean turns",
-    "draws": "Draws",
-    "first_mover": "First mover's advantage",
+    "mean_turns": "Mean turns",
+    "draw_share": "Draws",
+    "first_mover_advantage": "First mover's advantage",
     "edge": "Strongest entrant's edge",
 }
 UNITS = (
@@ -20,12 +20,16 @@ UNITS = (
     "50% with two sides and 33.3% with three. Brackets hold 95% intervals."
 )
 _SUBJECTS: dict[Measure, str] = {
-    "turns": "The mean length of a game",
-    "draws": "The share of draws",
-    "first_mover": "The first mover's advantage",
+    "mean_turns": "The mean length of a game",
+    "draw_share": "The share of draws",
+    "first_mover_advantage": "The first mover's advantage",
     "edge": "The strongest entrant's edge",
 }
-_UNIT_WORDS: dict[Measure, str] = {"turns": " turns", "first_mover": " points", "edge": " points"}
+_UNIT_WORDS: dict[Measure, str] = {
+    "mean_turns": " turns",
+    "first_mover_advantage": " points",
+    "edge": " points",
+}
 _ABSENT = "–"
 
 
@@ -68,8 +72,8 @@ def print_sweep(console: Console, findings: SweepFindings) -> None:
     """Prints the two tables and the findings."""
     console.print(Text(printable(sweep_setting(findings))))
     heading(console, sweep_heading(findings))
-    games = new_table(findings.key, TITLES["turns"], TITLES["draws"])
-    for cells in sweep_table(findings, ["turns", "draws"]):
+    games = new_table(findings.key, TITLES["mean_turns"], TITLES["draw_share"])
+    for cells in sweep_table(findings, ["mean_turns", "draw_share"]):
         add_row(games, *cells)
     console.print(games)
     console.print()
@@ -88,8 +92,8 @@ def advantage_table(findings: SweepFindings) -> tuple[list[str], list[list[str]]
     """Headers and rows for the first mover and, unless it was self-play, the strongest entrant."""
     headers = [findings.key, "First mover"]
     if not findings.having("edge"):
-        return headers, sweep_table(findings, ["first_mover"])
-    rows = zip(findings.rows, sweep_table(findings, ["first_mover", "edge"]), strict=True)
+        return headers, sweep_table(findings, ["first_mover_advantage"])
+    rows = zip(findings.rows, sweep_table(findings, ["first_mover_advantage", "edge"]), strict=True)
     named = [[*cells, row.strongest or _ABSENT] for row, cells in rows]
     return [*headers, "Strongest's edge", "Strongest"], named
 
@@ -99,18 +103,18 @@ def _cell_of(row: SweepRow, measure: Measure) -> str:
 
 
 def _figure(measure: Measure, estimate: Interval) -> str:
-    if measure == "turns":
+    if measure == "mean_turns":
         return f"{estimate.value:.1f}"
-    if measure == "draws":
+    if measure == "draw_share":
         return percent(estimate.value, decimals_for(estimate))
     return f"{100 * estimate.value:+z.1f}"
 
 
 def _range(measure: Measure, estimate: Interval) -> str:
-    if measure == "turns":
+    if measure == "mean_turns":
         decimals = 1 if estimate.high - estimate.low >= 0.1 else 2
         return f"{estimate.low:.{decimals}f}–{estimate.high:.{decimals}f}"
-    if measure == "draws":
+    if measure == "draw_share":
         return bounds(estimate)
     decimals = decimals_for(estimate)
     return f"{100 * estimate.low:+.{decimals}f} to {100 * estimate.high:+.{decimals}f}"
@@ -118,7 +122,7 @@ def _range(measure: Measure, estimate: Interval) -> str:
 
 def _trend(findings: SweepFindings, measure: Measure) -> str:
     rows = findings.having(measure)
-    if measure == "draws" and not any(row.measures[measure].value for row in rows):
+    if measure == "draw_share" and not any(row.measures[measure].value for row in rows):
         return "No game was drawn under any value."
 
     def told(row: SweepRow) -> str:

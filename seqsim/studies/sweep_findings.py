@@ -12,7 +12,7 @@ from seqsim.studies.study import SweepPlan, cautions, finished_tally, over_even,
 from seqsim.tournament.folder import RunFolder
 from seqsim.tournament.plan import Plan
 
-Measure = Literal["turns", "draws", "first_mover", "edge"]
+Measure = Literal["mean_turns", "draw_share", "first_mover_advantage", "edge"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 
 
@@ -20,8 +20,8 @@ MEASURES: tuple[Measure, ...] = get_args(Measure)
 class SweepRow:
     """The games under one value.
 
-    `first_mover` and `edge` are scores less an even share. A measure is left out where the games
-    do not give it: there is no edge in self-play, and a forfeit has no length.
+    `first_mover_advantage` and `edge` are scores less an even share. A measure is left out where
+    the games do not give it: there is no edge in self-play, and a forfeit has no length.
     """
 
     value: str
@@ -116,11 +116,13 @@ def _strongest(plan: Plan, tally: Tally) -> str | None:
 
 
 def _measure(plan: Plan, tally: Tally, confidence: float) -> dict[Measure, Interval]:
-    measures: dict[Measure, Interval] = {"draws": tally.draws.share(confidence)}
+    measures: dict[Measure, Interval] = {"draw_share": tally.draws.share(confidence)}
     if tally.turns.games:
         turns = tally.turns.mean(confidence)
-        measures["turns"] = turns._replace(low=max(turns.low, 0.0))
-        measures["first_mover"] = over_even(tally.turn_order[0].share(confidence), plan.sides)
+        measures["mean_turns"] = turns._replace(low=max(turns.low, 0.0))
+        measures["first_mover_advantage"] = over_even(
+            tally.turn_order[0].share(confidence), plan.sides
+        )
     if strongest := _strongest(plan, tally):
         # The best of several is partly the luckiest, so the interval must hold for all of them.
         picked = 1 - (1 - confidence) / len(_contenders(plan))

@@ -70,8 +70,8 @@ _BEGINNER = (
         2,
         "beginner",
         "Save Jacks to finish or block",
-        "A two-eyed Jack is saved to finish a Sequence, but always fills the gap of an opposing "
-        "four, even if an ordinary card could, unless there is a win to take.",
+        "A two-eyed Jack is saved to finish a Sequence, but whoever holds one always fills "
+        "the gap of an opposing four, with the gap's own card if possible, unless there is a win.",
         "save_two_eyed=true,block_fours=true",
     ),
     Reading(

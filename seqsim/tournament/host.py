@@ -74,7 +74,7 @@ class Host:
     def play(self, deal: int, known: Fault | None) -> Fault | None:
         """Plays one game from Python, and leaves it on the table."""
         self._deal(deal)
-        self.dealer.routine.start(self.dealer.table)
+        self.dealer.entries.start(self.dealer.table)
         return self._play_on(deal, known, None)
 
     def record(self, game: int, known: Fault | None) -> Transcript:
@@ -90,7 +90,7 @@ class Host:
             "entrants": [self.job.contestants[each].name for each in self.job.seatings[seating]],
             **dealer.opening(),
         }
-        dealer.routine.start(dealer.table)
+        dealer.entries.start(dealer.table)
         events = dealer.news()
         self._explained.clear()
         fault = self._play_on(deal, known, events)
@@ -106,11 +106,11 @@ class Host:
             seed_generators(self.job.seed, deal)
         if not self.all_compiled:
             _seed_python(generator_seed(self.job.seed, deal))
-        self.dealer.routine.deal(self.dealer.table)
+        self.dealer.entries.deal(self.dealer.table)
 
     def _play_on(self, deal: int, known: Fault | None, events: list[Any] | None) -> Fault | None:
         dealer, table, signal = self.dealer, self.dealer.table, self._signal
-        play = dealer.routine.play.native
+        play = dealer.entries.play.native
         while table.end == PLAYING:
             move = table.forced
             if not move:

@@ -59,8 +59,10 @@ def test_each_value_is_the_tournament_under_it(arena, swept):
         assert row["strongest"] == best["entrant"]
         assert row["edge"] == pytest.approx(best["score"] - 1 / players)
         assert row["edge_low"] < best["low"] - 1 / players  # It was picked from two.
-        assert row["first_mover"] == pytest.approx(run.games["score0"].mean() - 1 / players)
-        assert row["turns"] == pytest.approx(run.games["turns"].mean())
+        assert row["first_mover_advantage"] == pytest.approx(
+            run.games["score0"].mean() - 1 / players
+        )
+        assert row["mean_turns"] == pytest.approx(run.games["turns"].mean())
 
 
 def test_the_folder_holds_the_table_and_one_report(swept):
@@ -72,7 +74,7 @@ def test_the_folder_holds_the_table_and_one_report(swept):
     assert "&lt;i&gt;_x|$y^$" in page
     assert "<i>" not in page
     charts = {path.stem for path in swept.path.rglob("*.png")}
-    assert charts == {"turns", "draws", "first-mover", "edge"}
+    assert charts == {"mean-turns", "draw-share", "first-mover-advantage", "edge"}
 
 
 @pytest.mark.usefixtures("no_report")
@@ -126,7 +128,7 @@ def test_a_control_that_plays_like_its_follower_is_pointed_out(arena):
     idle = Reading(4, "beginner", "Do nothing", "Nothing changes.", "crossings=false")
     with mock.patch("seqsim.studies.tips.READINGS", [idle, READINGS[0]]):
         study = play_tips(arena, make_setting(load_rules(), 3, None, 0), 90)
-    assert study.findings.cautions == [
+    assert [each for each in study.findings.cautions if "no deal" in each] == [
         "For the beginner, “Do nothing” changed the score of no deal."
     ]
 

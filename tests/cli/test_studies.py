@@ -42,7 +42,7 @@ def test_a_failing_entrant_stops_a_sweep_that_then_resumes_with_forfeits():
     finished = cli("resume", "it", "--on-error", "forfeit", "--workers", 1)
     assert finished.code == 0, finished
     assert "In 02-players-3, 4 games ended in a forfeit." in finished.out
-    assert studies.open_study("it").summary()["values"][1]["turns"] is None
+    assert studies.open_study("it").summary()["values"][1]["mean_turns"] is None
 
 
 @pytest.mark.parametrize(

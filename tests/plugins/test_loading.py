@@ -7,7 +7,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import seqsim.dice
+import seqsim.ten_card
 from seqsim import InputError, Position
+from seqsim.plugins.decorator import mark_of
 from seqsim.plugins.importer import import_plugin, unpack
 from seqsim.plugins.source import read_source
 from tests.support import bot, draft, rows
@@ -222,6 +225,16 @@ def test_what_will_not_compile_gets_a_short_message(arena, line, words):
 def test_a_bad_entrant_is_refused(arena, entrant, words):
     with pytest.raises(InputError, match=words):
         draft(arena, entrant)
+
+
+def test_each_games_module_marks_strategies_for_that_game():
+    for module, game in (
+        (seqsim, "sequence"),
+        (seqsim.dice, "dice"),
+        (seqsim.ten_card, "ten-card"),
+    ):
+        assert mark_of(module.strategy(lambda view: None)).game == game
+        assert mark_of(module.strategy(compiled=False)(lambda view: None)).game == game
 
 
 def test_a_folder_past_the_limit_is_refused_unread(arena):

@@ -53,7 +53,9 @@ def class_lines(name, cls):
 def command_lines(name, command):
     yield name
     for each in command.params:
-        for flag in each.opts:
+        if "completion" in each.name:  # Typer's own.
+            continue
+        for flag in each.opts if each.opts[0].startswith("-") else ["ARGUMENT"]:
             yield f"{name} {flag}" + ("" if each.default in (None, False) else f" = {each.default}")
     for inner_name, inner in getattr(command, "commands", {}).items():
         yield from command_lines(f"{name} {inner_name}", inner)

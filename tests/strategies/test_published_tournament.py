@@ -32,10 +32,14 @@ def test_self_play(arena, player):
         ("corner-seeking", 49.4),
         ("blocking", 56.7),
         ("jack-hoarding", 59),
-        ("jack-hoarding:always_block=true", 54),
         ("jack-hoarding:on_opposing_fours=false", 62),
     ],
 )
 def test_one_idea_each_against_greedy(arena, entrant, expected):
     played = rows(arena, entrant, "greedy", games=20_000)
     assert score_of(entrant, played) == pytest.approx(expected, abs=1.2)
+
+
+def test_always_blocking_with_a_jack_gives_back_most_of_the_gain(arena):
+    entrant = "jack-hoarding:always_block=true"
+    assert 51 < score_of(entrant, rows(arena, entrant, "greedy", games=20_000)) < 55

@@ -31,12 +31,12 @@ def forecasts(positions, games, seed=5, strategy="expert"):
 
     def play_until(turns):
         while game.end == PLAYING and game.turns < turns:
-            real.routine.play(game, game.forced or player.choose(real))
+            real.entries.play(game, game.forced or player.choose(real))
 
     for deal in range(positions):
         real.shuffle(deal)
-        real.routine.deal(game)
-        real.routine.start(game)
+        real.entries.deal(game)
+        real.entries.start(game)
         play_until(chance.randrange(10, 60))
         if game.end != PLAYING or game.forced:
             continue
@@ -48,7 +48,7 @@ def forecasts(positions, games, seed=5, strategy="expert"):
         arrange(typed, replace(scene, discards=likely_discards(scene, rules, 2)))
         best = adviser.advise(games, 1).moves[0]
         (move,) = MoveReader(real).read(f"{best.card} {cell_name(*best.cell)}")
-        real.routine.play(game, real.code_of(move))
+        real.entries.play(game, real.code_of(move))
         play_until(rules.turn_limit)
         yield best.chance.value, real.result()["winner"] == side
 

@@ -112,9 +112,9 @@ class Sitting:
         if any(player.needs_seeding for player in self._players.values()):
             seed_generators(seed, _DEAL)
         dealer.shuffle(_DEAL)
-        dealer.routine.deal(dealer.table)
+        dealer.entries.deal(dealer.table)
         self._hand_side_to(0)
-        dealer.routine.start(dealer.table)
+        dealer.entries.start(dealer.table)
         self._take_news()
 
     def _hand_side_to(self, seat: int) -> None:
@@ -129,7 +129,7 @@ class Sitting:
     def _step(self, code: int) -> None:
         # A move also begins the next seat's turn, and that seat is always on another side.
         self._hand_side_to((self.dealer.table.seat + 1) % self.setting.players)
-        self.dealer.routine.play(self.dealer.table, code)
+        self.dealer.entries.play(self.dealer.table, code)
         self._take_news()
 
     def _take_news(self) -> None:

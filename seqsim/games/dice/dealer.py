@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from seqsim.games.board import EMPTY, clear_board, lay_out_grid
 from seqsim.games.cells import cell_name
-from seqsim.games.dealer import Dealer, Event, Routine
+from seqsim.games.dealer import Dealer, Entries, Event
 from seqsim.games.dice import moves, turn
 from seqsim.games.dice.columns import WINNING_LINE
 from seqsim.games.dice.rules import ROLLS, DiceRules
@@ -26,7 +26,7 @@ class DiceDealer(Dealer[DiceRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    routine = Routine(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
+    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
     layout: Layout
     view: View
 

@@ -9,10 +9,9 @@ from seqsim.errors import InputError
 from seqsim.games.cards import folded
 from seqsim.games.geometry import Geometry
 from seqsim.games.grid_file import read_cells
-from seqsim.games.rules import MAX_BOARD_SIDE, Rules, Whole
+from seqsim.games.rules import BOARD_SIDES, MAX_BOARD_SIDE, Rules, Whole
 from seqsim.wording import listed
 
-MAX_SIDES: Final = 4
 MIN_LINE: Final = 3
 
 DIE_FACES: Final = 6
@@ -55,8 +54,8 @@ class DiceRules(Rules):
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:
-        if max(self.side_counts) > MAX_SIDES:
-            raise InputError(f"side_counts: Sequence Dice has at most {MAX_SIDES} sides.")
+        if max(self.side_counts) > BOARD_SIDES:
+            raise InputError(f"side_counts: Sequence Dice has at most {BOARD_SIDES} sides.")
         if not self.geometry.lines:
             raise InputError(
                 f"line: no line of {self.line} fits on this board of {len(self.board)} by "

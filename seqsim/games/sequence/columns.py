@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from seqsim.games.sequence.rules import MAX_SIDES
+from seqsim.games.rules import BOARD_SIDES
 
 KEEP_DEAD: Final = 0
 SLIP_FORGET_DRAW: Final = 1
@@ -11,5 +11,5 @@ SLIP_FORGET_ANNOUNCE: Final = 3
 
 # The first two have one entry a side, the third one for each Sequence of the goal.
 JACKS_DEALT: Final = 0
-JACKS_DRAWN: Final = JACKS_DEALT + MAX_SIDES
-WINNING_LINES: Final = JACKS_DRAWN + MAX_SIDES
+JACKS_DRAWN: Final = JACKS_DEALT + BOARD_SIDES
+WINNING_LINES: Final = JACKS_DRAWN + BOARD_SIDES

@@ -6,7 +6,6 @@ import numpy as np
 
 from seqsim.games.board import (
     BLOCKED,
-    BOARD_SIDES,
     FREE,
     MAX_CELLS,
     clear_board,
@@ -14,9 +13,10 @@ from seqsim.games.board import (
     reserve_space,
 )
 from seqsim.games.cells import cell_name
-from seqsim.games.dealer import Dealer, Event, Routine
+from seqsim.games.dealer import Dealer, Entries, Event
 from seqsim.games.geometry import Geometry
 from seqsim.games.line_values import lay_out_values
+from seqsim.games.rules import BOARD_SIDES
 from seqsim.games.sequence import hands, moves, state, turn
 from seqsim.games.sequence.columns import WINNING_LINES
 from seqsim.games.sequence.helpers.spaces import is_locked
@@ -50,7 +50,7 @@ class SequenceDealer(Dealer[SequenceRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    routine = Routine(hands.deal, turn.start, turn.play, moves.list_moves, moves.is_legal)
+    entries = Entries(hands.deal, turn.start, turn.play, moves.list_moves, moves.is_legal)
     layout: Layout
     view: View
 

@@ -20,11 +20,10 @@ from seqsim.games.cards import (
 from seqsim.games.cells import cell_name
 from seqsim.games.geometry import Geometry
 from seqsim.games.grid_file import read_cells
-from seqsim.games.rules import MAX_BOARD_SIDE, MAX_SEATS, Rules, Whole
+from seqsim.games.rules import BOARD_SIDES, MAX_BOARD_SIDE, MAX_SEATS, Rules, Whole
 from seqsim.wording import counted, listed
 
 FREE = "**"
-MAX_SIDES = 4
 MAX_CARD_KINDS = 300
 MAX_CARDS = 1024
 MAX_SPECIAL_KINDS = 4
@@ -37,7 +36,7 @@ _FREE_SPELLINGS = {"", "*", FREE, "***", "free", "free space", "★"}
 _MOST_CARDS_LISTED = 6
 
 _Players = Annotated[Whole, Field(ge=2, le=MAX_SEATS)]
-_Sides = Annotated[Whole, Field(ge=2, le=MAX_SIDES)]
+_Sides = Annotated[Whole, Field(ge=2, le=BOARD_SIDES)]
 _Hand = Annotated[Whole, Field(ge=1)]
 _Goal = Annotated[Whole, Field(ge=1, le=MAX_GOAL)]
 _Chips = Annotated[Whole, Field(ge=1, le=MAX_CHIPS)]
@@ -133,8 +132,8 @@ class SequenceRules(Rules):
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:
-        if max(self.side_counts) > MAX_SIDES:
-            raise InputError(f"side_counts: Sequence has at most {MAX_SIDES} sides.")
+        if max(self.side_counts) > BOARD_SIDES:
+            raise InputError(f"side_counts: Sequence has at most {BOARD_SIDES} sides.")
         self._check_lines()
         self.table()
         largest = self.hand if isinstance(self.hand, int) else max(self.hand.values())

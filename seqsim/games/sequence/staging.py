@@ -23,7 +23,7 @@ from seqsim.wording import counted
 def stage(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:
     """Sets up a scene, deals the other hands from the unseen cards, and begins the seat's turn."""
     arrange(dealer, scene, deal)
-    dealer.routine.start(dealer.table)
+    dealer.entries.start(dealer.table)
 
 
 def arrange(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:

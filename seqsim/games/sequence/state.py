@@ -4,9 +4,9 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from seqsim.games.board import BOARD_SIDES, MAX_CELLS, MAX_RAYS, Board, Grid
+from seqsim.games.board import MAX_CELLS, MAX_RAYS, Board, Grid
 from seqsim.games.board_helpers import BoardView
-from seqsim.games.rules import MAX_SEATS
+from seqsim.games.rules import BOARD_SIDES, MAX_SEATS
 from seqsim.games.sequence.rules import MAX_CARD_KINDS, MAX_CARDS, MAX_GOAL, MAX_SPECIAL_KINDS
 from seqsim.kernels.bits import WORD
 from seqsim.kernels.pointers import cast_to

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from seqsim.games.cards import PLAYING_CARDS, RANKS
-from seqsim.games.dealer import Dealer, Event, Routine
+from seqsim.games.dealer import Dealer, Entries, Event
 from seqsim.games.listed_moves import count_listed
 from seqsim.games.spec import Transcript
 from seqsim.games.table import NONE
@@ -31,7 +31,7 @@ class TenCardDealer(Dealer[TenCardRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    routine = Routine(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
+    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
     layout: Layout
     view: View
 

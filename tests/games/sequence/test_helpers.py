@@ -3,6 +3,7 @@
 import inspect
 import itertools
 
+import numpy as np
 import pytest
 
 import seqsim
@@ -159,9 +160,10 @@ def test_a_line_that_overlaps_a_sequence_is_not_live():
 def test_every_number_is_checked(bad):
     world = seqsim.imagine(position(g="C3").view, 0)
     good = {"view": world, "world": world, "move": Move(PLACE, 0, cell("B2")), "count": 1}
+    good["odds"] = np.ones(52)
     for name, helper in HELPERS.items():
         questions = list(inspect.signature(helper).parameters)
-        for wrong in set(questions) - {"view", "world", "value"}:
+        for wrong in set(questions) - {"view", "world", "value", "odds"}:
             if (name, wrong) == ("block_within", "missing") or (wrong, bad) == ("count", 10_000):
                 continue
             value = Move(PLACE, 0, bad) if wrong == "move" else bad

@@ -8,7 +8,7 @@ import pytest
 
 from seqsim import InputError, Position, ten_card
 from seqsim.games.rulebook import load_rules
-from seqsim.games.ten_card import helpers, public
+from seqsim.games.ten_card import helpers
 from seqsim.kernels.jit import Helper
 
 RANKS = range(ten_card.ACE, ten_card.KING + 1)
@@ -143,8 +143,7 @@ def test_an_illegal_move_is_refused_in_words():
 
 def test_the_manual_lists_every_name_and_key_and_its_example_plays():
     manual = (Path(__file__).parents[3] / "docs" / "ten-card.md").read_text(encoding="utf-8")
-    assert set(ten_card.__all__) == {*public.__all__, "strategy"}
-    names = [*public.__all__, *type(load_rules("ten-card")).model_fields]
+    names = [*set(ten_card.__all__) - {"strategy"}, *type(load_rules("ten-card")).model_fields]
     assert [name for name in names if f"`{name}`" not in manual and f"`{name}(" not in manual] == []
     Path("example.py").write_text(manual.split("```python")[1].split("```")[0])
     position = Position("ten-card")
