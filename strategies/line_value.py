@@ -14,8 +14,8 @@ def line_value(
     The score is `attack * gain + defend * block`. With `save_jacks`, a Jack is played only on a
     live four, of either side, unless nothing else is legal.
     """
-    is_saved = save_jacks and is_jack(view, move.card) and not must_spend_jack(view)
-    if is_saved and not (finishes(view, move) or stops_four(view, move)):
+    is_saved = save_jacks and is_jack(view, move.card)
+    if is_saved and not (finishes(view, move) or stops_four(view, move) or must_spend_jack(view)):
         return -math.inf
     built = gain(view, move)
     return math.inf if built >= WIN else attack * built + defend * block(view, move)

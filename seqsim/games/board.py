@@ -189,12 +189,16 @@ def _mark_contested(board: Board, cell: int, side: int) -> bool:
     for direction in range(DIRECTIONS):
         ray = grid.ray[cell, direction]
         held, lines = held_on(board, ray, side), grid.reach[cell, direction] & -1
-        while lines and grid.may_be_four[(held >> grid.offset[cell, direction]) & WINDOW]:
-            start, lines = lowest_bit(lines), without_lowest(lines)
-            chips = count_bits(held & line_mask(grid, start))
+        if not grid.may_be_four[(held >> grid.offset[cell, direction]) & WINDOW]:
+            continue
+        spaces, first = 0, lowest_bit(lines | 1 << LIVE_SHIFT)
+        for start in range(first, first + grid.line):
+            chips = count_bits(held & line_mask(grid, start)) * ((lines >> start) & 1)
             is_full |= chips == grid.line
-            for bit in range(start, start + grid.line * (chips >= grid.line - 1)):
-                board.contested[grid.ray_cells[ray, bit]] = True
+            spaces |= line_mask(grid, start) * (chips >= grid.line - 1)
+        while spaces:
+            board.contested[grid.ray_cells[ray, lowest_bit(spaces)]] = True
+            spaces = without_lowest(spaces)
     return is_full
 
 

@@ -10,7 +10,8 @@ from seqsim.games.line_values import (
     still_needed,
     total,
 )
-from seqsim.games.table_helpers import TableView, check_side
+from seqsim.games.table_helpers import TableView, check_side, is_outside
+from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import helper, kernel
 from seqsim.kernels.pointers import cast_to
 
@@ -25,14 +26,14 @@ class BoardView(TableView):
 @kernel
 def check_cell(board: Board, cell: int) -> None:
     """Refuses a cell that is not on the board."""
-    if not 0 <= cell < grid_at(board.layout).cells:
+    if rarely(is_outside(cell, grid_at(board.layout).cells)):
         raise ValueError("no such cell: cells run from 0 to cell_count(view) - 1")
 
 
 @kernel
 def check_line(board: Board, line: int) -> None:
     """Refuses a line that is not on the board."""
-    if not 0 <= line < grid_at(board.layout).line_count:
+    if rarely(is_outside(line, grid_at(board.layout).line_count)):
         raise ValueError("no such line: lines run from 0 to line_count(view) - 1")
 
 

@@ -12,35 +12,35 @@ ILLEGAL = -2
 
 
 @kernel
-def weigh(table: Table, index: int, score: float, best: float, ties: int) -> tuple[float, int]:
-    """Takes in the score of one listed move; gives the best score so far, and how many have it.
+def weigh(table: Table, index: int, score: float, best: float, leaders: int) -> tuple[float, int]:
+    """Takes in the score of one listed move. Gives the best so far, and how many moves have led.
 
-    Thrifty moves come first in the list, and win a tie against the rest.
+    Every move is noted and only a leader is kept, since no processor can predict which will lead.
     """
-    if score < best:
-        return best, ties
-    if score > best:
-        ties = 0
-    elif score != best:
-        return best, NOT_A_NUMBER
-    elif ties and table.best_moves[0] < table.thrifty_moves <= index:
-        return best, ties
-    table.best_moves[ties] = index
-    return score, ties + 1
+    table.leaders[leaders] = index
+    table.scores[leaders] = score
+    return score if score > best else best, leaders + (not score < best)
 
 
 @kernel
-def break_tie(table: Table, ties: int) -> int:
-    """One of the best moves, by chance."""
-    return table.moves[table.best_moves[below(table, choices_of(table.seat), ties)]]
+def choose_leader(table: Table, best: float, leaders: int) -> int:
+    """One of the moves with the best score. Ties go to a thrifty move, and then to chance."""
+    ties = thrifty_ties = 0
+    has_nan = False
+    for leader in range(leaders):
+        index = table.leaders[ties] = table.leaders[leader]
+        ties += table.scores[leader] == best
+        thrifty_ties = ties if index < table.thrifty_moves else thrifty_ties
+        has_nan |= math.isnan(table.scores[leader])
+    if has_nan:
+        return NOT_A_NUMBER
+    return table.moves[table.leaders[below(table, choices_of(table.seat), thrifty_ties or ties)]]
 
 
 @entry
 def best_move(table: Table) -> int:
-    """The listed move that has the highest of `scores`."""
-    best, ties = -math.inf, 0
+    """The same for a plain-Python scorer, which has filled in `scores`."""
+    best, leaders = -math.inf, 0
     for index in range(table.move_count):
-        best, ties = weigh(table, index, table.scores[index], best, ties)
-        if ties == NOT_A_NUMBER:
-            return NOT_A_NUMBER
-    return break_tie(table, ties)
+        best, leaders = weigh(table, index, table.scores[index], best, leaders)
+    return choose_leader(table, best, leaders)

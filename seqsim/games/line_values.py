@@ -21,6 +21,7 @@ from seqsim.games.board import (
     live_lines,
 )
 from seqsim.kernels.bits import count_bits, lowest_bit, without_lowest
+from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import entry, kernel
 
 FINISH = 1e4
@@ -106,7 +107,7 @@ def _long_total(board: Board, measure: int, cell: int, side: int, without_chip: 
 def total(board: Board, measure: int, cell: int, side: int) -> float:
     """A measure, summed over a side's live lines through a cell."""
     grid = grid_at(board.layout)
-    if grid.line > TABLED_LINE:
+    if rarely(grid.line > TABLED_LINE):
         return _long_total(board, measure, cell, side, False)
     result = 0
     for direction in range(DIRECTIONS):
@@ -121,7 +122,7 @@ def total(board: Board, measure: int, cell: int, side: int) -> float:
 def freed_worth(board: Board, cell: int, side: int) -> float:
     """The worth of the lines that become live for a side if the chip on a cell goes."""
     grid = grid_at(board.layout)
-    if grid.line > TABLED_LINE:
+    if rarely(grid.line > TABLED_LINE):
         return _long_total(board, HOLDING, cell, side, True)
     result = 0
     for direction in range(DIRECTIONS):
@@ -148,10 +149,13 @@ def against(board: Board, measure: int, side: int) -> int:
 @kernel
 def blocked_worth(board: Board, cell: int, side: int) -> float:
     """The worth of the other sides' live lines through a cell."""
-    result = 0.0
-    for rival in range(board.sides):
-        if rival != side:
-            result += total(board, against(board, HOLDING, rival), cell, rival)
+    # Nearly always there is one rival, and a loop would cost as much as the sum.
+    rival = int(side == 0)
+    result = total(board, against(board, HOLDING, rival), cell, rival)
+    if rarely(board.sides > 2):
+        for other in range(rival + 1, board.sides):
+            if other != side:
+                result += total(board, against(board, HOLDING, other), cell, other)
     return result
 
 
@@ -216,7 +220,7 @@ def new_sequences(board: Board, cell: int, direction: int, side: int) -> int:
 def sequences_through(board: Board, cell: int, side: int) -> int:
     """How many Sequences a chip on a cell would finish."""
     count = 0
-    if board.contested[cell] and total(board, BUILDING, cell, side) >= FILLS:
+    if rarely(board.contested[cell]) and total(board, BUILDING, cell, side) >= FILLS:
         for direction in range(DIRECTIONS):
             count += new_sequences(board, cell, direction, side)
     return count
@@ -238,4 +242,4 @@ def _finishing_worth(board: Board, cell: int, side: int) -> float:
 def placed_worth(board: Board, cell: int, side: int) -> float:
     """What a chip on a cell adds to a side's lines."""
     result = total(board, BUILDING, cell, side)
-    return result if result < FILLS else _finishing_worth(board, cell, side)
+    return _finishing_worth(board, cell, side) if rarely(result >= FILLS) else result

@@ -34,7 +34,7 @@ class Table(Record):
     memory: Array[float] = array(np.float64, MAX_SEATS, MEMORY_SLOTS)
     moves: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)
-    best_moves: Array[int] = array(np.uint16, MAX_MOVES)  # Places in `moves`.
+    leaders: Array[int] = array(np.uint16, MAX_MOVES)  # Places in `moves`.
 
     # The position: everything from here on is what `copy_position` copies.
     real: int  # The address of the game that is really being played.

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from seqsim.games.chance import below, choices_of, fraction
 from seqsim.games.outcome import PLAYING, WON
 from seqsim.games.table import MEMORY_SLOTS, NONE, Table, table_at
 from seqsim.kernels.bits import lowest_bit
 from seqsim.kernels.handles import Handle
+from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import helper, kernel
 
 _BAD_SLOT = f"memory slots run from 0 to {MEMORY_SLOTS - 1}"
@@ -15,6 +18,12 @@ _MOST_TO_PICK_FROM = 1 << 31
 
 class TableView(Handle):
     """What the seat to move may know, in any game."""
+
+
+@kernel
+def is_outside(number: int, count: int) -> bool:
+    """Whether a number is not one of 0 to `count` - 1. Unsigned, that is one comparison."""
+    return bool(np.uint64(number) >= np.uint64(count))
 
 
 @kernel
@@ -27,7 +36,7 @@ def check_seat(table: Table, seat: int) -> None:
 @kernel
 def check_side(table: Table, side: int) -> None:
     """Refuses a side that is not in this game."""
-    if not 0 <= side < table.sides:
+    if rarely(is_outside(side, table.sides)):
         raise ValueError("no such side: sides run from 0 to side_count(view) - 1")
 
 

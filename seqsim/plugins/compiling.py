@@ -31,14 +31,12 @@ _SCORER = """\
 def choose(game: State) -> int:
     view = view_of(game)
 {parameters}
-    best, ties = -math.inf, 0
+    best, leaders = -math.inf, 0
     for index in range(list_moves(game)):
         kind, card, cell = unpack_move(game.moves[index])
         score = strategy(view, Move(kind, card, cell){arguments})
-        best, ties = weigh(game, index, score, best, ties)
-        if ties == NOT_A_NUMBER:
-            return NOT_A_NUMBER
-    return break_tie(game, ties)
+        best, leaders = weigh(game, index, score, best, leaders)
+    return choose_leader(game, best, leaders)
 """
 _PICKER = """\
 def choose(game: State) -> int:
@@ -112,9 +110,8 @@ def _engine_names(game: str) -> dict[str, Any]:
         "pack_move": table.pack_move,
         "unpack_move": table.unpack_move,
         "weigh": choosing.weigh,
-        "break_tie": choosing.break_tie,
+        "choose_leader": choosing.choose_leader,
         "math": math,
-        "NOT_A_NUMBER": choosing.NOT_A_NUMBER,
         "ILLEGAL": choosing.ILLEGAL,
     }
 

@@ -4,14 +4,15 @@ from seqsim.games.board_helpers import check_cell
 from seqsim.games.sequence.hands import card_is_dead
 from seqsim.games.sequence.state import ORDINARY, REMOVER, WILD, State, View, layout_at, state_at
 from seqsim.games.table import NONE
-from seqsim.games.table_helpers import check_seat
+from seqsim.games.table_helpers import check_seat, is_outside
+from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import helper, kernel
 
 
 @kernel
 def check_card(game: State, card: int) -> None:
     """Refuses a card that is not in the deck."""
-    if not 0 <= card < layout_at(game.layout).kinds:
+    if rarely(is_outside(card, layout_at(game.layout).kinds)):
         raise ValueError("no such card: cards run from 0 to card_count(view) - 1")
 
 

@@ -19,7 +19,8 @@ from seqsim.games.line_values import (
     total,
 )
 from seqsim.games.sequence.state import CLAIM, PLACE, REMOVE, Move, State, View, state_at
-from seqsim.kernels.jit import helper, kernel
+from seqsim.kernels.hints import rarely
+from seqsim.kernels.jit import entry, helper, kernel
 
 
 @kernel
@@ -35,7 +36,7 @@ def _takes_chip(game: State, move: Move) -> bool:
     if move.kind != REMOVE:
         return False
     check_cell(game, move.cell)
-    if game.owner[move.cell] < 0:
+    if rarely(game.owner[move.cell] < 0):
         raise ValueError("that move removes a chip from a cell that has none")
     return True
 
@@ -111,16 +112,22 @@ def wins(view: View, move: Move) -> bool:
     return finishes(view, move) >= max(still_needed(game, game.side), 1)
 
 
+@entry
+def _has_opposing_four(game: State, cell: int, or_full_line: bool) -> bool:
+    fours = 0.0
+    for rival in range(game.sides):
+        if rival != game.side:
+            fours += total(game, NEEDING + 1, cell, rival)
+            if or_full_line:  # One that its maker has yet to announce.
+                fours += total(game, NEEDING, cell, rival)
+    return fours > 0
+
+
 @helper
 def stops_four(view: View, move: Move) -> bool:
     """Whether a move fills the gap of an opposing live four, or takes a chip out of one."""
     game = state_at(view)
-    if not (_adds_chip(game, move) or _takes_chip(game, move)) or not game.contested[move.cell]:
+    has_cell = _adds_chip(game, move) or _takes_chip(game, move)
+    if not (has_cell and rarely(game.contested[move.cell])):
         return False
-    fours = 0.0
-    for rival in range(game.sides):
-        if rival != game.side:
-            fours += total(game, NEEDING + 1, move.cell, rival)
-            if move.kind == REMOVE:  # A full line, which its maker has yet to announce.
-                fours += total(game, NEEDING, move.cell, rival)
-    return fours > 0
+    return _has_opposing_four(game, move.cell, move.kind == REMOVE)
