@@ -17,6 +17,8 @@ def weigh(table: Table, index: int, score: float, best: float, leaders: int) -> 
 
     Every move is noted and only a leader is kept, since no processor can predict which will lead.
     """
+    if score == -math.inf < best:  # A move that is ruled out; these come in long runs.
+        return best, leaders
     table.leaders[leaders] = index
     table.scores[leaders] = score
     return score if score > best else best, leaders + (not score < best)

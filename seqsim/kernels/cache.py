@@ -14,7 +14,7 @@ import platformdirs
 
 CACHE_VARIABLE = "SEQSIM_CACHE"
 _PACKAGE_PARENT = Path(__file__).parents[2]
-_OWN_IMPORT = re.compile(r"^from (seqsim\.[\w.]+) import ([\w, ]*)", re.MULTILINE)
+_OWN_IMPORT = re.compile(r"^from (seqsim\.[\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 
 @cache
@@ -58,7 +58,8 @@ def _imports(module: str) -> list[str]:
     imported = []
     for origin, names in _OWN_IMPORT.findall(_source(module)):
         if _path(origin).is_dir():
-            imported += [f"{origin}.{name.strip()}" for name in names.split(",")]
+            modules = (f"{origin}.{name}" for name in re.findall(r"\w+", names))
+            imported += [each for each in modules if _path(each).with_suffix(".py").is_file()]
         else:
             imported.append(origin)
     return imported

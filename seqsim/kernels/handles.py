@@ -1,5 +1,6 @@
 """Opaque handles: what a strategy holds in place of the game's state."""
 
+import zlib
 from typing import Any, ClassVar
 
 
@@ -10,7 +11,8 @@ class Handle:
     _address_names: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
-        own_name = f"_{cls.__module__}_{cls.__name__}".replace(".", "_")
+        # Short, since it is hashed anew in every call from Python.
+        own_name = f"_{zlib.crc32(f'{cls.__module__}.{cls.__name__}'.encode()):x}"
         cls._address_names = (own_name, *cls._address_names)
 
     def __init__(self, address: int, owner: Any = None) -> None:

@@ -3,8 +3,9 @@
 import inspect
 import typing
 from collections.abc import Callable
-from functools import cached_property, update_wrapper
+from functools import cached_property, update_wrapper, wraps
 from pathlib import Path
+from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
@@ -17,6 +18,8 @@ from seqsim.kernels.numba_types import numba_type
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+_COMPILED_FORM = "_seqsim_kernel"
 
 # Stated for every kernel, since an option that is left out is inherited from the first caller.
 _OPTIONS: dict[str, Any] = {
@@ -69,31 +72,20 @@ class Kernel(Generic[Arguments, Result]):
         return self.native(*args, **kwargs)
 
 
-class Helper(Kernel[Arguments, Result]):
-    """A kernel that strategies call, and that therefore explains a wrong call from Python."""
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Result:
-        if kwargs:
-            args = inspect.signature(self._function).bind(*args, **kwargs).args
-        try:
-            result = self.native(*args)  # type: ignore[call-arg]
-        except (TypeError, AttributeError, SystemError, OverflowError):
-            raise self._misuse(args) from None
-        except ValueError as error:
-            raise (self._misuse(args) if "size mismatch" in str(error) else error) from None
-        if isinstance(result, Handle):
-            result._owner = args[0]._owner
-        return result
-
-    def _misuse(self, args: tuple[Any, ...]) -> TypeError:
-        wanted = ", ".join(inspect.signature(self._function).parameters)
-        given = ", ".join(type(argument).__name__ for argument in args)
-        return TypeError(f"{self._function.__name__}() takes ({wanted}), but was given ({given})")
-
-
 @typeof_impl.register(Kernel)  # type: ignore[untyped-decorator]
 def _type_of_kernel(value: Kernel[..., Any], _context: Any) -> Any:
     return types.Dispatcher(value.dispatcher)
+
+
+_type_of_plain_function = typeof_impl.dispatch(FunctionType)
+
+
+@typeof_impl.register(FunctionType)  # type: ignore[untyped-decorator]
+def _type_of_function(value: FunctionType, context: Any) -> Any:
+    compiled = getattr(value, _COMPILED_FORM, None)
+    if compiled is None or value.__code__.co_filename != __file__:  # `wraps` copies attributes.
+        return _type_of_plain_function(value, context)
+    return _type_of_kernel(compiled, context)
 
 
 def _cache_in(dispatcher: Any, folder: Path) -> None:
@@ -122,4 +114,33 @@ def long_running(function: Callable[Arguments, Result]) -> Kernel[Arguments, Res
 
 def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Public: compiled into compiled strategies, and callable from plain ones."""
-    return Helper(function, forceinline=True)
+    compiled = Kernel(function, forceinline=True)
+    signature = inspect.signature(function)
+    gives_view = inspect.isclass(signature.return_annotation) and issubclass(
+        signature.return_annotation, Handle
+    )
+
+    # A function, since plain strategies spend most of their time in these calls, and Python
+    # calls a function far sooner than an object.
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if kwargs:
+            args = signature.bind(*args, **kwargs).args
+        try:
+            result: Any = compiled.native(*args)  # type: ignore[call-arg]
+        except (TypeError, AttributeError, SystemError, OverflowError):
+            raise _misuse(function, args) from None
+        except ValueError as error:
+            raise (_misuse(function, args) if "size mismatch" in str(error) else error) from None
+        if gives_view:
+            result._owner = args[0]._owner
+        return result
+
+    setattr(call, _COMPILED_FORM, compiled)
+    return call
+
+
+def _misuse(function: Callable[..., Any], args: tuple[Any, ...]) -> TypeError:
+    wanted = ", ".join(inspect.signature(function).parameters)
+    given = ", ".join(type(argument).__name__ for argument in args)
+    return TypeError(f"{function.__name__}() takes ({wanted}), but was given ({given})")

@@ -9,7 +9,6 @@ import pytest
 from seqsim import InputError, Position, ten_card
 from seqsim.games.rulebook import load_rules
 from seqsim.games.ten_card import helpers
-from seqsim.kernels.jit import Helper
 
 RANKS = range(ten_card.ACE, ten_card.KING + 1)
 
@@ -49,7 +48,7 @@ def everything_visible(position):
     answers = {
         name: [helper(view, *each) for each in arguments.get(name, [()])]
         for name, helper in vars(helpers).items()
-        if isinstance(helper, Helper)
+        if hasattr(helper, "_seqsim_kernel")
     }
     streams[:] = before
     return answers, str(position)
