@@ -84,12 +84,12 @@ def tournament(folder: Path, games: int, *options: object) -> tuple[Path, Usage]
 
 
 def by_size(folder: Path, sizes: Sequence[int]) -> Iterator[tuple[str, bool]]:
-    """The default field at each size, on two workers."""
+    """The quickest pairing, which is the hardest on the store, at each size on two workers."""
     print("| Games | tournament s | main MB | worker MB | report s | report MB | Bytes a game |")
     print("|--:|--:|--:|--:|--:|--:|--:|")
     peaks, disk = [], []
     for games in sizes:
-        run, played = tournament(folder, games // PAIRINGS, "--workers", 2)
+        run, played = tournament(folder, games, "random", "twin=random", "--workers", 2)
         disk.append(sum(path.stat().st_size for path in run.rglob("*") if path.is_file()) / games)
         report = measure("report", run)
         peaks.append((played.main_peak, played.worker_peak, report.main_peak))
@@ -128,7 +128,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     sizes = [10**6, 10**7, 10**8]
     parser.add_argument("--sizes", nargs="+", type=parse_count, default=sizes, help="games in all")
-    parser.add_argument("--worker-games", type=parse_count, default=10**7, help="games in all")
+    parser.add_argument("--worker-games", type=parse_count, default=4 * 10**6, help="games in all")
     parser.add_argument("--mixed-games", type=parse_count, default=4_000, help="for each pairing")
     names = ["size", "workers", "mixed"]
     parser.add_argument("--parts", nargs="+", choices=names, default=names)
