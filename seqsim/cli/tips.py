@@ -12,7 +12,7 @@ EXAMPLES = examples(
 
 
 def command(
-    games: Annotated[str, options.games_option("Games for each comparison")] = "40k",
+    games: Annotated[str, options.games_option("Games for each comparison")] = "30k",
     seed: options.Seed = "0",
     players: options.Players = None,
     sides: options.Sides = None,

@@ -80,7 +80,7 @@ def deal_with_modulo_bias(game: State) -> None:
 
 def test_a_biased_shuffle_is_caught(monkeypatch, tmp_path):
     biased = SequenceDealer.entries._replace(deal=Kernel(deal_with_modulo_bias, tmp_path))
-    monkeypatch.setattr(SequenceDealer, "routine", biased)
+    monkeypatch.setattr(SequenceDealer, "entries", biased)
     assert "two-eyed-7" in failed(verify(setting(), 200_000, workers=1))
 
 

@@ -97,7 +97,7 @@ def by_the_book(view, move):
     me, length = seqsim.my_side(view), seqsim.line_length(view)
     gain = block = 0
     for index in range(seqsim.lines_through(view, move.cell)):
-        line = seqsim.line_through(view, move.cell, index)
+        line = seqsim.nth_line_through(view, move.cell, index)
         cells = [seqsim.line_cell(view, line, each) for each in range(length)]
         for side in range(seqsim.side_count(view)):
             counts = [seqsim.chip_at(view, each) in (side, seqsim.FREE) for each in cells]
