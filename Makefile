@@ -1,7 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip --disable-pip-version-check
+# pip would compile every module on one core, the libraries' own tests included.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
+	--constraint constraints.txt --editable
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(VENV)/lib seqsim || true
 
 .DEFAULT_GOAL := help
 .PHONY: help install run verify test lint wheel bench scale strength tune-expert reports
@@ -51,10 +54,12 @@ $(BIN)/python:
 
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing seqsim into $(VENV)" >&2
-	@$(PIP) install --quiet --constraint constraints.txt --editable . >&2
+	@$(INSTALL) . >&2
+	@$(COMPILE)
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing seqsim and its tools into $(VENV)" >&2
-	@$(PIP) install --quiet --constraint constraints.txt --editable '.[dev,cluster]' >&2
+	@$(INSTALL) '.[dev,cluster]' >&2
+	@$(COMPILE)
 	@touch $(VENV)/.installed $@
