@@ -31,12 +31,13 @@ _SCORER = """\
 def choose(game: State) -> int:
     view = view_of(game)
 {parameters}
-    best, leaders = -math.inf, 0
-    for index in range(list_moves(game)):
+    count, best = list_moves(game), -math.inf
+    for index in range(count):
         kind, card, cell = unpack_move(game.moves[index])
-        score = strategy(view, Move(kind, card, cell){arguments})
-        best, leaders = weigh(game, index, score, best, leaders)
-    return choose_leader(game, best, leaders)
+        score = as_score(strategy(view, Move(kind, card, cell){arguments}))
+        game.scores[index] = score
+        best = score if score > best else best
+    return choose_leader(game, count, best)
 """
 _PICKER = """\
 def choose(game: State) -> int:
@@ -109,7 +110,7 @@ def _engine_names(game: str) -> dict[str, Any]:
         "is_legal": dealer.entries.is_legal,
         "pack_move": table.pack_move,
         "unpack_move": table.unpack_move,
-        "weigh": choosing.weigh,
+        "as_score": choosing.as_score,
         "choose_leader": choosing.choose_leader,
         "math": math,
         "ILLEGAL": choosing.ILLEGAL,
