@@ -17,10 +17,10 @@ from benchmarks.tuning.samples import Deals
 from benchmarks.tuning.writing import write_move_weights, write_network
 
 SEED = 1  # The judging runs use another.
-ROUNDS = 36
+ROUNDS = 48
 WARM_UP_GAMES = 15_000
 NETWORK_GAMES = 3_000
-WEIGHT_GAMES = 500
+WEIGHT_GAMES = 1_000
 STRATEGIES = Path(__file__).parents[1] / "strategies"
 
 

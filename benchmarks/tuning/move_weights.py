@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks.tuning.samples import Deals, compare_moves
+from benchmarks.tuning.samples import Deals, compare_moves, settled
 from strategies import _evaluation as rows
 from strategies._evaluation import COLUMNS, TABLE_ROWS, Weights
 
@@ -64,13 +64,12 @@ class WeightFit:
         leverage = chance * (1 - chance)  # What a unit of log-odds adds to the chance.
         trust = 1 / (1 + (predicted / CLOSE_CALL) ** 2) / NOISE
         target = measured + leverage * (slopes @ logs - predicted / POINTS)
-        kept = (
-            0.65 + 0.35 * progress**0.5
-        )  # Early evidence is about a player that no longer exists.
+        # Early evidence is about a player that no longer exists.
+        kept = 0.65 + 0.35 * progress**0.5
         self._precision = kept * self._precision + (slopes.T * (trust * leverage)) @ slopes
         self._evidence = kept * self._evidence + slopes.T @ (trust * target)
         fitted = np.linalg.solve(
             self._precision + np.eye(logs.size) / DOUBT**2, self._evidence + self._guess / DOUBT**2
         )
         step = np.clip(STRIDE * (fitted - logs), -LONGEST_STEP, LONGEST_STEP)
-        self.weights = np.exp(logs + step).reshape(self.weights.shape)
+        self.weights = settled(np.exp(logs + step)).reshape(self.weights.shape)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks.tuning.samples import Deals, compiled, record_game
+from benchmarks.tuning.samples import Deals, compiled, record_game, settled
 from strategies._evaluation import Weights
 from strategies._playouts import FACTS
 
@@ -54,6 +54,7 @@ class NetworkFit:
             targets = _targets(self._predict(inputs)[1], results[:count])
             for rows in np.array_split(self._generator.permutation(count), count // ROWS_A_STEP):
                 self._step(inputs[rows], targets[rows], rate)
+        self.network = settled(self.network)
         return float(results[results >= 0].mean())
 
     def _predict(self, inputs: Weights) -> tuple[Weights, Weights]:

@@ -49,6 +49,7 @@ from strategies._tactics import candidates
 SIDES = 2
 TURNS_AHEAD = 8
 NUDGE = 1.01
+DECIMALS = 4
 
 # Lets the functions below take a view, and call the players' plain functions.
 typeof_impl.register(View)(lambda _view, _context: numba_type(View))
@@ -61,6 +62,11 @@ for _module in (_tactics, _evaluation, _playouts):
 def compiled(function: Function) -> Function:
     """Compiles a function on first use, for the types that it is given."""
     return cast(Function, numba.njit(function))
+
+
+def settled(numbers: Weights) -> Weights:
+    """Drops the last digits. Processors differ in them, and a game would magnify that."""
+    return numbers.round(DECIMALS)
 
 
 class Deals:

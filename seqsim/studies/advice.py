@@ -30,7 +30,7 @@ _PLAYOUT_STRATEGY = "line-value:save_jacks=true"
 _FINALISTS = 5
 _JACK_MOVES = 6  # For each kind of Jack: its other moves would only thin out the games.
 _HEATS_SHARE = 0.4
-_MOST_PICKS = 2  # How far the other hands are picked over; fitted to games between experts.
+_MOST_PICKS = 1  # How far the other hands are picked over; fitted to games between experts.
 _GAMES_AT_ONCE = 2000  # Ctrl-C is noticed only between calls to compiled code.
 _CERTAIN = Interval(1.0, 1.0, 1.0)
 
