@@ -30,7 +30,6 @@ _PLAYOUT_STRATEGY = "line-value:save_jacks=true"
 _FINALISTS = 5
 _JACK_MOVES = 6  # For each kind of Jack: its other moves would only thin out the games.
 _HEATS_SHARE = 0.4
-_MOST_PICKS = 1  # How far the other hands are picked over; fitted to games between experts.
 _GAMES_AT_ONCE = 2000  # Ctrl-C is noticed only between calls to compiled code.
 _CERTAIN = Interval(1.0, 1.0, 1.0)
 
@@ -168,7 +167,7 @@ class Adviser:
         first, trial = self._next_dealing, self._trial
         self._next_dealing += dealings
         chips = sum(self._game.owner[cell] >= 0 for cell in range(self._dealer.layout.cells))
-        picks = min(chips // self._game.players, _MOST_PICKS)
+        all_have_played = chips >= self._game.players
         wins = {move: np.zeros(dealings, np.int64) for move in moves}
         for move in moves:
             for done in range(0, dealings, _GAMES_AT_ONCE):
@@ -178,7 +177,7 @@ class Adviser:
                     trial.routines,
                     self._game,
                     move,
-                    picks,
+                    all_have_played,
                     first + done,
                     part,
                     self._beacon,

@@ -32,22 +32,20 @@ def imagine_on(trial: State, game: State, seed: int, dealing: int) -> None:
 
 
 @entry
-def _pick_over(trial: State, picks: int) -> None:
-    """Swaps the best card of each other hand for a new one, so many times over.
+def _pick_over(trial: State) -> None:
+    """Swaps the best card of each other hand for a new one.
 
     A real hand is what is left after its best cards were played, so a fresh one would be too good.
     """
     for _ in range(trial.players - 1):
         next_seat(trial)
         survey(trial)
-        for _ in range(picks):
-            card = unpack_move(trial.forced or call_at(trial.choosers[trial.side], (trial,)))[1]
-            if card != NONE:
-                discard(trial, trial.seat, card)
-                trial.discarded[card] -= 1
-                add_to_pile(trial, card, 1)
-                take_from_pile(trial, trial.seat)
-                survey(trial)
+        card = unpack_move(trial.forced or call_at(trial.choosers[trial.side], (trial,)))[1]
+        if card != NONE:
+            discard(trial, trial.seat, card)
+            trial.discarded[card] -= 1
+            add_to_pile(trial, card, 1)
+            take_from_pile(trial, trial.seat)
     next_seat(trial)
     survey(trial)
 
@@ -86,15 +84,18 @@ def play_out(
     routines: Routines,
     game: State,
     move: Move,
-    picks: int,
+    all_have_played: bool,
     first_dealing: int,
     wins: Vector,
     beacon: Vector,
 ) -> None:
     """Plays to the end after a move, once for each of `wins`, which gets 1 if the mover won."""
     for index in range(len(wins)):
-        imagine_on(trial, game, routines.seed, first_dealing + index)
-        _pick_over(trial, picks)
+        dealing = first_dealing + index
+        imagine_on(trial, game, routines.seed, dealing)
+        # Against games between experts, never doing so is too gloomy, and always too hopeful.
+        if all_have_played and dealing % 2:
+            _pick_over(trial)
         try_move(trial, move)
         if not play_to_end(trial, routines, beacon):
             raise RuntimeError("the strategy that plays the games out gave no move")
