@@ -126,7 +126,7 @@ def test_hidden_cards_change_no_move(player, players):
     "options",
     [
         {"players": 12, "sides": 3},
-        {"rules": "kids", "players": 4},
+        {"rules": "kids"},
         {"rules": "travel"},
         {"settings": {"corners": "claimed", "announce": True}},
         {"settings": {"corners": "blocked", "goal": 3}},
@@ -138,7 +138,12 @@ def test_hidden_cards_change_no_move(player, players):
     ids=lambda options: str(options)[:50],
 )
 def test_random_play_is_beaten_under_other_rules(arena, player, games, options):
-    assert score(arena, player, "random", games=games, **options) > 0.5
+    assert score(arena, player, "random", games=games, **options) > 0.7
+
+
+@BOTH
+def test_four_sides_give_twice_an_even_share_against_random_play(arena, player):
+    assert score(arena, player, "random", games=200, rules="kids", players=4) > 0.5
 
 
 def test_expert_is_far_above_the_best_published_player(arena):
