@@ -46,7 +46,7 @@ tune-expert: $(VENV)/.installed ## Find expert's numbers again
 	@$(BIN)/python -m benchmarks.tune_expert $(ARGS)
 
 reports: $(VENV)/.installed ## Rebuild the published study in reports/
-	@$(BIN)/python -m publication $(ARGS)
+	@$(BIN)/python -m reports.source $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "seqsim needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

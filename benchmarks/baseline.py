@@ -2,7 +2,7 @@
 
 import random
 
-from seqsim.games.geometry import STEPS
+from seqsim.engine.board.geometry import STEPS
 from seqsim.games.sequence.rules import FREE, SequenceRules
 
 Cell = tuple[int, int]

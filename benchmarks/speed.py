@@ -19,7 +19,7 @@ from seqsim.cli.output import console
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.kernels.cache import CACHE_VARIABLE
-from seqsim.report.tables import add_row, heading, new_table
+from seqsim.report.render.terminal import add_row, heading, new_table
 
 ROUNDS = 3
 BASELINE_GAMES = 300

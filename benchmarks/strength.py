@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seqsim.games import beacon
-from seqsim.games.bulk_play import play_deals
-from seqsim.games.dealer import new_dealer
-from seqsim.games.outcome import FIRST_EXTRA_ROW, WINNERS_ROW
+from seqsim.engine import heartbeat as beacon
+from seqsim.engine.loop import play_deals
+from seqsim.engine.outcome import FIRST_EXTRA_ROW, WINNERS_ROW
 from seqsim.games.rulebook import load_rules
+from seqsim.games.stepper import new_dealer
 from seqsim.plugins.finding import bundled
 from seqsim.plugins.in_process import load_player
 from seqsim.report.formats import interval

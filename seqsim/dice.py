@@ -1,7 +1,7 @@
 """What a strategy for Sequence Dice imports."""
 
-from seqsim.games.board import EMPTY
-from seqsim.games.board_helpers import (
+from seqsim.engine.board.chips import EMPTY
+from seqsim.engine.board.helpers import (
     board_width,
     cell_count,
     cell_name,
@@ -15,19 +15,7 @@ from seqsim.games.board_helpers import (
     lines_through,
     nth_line_through,
 )
-from seqsim.games.dice.helpers import (
-    block,
-    gain,
-    hit_chance,
-    is_safe,
-    legal_moves,
-    number_at,
-    random_move,
-    rolled,
-    wins,
-)
-from seqsim.games.dice.state import PASS, PLACE, REMOVE, REPLACE, Move, View
-from seqsim.games.table_helpers import (
+from seqsim.engine.helpers import (
     chance,
     is_over,
     my_seat,
@@ -41,6 +29,18 @@ from seqsim.games.table_helpers import (
     turns_played,
     winner,
 )
+from seqsim.games.dice.helpers import (
+    block,
+    gain,
+    hit_chance,
+    is_safe,
+    legal_moves,
+    number_at,
+    random_move,
+    rolled,
+    wins,
+)
+from seqsim.games.dice.play.state import PASS, PLACE, REMOVE, REPLACE, Move, View
 from seqsim.plugins import decorator
 
 __all__ = [

@@ -1,6 +1,6 @@
 """What a strategy for ten-card sequence imports."""
 
-from seqsim.games.table_helpers import (
+from seqsim.engine.helpers import (
     chance,
     is_over,
     my_seat,
@@ -30,7 +30,7 @@ from seqsim.games.ten_card.helpers import (
     top_discard,
     unseen,
 )
-from seqsim.games.ten_card.state import (
+from seqsim.games.ten_card.play.state import (
     ACE,
     DISCARD,
     DRAW,

@@ -1,8 +1,8 @@
 import pytest
 
-from seqsim.tournament.arena import Arena
-from seqsim.tournament.options import Conditions
+from seqsim.runs.options import Conditions
 from seqsim.tournament.progress import Progress
+from seqsim.workers.pool import Arena
 
 pytest.register_assert_rewrite("tests.support")
 

@@ -12,7 +12,7 @@ from unittest import mock
 
 from seqsim.cli.app import main
 from seqsim.games.rulebook import load_rules
-from seqsim.tournament.options import make_setting
+from seqsim.runs.options import make_setting
 from seqsim.tournament.running import play_rows
 
 SEQSIM = [sys.executable, "-m", "seqsim"]

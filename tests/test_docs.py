@@ -12,7 +12,7 @@ import typer
 import seqsim
 import seqsim.dice
 import seqsim.ten_card
-from seqsim.cli.commands import app
+from seqsim.cli.command_tree import app
 from seqsim.games.rulebook import editions, load_rules
 from tests.support import cli
 

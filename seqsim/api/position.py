@@ -6,16 +6,16 @@ from typing import Any, Self
 
 from rich.console import Console
 
+from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
-from seqsim.games.dealer import new_dealer
-from seqsim.games.outcome import PLAYING
 from seqsim.games.rulebook import load_rules
 from seqsim.games.spec import Drawn, find_game
+from seqsim.games.stepper import new_dealer
 from seqsim.plugins.entrant_text import entrant_texts
 from seqsim.plugins.in_process import function_player, load_player
 from seqsim.plugins.player import FoulError, Player
-from seqsim.tournament.options import make_setting
+from seqsim.runs.options import make_setting
 
 
 class Position:

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from seqsim.report.page import write_page
-from seqsim.report.run_page import run_page
-from seqsim.stats.folding import sound_inventory
-from seqsim.stats.survey import survey_run
-from seqsim.tournament.folder import RunFolder, locked
+from seqsim.report.run.page import run_page
+from seqsim.runs.folder import RunFolder, locked
+from seqsim.stats.run_analysis import survey_run
+from seqsim.tournament.reading import sound_inventory
 
 
 def write_report(path: Path) -> Path:

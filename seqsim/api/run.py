@@ -7,9 +7,9 @@ from typing import Any
 import polars as pl
 
 from seqsim.files import PathLike
-from seqsim.stats.folding import fold, sound_inventory
+from seqsim.runs.folder import RunFolder
 from seqsim.stats.results import Results
-from seqsim.tournament.folder import RunFolder
+from seqsim.tournament.reading import fold, sound_inventory
 
 
 class Run:

@@ -10,19 +10,19 @@ from seqsim.api.run import Run
 from seqsim.api.tournaments import STANDINGS_FILE, reopen, resumed_conditions, under
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
-from seqsim.report.csv_file import write_csv, write_standings
-from seqsim.studies.study import STUDY_FILE, StudyFolder, StudyPlan, SweepPlan
-from seqsim.studies.sweep import GameOptions, blaming, plan_sweep, swept_settings
-from seqsim.studies.sweep_findings import SweepFindings, sweep_findings
-from seqsim.studies.tips import plan_tips
-from seqsim.studies.tips_findings import TipsFindings, tips_findings
-from seqsim.tournament.arena import Arena
-from seqsim.tournament.drafting import Draft
-from seqsim.tournament.folder import LOG_FILE, RunFolder, check_unused, command, locked, new_folder
-from seqsim.tournament.options import Setting, parse_count
+from seqsim.report.render.csv_file import write_csv, write_standings
+from seqsim.runs.folder import LOG_FILE, RunFolder, check_unused, command, locked, new_folder
+from seqsim.runs.options import Setting, parse_count
+from seqsim.runs.store import take_inventory
+from seqsim.studies.folder import STUDY_FILE, StudyFolder, StudyPlan, SweepPlan
+from seqsim.studies.sweep.findings import SweepFindings, sweep_findings
+from seqsim.studies.sweep.planning import GameOptions, blaming, plan_sweep, swept_settings
+from seqsim.studies.tips.findings import TipsFindings, tips_findings
+from seqsim.studies.tips.readings import plan_tips
+from seqsim.tournament.planning import Draft
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import play_missing, resumable
-from seqsim.tournament.store import take_inventory
+from seqsim.workers.pool import Arena
 
 RESULTS_FILE = "results.csv"
 
@@ -180,8 +180,8 @@ def _games_missing(run: RunFolder) -> int:
 def _write_report(study: Study) -> Path:
     # Imported only now, since matplotlib would hold up the first game.
     from seqsim.report.page import write_page
-    from seqsim.report.sweep_page import sweep_page
-    from seqsim.report.tips_page import tips_page
+    from seqsim.studies.sweep.page import sweep_page
+    from seqsim.studies.tips.page import tips_page
 
     found = study.findings
     page = sweep_page(found) if isinstance(found, SweepFindings) else tips_page(found)

@@ -8,18 +8,18 @@ from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games.rulebook import load_rules
 from seqsim.plugins.entrant_text import Entrants, entrant_texts
-from seqsim.tournament.arena import Arena
-from seqsim.tournament.folder import RunFolder, check_unused, locked, new_folder
-from seqsim.tournament.options import (
+from seqsim.runs.folder import RunFolder, check_unused, locked, new_folder
+from seqsim.runs.options import (
     DEFAULT_GAMES,
     DEFAULT_TIME_LIMIT,
     Conditions,
     make_setting,
     parse_count,
 )
-from seqsim.tournament.plan import Plan
+from seqsim.runs.plan import Plan
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import clear_damage, play_missing, resumable
+from seqsim.workers.pool import Arena
 
 STANDINGS_FILE = "standings.csv"
 
@@ -124,8 +124,8 @@ def finish(arena: Arena, folder: RunFolder) -> Run:
     """Plays a locked run to its end, and writes its standings and charts."""
     play_missing(arena, folder)
     # Imported only now, since matplotlib would hold up the first game.
-    from seqsim.report.charts import write_charts
-    from seqsim.report.csv_file import write_standings
+    from seqsim.report.charts.scores import write_charts
+    from seqsim.report.render.csv_file import write_standings
 
     run = Run(folder)
     write_charts(run._results, folder.path / "charts")

@@ -25,7 +25,7 @@ def main() -> None:
     try:
         with Signals():
             # Imported only now, so that Ctrl-C during the imports is as quiet as at any other time.
-            from seqsim.cli.commands import app
+            from seqsim.cli.command_tree import app
 
             app(prog_name="seqsim")
     except InputError as error:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from seqsim.games.rules import Rules as GameRules
-    from seqsim.tournament.options import Setting
+    from seqsim.rules.model import Rules as GameRules
+    from seqsim.runs.options import Setting
 
 _GAME, _RUNNING = "The game", "Running it"
 NO_VALUE = ""  # For a switch, which Typer would otherwise show as taking a <bool>.
@@ -134,7 +134,7 @@ def read_rules(rules: str, board: Path | None, settings: list[str] | None) -> "G
 
 def read_seed(seed: str) -> int:
     """What `--seed` comes to. A random one is printed, so that it can be used again."""
-    from seqsim.tournament.options import parse_seed
+    from seqsim.runs.options import parse_seed
 
     number = parse_seed(seed)
     if not seed.strip().isdigit():
@@ -146,6 +146,6 @@ def read_setting(
     rules: "GameRules", players: int | None, sides: int | None, seed: str
 ) -> "Setting":
     """What the options for the table and the seed come to."""
-    from seqsim.tournament.options import make_setting
+    from seqsim.runs.options import make_setting
 
     return make_setting(rules, players, sides, read_seed(seed))

@@ -43,8 +43,8 @@ def print_run(run: "Run", as_json: bool) -> None:
     if as_json:
         print_json(run.summary())
         return
-    from seqsim.report.terminal import print_results
-    from seqsim.tournament.folder import command
+    from seqsim.report.run.terminal import print_results
+    from seqsim.runs.folder import command
 
     screen, plan = console(), run._folder.plan
     screen.print(plan.setting.describe(), soft_wrap=True)

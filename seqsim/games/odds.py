@@ -9,8 +9,8 @@ from fractions import Fraction
 from importlib import import_module
 from typing import Literal, NamedTuple, Protocol
 
-from seqsim.games.rules import Rules
 from seqsim.games.spec import find_game
+from seqsim.rules.model import Rules
 
 _HALF_A_PERCENT = Fraction(1, 200)
 
@@ -89,14 +89,14 @@ class Sampler(Protocol):
 
 def exact_odds(rules: Rules, players: int, sides: int) -> Odds:
     """The odds of whichever game the rules are for. This needs no compiler."""
-    module = import_module(f"{find_game(rules.game).package}.odds")
+    module = import_module(f"{find_game(rules.game).package}.odds.exact")
     odds: Odds = module.find_odds(rules, players, sides)
     return odds
 
 
 def sampler_type(rules: Rules) -> type[Sampler]:
     """The class that samples those odds."""
-    found: type[Sampler] = import_module(f"{find_game(rules.game).package}.sampling").SAMPLER
+    found: type[Sampler] = import_module(f"{find_game(rules.game).package}.odds.sampling").SAMPLER
     return found
 
 

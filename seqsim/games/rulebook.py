@@ -11,10 +11,10 @@ from typing import Any
 
 from seqsim.errors import InputError, suggest
 from seqsim.files import PathLike
-from seqsim.games.grid_file import parse_grid, read_grid
-from seqsim.games.rules import MAX_NAME, Rules
-from seqsim.games.rules_file import read_keys, toml_value
-from seqsim.games.settings import blaming, check_keys, validated, with_changes
+from seqsim.rules.board_file import parse_grid, read_grid
+from seqsim.rules.model import MAX_NAME, Rules
+from seqsim.rules.overrides import blaming, check_keys, validated, with_changes
+from seqsim.rules.toml_file import read_keys, toml_value
 from seqsim.wording import counted, listed
 
 DEFAULT_EDITION = "classic"

@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from seqsim.engine.board.geometry import Geometry
 from seqsim.errors import InputError
-from seqsim.games.geometry import Geometry
-from seqsim.games.rules import Rules
+from seqsim.rules.model import Rules
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

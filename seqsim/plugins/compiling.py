@@ -13,16 +13,16 @@ from typing import Any
 import numba
 from numba import types
 
+from seqsim.engine import choosing, table
 from seqsim.files import write_whole
-from seqsim.games import choosing, table
-from seqsim.games.dealer import dealer_type
 from seqsim.games.spec import find_game
+from seqsim.games.stepper import dealer_type
 from seqsim.kernels.cache import code_folder
 from seqsim.kernels.jit import Kernel
 from seqsim.kernels.pointers import cast_to
 from seqsim.plugins.blame import explain_compiling
 from seqsim.plugins.definition import LoadError
-from seqsim.plugins.importer import plugin_modules
+from seqsim.plugins.isolation.importer import plugin_modules
 from seqsim.plugins.loading import Plugin
 from seqsim.plugins.source import syntax_nodes
 
@@ -52,7 +52,7 @@ _USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper
 def compile_chooser(plugin: Plugin) -> Kernel[..., int]:
     """The compiled function that gives the strategy's packed move for the game's state."""
     game = find_game(plugin.definition.game)
-    folder = code_folder(__name__, f"{game.package}.dealer", game.public_module)
+    folder = code_folder(__name__, f"{game.package}.stepper", game.public_module)
     code = _chooser_code(plugin)
     # Numba caches only what has a source file, and trusts the file's name and date.
     path = (

@@ -10,7 +10,7 @@ from seqsim.plugins.decorator import mark_of
 from seqsim.plugins.definition import Definition, LoadError, check_game
 from seqsim.plugins.entrant_text import EntrantText, parse_entrant
 from seqsim.plugins.finding import find_source
-from seqsim.plugins.importer import unpack
+from seqsim.plugins.isolation.importer import unpack
 from seqsim.plugins.loading import Plugin, define, load_plugin
 from seqsim.plugins.player import Player
 

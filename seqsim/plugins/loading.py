@@ -16,8 +16,8 @@ from seqsim.games.spec import MAX_PARAMETERS, game_names
 from seqsim.plugins.blame import explain
 from seqsim.plugins.decorator import Mark, mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
-from seqsim.plugins.home import Home
-from seqsim.plugins.importer import import_plugin, plugin_folder
+from seqsim.plugins.isolation.importer import import_plugin, plugin_folder
+from seqsim.plugins.isolation.plugin_scope import Home
 from seqsim.plugins.source import EXCUSE
 from seqsim.wording import listed
 

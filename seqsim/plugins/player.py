@@ -10,8 +10,8 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
-from seqsim.games.choosing import ILLEGAL, NOT_A_NUMBER, best_move
-from seqsim.games.dealer import Dealer
+from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
+from seqsim.games.stepper import Dealer
 from seqsim.plugins.blame import explain
 from seqsim.plugins.compiling import compile_chooser, uses_global_generators
 from seqsim.plugins.definition import Value

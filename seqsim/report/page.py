@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 
 from seqsim.errors import InputError
 from seqsim.files import write_whole
-from seqsim.report import markdown
+from seqsim.report.charts.style import chart_bytes
 from seqsim.report.formats import printable
-from seqsim.report.style import chart_bytes
+from seqsim.report.render import markdown
 
 CHARTS_FOLDER = "charts"
 
@@ -121,7 +121,7 @@ def _chart_path(name: str) -> str:
 
 def _as_html(page: Page, pictures: Mapping[str, bytes]) -> str:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "render" / "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from seqsim.runs.plan import Plan
 from seqsim.stats.intervals import Integers, sixtieths
-from seqsim.tournament.plan import Plan
 
 
 def points_by_deal(rows: pl.DataFrame, plan: Plan, entrant: str) -> Integers:

@@ -1,1 +1,1 @@
-"""Plans runs, plays them in worker processes, and stores their rows."""
+"""Plans a run, plays it, reads it back and replays its games."""

@@ -9,10 +9,10 @@ import polars as pl
 
 from seqsim.errors import InputError, RunError
 from seqsim.games.spec import TRANSCRIPT_FORMAT, Transcript
-from seqsim.tournament.arena import Arena
-from seqsim.tournament.drafting import Draft
-from seqsim.tournament.folder import RunFolder, command
-from seqsim.tournament.store import take_inventory
+from seqsim.runs.folder import RunFolder, command
+from seqsim.runs.store import take_inventory
+from seqsim.tournament.planning import Draft
+from seqsim.workers.pool import Arena
 
 _BATCH = 200
 _IDS = re.compile(r"([0-9]{1,18})(?:[-–]([0-9]{1,18}))?")

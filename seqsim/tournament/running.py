@@ -7,19 +7,19 @@ from pathlib import Path
 
 import polars as pl
 
+from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import RunError
 from seqsim.files import PARTIAL_SUFFIX
-from seqsim.games.beacon import NOBODY
-from seqsim.tournament.arena import Arena
-from seqsim.tournament.drafting import Draft, withdrawal
-from seqsim.tournament.folder import LOG_FILE, RunFolder, command
-from seqsim.tournament.interrupts import interrupts_held
-from seqsim.tournament.messages import Fault, Played
-from seqsim.tournament.plan import Plan
-from seqsim.tournament.rows import RowMaker
-from seqsim.tournament.scheduler import HaltError
-from seqsim.tournament.store import Inventory, RowWriter, file_name, take_inventory
+from seqsim.interrupts import interrupts_held
+from seqsim.runs.folder import LOG_FILE, RunFolder, command
+from seqsim.runs.plan import Plan
+from seqsim.runs.rows import RowMaker
+from seqsim.runs.store import Inventory, RowWriter, file_name, take_inventory
+from seqsim.tournament.planning import Draft, withdrawal
 from seqsim.wording import counted
+from seqsim.workers.messages import Fault, Played
+from seqsim.workers.pool import Arena
+from seqsim.workers.scheduler import HaltError
 
 _MOST_FILES_NAMED = 10
 

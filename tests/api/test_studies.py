@@ -11,13 +11,13 @@ from seqsim.api.run import open_run
 from seqsim.api.studies import is_study, open_study, play_sweep, play_tips, write_study_report
 from seqsim.errors import InputError
 from seqsim.games.rulebook import load_rules
-from seqsim.report.sweep_text import sweep_sentences
-from seqsim.report.tips_text import tips_sentences
+from seqsim.runs.folder import locked
+from seqsim.runs.options import make_setting
 from seqsim.stats.intervals import Interval
-from seqsim.studies.sweep import GameOptions
-from seqsim.studies.tips import READINGS, Reading
-from seqsim.tournament.folder import locked
-from seqsim.tournament.options import make_setting
+from seqsim.studies.sweep.planning import GameOptions
+from seqsim.studies.sweep.text import sweep_sentences
+from seqsim.studies.tips.readings import READINGS, Reading
+from seqsim.studies.tips.text import tips_sentences
 from tests.support import assert_refused, cli, rows
 
 FIELD = ["<i>_x|$y^$=greedy", "random"]
@@ -126,7 +126,7 @@ def test_the_tips_intervals_allow_for_their_number(tips):
 @pytest.mark.usefixtures("no_report")
 def test_a_control_that_plays_like_its_follower_is_pointed_out(arena):
     idle = Reading(4, "beginner", "Do nothing", "Nothing changes.", "crossings=false")
-    with mock.patch("seqsim.studies.tips.READINGS", [idle, READINGS[0]]):
+    with mock.patch("seqsim.studies.tips.readings.READINGS", [idle, READINGS[0]]):
         study = play_tips(arena, make_setting(load_rules(), 3, None, 0), 90)
     assert [each for each in study.findings.cautions if "no deal" in each] == [
         "For the beginner, “Do nothing” changed the score of no deal."

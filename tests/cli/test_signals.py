@@ -21,7 +21,7 @@ def app(prog_name):
 {body}
     work()
 
-sys.modules["seqsim.cli.commands"] = types.SimpleNamespace(app=app)
+sys.modules["seqsim.cli.command_tree"] = types.SimpleNamespace(app=app)
 main()
 """
 IN_A_FINALIZER = """

@@ -7,7 +7,7 @@ import pytest
 
 from seqsim.errors import InputError
 from seqsim.games.rulebook import describe, editions, load_rules, parse_settings, rules_from_json
-from seqsim.games.rules_file import to_toml
+from seqsim.rules.toml_file import to_toml
 
 OWN_GAME = """
 hand = 1

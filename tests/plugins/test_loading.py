@@ -11,7 +11,7 @@ import seqsim.dice
 import seqsim.ten_card
 from seqsim import InputError, Position
 from seqsim.plugins.decorator import mark_of
-from seqsim.plugins.importer import import_plugin, unpack
+from seqsim.plugins.isolation.importer import import_plugin, unpack
 from seqsim.plugins.source import read_source
 from tests.support import bot, draft, rows
 

@@ -9,7 +9,7 @@ import typer
 import seqsim
 import seqsim.dice
 import seqsim.ten_card
-from seqsim.cli.commands import app
+from seqsim.cli.command_tree import app
 
 PROMISED = Path(__file__).with_name("interface.txt")
 

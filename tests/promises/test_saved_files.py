@@ -9,8 +9,8 @@ import pytest
 from seqsim import open_run
 from seqsim.games.rulebook import load_rules
 from seqsim.games.spec import game_names
-from seqsim.tournament.drafting import Draft
-from seqsim.tournament.folder import RunFolder
+from seqsim.runs.folder import RunFolder
+from seqsim.tournament.planning import Draft
 from seqsim.tournament.running import play_rows
 from tests.support import cli
 

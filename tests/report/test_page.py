@@ -8,6 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from seqsim.errors import InputError
+from seqsim.report.charts.style import new_chart
 from seqsim.report.page import (
     Bullets,
     Chart,
@@ -19,7 +20,6 @@ from seqsim.report.page import (
     Table,
     write_page,
 )
-from seqsim.report.style import new_chart
 from tests.report.fields import ODD_NAMES
 
 TEXTS = (

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from seqsim.games.geometry import Geometry
+from seqsim.engine.board.geometry import Geometry
 from seqsim.games.spec import BoardPlan
 from seqsim.stats.winning_lines import LineTally
 

@@ -3,9 +3,9 @@
 import pytest
 
 from seqsim.api.position import Position
-from seqsim.games.cells import cell_name
 from seqsim.games.rulebook import load_rules
-from seqsim.games.sequence.state import CLAIM, REMOVE
+from seqsim.games.sequence.play.state import CLAIM, REMOVE
+from seqsim.rules.cells import cell_name
 from strategies.beginner import beginner
 
 BOARD = load_rules().board

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from publication.published import FIRST_PLAYER, MEDIAN_TURNS, PLAYERS, WIN_RATES
+from reports.source.published import FIRST_PLAYER, MEDIAN_TURNS, PLAYERS, WIN_RATES
 from tests.support import rows
 
 

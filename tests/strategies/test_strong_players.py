@@ -6,7 +6,7 @@ import pytest
 
 import seqsim
 from seqsim import REMOVE, Position
-from seqsim.games.sequence.hands import redeal_unseen
+from seqsim.games.sequence.play.hands import redeal_unseen
 from strategies._guessing import note_temptations, update_odds
 from tests.drawings import card, cell, drawing, move
 from tests.support import rows

@@ -10,9 +10,9 @@ from seqsim import InputError, open_run
 from seqsim.games.rulebook import first_edition, load_rules
 from seqsim.games.spec import game_names
 from seqsim.plugins.finding import bundled
-from seqsim.studies.checking import check_entrant
-from seqsim.studies.tuning import Tuner
-from seqsim.tournament.options import make_setting
+from seqsim.runs.options import make_setting
+from seqsim.studies.check.checkup import check_entrant
+from seqsim.studies.tune.tuner import Tuner
 from tests.support import assert_refused, bot, cli
 
 

@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 
 from seqsim import open_run
-from seqsim.tournament.logs import MOST_PRINTED
 from seqsim.tournament.running import play_rows
+from seqsim.workers.logs import MOST_PRINTED
 from tests.support import bot, cli, draft
 
 # Most of these fail only in the few games that last long enough.

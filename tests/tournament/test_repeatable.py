@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 from seqsim import InputError, play_tournament
-from seqsim.tournament.options import parse_count
-from seqsim.tournament.seatings import pairings
+from seqsim.runs.options import parse_count
+from seqsim.runs.seatings import pairings
 from tests.support import bot, draft, rows
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from seqsim.games.board_picture import COLOURS, BoardPicture, colour_name
-from seqsim.games.board_replay import FollowedBoard, player_name
-from seqsim.games.cells import cell_name
 from seqsim.games.dice.rules import DiceRules
+from seqsim.games.display.board_picture import COLOURS, BoardPicture, colour_name
+from seqsim.games.display.board_replay import FollowedBoard, player_name
+from seqsim.games.display.transcript import ending, title
 from seqsim.games.spec import Transcript
-from seqsim.games.transcript_text import ending, title
+from seqsim.rules.cells import cell_name
 
 KEY = "b g r y: a chip of that colour; in capitals, the winning line. [ ] marks the last move."
 

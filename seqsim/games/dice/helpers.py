@@ -1,11 +1,8 @@
 """Helpers that only Sequence Dice has: the roll, its moves, and what they are worth."""
 
-from seqsim.games.board import DIRECTIONS, EMPTY, cell_bit, held_on, line_mask, live_lines
-from seqsim.games.board_helpers import check_cell
-from seqsim.games.dice.moves import move_of
-from seqsim.games.dice.rules import DIE_FACES, LUCKY_ROLLS, WILD_ROLL
-from seqsim.games.dice.state import PLACE, REMOVE, REPLACE, Move, State, View, layout_at, state_at
-from seqsim.games.line_values import (
+from seqsim.engine.board.chips import DIRECTIONS, EMPTY, cell_bit, held_on, line_mask, live_lines
+from seqsim.engine.board.helpers import check_cell
+from seqsim.engine.board.values import (
     BUILDING,
     WIN,
     blocked_worth,
@@ -13,7 +10,19 @@ from seqsim.games.line_values import (
     freed_worth,
     placed_worth,
 )
-from seqsim.games.listed_moves import any_listed, count_listed
+from seqsim.engine.listed_moves import any_listed, count_listed
+from seqsim.games.dice.play.moves import move_of
+from seqsim.games.dice.play.state import (
+    PLACE,
+    REMOVE,
+    REPLACE,
+    Move,
+    State,
+    View,
+    layout_at,
+    state_at,
+)
+from seqsim.games.dice.rules import DIE_FACES, LUCKY_ROLLS, WILD_ROLL
 from seqsim.kernels.bits import count_bits, lowest_bit, without_lowest
 from seqsim.kernels.jit import helper, kernel
 

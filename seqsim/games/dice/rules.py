@@ -5,11 +5,11 @@ from typing import Any, Final, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from seqsim.engine.board.geometry import Geometry
 from seqsim.errors import InputError
-from seqsim.games.cards import folded
-from seqsim.games.geometry import Geometry
-from seqsim.games.grid_file import read_cells
-from seqsim.games.rules import BOARD_SIDES, MAX_BOARD_SIDE, Rules, Whole
+from seqsim.rules.board_file import read_cells
+from seqsim.rules.cards import folded
+from seqsim.rules.model import BOARD_SIDES, MAX_BOARD_SIDE, Rules, Whole
 from seqsim.wording import listed
 
 MIN_LINE: Final = 3

@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from seqsim.games.cards import PLAYING_CARDS, RANKS
+from seqsim.rules.cards import PLAYING_CARDS, RANKS
 
 _ACES_HIGH = (*RANKS[1:], RANKS[0])
 

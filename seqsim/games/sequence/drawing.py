@@ -6,13 +6,13 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from seqsim.games.board_picture import COLOURS, BoardPicture, colour_name
-from seqsim.games.board_replay import LAST_MOVE, FollowedBoard, player_name
-from seqsim.games.cards import card_face
-from seqsim.games.cells import cell_name
+from seqsim.games.display.board_picture import COLOURS, BoardPicture, colour_name
+from seqsim.games.display.board_replay import LAST_MOVE, FollowedBoard, player_name
+from seqsim.games.display.transcript import ending, title
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.spec import Transcript
-from seqsim.games.transcript_text import ending, title
+from seqsim.rules.cards import card_face
+from seqsim.rules.cells import cell_name
 
 __all__ = ["KEY", "LAST_MOVE", "Chips", "deed", "draw_game", "draw_position"]
 

@@ -70,8 +70,8 @@ class Sequence(Game[SequenceRules]):
         return [sentence for sentence, applies in idle.items() if applies]
 
     def set_up(self, dealer: Any, drawn: Drawn) -> None:
-        from seqsim.games.sequence.scene import drawn_scene
-        from seqsim.games.sequence.staging import stage
+        from seqsim.games.sequence.position.setup import stage
+        from seqsim.games.sequence.position.spec import drawn_scene
 
         stage(dealer, drawn_scene(drawn, dealer.rules), drawn.deal)
 

@@ -1,7 +1,7 @@
 """Everything that a Sequence strategy can import from `seqsim`."""
 
-from seqsim.games.board import BLOCKED, EMPTY, FREE
-from seqsim.games.board_helpers import (
+from seqsim.engine.board.chips import BLOCKED, EMPTY, FREE
+from seqsim.engine.board.helpers import (
     board_width,
     cell_count,
     cell_name,
@@ -15,6 +15,20 @@ from seqsim.games.board_helpers import (
     lines_through,
     nth_line_through,
     sequences_needed,
+)
+from seqsim.engine.helpers import (
+    chance,
+    is_over,
+    my_seat,
+    my_side,
+    notes,
+    pick,
+    player_count,
+    recall,
+    remember,
+    side_count,
+    turns_played,
+    winner,
 )
 from seqsim.games.sequence.helpers.cards import (
     card_at,
@@ -52,20 +66,15 @@ from seqsim.games.sequence.helpers.values import (
     wins,
 )
 from seqsim.games.sequence.helpers.worlds import branch, imagine, peek, play_on
-from seqsim.games.sequence.state import CLAIM, DISCARD, EXCHANGE, PASS, PLACE, REMOVE, Move, View
-from seqsim.games.table_helpers import (
-    chance,
-    is_over,
-    my_seat,
-    my_side,
-    notes,
-    pick,
-    player_count,
-    recall,
-    remember,
-    side_count,
-    turns_played,
-    winner,
+from seqsim.games.sequence.play.state import (
+    CLAIM,
+    DISCARD,
+    EXCHANGE,
+    PASS,
+    PLACE,
+    REMOVE,
+    Move,
+    View,
 )
 
 __all__ = [

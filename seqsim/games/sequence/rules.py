@@ -8,8 +8,10 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from seqsim.engine.board.geometry import Geometry
 from seqsim.errors import InputError
-from seqsim.games.cards import (
+from seqsim.rules.board_file import read_cells
+from seqsim.rules.cards import (
     card_face,
     card_reader,
     folded,
@@ -17,10 +19,8 @@ from seqsim.games.cards import (
     place_in_deck,
     standard_names,
 )
-from seqsim.games.cells import cell_name
-from seqsim.games.geometry import Geometry
-from seqsim.games.grid_file import read_cells
-from seqsim.games.rules import BOARD_SIDES, MAX_BOARD_SIDE, MAX_SEATS, Rules, Whole
+from seqsim.rules.cells import cell_name
+from seqsim.rules.model import BOARD_SIDES, MAX_BOARD_SIDE, MAX_SEATS, Rules, Whole
 from seqsim.wording import counted, listed
 
 FREE = "**"

@@ -8,10 +8,10 @@ from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from seqsim.games.cards import card_face
+from seqsim.games.display.transcript import ending, title
 from seqsim.games.spec import Transcript
 from seqsim.games.ten_card.rules import TenCardRules
-from seqsim.games.transcript_text import ending, title
+from seqsim.rules.cards import card_face
 from seqsim.wording import listed
 
 Events = Sequence[Mapping[str, Any]]

@@ -1,11 +1,11 @@
 """Helpers that only ten-card sequence has. They read no face-down card, and never the pile."""
 
-from seqsim.games.listed_moves import any_listed, count_listed
-from seqsim.games.table import NONE
-from seqsim.games.table_helpers import check_seat
-from seqsim.games.ten_card.cards import rank_of, top_card
-from seqsim.games.ten_card.moves import move_of, slots_for
-from seqsim.games.ten_card.state import (
+from seqsim.engine.helpers import check_seat
+from seqsim.engine.listed_moves import any_listed, count_listed
+from seqsim.engine.table import NONE
+from seqsim.games.ten_card.play.cards import rank_of, top_card
+from seqsim.games.ten_card.play.moves import move_of, slots_for
+from seqsim.games.ten_card.play.state import (
     ACE,
     FACE_DOWN,
     KING,

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Final, Self
 from pydantic import Field, field_validator, model_validator
 
 from seqsim.errors import InputError
-from seqsim.games.cards import PLAYING_CARDS
-from seqsim.games.rules import MAX_SIDES, MAX_TURN_LIMIT, Rules, Whole
+from seqsim.rules.cards import PLAYING_CARDS
+from seqsim.rules.model import MAX_SIDES, MAX_TURN_LIMIT, Rules, Whole
 from seqsim.wording import counted
 
 MAX_SLOTS: Final = 10

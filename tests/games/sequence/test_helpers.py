@@ -9,7 +9,7 @@ import pytest
 import seqsim
 from seqsim import PLACE, REMOVE, Move, Position
 from seqsim.games.sequence import public
-from seqsim.games.sequence.hands import redeal_unseen
+from seqsim.games.sequence.play.hands import redeal_unseen
 from tests.drawings import cell, move, position
 
 CHANGE_THE_GAME = {"remember", "play_on"}

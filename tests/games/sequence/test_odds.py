@@ -3,10 +3,10 @@ from itertools import combinations
 
 import pytest
 
-from seqsim.games.geometry import Geometry
+from seqsim.engine.board.geometry import Geometry
 from seqsim.games.odds import exact_odds
 from seqsim.games.rulebook import editions, load_rules
-from seqsim.games.sequence.odds_search import fewest_chips
+from seqsim.games.sequence.odds.fewest_chips import fewest_chips
 
 KNOWN = {
     "spaces": 100,

@@ -1,10 +1,18 @@
 """Helpers for the cards: the hand, the discards, and what is still unseen."""
 
-from seqsim.games.board_helpers import check_cell
-from seqsim.games.sequence.hands import card_is_dead
-from seqsim.games.sequence.state import ORDINARY, REMOVER, WILD, State, View, layout_at, state_at
-from seqsim.games.table import NONE
-from seqsim.games.table_helpers import check_seat, is_outside
+from seqsim.engine.board.helpers import check_cell
+from seqsim.engine.helpers import check_seat, is_outside
+from seqsim.engine.table import NONE
+from seqsim.games.sequence.play.hands import card_is_dead
+from seqsim.games.sequence.play.state import (
+    ORDINARY,
+    REMOVER,
+    WILD,
+    State,
+    View,
+    layout_at,
+    state_at,
+)
 from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import helper, kernel
 

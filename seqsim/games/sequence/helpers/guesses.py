@@ -7,11 +7,11 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from seqsim.games.chance import CARDS, fraction
-from seqsim.games.sequence.hands import add_to_hand, add_to_pile, empty_hand
+from seqsim.engine.chance import CARDS, fraction
+from seqsim.engine.helpers import check_seat
 from seqsim.games.sequence.helpers.worlds import imagined
-from seqsim.games.sequence.state import State, View, layout_at
-from seqsim.games.table_helpers import check_seat
+from seqsim.games.sequence.play.hands import add_to_hand, add_to_pile, empty_hand
+from seqsim.games.sequence.play.state import State, View, layout_at
 from seqsim.kernels.jit import helper, kernel
 
 Odds = Annotated[NDArray[np.float64], types.Array(types.float64, 1, "A", readonly=True)]

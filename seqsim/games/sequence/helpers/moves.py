@@ -1,8 +1,9 @@
 """Helpers for moves: those that are open now, and those that were made."""
 
-from seqsim.games.outcome import PLAYING
-from seqsim.games.sequence.moves import any_move, can_exchange, list_moves, move_of
-from seqsim.games.sequence.state import (
+from seqsim.engine.outcome import PLAYING
+from seqsim.engine.table import EVENTS_KEPT, NONE, event_seat, pack_move
+from seqsim.games.sequence.play.moves import any_move, can_exchange, list_moves, move_of
+from seqsim.games.sequence.play.state import (
     DISCARD,
     EXCHANGE,
     PASS,
@@ -11,7 +12,6 @@ from seqsim.games.sequence.state import (
     layout_at,
     state_at,
 )
-from seqsim.games.table import EVENTS_KEPT, NONE, event_seat, pack_move
 from seqsim.kernels.jit import helper, kernel
 
 HISTORY = 32

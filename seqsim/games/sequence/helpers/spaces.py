@@ -1,9 +1,9 @@
 """Helpers for what only Sequence's board has: locks, corners and a supply of chips."""
 
-from seqsim.games.board_helpers import check_cell, check_line
-from seqsim.games.sequence.chips import is_loose
-from seqsim.games.sequence.state import View, layout_at, state_at
-from seqsim.games.table_helpers import check_side
+from seqsim.engine.board.helpers import check_cell, check_line
+from seqsim.engine.helpers import check_side
+from seqsim.games.sequence.play.chips import is_loose
+from seqsim.games.sequence.play.state import View, layout_at, state_at
 from seqsim.kernels.jit import helper
 
 

@@ -1,8 +1,8 @@
 """Helpers that judge a move by what it does to the lines through its cell."""
 
-from seqsim.games.board import cell_bit, grid_at, line_mask, live_lines
-from seqsim.games.board_helpers import check_cell, check_line
-from seqsim.games.line_values import (
+from seqsim.engine.board.chips import cell_bit, grid_at, line_mask, live_lines
+from seqsim.engine.board.helpers import check_cell, check_line
+from seqsim.engine.board.values import (
     BREAKING,
     HOLDING,
     NEEDING,
@@ -18,7 +18,7 @@ from seqsim.games.line_values import (
     still_needed,
     total,
 )
-from seqsim.games.sequence.state import CLAIM, PLACE, REMOVE, Move, State, View, state_at
+from seqsim.games.sequence.play.state import CLAIM, PLACE, REMOVE, Move, State, View, state_at
 from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import entry, helper, kernel
 

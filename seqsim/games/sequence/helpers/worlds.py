@@ -1,14 +1,14 @@
 """Helpers for looking ahead, in imagined games where the unseen cards are dealt at random."""
 
-from seqsim.games.chance import choices_of, random_bits, seed_streams
-from seqsim.games.outcome import PLAYING
-from seqsim.games.sequence.hands import redeal_unseen
+from seqsim.engine.chance import choices_of, random_bits, seed_streams
+from seqsim.engine.helpers import check_seat
+from seqsim.engine.outcome import PLAYING
+from seqsim.engine.table import WORLDS, copy_position, pack_move
 from seqsim.games.sequence.helpers.cards import check_card
-from seqsim.games.sequence.moves import is_legal
-from seqsim.games.sequence.state import Move, State, View, state_at, view_of
-from seqsim.games.sequence.turn import play
-from seqsim.games.table import WORLDS, copy_position, pack_move
-from seqsim.games.table_helpers import check_seat
+from seqsim.games.sequence.play.hands import redeal_unseen
+from seqsim.games.sequence.play.moves import is_legal
+from seqsim.games.sequence.play.state import Move, State, View, state_at, view_of
+from seqsim.games.sequence.play.turn import play
 from seqsim.kernels.jit import helper, kernel
 
 _BAD_SLOT = f"imagined games have slots from 0 to {WORLDS - 1}"

@@ -1,0 +1,88 @@
+"""Plays what the chapters ask for, in a scratch folder that is thrown away."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from seqsim.api.studies import play_sweep, play_tips
+from seqsim.games.rulebook import load_rules
+from seqsim.report.page import Section
+from seqsim.runs.folder import RunFolder
+from seqsim.runs.options import make_setting
+from seqsim.stats.intervals import Interval
+from seqsim.stats.run_analysis import Survey, survey_run
+from seqsim.studies.sweep.findings import SweepFindings
+from seqsim.studies.sweep.planning import GameOptions
+from seqsim.studies.tips.findings import TipsFindings
+from seqsim.tournament.reading import sound_inventory
+from seqsim.tournament.running import play_missing
+from seqsim.workers.pool import Arena
+
+# No strategy was tuned on this seed.
+SEED = 0
+
+
+class Chapter(NamedTuple):
+    """A part of the study: what it found, and the evidence."""
+
+    findings: list[str]
+    sections: list[Section]
+
+
+@dataclass
+class Lab:
+    """`scale` multiplies every number of games, so that a trial of the whole study can be quick."""
+
+    arena: Arena
+    scratch: Path
+    scale: float = 1.0
+
+    def games(self, planned: int) -> int:
+        """How many to play in place of so many."""
+        return max(round(planned * self.scale), 2)
+
+    def _new_folder(self) -> Path:
+        return next(path for number in count() if not (path := self.scratch / str(number)).exists())
+
+    def tournament(
+        self,
+        entrants: Sequence[str],
+        games: int,
+        against: Sequence[str] = (),
+        players: int = 2,
+        settings: Mapping[str, object] | None = None,
+        sides: int | None = None,
+    ) -> Survey:
+        """All the figures of one run."""
+        setting = make_setting(load_rules(changes=settings), players, sides, SEED)
+        draft = self.arena.draft(setting, entrants, against, self.games(games))
+        folder = RunFolder.create(self._new_folder(), draft.plan, draft.sources)
+        play_missing(self.arena, folder)
+        return survey_run(folder.plan, sound_inventory(folder))
+
+    def sweep(self, vary: str, entrants: Sequence[str], games: int) -> SweepFindings:
+        """What `seqsim sweep` finds."""
+        options = GameOptions(SEED)
+        study = play_sweep(
+            self.arena, vary, options, self.games(games), entrants, out=self._new_folder()
+        )
+        assert isinstance(study.findings, SweepFindings)
+        return study.findings
+
+    def tips(self, games: int) -> TipsFindings:
+        """What `seqsim tips` finds."""
+        setting = make_setting(load_rules(), None, None, SEED)
+        study = play_tips(self.arena, setting, self.games(games), self._new_folder())
+        assert isinstance(study.findings, TipsFindings)
+        return study.findings
+
+
+def pairing_score(survey: Survey, entrant: str, opponent: str) -> Interval:
+    """What one entrant scored against another."""
+    return next(
+        Interval(row["score"], row["low"], row["high"])
+        for row in survey.results.pairings.to_dicts()
+        if (row["entrant"], row["opponents"]) == (entrant, [opponent])
+    )

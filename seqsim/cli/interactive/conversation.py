@@ -1,0 +1,230 @@
+"""Asks a person for moves until the game is over."""
+
+import io
+import signal
+import sys
+from functools import cached_property
+
+from rich.console import Console
+
+from seqsim.cli.interactive.advice_text import hint
+from seqsim.cli.interactive.screen import game_screen
+from seqsim.cli.interactive.setup import read_colour
+from seqsim.cli.interactive.sitting import Sitting
+from seqsim.cli.interactive.typed_moves import MoveReader
+from seqsim.engine.table import NONE
+from seqsim.errors import InputError
+from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.sequence.play.state import ORDINARY, Move
+from seqsim.report.formats import printable, short_names
+from seqsim.rules.cards import card_face, folded
+from seqsim.studies.advise.adviser import Adviser
+from seqsim.wording import counted, listed
+
+HINT_GAMES = 30_000
+_HINTS = 3
+_LONGEST_ANSWER = 60
+_LONGEST_NAME = 20
+_MOST_SPACES_OFFERED = 4
+_QUIT, _HELP = ("quit", "q", "exit"), ("help", "?")
+_YES, _NO = ("y", "yes"), ("n", "no")
+_KEY = "( ) your spaces   [ ] last moves   b: a blue chip, B: locked   hint, help, quit"
+_HELP_LINES = (
+    "7h       Play a card. You are asked which space, if there is a choice.",
+    "7h i5    Play a card on a space: column, then row. i5 alone does too.",
+    "jd e5    {wild} put a chip on any empty space; {remove} remove one.",
+    "turn in  Swap a dead card, all of whose spaces are covered, once a turn.",
+    "hint     Show the best moves.      quit  Leave the game.",
+    "Make {goal} of {line} in a straight line. {corners}",
+)
+_CORNERS = {
+    "free": "A ** space counts for everyone.",
+    "claimed": "Type claim to take a ** that ends one.",
+    "blocked": "A ## space counts for nobody.",
+}
+
+
+def ask_colour(console: Console) -> str | None:
+    """The person's colour, or None if they leave. Piped input is not asked."""
+    if not _is_typed():
+        return COLOURS[0]
+    while True:
+        answer = _ask(console, f"Your colour: {listed(COLOURS, 'or')}? [{COLOURS[0]}]")
+        if answer is None or folded(answer) in _QUIT:
+            return None
+        try:
+            return read_colour(answer or COLOURS[0])
+        except InputError as error:
+            console.print(str(error))
+
+
+def _is_typed() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _read_line() -> str:
+    # Polars, if a plug-in imports it, makes Ctrl-C wait for Enter. Setting the handler undoes that.
+    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
+    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":
+        sys.stdin.reconfigure(errors="replace")
+    return sys.stdin.readline() if sys.stdin else ""
+
+
+def _ask(console: Console, question: str) -> str | None:
+    """A line of input, or None when there is no more."""
+    console.print(f"{question} ", end="", style="bold", soft_wrap=True)
+    try:
+        line = _read_line()
+    except KeyboardInterrupt:
+        console.print()
+        raise
+    answer = printable(line.lstrip("\ufeff")[:_LONGEST_ANSWER])
+    if not (line and _is_typed()):
+        console.print(answer)  # Nobody's typing has ended the prompt's line.
+    return answer if line else None
+
+
+class Conversation:
+    """A terminal is redrawn for each question; a pipe gets the table once for each move."""
+
+    def __init__(self, sitting: Sitting, console: Console) -> None:
+        self._sitting, self._dealer, self._console = sitting, sitting.dealer, console
+        self._reader = MoveReader(sitting.dealer)
+        self._message = self._opening()
+        self._choices: list[Move] = []  # The moves of a card whose space is still to be named.
+        self._has_declined = False
+        self._is_drawn = False
+
+    def run(self) -> None:
+        """Plays the game to its end, or until the person leaves."""
+        sitting = self._sitting
+        sitting.play_others()
+        while not sitting.is_over:
+            self._show()
+            answer = _ask(self._console, self._question())
+            if answer is None or folded(answer) in _QUIT:
+                self._console.print(f"You leave the game. {self._same_deal()}")
+                return
+            try:
+                self._message = self._respond(folded(answer))
+            except InputError as error:
+                self._message = [str(error)]
+        self._message = [f"{self._ending()} {self._same_deal()}"]
+        self._show()
+
+    @cached_property
+    def _adviser(self) -> Adviser:
+        return Adviser(self._dealer, self._sitting.colours)
+
+    def _show(self) -> None:
+        console = self._console
+        if console.is_terminal or not self._is_drawn:
+            parts = game_screen(console, self._sitting, self._message or [_KEY], self._open_cells())
+            if console.is_terminal:
+                console.clear()
+            else:
+                console.print()
+            for part in parts:
+                console.print(part)
+        elif self._message:
+            console.print("\n".join(self._message))
+        self._is_drawn = True
+
+    def _open_cells(self) -> list[int]:
+        """Where the chosen card can go, or else the hand. A Jack would mark the whole board."""
+        power = self._dealer.layout.power
+        moves = self._choices or self._dealer.legal_moves()
+        return [move.cell for move in moves if move.card == NONE or power[move.card] == ORDINARY]
+
+    def _offer(self) -> Move | None:
+        exchanges = [] if self._has_declined or self._choices else self._reader.exchanges()
+        return exchanges[0] if exchanges else None
+
+    def _face(self, move: Move) -> str:
+        return "your claim" if move.card == NONE else card_face(self._dealer.cards[move.card])
+
+    def _question(self) -> str:
+        if offer := self._offer():
+            return f"{self._face(offer)} is dead. Turn it in for a new card? (y/n)"
+        if not self._choices:
+            return "Your move:"
+        spaces = [self._reader.name_of(move.cell) for move in self._choices]
+        few = f": {listed(spaces, 'or')}" if len(spaces) <= _MOST_SPACES_OFFERED else ""
+        return f"Which space for {self._face(self._choices[0])}{few}?"
+
+    def _respond(self, words: str) -> list[str]:
+        """Acts on an answer, and gives what there is to say. Any question takes a whole move."""
+        offer = self._offer()
+        if words in _HELP:
+            return self._help()
+        if words == "hint":
+            return self._hint()
+        if not words:
+            self._choices = []
+        elif offer and words in _YES:
+            self._play(offer)
+        elif offer and words in _NO:
+            self._has_declined = True
+        elif self._choices and (words.isdecimal() or words in (*_YES, *_NO)):
+            space = self._reader.name_of(self._choices[0].cell)
+            return [f"Type a space, as in {space}, or another card. Enter alone goes back."]
+        else:
+            self._choices = self._reader.read(
+                words, self._choices[0].card if self._choices else NONE
+            )
+            if len(self._choices) == 1:
+                self._play(self._choices[0])
+        return []
+
+    def _play(self, move: Move) -> None:
+        self._sitting.play(move)
+        self._sitting.play_others()
+        self._choices, self._has_declined, self._is_drawn = [], False, False
+
+    def _hint(self) -> list[str]:
+        if self._console.is_terminal:
+            self._console.print("Playing the moves out… ", end="", style="dim")
+        return hint(self._adviser.advise(HINT_GAMES, _HINTS))
+
+    def _help(self) -> list[str]:
+        rules, layout = self._dealer.rules, self._dealer.layout
+        facts = {
+            "wild": listed(map(card_face, rules.wild)) or "Wild cards",
+            "remove": listed(map(card_face, rules.remove)) or "others",
+            "goal": counted(layout.goal, "Sequence"),
+            "line": layout.line,
+            "corners": _CORNERS[rules.corners],
+        }
+        return [line.format(**facts) for line in _HELP_LINES]
+
+    def _opening(self) -> list[str]:
+        sitting, cut = self._sitting, self._sitting.cut
+        own, lowest = card_face(cut.cards[0]), card_face(cut.cards[cut.dealer])
+        deals = f"You cut {own}, the lowest, and deal"
+        if cut.dealer:
+            dealer = sitting.name_of(cut.seat_of(cut.dealer))
+            deals = f"You cut {own}; {dealer} cuts the lowest, {lowest}, and deals"
+        starts = f"{sitting.name_of(0)} starts" if sitting.seat else "you start"
+        company = f"{self._company()}. Seed {sitting.setting.seed}. Type help for help."
+        return [f"{deals}, so {starts}.", company, *self._dealer.rules.notices()]
+
+    def _company(self) -> str:
+        entrants = self._sitting.entrants
+        names = short_names(list(entrants.values()), _LONGEST_NAME)
+        if len(set(names)) == 1:
+            return f"You play {'against' if len(names) == 1 else 'among copies of'} {names[0]}"
+        seats = map(self._sitting.name_of, entrants)
+        return "From your left: " + listed(map("{} ({})".format, names, seats))
+
+    def _ending(self) -> str:
+        sitting, result = self._sitting, self._dealer.result()
+        turns = counted(result["turns"], "turn")
+        if result["winner"] is None:
+            return f"A draw: nobody has won after {turns}."
+        if result["winner"] == sitting.side:
+            is_team = sitting.setting.players > sitting.setting.sides
+            return f"{'Your team wins' if is_team else 'You win'} after {turns}!"
+        return f"{sitting.colours[result['winner']].title()} wins after {turns}."
+
+    def _same_deal(self) -> str:
+        return f"For this deal again: --seed {self._sitting.setting.seed}"

@@ -1,0 +1,29 @@
+"""For games that list the legal moves after every step, and so only have to look them up."""
+
+from seqsim.engine.chance import below, choices_of
+from seqsim.engine.outcome import PLAYING
+from seqsim.engine.table import Table, unpack_move
+from seqsim.kernels.jit import entry, kernel
+
+
+@entry
+def count_listed(table: Table) -> int:
+    """How many moves the seat to move has."""
+    return table.move_count if table.end == PLAYING else 0
+
+
+@kernel
+def is_listed(table: Table, kind: int, card: int, cell: int) -> bool:
+    """Whether a move is on the list. It is not packed first, since it may hold any numbers."""
+    index, count = 0, count_listed(table)
+    while index < count and unpack_move(table.moves[index]) != (kind, card, cell):
+        index += 1
+    return index < count
+
+
+@kernel
+def any_listed(table: Table) -> int:
+    """One of the packed moves, each as likely as another."""
+    if table.end != PLAYING:
+        raise ValueError("the game is over, so there is no move to make")
+    return table.moves[below(table, choices_of(table.seat), table.move_count)]

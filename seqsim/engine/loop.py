@@ -1,0 +1,100 @@
+"""The compiled loop that plays a range of deals of any game."""
+
+import random
+
+import numpy as np
+
+from seqsim.engine.chance import deal_key, scramble, seed_streams
+from seqsim.engine.heartbeat import BEATS, DEAL, EVENTS, GAMES_DONE, NOBODY, SIDE
+from seqsim.engine.outcome import (
+    END_ROW,
+    FIRST_EXTRA_ROW,
+    PLAYING,
+    TRACE_ROW,
+    TURNS_ROW,
+    WINNERS_ROW,
+)
+from seqsim.engine.table import Table, copy_position, table_at
+from seqsim.kernels.jit import entry, kernel, long_running
+from seqsim.kernels.numba_types import Matrix, Vector
+from seqsim.kernels.pointers import call_at
+from seqsim.kernels.records import Record, record
+
+
+@record
+class Routines(Record):
+    """What the loop needs to play one game's deals; all but the seed are addresses."""
+
+    seed: int
+    fresh: int  # A table on which nothing has happened.
+    deal: int
+    start: int
+    play: int
+    seed_generators: int  # 0 unless a strategy uses `random` or `numpy.random`.
+
+
+@entry
+def reset(table: Table, routines: Routines, deal: int) -> None:
+    """Clears the table and shuffles for a deal."""
+    copy_position(table, table_at(routines.fresh))
+    seed_streams(table, deal_key(routines.seed, deal))
+
+
+@entry
+def generator_seed(seed: int, deal: int) -> int:
+    """The even 32-bit seed that the global generators get for a deal."""
+    return int(scramble(deal_key(seed, deal)) >> np.uint64(33)) * 2
+
+
+@entry
+def seed_generators(seed: int, deal: int) -> None:
+    """Seeds Numba's own copies of the global generators."""
+    np.random.seed(generator_seed(seed, deal))
+    random.seed(generator_seed(seed, deal) + 1)
+
+
+@entry
+def write_outcome(table: Table, outcomes: Matrix, game: int) -> None:
+    """Writes down how a game went."""
+    outcomes[END_ROW, game] = table.end
+    outcomes[WINNERS_ROW, game] = table.winners
+    outcomes[TURNS_ROW, game] = table.turns
+    outcomes[TRACE_ROW, game] = table.event_hash
+    for extra in range(outcomes.shape[0] - FIRST_EXTRA_ROW):
+        outcomes[FIRST_EXTRA_ROW + extra, game] = table.extras[extra]
+
+
+@kernel
+def play_to_end(table: Table, routines: Routines, beacon: Vector) -> bool:
+    """Plays on until the game is over, or a strategy gives no move."""
+    while table.end == PLAYING:
+        move = table.forced
+        if not move:
+            beacon[SIDE] = table.side
+            beacon[EVENTS] = table.event_count
+            beacon[BEATS] += 1
+            move = call_at(table.choosers[table.side], (table,))
+            beacon[SIDE] = NOBODY
+            if move < 0:
+                return False
+        call_at(routines.play, (table, move))
+    return True
+
+
+@long_running
+def play_deals(
+    table: Table, routines: Routines, first_deal: int, outcomes: Matrix, beacon: Vector
+) -> None:
+    """Plays a deal for each column of `outcomes`, or until a strategy fails."""
+    for game in range(outcomes.shape[1]):
+        deal = first_deal + game
+        beacon[DEAL] = deal
+        reset(table, routines, deal)
+        if routines.seed_generators:
+            call_at(routines.seed_generators, (routines.seed, deal))
+        call_at(routines.deal, (table,))
+        call_at(routines.start, (table,))
+        if not play_to_end(table, routines, beacon):
+            return
+        write_outcome(table, outcomes, game)
+        beacon[GAMES_DONE] += 1

@@ -1,0 +1,1 @@
+"""The exact odds of Sequence Dice, and how the engine is sampled to check them."""

@@ -1,0 +1,44 @@
+"""Counts the engine's own rolls."""
+
+from collections import Counter
+
+import numpy as np
+
+from seqsim.engine.loop import Routines, reset
+from seqsim.games.dice.odds.exact import EFFECTS, THROWS
+from seqsim.games.dice.play.state import State
+from seqsim.games.dice.rules import ROLLS, DiceRules
+from seqsim.games.dice.stepper import DiceDealer
+from seqsim.kernels.jit import long_running
+from seqsim.kernels.numba_types import Matrix
+from seqsim.kernels.pointers import call_at
+
+
+@long_running
+def _roll(game: State, routines: Routines, first: int, stop: int, tally: Matrix) -> None:
+    for deal in range(first, stop):
+        reset(game, routines, deal)
+        call_at(routines.deal, (game,))
+        call_at(routines.start, (game,))
+        tally[game.roll, game.first_die] += 1
+
+
+class DiceSampler:
+    """Takes the opening roll of each deal."""
+
+    def __init__(self, rules: DiceRules, players: int, sides: int, seed: int) -> None:
+        self._dealer = DiceDealer(rules, players, sides, seed)
+
+    def count(self, deals: range) -> Counter[str]:
+        """In how many of these deals each chance came up, by its id."""
+        tally = np.zeros((ROLLS.stop, ROLLS.stop), np.int32)  # By sum, then by the first die.
+        _roll(self._dealer.table, self._dealer.routines, deals.start, deals.stop, tally)
+        by_roll = {roll: int(tally[roll].sum()) for roll in ROLLS}
+        return Counter(
+            {f"roll-{roll}": times for roll, times in by_roll.items()}
+            | {name: sum(by_roll[roll] for roll in rolls) for name, (_, rolls) in EFFECTS.items()}
+            | {f"dice-{one}-{other}": int(tally[one + other, one]) for one, other in THROWS}
+        )
+
+
+SAMPLER = DiceSampler

@@ -1,0 +1,98 @@
+"""Counts what the engine's own shuffle, deal and draw put into hands."""
+
+from collections import Counter
+
+import numpy as np
+
+from seqsim.engine.loop import Routines, reset
+from seqsim.games.sequence.odds.exact import tables_by_hand
+from seqsim.games.sequence.play.hands import draw_card
+from seqsim.games.sequence.play.state import REMOVER, WILD, State, layout_at
+from seqsim.games.sequence.rules import MAX_CARD_KINDS, MAX_HAND, SequenceRules
+from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.kernels.jit import kernel, long_running
+from seqsim.kernels.pointers import call_at
+from seqsim.kernels.records import Array, Record, array, record
+from seqsim.rules.model import MAX_SEATS
+
+
+@record
+class _Tally(Record):
+    """Deals in which each thing happened."""
+
+    with_wild: int
+    with_jack: int
+    by_jacks: Array[int] = array(np.int64, MAX_HAND + 1)
+    seat_has_jack: Array[int] = array(np.int64, MAX_SEATS)
+    drawn: Array[int] = array(np.int64, MAX_CARD_KINDS)
+
+
+@kernel
+def _held(game: State, seat: int, power: int) -> int:
+    layout = layout_at(game.layout)
+    held = 0
+    for special in range(layout.special_count):
+        card = layout.specials[special]
+        held += game.in_hand[card, seat] * (layout.power[card] == power)
+    return held
+
+
+@long_running
+def _deal_hands(game: State, routines: Routines, first: int, stop: int, tally: _Tally) -> None:
+    for deal in range(first, stop):
+        reset(game, routines, deal)
+        call_at(routines.deal, (game,))
+        # The hands of one deal are not independent, so each deal gives one, from the seats in turn.
+        watched = deal % game.players
+        for seat in range(game.players):
+            wild = _held(game, seat, WILD)
+            jacks = wild + _held(game, seat, REMOVER)
+            tally.seat_has_jack[seat] += jacks > 0
+            if seat == watched:
+                tally.with_wild += wild > 0
+                tally.with_jack += jacks > 0
+                tally.by_jacks[jacks] += 1
+        tally.drawn[draw_card(game)] += 1
+
+
+class SequenceSampler:
+    """Deals at the chosen table, and at the smallest table for each other size of hand."""
+
+    def __init__(self, rules: SequenceRules, players: int, sides: int, seed: int) -> None:
+        self._rules, self._players = rules, players
+        # Sides make no difference to a deal.
+        seats = {hand: counts[0] for hand, counts in tables_by_hand(rules).items()}
+        seats[rules.hand_size(players)] = players
+        self._dealers = {
+            hand: SequenceDealer(rules, count, rules.sides_for(count)[0], seed)
+            for hand, count in seats.items()
+        }
+
+    def count(self, deals: range) -> Counter[str]:
+        """In how many of these deals each chance came up, by its id."""
+        counts: Counter[str] = Counter()
+        for hand, dealer in self._dealers.items():
+            tally = _Tally()
+            _deal_hands(dealer.table, dealer.routines, deals.start, deals.stop, tally)
+            counts.update(
+                {f"two-eyed-{hand}": tally.with_wild, f"any-jack-{hand}": tally.with_jack}
+            )
+            if dealer.table.players == self._players:
+                counts.update(self._at_chosen_table(tally))
+        return counts
+
+    def _at_chosen_table(self, tally: _Tally) -> dict[str, int]:
+        rules = self._rules
+        drawn = dict(zip(rules.deck, map(int, tally.drawn), strict=False))
+        wild, removers = (
+            sum(map(drawn.__getitem__, cards)) for cards in (rules.wild, rules.remove)
+        )
+        return (
+            {"draw-two-eyed": wild, "draw-one-eyed": removers, "draw-jack": wild + removers}
+            | {f"draw-card-{card}": times for card, times in drawn.items()}
+            | {f"jacks-held-{held}": int(times) for held, times in enumerate(tally.by_jacks)}
+            | {f"seat-{seat}-jack": int(times) for seat, times in enumerate(tally.seat_has_jack)}
+        )
+
+
+SAMPLER = SequenceSampler

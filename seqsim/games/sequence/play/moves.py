@@ -1,0 +1,203 @@
+"""Which moves are legal."""
+
+from seqsim.engine.board.chips import EMPTY
+from seqsim.engine.board.values import chips_in_line
+from seqsim.engine.chance import below, choices_of
+from seqsim.engine.outcome import PLAYING
+from seqsim.engine.table import NONE, pack_move, unpack_move
+from seqsim.games.sequence.play.hands import card_is_dead
+from seqsim.games.sequence.play.state import (
+    CELL_WORDS,
+    CLAIM,
+    EXCHANGE,
+    ORDINARY,
+    PASS,
+    PLACE,
+    REMOVE,
+    REMOVER,
+    WILD,
+    Move,
+    State,
+    layout_at,
+)
+from seqsim.kernels.bits import (
+    WORD,
+    bit_of,
+    count_bits,
+    lowest_bit,
+    nth_bit,
+    without_lowest,
+    word_of,
+)
+from seqsim.kernels.jit import entry, kernel
+
+
+@entry
+def _find_claims(game: State) -> None:
+    layout = layout_at(game.layout)
+    game.claim_count = 0
+    for index in range(layout.claimable_corners):
+        corner = layout.corners[index]
+        game.claims[word_of(corner)] &= ~bit_of(corner)
+        for line in range(layout.lines_through[corner] * (game.owner[corner] == EMPTY)):
+            if chips_in_line(game, layout.line_through[corner, line], game.side) == layout.line - 1:
+                game.claims[word_of(corner)] |= bit_of(corner)
+                game.claim_count += 1
+                break
+
+
+@kernel
+def survey(game: State) -> None:
+    """Works out which cards the seat to move can play, and which corners it can claim."""
+    layout = layout_at(game.layout)
+    has_chip = game.chips_left[game.side] > 0
+    has_space = game.empty_count > 0
+    has_target = game.loose_count > game.loose_count_of[game.side]
+    count = plain = 0
+    for word in range(layout.card_words):
+        placing = game.open_cards[word] | layout.cards_with[WILD, word] * has_space
+        useful = placing * has_chip | layout.cards_with[REMOVER, word] * has_target
+        game.playable[word] = game.hand_set[game.seat, word] & useful
+        count += count_bits(game.playable[word])
+        plain |= game.playable[word] & layout.cards_with[ORDINARY, word]
+    game.playable_count, game.has_plain_card = count, plain != 0
+    if layout.claimable_corners:
+        _find_claims(game)
+    game.forced = 0 if count or game.claim_count else pack_move(PASS, NONE, NONE)
+
+
+@kernel
+def is_playable(game: State, card: int) -> bool:
+    """Whether the seat to move holds a card and has somewhere to play it."""
+    return game.playable[word_of(card)] & bit_of(card) != 0
+
+
+@kernel
+def _kind_of(game: State, card: int) -> int:
+    if card == NONE:
+        return CLAIM
+    return REMOVE if layout_at(game.layout).power[card] == REMOVER else PLACE
+
+
+@kernel
+def _targets(game: State, card: int, word: int) -> int:
+    """One word of the set of cells on which a playable card, or a claim, can be used."""
+    if card == NONE:
+        return game.claims[word]
+    layout = layout_at(game.layout)
+    removable = game.loose[word] & ~game.loose_of[game.side, word]
+    cells = removable if layout.power[card] == REMOVER else game.empty[word]
+    return cells & layout.space_set[card, word]
+
+
+@kernel
+def _list_targets(game: State, card: int, count: int) -> int:
+    on_first_cell = pack_move(_kind_of(game, card), card, 0)
+    for word in range(CELL_WORDS):
+        cells = _targets(game, card, word)
+        while cells:
+            game.moves[count] = on_first_cell + word * WORD + lowest_bit(cells)
+            count += 1
+            cells = without_lowest(cells)
+    return count
+
+
+@kernel
+def _list_ordinary(game: State) -> int:
+    layout = layout_at(game.layout)
+    count = 0
+    for word in range(layout.card_words):
+        cards = game.playable[word] & layout.cards_with[ORDINARY, word]
+        while cards:
+            card = word * WORD + lowest_bit(cards)
+            cards = without_lowest(cards)
+            for space in range(layout.first_space[card], layout.first_space[card + 1]):
+                # Always written and only sometimes kept, which is faster than a branch.
+                cell = layout.spaces[space]
+                game.moves[count] = pack_move(PLACE, card, cell)
+                count += game.owner[cell] == EMPTY
+    return count
+
+
+@entry
+def list_moves(game: State) -> int:
+    """Lists the legal moves, those that spend no Jack first. Exchanges are not among them."""
+    layout = layout_at(game.layout)
+    count = 0
+    if game.end == PLAYING and game.forced:
+        game.moves[0] = game.forced
+        count = 1
+    elif game.end == PLAYING:
+        count = _list_ordinary(game)
+        if game.claim_count:
+            count = _list_targets(game, NONE, count)
+        game.thrifty_moves = count
+        for special in range(layout.special_count):
+            if is_playable(game, layout.specials[special]):
+                count = _list_targets(game, layout.specials[special], count)
+    game.move_count = count
+    return count
+
+
+@kernel
+def move_of(code: int) -> Move:
+    """A packed move, as strategies see it."""
+    kind, card, cell = unpack_move(code)
+    return Move(kind, card, cell)
+
+
+@kernel
+def can_exchange(game: State, card: int) -> bool:
+    """Whether the seat to move may turn in a card now."""
+    return game.may_exchange and game.in_hand[card, game.seat] > 0 and card_is_dead(game, card)
+
+
+@entry
+def is_legal(game: State, move: Move) -> bool:
+    """Whether the seat to move may make a move, whatever numbers it holds."""
+    layout = layout_at(game.layout)
+    kind, card, cell = move
+    if game.end != PLAYING or not (NONE <= card < layout.kinds and NONE <= cell < layout.cells):
+        return False
+    if cell == NONE:
+        if card == NONE:
+            return kind == PASS and game.forced != 0
+        return kind == EXCHANGE and can_exchange(game, card)
+    if kind != _kind_of(game, card) or (card != NONE and not is_playable(game, card)):
+        return False
+    return _targets(game, card, word_of(cell)) & bit_of(cell) != 0
+
+
+@kernel
+def _nth_playable(game: State, index: int) -> int:
+    for word in range(layout_at(game.layout).card_words):
+        size = count_bits(game.playable[word])
+        if index < size:
+            return word * WORD + nth_bit(game.playable[word], index)
+        index -= size
+    return NONE
+
+
+@kernel
+def _random_target(game: State, card: int) -> int:
+    count = 0
+    for word in range(CELL_WORDS):
+        count += count_bits(_targets(game, card, word))
+    index = below(game, choices_of(game.seat), count)
+    # Counting the words that are passed avoids a branch that no processor could predict.
+    chosen_word = passed = before = 0
+    for word in range(CELL_WORDS - 1):
+        passed += count_bits(_targets(game, card, word))
+        chosen_word += passed <= index
+        before = max(before, passed * (passed <= index))
+    return chosen_word * WORD + nth_bit(_targets(game, card, chosen_word), index - before)
+
+
+@kernel
+def any_move(game: State) -> Move:
+    """A random playable card on a random one of its cells. Claiming counts as one more card."""
+    if game.forced:
+        return move_of(game.forced)
+    options = game.playable_count + (game.claim_count > 0)
+    card = _nth_playable(game, below(game, choices_of(game.seat), options))
+    return Move(_kind_of(game, card), card, _random_target(game, card))

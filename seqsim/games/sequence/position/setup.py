@@ -1,0 +1,143 @@
+"""Puts a described position on a table, or says why no game could have come to it."""
+
+from collections import Counter
+
+from seqsim.engine.board.chips import DIRECTIONS, MARGIN, occupy
+from seqsim.engine.board.chips import FREE as FREE_OWNER
+from seqsim.engine.table import NONE
+from seqsim.errors import InputError
+from seqsim.games.display.board_picture import Cell
+from seqsim.games.sequence.helpers.spaces import is_locked
+from seqsim.games.sequence.play.chips import count_and_lock, credit_sequence, lock_line, place_chip
+from seqsim.games.sequence.play.hands import add_to_hand, redeal_unseen
+from seqsim.games.sequence.play.moves import survey
+from seqsim.games.sequence.play.state import State, layout_at
+from seqsim.games.sequence.position.spec import Scene
+from seqsim.games.sequence.rules import FREE
+from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.kernels.jit import entry
+from seqsim.rules.cells import cell_name
+from seqsim.wording import counted
+
+
+def stage(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:
+    """Sets up a scene, deals the other hands from the unseen cards, and begins the seat's turn."""
+    arrange(dealer, scene, deal)
+    dealer.entries.start(dealer.table)
+
+
+def arrange(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:
+    """The same, but the hand stays as it was given: no dead card is turned in."""
+    game = dealer.table
+    dealer.shuffle(deal)
+    if scene.seat not in range(game.players):
+        raise InputError(f"There is no seat {scene.seat}: they run from 0 to {game.players - 1}.")
+    game.seat, game.side = scene.seat, scene.seat % game.sides
+    _put_chips(dealer, scene)
+    _lock_sequences(dealer, scene)
+    _give_cards(dealer, scene)
+    game.event_count = 0  # Nothing is known of how it came about.
+    _open_turn(game)
+
+
+def _put_chips(dealer: SequenceDealer, scene: Scene) -> None:
+    rules, game = dealer.rules, dealer.table
+    for (row, column), side in scene.chips.items():
+        name, is_corner = cell_name(row, column), rules.board[row][column] == FREE
+        if side >= game.sides:
+            raise InputError(
+                f"{name} holds a {scene.colours[side]} chip, but there are only {game.sides} "
+                "sides. Remove it, or give more players and sides."
+            )
+        if is_corner and rules.corners != "claimed":
+            raise InputError(f"{name} is a {rules.corners} corner, which takes no chip. Remove it.")
+        if not is_corner and game.chips_left[side] == 0:
+            supply = rules.chips_for(side)
+            raise InputError(f"{scene.colours[side].title()} has only {supply} chips. Remove some.")
+        _put(game, row * dealer.layout.width + column, side)
+
+
+def _lock_sequences(dealer: SequenceDealer, scene: Scene) -> None:
+    game, layout = dealer.table, dealer.layout
+    _lock_as_given(dealer, scene)
+    for (row, column), side in scene.chips.items():
+        count_and_lock(game, row * layout.width + column, side, (1 << DIRECTIONS) - 1)
+    for cell in sorted(scene.locked):
+        if game.owner[cell[0] * layout.width + cell[1]] == FREE_OWNER:
+            continue  # People name a Sequence's corner along with its chips.
+        if cell not in scene.chips or not is_locked(dealer.view, cell[0] * layout.width + cell[1]):
+            raise InputError(
+                f"{cell_name(*cell)} is given as locked, but is not one of the {layout.line} chips "
+                "of a finished Sequence. Lock all of a Sequence and no more, or none."
+            )
+    for side in range(game.sides):
+        if game.sequences[side] >= layout.goal:
+            sequences = counted(int(game.sequences[side]), "Sequence")
+            raise InputError(f"The game is already won: {scene.colours[side]} has {sequences}.")
+
+
+def _lock_as_given(dealer: SequenceDealer, scene: Scene) -> None:
+    rules, game = dealer.rules, dealer.table
+    geometry = rules.geometry
+
+    def is_fixed(cell: Cell, side: int) -> bool:
+        if rules.board[cell[0]][cell[1]] == FREE:
+            return rules.corners == "free" or scene.chips.get(cell) == side
+        return cell in scene.locked and scene.chips.get(cell) == side
+
+    for side in {scene.chips[cell] for cell in scene.locked if cell in scene.chips}:
+        for ray, (_, cells) in enumerate(geometry.rays):
+            fixed = [is_fixed(divmod(cell, geometry.width), side) for cell in cells]
+            start = 0
+            while start + rules.line <= len(cells):
+                if all(fixed[start : start + rules.line]):
+                    credit_sequence(game, ray, side, MARGIN + start)
+                    lock_line(game, ray, side, MARGIN + start)
+                    start += rules.line - 2  # The next may share one space.
+                start += 1
+
+
+def _give_cards(dealer: SequenceDealer, scene: Scene) -> None:
+    game, deck, dealt = dealer.table, dealer.rules.deck, dealer.layout.hand
+    if not 0 < len(scene.hand) <= dealt:
+        raise InputError(
+            f"With {game.players} players a hand holds 1 to {dealt} cards, not {len(scene.hand)}."
+        )
+    for name, copies in Counter([*scene.hand, *scene.discards]).items():
+        if copies > deck[name]:
+            holder = (
+                "The hand and the discards hold" if name in scene.discards else "The hand holds"
+            )
+            raise InputError(
+                f"{holder} {counted(copies, 'copy', 'copies')} of {name}, "
+                f"and the deck has {deck[name]}. Remove one."
+            )
+    unseen = sum(deck.values()) - len(scene.hand) - len(scene.discards)
+    if unseen < dealt * (game.players - 1):
+        raise InputError("There are too many discards: too few cards are left for the other hands.")
+    game.hand_size[: game.players] = dealt
+    game.hand_size[scene.seat] = 0
+    for name in scene.hand:
+        _give(game, dealer.cards.index(name))
+    for name in scene.discards:
+        game.discarded[dealer.cards.index(name)] += 1
+    redeal_unseen(game)
+
+
+@entry
+def _put(game: State, cell: int, side: int) -> None:
+    if layout_at(game.layout).card_at[cell] == NONE:
+        occupy(game, cell, side)
+    else:
+        place_chip(game, cell, side)
+
+
+@entry
+def _give(game: State, card: int) -> None:
+    add_to_hand(game, game.seat, card)
+
+
+@entry
+def _open_turn(game: State) -> None:
+    game.may_exchange = True
+    survey(game)

@@ -1,0 +1,169 @@
+"""Turns Sequence's rules into tables, and its events into words."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from seqsim.engine.board.chips import (
+    BLOCKED,
+    FREE,
+    MAX_CELLS,
+    clear_board,
+    lay_out_grid,
+    reserve_space,
+)
+from seqsim.engine.board.geometry import Geometry
+from seqsim.engine.board.values import lay_out_values
+from seqsim.engine.table import NONE
+from seqsim.games.sequence.columns import WINNING_LINES
+from seqsim.games.sequence.helpers.spaces import is_locked
+from seqsim.games.sequence.play import hands, moves, state, turn
+from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
+from seqsim.games.sequence.rules import MAX_GOAL, SequenceRules
+from seqsim.games.spec import Transcript
+from seqsim.games.stepper import Dealer, Entries, Event
+from seqsim.kernels.bits import WORD, words_of
+from seqsim.rules.cells import cell_name
+from seqsim.rules.model import BOARD_SIDES
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+ENDLESS_CHIPS = 10_000
+EVENT_NAMES = {
+    state.PLACE: "place",
+    state.REMOVE: "remove",
+    state.CLAIM: "claim",
+    state.PASS: "pass",
+    state.EXCHANGE: "exchange",
+    state.DISCARD: "discard",
+    state.FORGET_DRAW: "forget-draw",
+    state.TABLE_TALK: "table-talk",
+    state.FORGET_ANNOUNCE: "forget-announce",
+    state.ANNOUNCE: "announce",
+}
+
+
+class SequenceDealer(Dealer[SequenceRules, State]):
+    """A table for Sequence."""
+
+    state_type = State
+    view_type = View
+    move_type = Move
+    entries = Entries(hands.deal, turn.start, turn.play, moves.list_moves, moves.is_legal)
+    layout: Layout
+    view: View
+
+    def lay_out(self, players: int, sides: int) -> Layout:
+        rules = self.rules
+        self.cards = list(rules.deck)
+        geometry = rules.geometry
+        layout = Layout(hand=rules.hand_size(players), announce=rules.announce)
+        lay_out_grid(layout, geometry, rules.goal_for(sides))
+        lay_out_values(layout)
+        self._lay_out_deck(layout)
+        self._lay_out_spaces(layout, geometry)
+        return layout
+
+    def _lay_out_deck(self, layout: Layout) -> None:
+        powers = dict.fromkeys(self.rules.wild, WILD) | dict.fromkeys(self.rules.remove, REMOVER)
+        layout.kinds = len(self.cards)
+        layout.card_words = -(-layout.kinds // WORD)
+        layout.special_count = len(powers)
+        layout.specials[: len(powers)] = [self.cards.index(name) for name in powers]
+        layout.copies[: layout.kinds] = list(self.rules.deck.values())
+        layout.power[: layout.kinds] = [powers.get(name, ORDINARY) for name in self.cards]
+        for power in (ORDINARY, WILD, REMOVER):
+            cards = [card for card in range(layout.kinds) if layout.power[card] == power]
+            layout.cards_with[power] = words_of(cards, state.CARD_WORDS)
+
+    def _lay_out_spaces(self, layout: Layout, geometry: Geometry) -> None:
+        numbers = {name: card for card, name in enumerate(self.cards)}
+        shown = np.array([numbers.get(name, NONE) for row in self.rules.board for name in row])
+        layout.card_at[: layout.cells] = shown
+        for card in range(layout.kinds):
+            spaces = np.flatnonzero(shown == card).tolist()
+            first = int(layout.first_space[card])
+            layout.first_space[card + 1] = first + len(spaces)
+            layout.spaces[first : first + len(spaces)] = spaces
+            reach = spaces if layout.power[card] == ORDINARY else range(MAX_CELLS)
+            layout.space_set[card] = words_of(reach, state.CELL_WORDS)
+        corners = np.flatnonzero(shown == NONE)
+        layout.corners[: len(corners)] = corners
+        layout.claimable_corners = len(corners) if self.rules.corners == "claimed" else 0
+        layout.corners_in[: layout.line_count] = (shown[geometry.lines] == NONE).sum(axis=1)
+
+    def clear(self, fresh: State) -> None:
+        layout = self.layout
+        clear_board(fresh)
+        spaces = [cell for cell in range(layout.cells) if layout.card_at[cell] != NONE]
+        if not layout.claimable_corners:
+            for corner in set(range(layout.cells)).difference(spaces):
+                reserve_space(fresh, corner, FREE if self.rules.corners == "free" else BLOCKED)
+        fresh.empty_count = len(spaces)
+        fresh.empty[:] = words_of(spaces, state.CELL_WORDS)
+        shown = [int(layout.card_at[cell]) for cell in spaces]
+        fresh.open_cards[:] = words_of(shown, state.CARD_WORDS)
+        fresh.open_spaces[: layout.kinds] = np.bincount(shown, minlength=layout.kinds)
+        pile = np.repeat(range(layout.kinds), list(self.rules.deck.values()))
+        fresh.pile_size = len(pile)
+        fresh.pile[: len(pile)] = pile
+        for side in range(min(fresh.sides, BOARD_SIDES)):
+            fresh.chips_left[side] = self.rules.chips_for(side) or ENDLESS_CHIPS
+        fresh.extras[WINNING_LINES : WINNING_LINES + MAX_GOAL] = NONE
+
+    def hand_of(self, seat: int) -> list[str]:
+        """The names of the cards that a seat holds."""
+        held = [self.table.in_hand[card, seat] for card in range(len(self.cards))]
+        return [name for name, copies in zip(self.cards, held, strict=True) for _ in range(copies)]
+
+    def picture(self) -> "RenderableType":
+        from seqsim.games.sequence.drawing import draw_position
+
+        owners = {cell: int(self.table.owner[cell]) for cell in range(self.layout.cells)}
+        chips = {cell: side for cell, side in owners.items() if side >= 0}
+        locked = [cell for cell in chips if is_locked(self.view, cell)]
+        return draw_position(
+            self.rules, chips, locked, self.table.side, self.hand_of(self.table.seat)
+        )
+
+    def opening(self) -> Transcript:
+        return {"hands": [self.hand_of(seat) for seat in range(self.table.players)]}
+
+    def closing(self) -> Transcript:
+        return {"sequences": [int(self.table.sequences[side]) for side in range(self.table.sides)]}
+
+    def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
+        told: list[dict[str, Any]] = []
+        locks: list[list[int]] = []
+        for event in events:
+            cell = list(divmod(event.cell, self.layout.width))
+            if event.kind == state.LOCK:
+                locks.append(cell)
+                continue
+            parts = {
+                "card": event.card != NONE and self.cards[event.card],
+                "cell": event.cell != NONE and cell,
+                "draw": event.drawn != NONE and self.cards[event.drawn],
+                "locks": sorted(locks),
+            }
+            known = {key: value for key, value in parts.items() if value}
+            told.append({"seat": event.seat, "do": EVENT_NAMES[event.kind], **known})
+            locks = []
+        return told
+
+    def describe(self, move: Any) -> str:
+        layout = self.layout
+        if not (isinstance(move, Move) and move.kind in EVENT_NAMES):
+            return repr(move)
+        if move.card not in range(NONE, layout.kinds) or move.cell not in range(NONE, layout.cells):
+            return repr(move)
+        words = [EVENT_NAMES[move.kind]]
+        if move.card != NONE:
+            words.append(self.cards[move.card])
+        if move.cell != NONE:
+            words += ["at", cell_name(*divmod(move.cell, layout.width))]
+        return " ".join(words)
+
+
+DEALER = SequenceDealer

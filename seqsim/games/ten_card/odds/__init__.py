@@ -1,0 +1,1 @@
+"""The exact odds of ten-card sequence, and how the engine is sampled to check them."""

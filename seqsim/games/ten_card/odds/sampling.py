@@ -1,0 +1,55 @@
+"""Counts what the engine's own deal lays out, and the first card that it draws."""
+
+from collections import Counter
+
+import numpy as np
+
+from seqsim.engine.loop import Routines, reset
+from seqsim.games.ten_card.odds.exact import kinds_of_draw
+from seqsim.games.ten_card.play.cards import draw_card, rank_of
+from seqsim.games.ten_card.play.state import ACE, KING, State
+from seqsim.games.ten_card.rules import DECK_SIZE, MAX_SLOTS, TenCardRules
+from seqsim.games.ten_card.stepper import TenCardDealer
+from seqsim.kernels.jit import long_running
+from seqsim.kernels.numba_types import Vector
+from seqsim.kernels.pointers import call_at
+from seqsim.rules.cards import PLAYING_CARDS
+
+
+@long_running
+def _deal_layouts(
+    game: State, routines: Routines, first: int, stop: int, by_kings: Vector, drawn: Vector
+) -> None:
+    for deal in range(first, stop):
+        reset(game, routines, deal)
+        call_at(routines.deal, (game,))
+        # The layouts of one deal are not independent, so each deal gives one, by seats in turn.
+        seat = deal % game.players
+        kings = 0
+        for slot in range(ACE, ACE + game.slot_count[seat]):
+            kings += rank_of(game.card_in[seat, slot]) == KING
+        by_kings[kings] += 1
+        drawn[draw_card(game)] += 1
+
+
+class TenCardSampler:
+    """Deals the first round of each game, and draws one card."""
+
+    def __init__(self, rules: TenCardRules, players: int, sides: int, seed: int) -> None:
+        self._dealer = TenCardDealer(rules, players, sides, seed)
+
+    def count(self, deals: range) -> Counter[str]:
+        """In how many of these deals each chance came up, by its id."""
+        dealer = self._dealer
+        by_kings, by_card = np.zeros(MAX_SLOTS + 1, np.int64), np.zeros(DECK_SIZE, np.int64)
+        _deal_layouts(dealer.table, dealer.routines, deals.start, deals.stop, by_kings, by_card)
+        drawn = dict(zip(PLAYING_CARDS, by_card.tolist(), strict=True))
+        kinds = kinds_of_draw(dealer.rules).items()
+        return Counter(
+            {name: sum(drawn[card] for card in cards) for name, (_, cards) in kinds}
+            | {f"draw-card-{card}": times for card, times in drawn.items()}
+            | {f"kings-dealt-{kings}": times for kings, times in enumerate(by_kings.tolist())}
+        )
+
+
+SAMPLER = TenCardSampler

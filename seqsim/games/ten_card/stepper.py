@@ -1,0 +1,99 @@
+"""Turns the rules of ten-card sequence into tables, and its events into words."""
+
+from typing import TYPE_CHECKING, Any
+
+from seqsim.engine.listed_moves import count_listed
+from seqsim.engine.table import NONE
+from seqsim.games.spec import Transcript
+from seqsim.games.stepper import Dealer, Entries, Event
+from seqsim.games.ten_card.columns import SLOTS_LEFT
+from seqsim.games.ten_card.play import moves, state, turn
+from seqsim.games.ten_card.play.state import ACE, KING, Layout, Move, State, View
+from seqsim.games.ten_card.rules import DECK_SIZE, MAX_SLOTS, TenCardRules
+from seqsim.rules.cards import PLAYING_CARDS, RANKS
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+EVENT_NAMES = {
+    state.DRAW: "draw",
+    state.TAKE: "take",
+    state.PLACE: "place",
+    state.DISCARD: "discard",
+    state.DEAL: "deal",
+    state.RESHUFFLE: "reshuffle",
+}
+
+
+class TenCardDealer(Dealer[TenCardRules, State]):
+    """A table for ten-card sequence."""
+
+    state_type = State
+    view_type = View
+    move_type = Move
+    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
+    layout: Layout
+    view: View
+
+    def lay_out(self, players: int, sides: int) -> Layout:
+        cards = list(range(DECK_SIZE)) * self.rules.decks_for(players)
+        layout = Layout(card_count=len(cards))
+        layout.cards[: len(cards)] = cards
+        return layout
+
+    def clear(self, fresh: State) -> None:
+        fresh.extras[SLOTS_LEFT : SLOTS_LEFT + fresh.players] = self.rules.slots
+
+    def picture(self) -> "RenderableType":
+        from seqsim.games.ten_card.drawing import draw_position
+
+        table = self.table
+        layouts = [self._shown(seat) for seat in range(table.players)]
+        top = table.discards[table.discard_count - 1] if table.discard_count else NONE
+        return draw_position(layouts, _name(top), table.seat, _name(table.held))
+
+    def _shown(self, seat: int) -> list[str | None]:
+        table = self.table
+        return [
+            None if table.face_down[seat] >> slot & 1 else _name(table.card_in[seat, slot])
+            for slot in range(ACE, ACE + table.slot_count[seat])
+        ]
+
+    def closing(self) -> Transcript:
+        table = self.table
+        slots_left = [int(table.extras[SLOTS_LEFT + seat]) for seat in range(table.players)]
+        return {"rounds": table.rounds, "slots_left": slots_left}
+
+    def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
+        told: list[dict[str, Any]] = []
+        for seat, kind, card, slot, lifted in events:
+            event = {"seat": seat, "do": EVENT_NAMES[kind]}
+            if kind != state.DEAL:
+                parts = {"card": _name(card), "slot": slot != NONE and slot, "lift": _name(lifted)}
+                told.append(event | {key: value for key, value in parts.items() if value})
+            elif slot == ACE:
+                told.append(event | {"round": self.table.rounds, "cards": [_name(card)]})
+            else:
+                told[-1]["cards"].append(_name(card))
+        return told
+
+    def describe(self, move: Any) -> str:
+        if not (isinstance(move, Move) and move.kind in range(state.DRAW, state.DISCARD + 1)):
+            return repr(move)
+        words = [EVENT_NAMES[move.kind]]
+        if move.rank in range(ACE, KING + 1):
+            words.append(RANKS[int(move.rank) - ACE])
+        elif move.rank != NONE:
+            return repr(move)
+        if move.slot in range(ACE, ACE + MAX_SLOTS):
+            words.append(f"in slot {move.slot}")
+        elif move.slot != NONE:
+            return repr(move)
+        return " ".join(words)
+
+
+def _name(card: int) -> str | None:
+    return None if card == NONE else PLAYING_CARDS[card]
+
+
+DEALER = TenCardDealer

@@ -1,0 +1,1 @@
+"""Keeps each plug-in's modules and files apart from every other's."""

@@ -1,0 +1,1 @@
+"""The charts, and the look that they share."""

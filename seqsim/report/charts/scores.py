@@ -1,0 +1,218 @@
+"""The charts of every run: scores with their intervals, and the pairing matrix."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import TwoSlopeNorm
+from matplotlib.figure import Figure
+from matplotlib.path import Path as Outline
+from matplotlib.textpath import TextPath
+from matplotlib.ticker import PercentFormatter
+from matplotlib.transforms import Affine2D, IdentityTransform
+
+from seqsim.report.charts.style import (
+    DIVERGING,
+    INK,
+    MUTED,
+    PALETTE,
+    WIDTH,
+    axis_labels,
+    chart_style,
+    entrant_colours,
+    new_chart,
+    save_chart,
+)
+from seqsim.report.formats import interval, percent, printable, short_names, signed
+from seqsim.stats.intervals import Interval
+from seqsim.stats.matrix import Matrix, score_matrix
+from seqsim.stats.results import Results
+from seqsim.wording import counted
+
+__all__ = ["dot_chart", "elo_ratings", "pairing_matrix", "save_chart", "win_rates", "write_charts"]
+
+_ROW_HEIGHT = 0.36  # Inches, as are the other lengths.
+_AXIS_HEIGHT = 0.75
+_NAMES_WIDTH = 3.6
+_LARGEST_GRID = 16.0
+_MOST_NUMBERED_CELLS = 2000
+_MOST_NAMED_COLUMNS = 6
+_MOST_ROOMY_CELLS = 8
+_DARK_CELL = 0.36  # How far from the middle of the colour scale a cell needs white text.
+
+
+def write_charts(results: Results, folder: Path) -> None:
+    """Writes win-rates.png and, unless the run was self-play, pairing-matrix.png."""
+    folder.mkdir(parents=True, exist_ok=True)
+    save_chart(win_rates(results), folder / "win-rates.png")
+    if len(results.entrants) > 1:
+        save_chart(pairing_matrix(results), folder / "pairing-matrix.png")
+
+
+@chart_style()
+def dot_chart(
+    labels: Sequence[str],
+    estimates: Sequence[Interval],
+    *,
+    title: str,
+    note: str,
+    unit: str,
+    colours: Sequence[str] | None = None,
+    reference: float | None = None,
+    describe: Callable[[Interval], str] = interval,
+    percentages: bool = True,
+) -> Figure:
+    """A dot and its interval for each label, from the top down, with the numbers on the right.
+
+    `note` goes under the title, `unit` under the axis, and a dashed line at `reference`.
+    """
+    figure, axes = new_chart(title, note, _AXIS_HEIGHT + _ROW_HEIGHT * max(len(labels), 2))
+    rows = np.arange(len(labels))
+    values, lows, highs = zip(*estimates, strict=True)
+    colours = colours or [PALETTE[0]] * len(labels)
+    if reference is not None:
+        axes.axvline(reference, color=MUTED, linewidth=1, linestyle="--", zorder=1)
+    axes.hlines(rows, lows, highs, colors=colours, linewidth=2.2)
+    axes.scatter(values, rows, c=colours, s=48, zorder=3)
+    axes.set_yticks(rows, axis_labels(labels))
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.set_xlabel(unit)
+    axes.locator_params(axis="x", nbins=5 if percentages else 4)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.grid()
+    if percentages:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    beside_axes = axes.get_yaxis_transform()
+    for row, estimate in enumerate(estimates):
+        axes.text(1.03, row, describe(estimate), transform=beside_axes, va="center", size=9)
+    return figure
+
+
+def win_rates(results: Results) -> Figure:
+    """Every entrant's score with its interval, best first."""
+    names = results.standings["entrant"].to_list()
+    colours = entrant_colours(results.entrants)
+    note = (
+        f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
+        f"equals would score {percent(results.even)} (dashed)."
+    )
+    if results.gauntlet:
+        note += " In order of Elo, as a gauntlet's scores are not all against the same field."
+    figure = dot_chart(
+        names,
+        [Interval(*row) for row in results.standings.select("score", "low", "high").iter_rows()],
+        title="Win rates",
+        note=note,
+        unit="Share of the points won",
+        colours=[colours[name] for name in names],
+        reference=results.even,
+    )
+    if len(names) == 1:
+        figure.axes[0].set_xlim(0, 1)  # Magnified, a score that must be even would look uncertain.
+    return figure
+
+
+def elo_ratings(results: Results) -> Figure:
+    """Every entrant's rating with its interval, in the order of the standings."""
+    names = results.standings["entrant"].to_list()
+    colours = entrant_colours(results.entrants)
+    ratings = results.standings.select("elo", "elo_low", "elo_high")
+    return dot_chart(
+        names,
+        [Interval(*row) for row in ratings.iter_rows()],
+        title="Elo ratings",
+        note=f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
+        "the field's mean is 0 (dashed).",
+        unit="Elo points",
+        colours=[colours[name] for name in names],
+        reference=0,
+        describe=lambda elo: f"{signed(elo.value)} ({signed(elo.low)} to {signed(elo.high)})",
+        percentages=False,
+    )
+
+
+@chart_style()
+def pairing_matrix(results: Results) -> Figure:
+    """A heat map of every entrant's score against every other."""
+    matrix = score_matrix(results)
+    longest_side = max(len(matrix.rows), len(matrix.columns))
+    cell_size = min(
+        0.55 if longest_side <= _MOST_ROOMY_CELLS else 0.33, _LARGEST_GRID / longest_side
+    )
+    meeting = "against the column" if results.sides == 2 else "with the column at the table"
+    figure, axes = new_chart(
+        "Pairings",
+        f"The row's share of the points {meeting}, in %; {counted(results.games, 'game')} in all. "
+        f"Equals would score {percent(results.even)}, and ~ marks a score that could be even.",
+        height=_AXIS_HEIGHT + max(cell_size * len(matrix.rows), 1.2),
+        width=max(WIDTH, _NAMES_WIDTH + cell_size * len(matrix.columns)),
+    )
+    scores = np.full((len(matrix.rows), len(matrix.columns)), np.nan)
+    for row, column in np.ndindex(scores.shape):
+        if cell := matrix.cells.get((matrix.rows[row], matrix.columns[column])):
+            scores[row, column] = cell.score
+    scale = TwoSlopeNorm(results.even, 0, 1)
+    mesh = axes.pcolormesh(scores, cmap=DIVERGING, norm=scale)
+    key = figure.colorbar(mesh, ticks=[0, results.even, 1], aspect=max(10, len(matrix.rows)))
+    key.ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    key.ax.spines[:].set_visible(False)
+    _label_matrix(axes, matrix, size=min(9.5, 58 * cell_size))
+    if scores.size <= _MOST_NUMBERED_CELLS:
+        _number_cells(axes, matrix, scale)
+    return figure
+
+
+def _label_matrix(axes: Axes, matrix: Matrix, size: float) -> None:
+    """Columns are named where there is room, and else numbered like the rows."""
+    crowded = len(matrix.rows) > _MOST_ROOMY_CELLS
+    rows = short_names(matrix.rows, 36) if crowded else axis_labels(matrix.rows)
+    columns = [printable(name) for name in matrix.columns]
+    fits = len(columns) <= _MOST_NAMED_COLUMNS and max(map(len, columns)) * len(columns) <= 70
+    if not fits and matrix.rows == matrix.columns:
+        columns = [str(place + 1) for place in range(len(columns))]
+        rows = [f"{name}  ({place})" for name, place in zip(rows, columns, strict=True)]
+    elif not fits:
+        columns = short_names(columns, 20)
+        axes.tick_params(axis="x", labelrotation=90)
+    axes.xaxis.tick_top()
+    axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
+    axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
+    axes.tick_params(length=0, labelsize=size)
+    axes.tick_params(axis="x", labelsize=min(size, 8.5))
+    axes.invert_yaxis()
+    axes.spines[:].set_visible(False)
+
+
+def _number_cells(axes: Axes, matrix: Matrix, scale: TwoSlopeNorm) -> None:
+    """Draws the numbers as one collection of outlines: hundreds of texts would take seconds."""
+    decimals, size = (1, 10) if len(matrix.columns) <= _MOST_ROOMY_CELLS else (0, 8)
+    outlines, centres, scores = [], [], []
+    for row, column in np.ndindex(len(matrix.rows), len(matrix.columns)):
+        if cell := matrix.cells.get((matrix.rows[row], matrix.columns[column])):
+            number = f"{'~' if cell.could_be_even else ''}{100 * cell.score:.{decimals}f}"
+            outlines.append(_centred_outline(number, size))
+            centres.append((column + 0.5, row + 0.5))
+            scores.append(cell.score)
+    dark = np.abs(scale(np.array(scores)) - 0.5) > _DARK_CELL
+    numbers = PathCollection(
+        outlines,
+        sizes=[1],
+        offsets=np.array(centres).reshape(-1, 2),
+        offset_transform=axes.transData,
+        transform=IdentityTransform(),
+        facecolors=["white" if is_dark else INK for is_dark in dark],
+        linewidths=0,
+    )
+    axes.add_collection(numbers, autolim=False)
+
+
+@cache
+def _centred_outline(text: str, size: int) -> Outline:
+    outline = TextPath((0, 0), text, size=size)
+    corners = np.asarray(outline.vertices)[np.asarray(outline.codes) != Outline.CLOSEPOLY]
+    centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
+    return outline.transformed(Affine2D().translate(*-centre))

@@ -1,0 +1,1 @@
+"""Writes a page for each medium: HTML, Markdown, the terminal and CSV."""

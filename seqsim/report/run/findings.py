@@ -1,0 +1,164 @@
+"""What a run showed, in sentences that claim no more than their intervals allow."""
+
+from collections.abc import Sequence
+
+from seqsim.report.formats import interval, percent, short_names
+from seqsim.report.run.results_text import (
+    ALL_FORFEITED,
+    first_few,
+    first_move_sentence,
+    usual_lengths,
+)
+from seqsim.stats.intervals import Interval
+from seqsim.stats.luck import Luck
+from seqsim.stats.results import Results, cycles
+from seqsim.stats.run_analysis import Survey
+from seqsim.stats.winning_lines import WinningLines
+from seqsim.wording import counted, listed
+
+_NAME_WIDTH = 48
+_MOST_NAMED = 3
+
+
+def findings(survey: Survey) -> list[str]:
+    """The opening of a report: warnings, then the entrants, then the game."""
+    results = survey.results
+    sentences = [
+        unfinished_finding(survey),
+        forfeit_finding(survey),
+        leader_finding(results),
+        last_place_finding(results),
+        cycle_finding(results),
+        first_move_finding(results),
+        length_finding(survey),
+        *(luck_finding(luck) for luck in survey.luck if luck.is_dealt),
+        corner_finding(survey.lines) if survey.lines else "",
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def unfinished_finding(survey: Survey) -> str:
+    """How much of the run is stored. Like the others, it is empty if there is nothing to say."""
+    if not survey.missing:
+        return ""
+    return (
+        f"This run is unfinished: it has {survey.results.games:,} of its "
+        f"{counted(survey.plan.games, 'game')}, and every figure is of those alone."
+    )
+
+
+def forfeit_finding(survey: Survey) -> str:
+    """How many games were forfeited, and who was withdrawn."""
+    results, sentences = survey.results, []
+    if forfeited := int(results.forfeits["games"].sum()):
+        sentences.append(
+            f"Forfeits decided {forfeited:,} of {counted(results.games, 'game')}, and count in "
+            "the scores and ratings."
+        )
+    if survey.plan.withdrawn:
+        sentences.append(f"Withdrawn: {_named(results, sorted(survey.plan.withdrawn))}.")
+    return " ".join(sentences)
+
+
+def leader_finding(results: Results) -> str:
+    """Who is best, or among whom the games cannot decide."""
+    leader, *others = results.standings.to_dicts()
+    name = _named(results, [leader["entrant"]])
+    if not others:
+        return f"{name} played itself, so these figures describe the game and rank nobody."
+    score = interval(Interval(leader["score"], leader["low"], leader["high"]))
+    score += f" of the points, where equals would take {percent(results.even)}"
+    if leader["tied_with"]:
+        return (
+            f"There is no clear winner. {name} heads the table with {score}, but these games "
+            f"cannot tell it from {_named(results, leader['tied_with'])}."
+        )
+    return (
+        f"{name} is the {'stronger' if len(others) == 1 else 'strongest'} of the "
+        f"{len(results.entrants)} entrants{' by Elo' if results.gauntlet else ''}, clearly ahead "
+        f"of {_named(results, [others[0]['entrant']])}. It takes {score}."
+    )
+
+
+def last_place_finding(results: Results) -> str:
+    """Who is clearly the weakest of three or more."""
+    last = results.standings.row(-1, named=True)
+    if len(results.entrants) < 3 or last["tied_with"]:
+        return ""
+    score = interval(Interval(last["score"], last["low"], last["high"]))
+    return f"{_named(results, [last['entrant']])} is clearly last, with {score}."
+
+
+def cycle_finding(results: Results) -> str:
+    """The rock-paper-scissors cycles."""
+    short = _short(results)
+    circles = [
+        f"{short[first]} beats {short[second]}, which beats {short[third]}, which beats "
+        f"{short[first]}"
+        for first, second, third in cycles(results)
+    ]
+    return f"Rock, paper, scissors: {first_few(circles)}." if circles else ""
+
+
+def first_move_finding(results: Results) -> str:
+    """Whether it pays to move first."""
+    return ALL_FORFEITED if results.median_turns is None else first_move_sentence(results)
+
+
+def length_finding(survey: Survey) -> str:
+    """How long games are, and how often nobody wins."""
+    results = survey.results
+    if results.median_turns is None:
+        return ""
+    short, long = usual_lengths(results)
+    spread = f"from {short:,} to {long:,}" if short != long else "just that"
+    text = f"The median game lasts {results.median_turns:g} turns; nine in ten last {spread}."
+    if results.draws:
+        text += f" Draws at the turn limit are {interval(results.draw_rate)} of the games."
+    if survey.endings["tie"].value:
+        text += f" Ties are {interval(survey.endings['tie'])} of the games."
+    return text
+
+
+def luck_finding(luck: Luck) -> str:
+    """The sides with the lowest count against all the others."""
+    lowest, rest = luck.groups[0], luck.rest
+    # Not just "more": a higher count, taken alone, may be clear where all of them together are not.
+    more = f"more than {lowest.number}" if lowest.number else "any"
+    is_clear = lowest.score.high < rest.score.low or rest.score.high < lowest.score.low
+    helps = not is_clear or rest.score.value > lowest.score.value
+    if luck.is_dealt:
+        verdict = f"it {'pays' if helps else 'hurts'} to have {more}"
+    else:
+        verdict = f"having {more} goes with a {'higher' if helps else 'lower'} score"
+    if not is_clear:
+        verdict = f"these games cannot tell whether {verdict}"
+    return (
+        f"{luck.title}: {verdict}. A side with {lowest.number or 'none'} scores "
+        f"{interval(lowest.score)}, and one with {rest.label} scores {interval(rest.score)}."
+    )
+
+
+def corner_finding(lines: WinningLines) -> str:
+    """How many winning Sequences use a corner, beside how many of the board's lines do."""
+    if lines.through_corner is None:
+        return ""
+    of_wins, of_board = lines.through_corner
+    comparison = "not clearly more or less than"
+    if of_wins.excludes(of_board):
+        comparison = "more than" if of_wins.value > of_board else "less than"
+    return (
+        f"{interval(of_wins)} of winning Sequences use a corner, {comparison} the "
+        f"{percent(of_board)} of the board's lines that have one."
+    )
+
+
+def _short(results: Results) -> dict[str, str]:
+    return dict(zip(results.entrants, short_names(results.entrants, _NAME_WIDTH), strict=True))
+
+
+def _named(results: Results, names: Sequence[str]) -> str:
+    short = _short(results)
+    shown = [short[name] for name in names[:_MOST_NAMED]]
+    more = len(names) - len(shown)
+    return listed([*shown, counted(more, "other")] if more else shown)

@@ -1,0 +1,123 @@
+"""The sections of a run's report that are about the game. None is one that does not apply."""
+
+from seqsim.report.charts.board_map import board_map
+from seqsim.report.charts.games import endings_chart, lengths_chart, luck_chart, turn_order_chart
+from seqsim.report.formats import bounds, decimals_for, interval, percent
+from seqsim.report.page import Block, Chart, Paragraph, Section, Table
+from seqsim.report.run.findings import (
+    corner_finding,
+    first_move_finding,
+    length_finding,
+    luck_finding,
+)
+from seqsim.stats.intervals import Interval
+from seqsim.stats.luck import Luck
+from seqsim.stats.results import Results
+from seqsim.stats.run_analysis import Survey
+from seqsim.stats.winning_lines import WinningLines
+from seqsim.wording import counted
+
+_ENDINGS = {
+    "won": "Won",
+    "tie": "Tied",
+    "turn-limit": "Drawn at the turn limit",
+    "forfeit": "Forfeited",
+}
+_ALWAYS_LISTED = ("won", "turn-limit")
+
+
+def turn_order_section(survey: Survey) -> Section | None:
+    """What it is worth to move first."""
+    results = survey.results
+    if results.median_turns is None:
+        return None
+    text = f"{first_move_finding(results)} An even share is {percent(results.even)}."
+    if len(results.entrants) > 1:
+        text += " Every entrant takes every place in the order equally often."
+    chart = Chart("turn-order", turn_order_chart(results), "Each side's score, in turn order")
+    return Section("Moving first", [Paragraph(text), chart])
+
+
+def lengths_section(survey: Survey) -> Section:
+    """How long games took, and how they ended."""
+    results = survey.results
+    blocks: list[Block] = []
+    if results.median_turns is not None:
+        mean, low, high = results.mean_turns
+        average = f"The mean length is {mean:.1f} turns ({low:.1f}–{high:.1f})."
+        blocks += [
+            Paragraph(f"{length_finding(survey)} {average}"),
+            Chart("game-lengths", lengths_chart(results), "How many games took how many turns"),
+        ]
+    games = dict(results.endings.iter_rows())
+    ends = [end for end in _ENDINGS if end in games or end in _ALWAYS_LISTED]
+    rows = [(_ENDINGS[end], f"{games.get(end, 0):,}", *_cells(survey.endings[end])) for end in ends]
+    blocks.append(Table(("Ending", "Games", "Share", "95% interval"), rows))
+    if len(games) > 1:
+        figure = endings_chart({_ENDINGS[end]: survey.endings[end] for end in ends}, results.games)
+        blocks.append(Chart("endings", figure, "The share of games that ended in each way"))
+    return Section("Game lengths and endings", blocks)
+
+
+def luck_section(survey: Survey) -> Section | None:
+    """How a side's score goes with each measure of its luck."""
+    blocks = [block for luck in survey.luck for block in _luck_blocks(luck, survey.results)]
+    if blocks and survey.plan.players > survey.plan.sides:
+        blocks.insert(0, Paragraph("A side's count is that of all its players together."))
+    return Section("Luck", blocks) if blocks else None
+
+
+def _luck_blocks(luck: Luck, results: Results) -> list[Block]:
+    if luck.is_dealt:
+        reading = "The count is settled before anyone moves, so this is the luck of the deal alone."
+    else:
+        reading = (
+            "Do not read this as cause and effect. The count grows as a game goes on, so it is "
+            "confounded with the game's length (see the mean turns below), and length depends on "
+            "who is playing and who is winning."
+        )
+    rows = [
+        (group.label, *_cells(group.score), f"{group.sides:,}", f"{group.mean_turns:.1f}")
+        for group in luck.groups
+    ]
+    figure = luck_chart(luck, results)
+    return [
+        Paragraph(f"{luck_finding(luck)} {reading}"),
+        Chart(luck.name.replace("_", "-"), figure, f"{luck.title}: a side's score for each count"),
+        Table((luck.title, "Score", "95% interval", "Times seen", "Mean turns"), rows),
+    ]
+
+
+def board_section(survey: Survey) -> Section | None:
+    """Where the winning Sequences lay."""
+    lines = survey.lines
+    if lines is None:
+        return None
+    figure = board_map(
+        lines.board,
+        [100 * share for share in lines.by_cell],
+        title="Where winning Sequences lie",
+        note=f"{counted(lines.sequences, 'Sequence')} that won {counted(lines.games, 'game')}.",
+        unit="% of winning Sequences that cover the space",
+    )
+    blocks: list[Block] = [
+        Chart("winning-sequences", figure, "How many winning Sequences cover each space"),
+        _kinds_of_line(lines),
+    ]
+    if lines.games_with_corner:
+        with_corner = f"At least one does in {interval(lines.games_with_corner)} of the games won."
+        several = lines.sequences > lines.games
+        blocks.insert(0, Paragraph(f"{corner_finding(lines)} {with_corner if several else ''}"))
+    return Section("Where games are won", blocks)
+
+
+def _kinds_of_line(lines: WinningLines) -> Table:
+    kinds = {direction.capitalize(): share for direction, share in lines.by_direction.items()}
+    if lines.through_corner:
+        kinds["Through a corner"] = lines.through_corner
+    rows = [(kind, *_cells(each.of_wins), percent(each.of_board)) for kind, each in kinds.items()]
+    return Table(("Line", "Of winning Sequences", "95% interval", "Of the board's lines"), rows)
+
+
+def _cells(share: Interval) -> tuple[str, str]:
+    return percent(share.value, decimals_for(share)), bounds(share)

@@ -1,0 +1,57 @@
+"""A game's probability tables and their charts, as sections of a report."""
+
+from seqsim.games.odds import Chance, Fact, Odds, OddsTable, exact_odds
+from seqsim.games.spec import find_game
+from seqsim.report.charts.board_map import board_map
+from seqsim.report.charts.odds import chance_text, odds_chart
+from seqsim.report.page import Block, Chart, Paragraph, Section, Table
+from seqsim.rules.model import Rules
+from seqsim.studies.verify.verification import Verification
+
+LINES_NAME = "lines-through-spaces"
+LINES_TITLE = "Lines through each space"
+
+
+def odds_sections(rules: Rules, players: int, sides: int) -> list[Section]:
+    """The exact probability tables and charts for any rules. Nothing is sampled or compiled."""
+    odds = exact_odds(rules, players, sides)
+    blocks: list[Block] = [Paragraph("These are worked out from the rules, not from the games.")]
+    for table in odds.tables:
+        blocks += [table_chart(table), _exact_table(table)]
+    blocks += [*lines_blocks(rules, odds), *facts_blocks(odds)]
+    return [Section("The odds", blocks)]
+
+
+def table_chart(table: OddsTable, verification: Verification | None = None) -> Chart:
+    """One table of chances as bars."""
+    return Chart(table.name, odds_chart(table, verification), f"{table.title}. {table.note}")
+
+
+def lines_blocks(rules: Rules, odds: Odds) -> list[Block]:
+    """The board as a heat map, if the game has one."""
+    board = find_game(rules.game).board(rules)
+    if board is None:
+        return []
+    note = f"Under each space's face: how many lines of {board.geometry.line} can use it."
+    figure = board_map(board, odds.lines_through, title=LINES_TITLE, note=note, unit="Lines")
+    span = f"from {min(odds.lines_through)} to {max(odds.lines_through)}"
+    return [Chart(LINES_NAME, figure, f"A map of the board. {LINES_TITLE}: {span}.")]
+
+
+def facts_blocks(odds: Odds) -> list[Block]:
+    """What was counted, and what could not be."""
+    rows = [(meaning_of(fact), f"{fact.exact:,}") for fact in odds.facts]
+    return [Table(("Count", "Exact"), rows), *map(Paragraph, odds.remarks)]
+
+
+def meaning_of(truth: Fact | Chance) -> str:
+    """What a value is the value of."""
+    detail = truth.detail if isinstance(truth, Fact) else ""
+    return f"{truth.meaning}: {detail}" if detail else truth.meaning
+
+
+def _exact_table(table: OddsTable) -> Table:
+    columns = (
+        [chance_text(chance.exact) for chance in column] for column in table.columns.values()
+    )
+    return Table((table.heading, *table.columns), list(zip(table.rows, *columns, strict=True)))

@@ -1,0 +1,78 @@
+"""The report of one run: its findings, then every section that applies to its game."""
+
+from seqsim.report.page import Bullets, Code, Page, Paragraph, Section
+from seqsim.report.run.field_sections import forfeits_section, pairings_section, standings_section
+from seqsim.report.run.findings import findings, unfinished_finding
+from seqsim.report.run.game_sections import (
+    board_section,
+    lengths_section,
+    luck_section,
+    turn_order_section,
+)
+from seqsim.report.run.odds_sections import odds_sections
+from seqsim.report.run.reproduction import reproduction_section
+from seqsim.runs.folder import command
+from seqsim.runs.store import file_name
+from seqsim.stats.run_analysis import Survey
+from seqsim.tournament.planning import notices
+from seqsim.wording import counted
+
+_MOST_FILES_NAMED = 20
+
+
+def run_page(survey: Survey) -> Page:
+    """The whole report."""
+    plan, results = survey.plan, survey.results
+    sections = [
+        unfinished_section(survey),
+        notices_section(survey),
+        standings_section(survey),
+        forfeits_section(survey),
+        pairings_section(survey),
+        turn_order_section(survey),
+        lengths_section(survey),
+        luck_section(survey),
+        board_section(survey),
+        *odds_sections(plan.rules, plan.players, plan.sides),
+        reproduction_section(plan),
+    ]
+    kind = "gauntlet" if plan.against else "tournament" if len(plan.entrants) > 1 else "self-play"
+    return Page(
+        title=f"{plan.game.title} {kind}{' (unfinished)' if survey.missing else ''}",
+        subtitle=f"{counted(results.games, 'game')} on {counted(results.deals, 'deal')}. "
+        f"{plan.setting.describe()} Ranges in brackets are 95% intervals.",
+        lead=findings(survey),
+        sections=[section for section in sections if section],
+    )
+
+
+def unfinished_section(survey: Survey) -> Section | None:
+    """What is missing, and how to play it."""
+    if not survey.missing:
+        return None
+    return Section(
+        "What is missing",
+        [
+            Paragraph(unfinished_finding(survey)),
+            Bullets(missing_files(survey.missing)),
+            Paragraph("To play the rest, with the run's folder for RUN:"),
+            Code(command("resume", "RUN")),
+        ],
+    )
+
+
+def missing_files(missing: list[range]) -> list[str]:
+    """A sentence for each gap in a run's deals, with the file that would start it."""
+    sentences = [
+        f"games/{file_name(gap.start)} is missing: deals {gap.start:,} to {gap[-1]:,}."
+        for gap in missing[:_MOST_FILES_NAMED]
+    ]
+    if more := len(missing) - len(sentences):
+        sentences.append(f"And {counted(more, 'more gap')}.")
+    return sentences
+
+
+def notices_section(survey: Survey) -> Section | None:
+    """What to know about the rules and the seating before reading the results."""
+    sentences = notices(survey.plan)
+    return Section("Before you read on", [Bullets(sentences)]) if sentences else None

@@ -1,0 +1,94 @@
+"""The TOML form of rules: reading a file's keys, and writing a commented file."""
+
+import json
+import re
+import textwrap
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from seqsim.errors import InputError
+from seqsim.rules.model import Rules
+from seqsim.rules.text_file import read_text
+
+FORMAT = 1
+
+_PAGE_WIDTH = 88
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
+_HEADER = f"""\
+# Rules for seqsim. Change what you like, check with `seqsim rules FILE`, and play
+# with `--rules FILE`.
+format = {FORMAT}"""
+
+
+def read_keys(path: Path) -> dict[str, Any]:
+    """The keys in a rules file of a format that this version reads."""
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty. `seqsim rules classic` prints a file to start from.")
+    keys = _parsed(text, path)
+    for key in list(keys):
+        if key.casefold() in ("format", "base", "game") and key.casefold() not in keys:
+            keys[key.casefold()] = keys.pop(key)
+    version = keys.pop("format", FORMAT)
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{path} has format {version}, and this seqsim reads format {FORMAT}. Upgrade seqsim."
+        )
+    if str(version) != str(FORMAT):
+        raise InputError(f"{path}: format must be {FORMAT}, not {version!r}.")
+    return keys
+
+
+def _parsed(text: str, path: Path) -> dict[str, Any]:
+    faults = []
+    # Word processors curl quotes; a file that is sound as it stands keeps them.
+    for attempt in (text, text.translate(_STRAIGHT_QUOTES)):
+        try:
+            return tomllib.loads(attempt + "\n")  # so that a fault on the last line has a number
+        except (ValueError, RecursionError) as error:
+            faults.append(error)
+    fix = 'Give each rule once, on its own line, as in announce = true or corners = "claimed".'
+    if path.suffix.casefold() in (".csv", ".tsv"):
+        fix = "If it is a board, pass it with --board."
+    raise InputError(f"{path} is not valid TOML: {faults[-1]}. {fix}")
+
+
+def to_toml(rules: Rules) -> str:
+    """A commented file that reads back as these rules."""
+    fields = type(rules).model_fields
+    blocks = [_HEADER]
+    # No [table] headers: a key that someone adds at the end would land inside the last one.
+    for key, value in rules.model_dump(mode="json").items():
+        comment = textwrap.wrap(fields[key].description or "", _PAGE_WIDTH - len("# "))
+        blocks.append("\n".join([*(f"# {line}" for line in comment), _assignment(key, value)]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def toml_value(value: object) -> str:
+    """A value as TOML, on one line."""
+    if isinstance(value, Mapping):
+        entries = ", ".join(f"{_key(key)} = {toml_value(item)}" for key, item in value.items())
+        return f"{{ {entries} }}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _assignment(key: str, value: object) -> str:
+    if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
+        return f"{key} = {_aligned(value)}"
+    line = f"{key} = {toml_value(value)}"
+    if isinstance(value, Mapping) and len(line) > _PAGE_WIDTH:
+        return "\n".join(f"{key}.{_key(name)} = {toml_value(item)}" for name, item in value.items())
+    return line
+
+
+def _aligned(grid: list[list[object]]) -> str:
+    width = max(len(toml_value(cell)) for row in grid for cell in row)
+    rows = (", ".join(toml_value(cell).rjust(width) for cell in row) for row in grid)
+    return "[\n" + "".join(f"  [{row}],\n" for row in rows) + "]"
+
+
+def _key(name: str) -> str:
+    return name if _BARE_KEY.fullmatch(name) else toml_value(name)

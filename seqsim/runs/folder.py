@@ -1,0 +1,205 @@
+"""A run's folder: its plan, its copies of the entrants, and the lock on it."""
+
+import json
+import re
+import shlex
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import filelock
+from pydantic import ValidationError
+
+from seqsim.errors import InputError, RunError
+from seqsim.files import write_whole
+from seqsim.rules.toml_file import to_toml
+from seqsim.plugins.source import Source, read_folder
+from seqsim.interrupts import interrupts_held
+from seqsim.runs.plan import FORMAT, Plan
+
+PLAN_FILE = "run.json"
+RULES_FILE = "rules.toml"
+LOG_FILE = "run.log"
+_LOCK_FILE = ".lock"
+_RUNS = Path("runs")
+_INNERMOST_LIST = re.compile(r"\[\n[^\[\]{}]*?\n *\]")
+
+
+class RunFolder:
+    """A folder with a plan in it."""
+
+    def __init__(self, path: Path, plan: Plan) -> None:
+        self.path, self.plan = path, plan
+        self.games = path / "games"
+
+    @classmethod
+    def create(cls, path: Path, plan: Plan, sources: dict[str, Source]) -> "RunFolder":
+        """Fills an empty folder. The plan goes in last, so a folder that has one is whole."""
+        folder = cls(path, plan)
+        with interrupts_held():
+            try:
+                folder.games.mkdir(parents=True, exist_ok=True)
+                for digest, source in sources.items():
+                    source.write_to(path / "entrants" / digest)
+                write_whole(path / RULES_FILE, to_toml(plan.rules).encode())
+                folder.save(plan)
+            except OSError as error:
+                folder._take_back()
+                raise RunError(
+                    f"{path} could not be written: {error.strerror}. No game was played. "
+                    "Mend that, then give the same command again."
+                ) from None
+        return folder
+
+    def _take_back(self) -> None:
+        """Half a folder could be neither resumed nor given to --out again."""
+        shutil.rmtree(self.path / "entrants", ignore_errors=True)
+        with suppress(OSError):
+            (self.path / RULES_FILE).unlink(missing_ok=True)
+            self.games.rmdir()
+
+    @classmethod
+    def open(cls, path: Path) -> "RunFolder":
+        """Reads a folder's plan. None of its code is run."""
+        if not (path / PLAN_FILE).is_file():
+            what = f"has no {PLAN_FILE}" if path.is_dir() else "is not a folder"
+            raise InputError(f"{path} {what}, so it is not a run. Give the folder of a run.")
+        try:
+            return cls(path, Plan.model_validate(read_record(path / PLAN_FILE, FORMAT)))
+        except ValidationError as error:
+            raise damaged_record(path / PLAN_FILE, error) from None
+
+    def save(self, plan: Plan) -> None:
+        """Replaces the plan."""
+        write_record(self.path / PLAN_FILE, plan.model_dump(mode="json"))
+        self.plan = plan
+
+    def sources(self) -> dict[str, Source]:
+        """The entrants' code, for playing more of this run's games."""
+        game = self.plan.game
+        if self.plan.engine != game.engine:
+            raise InputError(
+                f"{self.path} was played by engine {self.plan.engine} of {game.title}, and this "
+                f"is engine {game.engine}, which would play other games. Its rows and reports "
+                f"still open; to replay or resume it, install seqsim {self.plan.version}."
+            )
+        sources = {}
+        for entrant in self.plan.entrants:
+            copy = self.path / "entrants" / entrant.hash
+            source = read_folder(copy, entrant.file) if (copy / entrant.file).is_file() else None
+            if source is None or source.digest != entrant.hash:
+                raise InputError(
+                    f"The run's copy of {entrant.name} in {copy} is missing or has been changed. "
+                    "Put the original files back there."
+                )
+            sources[entrant.hash] = source
+        return sources
+
+
+def command(*words: object) -> str:
+    """A seqsim command, ready to paste."""
+    return shlex.join(["seqsim", *map(str, words)])
+
+
+def read_record(path: Path, newest_format: int) -> dict[str, Any]:
+    """A JSON file of ours, unless it is damaged or from a later release."""
+    try:
+        record = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(_damaged(path, str(error))) from None
+    if not isinstance(record, dict) or not isinstance(record.get("format"), int):
+        raise InputError(_damaged(path, "it has no format number"))
+    if record["format"] > newest_format:
+        raise InputError(
+            f"{path} has format {record['format']}, and this seqsim reads up to "
+            f"{newest_format}. Upgrade seqsim to open it."
+        )
+    return record
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    """Writes a JSON file for people to read too, with a board's rows on one line each."""
+    text = json.dumps(record, indent=2)
+    text = _INNERMOST_LIST.sub(lambda found: json.dumps(json.loads(found[0])), text)
+    write_whole(path, f"{text}\n".encode())
+
+
+def damaged_record(path: Path, error: ValidationError) -> InputError:
+    """The refusal of a JSON file whose keys are not as seqsim wrote them."""
+    first = error.errors()[0]
+    problem = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+    return InputError(_damaged(path, problem.rstrip(".")))
+
+
+def _damaged(path: Path, problem: str) -> str:
+    return f"{path} is damaged ({problem}). Restore it from a copy, or play the games again."
+
+
+def check_unused(out: Path | None) -> None:
+    """Refuses a folder that holds anything."""
+    try:
+        if out is None or not out.exists():
+            return
+        if not out.is_dir():
+            raise InputError(f"{out} is a file. Give --out a new or empty folder.")
+        if any(path.name != _LOCK_FILE for path in out.iterdir()):
+            is_run = (out / PLAN_FILE).exists()
+            resume = f", or go on with it: {command('resume', out)}" if is_run else "."
+            raise InputError(
+                f"{out} already holds {'a run' if is_run else 'something'}. "
+                f"Give --out a new or empty folder{resume}"
+            )
+    except OSError as error:
+        raise _unwritable(out, error) from None
+
+
+@contextmanager
+def new_folder(out: Path | None, kind: str = "") -> Iterator[Path]:
+    """Makes and locks `out`, or a folder under `runs/` that is named for the time."""
+    check_unused(out)
+    try:
+        path = out or _dated_folder(kind)
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(out or _RUNS, error) from None
+    with locked(path):
+        check_unused(path)  # Another process may have been quicker.
+        yield path
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps other processes from writing a folder. The system lifts the lock if this one dies."""
+    try:
+        lock = filelock.FileLock(path / _LOCK_FILE, blocking=False).acquire()
+    except filelock.Timeout:
+        raise InputError(
+            f"Another seqsim is writing {path}. Wait for it to finish, or stop it."
+        ) from None
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    with lock:
+        yield
+
+
+def _dated_folder(kind: str) -> Path:
+    name = "-".join(filter(None, [datetime.now().strftime("%Y%m%d-%H%M%S"), kind]))
+    _RUNS.mkdir(exist_ok=True)
+    for attempt in count(1):
+        path = _RUNS / (name if attempt == 1 else f"{name}-{attempt}")
+        try:
+            path.mkdir()
+            break
+        except FileExistsError:
+            continue
+    return path
+
+
+def _unwritable(path: Path | None, error: OSError) -> InputError:
+    return InputError(f"{path} cannot be written: {error.strerror}. Choose another folder.")

@@ -1,0 +1,98 @@
+"""The options that every way of playing shares, read and checked in one place."""
+
+import math
+import re
+import secrets
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Integral, Real
+
+from seqsim.errors import InputError
+from seqsim.rules.model import Rules
+
+MAX_GAMES = 100_000_000_000
+MAX_SEED = 2**63 - 1
+MAX_WORKERS = 512
+DEFAULT_GAMES = 100_000
+DEFAULT_TIME_LIMIT = 10.0
+
+_COUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|[\d_]{1,30}(?:\.\d{1,12})?(?:e\d{1,2})?) ?([kmb]?)")
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What decides the games, apart from who plays them."""
+
+    rules: Rules
+    players: int
+    sides: int
+    seed: int
+
+    def describe(self) -> str:
+        """One line to head results with."""
+        teams = f" in {self.sides} teams" if self.players > self.sides else ""
+        return f"Rules: {self.rules.name}. {self.players} players{teams}. Seed {self.seed}."
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Where games are played, and what becomes of a strategy that fails."""
+
+    workers: int | None = None
+    cluster: str | None = None
+    on_error: str = "stop"
+    time_limit: float = DEFAULT_TIME_LIMIT
+
+    def __post_init__(self) -> None:
+        _check_whole(workers=self.workers)
+        if self.workers is not None and self.workers not in range(1, MAX_WORKERS + 1):
+            raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {self.workers}.")
+        if self.workers is not None and self.cluster is not None:
+            raise InputError("--cluster uses all of the cluster's workers. Leave out --workers.")
+        if self.on_error not in ("stop", "forfeit"):
+            raise InputError(f"--on-error must be stop or forfeit, not '{self.on_error}'.")
+        if not isinstance(self.time_limit, Real):
+            raise InputError(f"time_limit must be a number of seconds, not {self.time_limit!r}.")
+        if not 0 < self.time_limit < math.inf:
+            raise InputError(f"--time-limit must be above 0 seconds, not {self.time_limit}.")
+
+
+def _check_whole(**arguments: object) -> None:
+    """From Python, "4" or 4.0 can arrive where the command line would have made an integer."""
+    for name, value in arguments.items():
+        if value is not None and not isinstance(value, Integral):
+            raise InputError(f"{name} must be a whole number, not {value!r}.")
+
+
+def make_setting(rules: Rules, players: int | None, sides: int | None, seed: int | str) -> Setting:
+    """A setting with its table filled in and checked."""
+    _check_whole(players=players, sides=sides)
+    return Setting(rules, *rules.table(players, sides), parse_seed(seed))
+
+
+def parse_count(typed: int | float | str) -> int:
+    """A number of games, from 250000, 250_000, 250k or 2M."""
+    match = _COUNT.fullmatch(str(typed).strip().lower())
+    digits = re.sub("[,_]", "", match[1]) if match else ""
+    count = Decimal(digits) * _MULTIPLES[match[2]] if match and digits[:1].isdigit() else Decimal(0)
+    if count > MAX_GAMES:
+        raise InputError(f"--games {typed} is past the limit of {MAX_GAMES:,}. Ask for fewer.")
+    # "1.000" is a thousand to some and one to others.
+    if count < 1 or count % 1 or (isinstance(typed, str) and re.fullmatch(r"\d+\.\d{3}", typed)):
+        raise InputError(
+            f"--games must be a whole number from 1 up, such as 5000, 250k or 2M, not '{typed}'."
+        )
+    return int(count)
+
+
+def parse_seed(typed: int | str) -> int:
+    """A seed, or a new one for `random`."""
+    text = str(typed).strip().lower()
+    if text == "random":
+        return secrets.randbelow(10**9)
+    if not re.fullmatch(r"[0-9]{1,19}", text) or int(text) > MAX_SEED:
+        raise InputError(
+            f"--seed must be a whole number from 0 to 2**63 - 1, or random, not '{typed}'."
+        )
+    return int(text)

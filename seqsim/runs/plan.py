@@ -1,0 +1,121 @@
+"""The plan of a run, as `run.json` holds it."""
+
+import math
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, field_validator, model_validator
+
+from seqsim.errors import InputError
+from seqsim.games.rulebook import rules_from_json
+from seqsim.rules.model import Rules
+from seqsim.games.spec import Game, find_game
+from seqsim.plugins.definition import Value
+from seqsim.runs.options import DEFAULT_TIME_LIMIT, MAX_GAMES, MAX_SEED, Setting
+from seqsim.version import VERSION
+
+FORMAT = 1
+
+
+class Entrant(BaseModel):
+    """A strategy with its parameters, under the name that results use."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    typed: str  # As it would be entered again.
+    file: Annotated[str, Field(pattern=r"^[^/\\]+$")]  # Within `entrants/<hash>/`.
+    hash: Annotated[str, Field(pattern="^[0-9a-f]+$")]
+    parameters: dict[str, Value] = {}
+    description: str = ""
+    compiled: bool = True
+
+
+class Withdrawal(BaseModel):
+    """Why an entrant's remaining games are forfeits."""
+
+    cause: Literal["load", "withdrawn"]
+    reason: str
+
+
+class Plan(BaseModel):
+    """Everything that decides a run's rows."""
+
+    model_config = ConfigDict(frozen=True)
+
+    format: int = FORMAT
+    version: str = VERSION
+    engine: int
+    seed: int = Field(ge=0, le=MAX_SEED)
+    players: int
+    sides: int
+    deals: int = Field(ge=1, le=MAX_GAMES)
+    on_error: Literal["stop", "forfeit"] = "stop"
+    time_limit: float = Field(DEFAULT_TIME_LIMIT, gt=0)
+    entrants: tuple[Entrant, ...]  # In the order of their names.
+    against: tuple[str, ...] = ()
+    withdrawn: dict[str, Withdrawal] = {}
+    rules: SerializeAsAny[Rules]
+    pairings: int = Field(ge=1)
+    seatings: tuple[tuple[str, ...], ...] = Field(min_length=1)
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _of_their_own_game(cls, rules: Any) -> Any:
+        return rules if isinstance(rules, Rules) else rules_from_json(rules)
+
+    @model_validator(mode="after")
+    def _check_seatings(self) -> Self:
+        self.rules.table(self.players, self.sides)
+        seated = {name for seating in self.seatings for name in seating}
+        if sorted(seated) != self.names or {len(each) for each in self.seatings} != {self.sides}:
+            raise ValueError("the seatings do not match the entrants")
+        if not seated >= self.withdrawn.keys():
+            raise ValueError("a withdrawn entrant is not in the run")
+        return self
+
+    @property
+    def game(self) -> Game[Any]:
+        """The game that is played."""
+        return find_game(self.rules.game)
+
+    @property
+    def setting(self) -> Setting:
+        """The rules, the table and the seed."""
+        return Setting(self.rules, self.players, self.sides, self.seed)
+
+    @property
+    def names(self) -> list[str]:
+        """The entrants' names."""
+        return [entrant.name for entrant in self.entrants]
+
+    @property
+    def games(self) -> int:
+        """How many games the run has when it is finished."""
+        return self.deals * len(self.seatings)
+
+    @property
+    def games_per_pairing(self) -> int:
+        """What `--games` came to."""
+        return self.games // self.pairings
+
+    @property
+    def withdrawal_reasons(self) -> dict[str, str]:
+        """Why each withdrawn entrant was."""
+        return {name: withdrawal.reason for name, withdrawal in self.withdrawn.items()}
+
+    @cached_property
+    def numbered_seatings(self) -> list[list[int]]:
+        """The seatings, with each entrant as its place in `entrants`."""
+        numbers = {name: number for number, name in enumerate(self.names)}
+        return [[numbers[name] for name in seating] for seating in self.seatings]
+
+    def with_games(self, games_per_pairing: int) -> "Plan":
+        """The same plan for so many games a pairing, rounded up to whole deals."""
+        deals = math.ceil(games_per_pairing * self.pairings / len(self.seatings))
+        if deals * len(self.seatings) > MAX_GAMES:
+            raise InputError(
+                f"That makes {deals * len(self.seatings):,} games in all, past the limit of "
+                f"{MAX_GAMES:,}. Lower --games."
+            )
+        return self.model_copy(update={"deals": deals})

@@ -1,0 +1,57 @@
+"""The one schema of a run's rows, and how a worker's numbers become it."""
+
+import numpy as np
+import polars as pl
+
+from seqsim.engine import outcome
+from seqsim.engine.outcome import END_NAMES, FIRST_EXTRA_ROW, WON
+from seqsim.rules.model import MAX_SIDES
+from seqsim.workers.messages import CAUSES, Numbers, Played
+from seqsim.runs.plan import Plan
+
+_MASKS = range(1 << MAX_SIDES)
+_HIGHEST_SIDE = np.array([mask.bit_length() - 1 for mask in _MASKS], np.int8)
+
+
+class RowMaker:
+    """Makes the rows of one plan."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._sides = plan.sides
+        self._seatings = np.array(plan.numbered_seatings, np.uint32)
+        self._names = pl.Series(plan.names, dtype=pl.Enum(plan.names))
+        self._ends = pl.Series([None, *END_NAMES.values()], dtype=pl.Enum(END_NAMES.values()))
+        self._causes = pl.Series(CAUSES, dtype=pl.String)
+        self._extras = plan.game.extra_columns(plan.rules, plan.sides)
+
+    def __call__(self, played: Played) -> pl.DataFrame:
+        seatings, deals, outcomes = len(self._seatings), played.deals, played.outcomes
+        ends, winners = outcomes[outcome.END_ROW], outcomes[outcome.WINNERS_ROW]
+        sides = range(self._sides)
+        entrants = np.tile(self._seatings.T, len(deals))
+        columns = {
+            "game": np.arange(deals.start * seatings, deals.stop * seatings, dtype=np.int64),
+            "deal": np.repeat(np.arange(deals.start, deals.stop, dtype=np.int64), seatings),
+            **{f"side{side}": self._names.gather(entrants[side]) for side in sides},
+            "winner": _nullable(np.where(ends == WON, _HIGHEST_SIDE[winners], -1), np.int8),
+            "forfeiter": _nullable(played.forfeiters, np.int8),
+            "cause": self._causes.gather(_nullable(played.causes, np.int8)),
+            **{f"score{side}": _scores(side)[winners] for side in sides},
+            "end": self._ends.gather(ends),
+            "turns": outcomes[outcome.TURNS_ROW].copy(),
+            "trace": outcomes[outcome.TRACE_ROW].astype(np.uint32),
+            **{
+                name: _nullable(outcomes[FIRST_EXTRA_ROW + extra], np.int32)
+                for name, extra in self._extras.items()
+            },
+        }
+        return pl.DataFrame(columns)
+
+
+def _scores(side: int) -> Numbers:
+    return np.array([1 / mask.bit_count() if mask >> side & 1 else 0 for mask in _MASKS])
+
+
+def _nullable(values: Numbers, dtype: type[np.integer]) -> pl.Series:
+    series = pl.Series(values.astype(dtype))
+    return series.set(series < 0, None)

@@ -1,0 +1,1 @@
+"""Does this bot load, play legally and repeat?"""

@@ -1,0 +1,1 @@
+"""Which of two entrants is stronger?"""

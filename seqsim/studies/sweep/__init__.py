@@ -1,0 +1,1 @@
+"""What does changing a rule do?"""

@@ -1,0 +1,124 @@
+"""A sweep's report: its charts, its tables and its method."""
+
+from matplotlib.figure import Figure
+
+from seqsim.report.charts.scores import dot_chart
+from seqsim.report.formats import short_names
+from seqsim.report.page import Block, Bullets, Chart, Page, Paragraph, Section, Table
+from seqsim.stats.intervals import Interval
+from seqsim.studies.sweep.findings import Measure, SweepFindings
+from seqsim.studies.sweep.text import (
+    TITLES,
+    UNITS,
+    advantage_table,
+    cell,
+    sweep_heading,
+    sweep_sentences,
+    sweep_setting,
+    sweep_table,
+)
+from seqsim.wording import counted, listed
+
+_NAME_WIDTH = 30
+_AXES: dict[Measure, str] = {
+    "mean_turns": "Turns in a game, by all players together",
+    "draw_share": "Share of games that reached the turn limit",
+    "first_mover_advantage": "Percentage points above an even share",
+    "edge": "Percentage points above an even share",
+}
+_METHOD = (
+    "Every value has the same seed, so a deal is the same shuffle wherever the deck is the same.",
+    "The deal, not the game, is the unit of every interval.",
+    "The strongest entrant is picked after the games, so its interval is widened for the number "
+    "of entrants that it was picked from.",
+    "A measure is said to change only if two of its intervals stay apart when all are widened "
+    "for the number of values.",
+)
+
+
+def sweep_page(findings: SweepFindings) -> Page:
+    """The whole report."""
+    return Page(
+        title=f"What changes with {findings.key}",
+        subtitle=f"{sweep_heading(findings)}. {sweep_setting(findings)}",
+        lead=sweep_sentences(findings) + findings.cautions,
+        sections=[*sweep_sections(findings), _method(findings)],
+    )
+
+
+def sweep_sections(findings: SweepFindings, prefix: str = "") -> list[Section]:
+    """The tables and charts. `prefix` starts the charts' names, for a page of several sweeps."""
+    lengths = Table(
+        [findings.key, TITLES["mean_turns"], TITLES["draw_share"]],
+        sweep_table(findings, ["mean_turns", "draw_share"]),
+    )
+    advantages = Table(*advantage_table(findings), left=[0, 3])
+    return [
+        Section(
+            "Length and draws", [lengths, *_charts(findings, prefix, "mean_turns", "draw_share")]
+        ),
+        Section(
+            "Who has the advantage",
+            [
+                Paragraph(UNITS),
+                advantages,
+                *_charts(findings, prefix, "first_mover_advantage", "edge"),
+            ],
+        ),
+    ]
+
+
+def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
+    """One measure under each value, with its interval."""
+    rows = findings.having(measure)
+    is_over_even = measure in ("first_mover_advantage", "edge")
+    scale = 100 if is_over_even else 1
+    labels = [f"{findings.key}={row.value}" for row in rows]
+    note = f"{sweep_heading(findings)}. Lines are 95% intervals."
+    leaders = short_names([row.strongest or "" for row in rows], _NAME_WIDTH)
+    if measure == "edge" and len(set(leaders)) == 1:
+        note += f" The entrant is {rows[0].strongest} throughout."
+    elif measure == "edge":
+        labels = [f"{label}, {leader}" for label, leader in zip(labels, leaders, strict=True)]
+    return dot_chart(
+        labels,
+        [_scaled(row.measures[measure], scale) for row in rows],
+        title=TITLES[measure],
+        note=note,
+        unit=_AXES[measure],
+        reference=0 if is_over_even else None,
+        describe=lambda estimate: cell(measure, _scaled(estimate, 1 / scale)),
+        percentages=measure == "draw_share",
+    )
+
+
+def _scaled(estimate: Interval, factor: float) -> Interval:
+    return Interval(*(factor * bound for bound in estimate))
+
+
+def _charts(findings: SweepFindings, prefix: str, *measures: Measure) -> list[Block]:
+    return [
+        Chart(
+            prefix + measure.replace("_", "-"),
+            sweep_chart(findings, measure),
+            f"{TITLES[measure]} under each value of {findings.key}, as in the table.",
+        )
+        for measure in measures
+        if findings.having(measure)
+    ]
+
+
+def _method(findings: SweepFindings) -> Section:
+    rows = [
+        [
+            row.value,
+            row.run,
+            row.plan.setting.describe(),
+            listed(row.plan.names),
+            counted(row.plan.games, "game"),
+        ]
+        for row in findings.rows
+    ]
+    runs = Table([findings.key, "Folder", "Setting", "Entrants", "Played"], rows, left=range(4))
+    folders = Paragraph("Each value is an ordinary run, which replay and report can open.")
+    return Section("Method", [Bullets(_METHOD), folders, runs])

@@ -1,0 +1,151 @@
+"""A sweep in words and cells, and on the terminal."""
+
+from rich.console import Console
+from rich.text import Text
+
+from seqsim.report.formats import bounds, decimals_for, percent, printable
+from seqsim.report.render.terminal import add_row, heading, new_table
+from seqsim.stats.intervals import Interval
+from seqsim.studies.sweep.findings import MEASURES, Measure, SweepFindings, SweepRow
+from seqsim.wording import counted, listed
+
+TITLES: dict[Measure, str] = {
+    "mean_turns": "Mean turns",
+    "draw_share": "Draws",
+    "first_mover_advantage": "First mover's advantage",
+    "edge": "Strongest entrant's edge",
+}
+UNITS = (
+    "The first mover's advantage and the edge are percentage points above an even share, which is "
+    "50% with two sides and 33.3% with three. Brackets hold 95% intervals."
+)
+_SUBJECTS: dict[Measure, str] = {
+    "mean_turns": "The mean length of a game",
+    "draw_share": "The share of draws",
+    "first_mover_advantage": "The first mover's advantage",
+    "edge": "The strongest entrant's edge",
+}
+_UNIT_WORDS: dict[Measure, str] = {
+    "mean_turns": " turns",
+    "first_mover_advantage": " points",
+    "edge": " points",
+}
+_ABSENT = "–"
+
+
+def cell(measure: Measure, estimate: Interval) -> str:
+    """'47.1 (46.9–47.3)', '0.1% (0.0–0.2%)' or '+3.0 (+2.7 to +3.3)'."""
+    return f"{_figure(measure, estimate)} ({_range(measure, estimate)})"
+
+
+def sweep_table(findings: SweepFindings, measures: list[Measure]) -> list[list[str]]:
+    """A row for each value: the value, then these measures."""
+    return [[row.value, *(_cell_of(row, measure) for measure in measures)] for row in findings.rows]
+
+
+def sweep_sentences(findings: SweepFindings) -> list[str]:
+    """What the rule does to each measure, as far as the games can tell."""
+    sentences = [_trend(findings, measure) for measure in MEASURES if findings.having(measure)]
+    return sentences + _leaders(findings)
+
+
+def sweep_heading(findings: SweepFindings) -> str:
+    """What was played."""
+    games = counted(sum(row.plan.games for row in findings.rows), "game")
+    return f"{games} under {len(findings.rows)} values of {findings.key}"
+
+
+def sweep_setting(findings: SweepFindings) -> str:
+    """What stayed the same under every value."""
+    plans = [row.plan for row in findings.rows]
+    parts = []
+    if len({plan.rules.name for plan in plans}) == 1:
+        parts.append(f"Rules: {plans[0].rules.name}.")
+    elif len(editions := {plan.rules.name.partition(" (")[0] for plan in plans}) == 1:
+        parts.append(f"Rules: based on {min(editions)}.")
+    if len({plan.players for plan in plans}) == 1:
+        parts.append(f"{plans[0].players} players.")
+    return " ".join([*parts, f"Seed {plans[0].seed}."])
+
+
+def print_sweep(console: Console, findings: SweepFindings) -> None:
+    """Prints the two tables and the findings."""
+    console.print(Text(printable(sweep_setting(findings))))
+    heading(console, sweep_heading(findings))
+    games = new_table(findings.key, TITLES["mean_turns"], TITLES["draw_share"])
+    for cells in sweep_table(findings, ["mean_turns", "draw_share"]):
+        add_row(games, *cells)
+    console.print(games)
+    console.print()
+    headers, rows = advantage_table(findings)
+    advantages = new_table(*headers, left=[0, 3])
+    for cells in rows:
+        add_row(advantages, *cells)
+    console.print(advantages)
+    console.print(Text(UNITS, style="dim"))
+    heading(console, "Findings")
+    for sentence in sweep_sentences(findings) + findings.cautions:
+        console.print(Text(printable(sentence)))
+
+
+def advantage_table(findings: SweepFindings) -> tuple[list[str], list[list[str]]]:
+    """Headers and rows for the first mover and, unless it was self-play, the strongest entrant."""
+    headers = [findings.key, "First mover"]
+    if not findings.having("edge"):
+        return headers, sweep_table(findings, ["first_mover_advantage"])
+    rows = zip(findings.rows, sweep_table(findings, ["first_mover_advantage", "edge"]), strict=True)
+    named = [[*cells, row.strongest or _ABSENT] for row, cells in rows]
+    return [*headers, "Strongest's edge", "Strongest"], named
+
+
+def _cell_of(row: SweepRow, measure: Measure) -> str:
+    return cell(measure, row.measures[measure]) if measure in row.measures else _ABSENT
+
+
+def _figure(measure: Measure, estimate: Interval) -> str:
+    if measure == "mean_turns":
+        return f"{estimate.value:.1f}"
+    if measure == "draw_share":
+        return percent(estimate.value, decimals_for(estimate))
+    return f"{100 * estimate.value:+z.1f}"
+
+
+def _range(measure: Measure, estimate: Interval) -> str:
+    if measure == "mean_turns":
+        decimals = 1 if estimate.high - estimate.low >= 0.1 else 2
+        return f"{estimate.low:.{decimals}f}–{estimate.high:.{decimals}f}"
+    if measure == "draw_share":
+        return bounds(estimate)
+    decimals = decimals_for(estimate)
+    return f"{100 * estimate.low:+.{decimals}f} to {100 * estimate.high:+.{decimals}f}"
+
+
+def _trend(findings: SweepFindings, measure: Measure) -> str:
+    rows = findings.having(measure)
+    if measure == "draw_share" and not any(row.measures[measure].value for row in rows):
+        return "No game was drawn under any value."
+
+    def told(row: SweepRow) -> str:
+        estimate, unit = row.measures[measure], _UNIT_WORDS.get(measure, "")
+        figures = f"{_figure(measure, estimate)}{unit} ({_range(measure, estimate)})"
+        return f"{figures} with {findings.key}={row.value}"
+
+    if extremes := findings.clear_extremes(measure):
+        return f"{_SUBJECTS[measure]} runs from {told(extremes[0])} to {told(extremes[1])}."
+    return (
+        f"{_SUBJECTS[measure]} is {told(rows[0])}, and these games show no clear change under "
+        "the other values."
+    )
+
+
+def _leaders(findings: SweepFindings) -> list[str]:
+    led: dict[str, list[str]] = {}
+    for row in findings.rows:
+        if row.strongest:
+            led.setdefault(row.strongest, []).append(row.value)
+    if not any(row.contenders > 1 for row in findings.rows):
+        return []
+    if len(led) == 1:
+        return [f"{min(led)} scored most under every value."]
+    leaders = (f"{name} with {findings.key}={listed(values, 'or')}" for name, values in led.items())
+    return [f"The top score went to {'; '.join(leaders)}."]

@@ -1,0 +1,125 @@
+"""The tips in words and cells, and on the terminal."""
+
+from itertools import permutations
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from seqsim.report.formats import decimals_for, percent, printable
+from seqsim.report.render.terminal import add_row, heading, new_table
+from seqsim.stats.intervals import Interval
+from seqsim.studies.folder import Player
+from seqsim.studies.tips.findings import TipEffect, TipsFindings, Verdict
+from seqsim.studies.tips.readings import TIPS
+from seqsim.wording import counted, listed
+
+QUESTIONS: dict[Player, str] = {
+    "beginner": "What each tip adds to a beginner",
+    "expert": "What each tip is worth to an expert",
+}
+HEADERS = ("Tip", "Reading", "Effect", "95% interval", "Verdict")
+TEXT_COLUMNS = (0, 1, 4)
+_STYLES: dict[Verdict, str] = {"helps": "cyan", "hurts": "yellow", "too small to tell": ""}
+
+
+def points(effect: Interval) -> tuple[str, str]:
+    """An effect and its bounds in percentage points: '+3.0' and '+2.4 to +3.6'."""
+    decimals = min(decimals_for(effect), 2)
+    value, low, high = (f"{100 * bound:+z.{decimals}f}" for bound in effect)
+    return value, f"{low} to {high}"
+
+
+def effect_cells(each: TipEffect) -> list[str]:
+    """A row under `HEADERS`."""
+    return [str(each.trial.tip), each.trial.name, *points(each.effect), each.verdict]
+
+
+def effect_definition(findings: TipsFindings) -> str:
+    """What the numbers mean."""
+    sides = findings.setting.sides
+    others = "another" if sides == 2 else f"{sides - 1} others"
+    games = counted(min(each.games for each in findings.effects), "game")
+    return (
+        f"Effects are percentage points of score, where equals get {percent(1 / sides)}. A "
+        f"beginner's is what one side gains by a tip against {others} without it. An "
+        f"expert's is what one side loses without the tip against {others} with it. Each rests "
+        f"on {games}, with every deal played from every seat. The {len(findings.effects)} "
+        "intervals hold all together at 95%."
+    )
+
+
+def tips_sentences(findings: TipsFindings) -> list[str]:
+    """The tips that help, those that do harm, and those that cannot apply."""
+    sentences = [_best(findings, player) for player in QUESTIONS] + pitfalls(findings)
+    measured = {each.trial.tip for each in findings.effects}
+    clear = {each.trial.tip for each in findings.effects if each.effect.excludes(0)}
+    if unclear := sorted(measured - clear):
+        tips = f"tip{'s' if len(unclear) > 1 else ''} {listed(unclear)}"
+        sentences.append(f"In every comparison, any effect of {tips} is too small to tell.")
+    return sentences + [
+        f"Tip {tip} ({TIPS[tip]}) cannot apply, so was not measured: {reason}."
+        for tip, reason in findings.skipped.items()
+    ]
+
+
+def pitfalls(findings: TipsFindings) -> list[str]:
+    """The readings that hurt, then those that are clearly worse than another of the same tip."""
+    harmful = [
+        f"Tip {each.trial.tip} hurts {_someone(each.trial.player)} when read as {_told(each)}."
+        for each in findings.effects
+        if each.verdict == "hurts"
+    ]
+    return harmful + [
+        f"The reading of tip {worse.trial.tip} matters to {_someone(worse.trial.player)}. It does "
+        f"worse with {_told(worse)} than with {_told(better)}."
+        for tip in TIPS
+        for worse, better in permutations(findings.on(tip), 2)
+        if (worse.trial.player, worse.control) == (better.trial.player, better.control)
+        and worse.effect.high < better.effect.low
+    ]
+
+
+def print_tips(console: Console, findings: TipsFindings) -> None:
+    """Prints the readings, then the effects, so that the answer is what stays on the screen."""
+    console.print(Text(printable(findings.setting.describe())))
+    for tip in filter(findings.on, TIPS):
+        heading(console, f"Tip {tip}: {TIPS[tip]}")
+        readings = Table.grid(padding=(0, 2))
+        readings.add_column(min_width=max(map(len, QUESTIONS)))
+        for each in findings.on(tip):
+            name, meaning = printable(each.trial.name), printable(each.trial.reading)
+            readings.add_row(each.trial.player, Text.assemble(f"{name}. ", (meaning, "dim")))
+        console.print(readings)
+    for player, question in QUESTIONS.items():
+        heading(console, question)
+        table = new_table(*HEADERS, left=TEXT_COLUMNS)
+        for each in findings.of(player):
+            *cells, verdict = effect_cells(each)
+            add_row(table, *cells, Text(verdict, style=_STYLES[each.verdict]))
+        console.print(table)
+    console.print(Text(effect_definition(findings), style="dim"))
+    heading(console, "Findings")
+    for sentence in tips_sentences(findings) + findings.cautions:
+        console.print(Text(printable(sentence)))
+
+
+def _someone(player: Player) -> str:
+    return "an expert" if player == "expert" else "a beginner"
+
+
+def _told(each: TipEffect) -> str:
+    value, bounds = points(each.effect)
+    return f"“{each.trial.name}”: {value} points ({bounds})"
+
+
+def _best(findings: TipsFindings, player: Player) -> str:
+    helpful = [each for each in findings.of(player) if each.verdict == "helps"]
+    if not helpful:
+        return f"These games show no tip that clearly helps {_someone(player)}."
+    best = max(helpful, key=lambda each: each.effect.value)
+    tips = sorted({each.trial.tip for each in helpful})
+    subject = f"Tips {listed(tips)} help" if len(tips) > 1 else f"Tip {tips[0]} helps"
+    is_mixed = any(each.trial.tip in tips and each not in helpful for each in findings.of(player))
+    proviso = ", though not clearly in every reading" if is_mixed else ""
+    return f"{subject} {_someone(player)}{proviso}. The largest effect measured is {_told(best)}."

@@ -1,0 +1,1 @@
+"""Which parameters make a strategy strongest?"""

@@ -1,0 +1,215 @@
+"""Searches a strategy's parameters with CMA-ES, and judges the result on deals it never saw."""
+
+import math
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from seqsim.errors import InputError, RunError, suggest
+from seqsim.plugins.definition import Value, value_text
+from seqsim.plugins.entrant_text import parse_entrant, with_parameters
+from seqsim.runs.folder import RunFolder, new_folder
+from seqsim.runs.options import Setting
+from seqsim.stats.intervals import POINT, DealSums, Integers, Interval
+from seqsim.studies.deal_scores import points_by_deal, sides_held
+from seqsim.tournament.planning import Draft
+from seqsim.tournament.running import fault_report, play_rows
+from seqsim.workers.pool import Arena
+
+_SHARE_FOR_JUDGING = 0.2
+_LEAST_CANDIDATES = 8
+_FEWEST_ROUNDS = 4
+_GAMES_FOR_A_FAIR_LOOK = 2_000
+_DIGITS = 3
+_ROWS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A parameter to search, and where."""
+
+    name: str
+    start: float
+    is_whole: bool
+    low: float = -math.inf
+    high: float = math.inf
+
+    @property
+    def step(self) -> float:
+        """How far the search first looks."""
+        if math.isfinite(self.high - self.low):
+            return (self.high - self.low) / 4
+        return max(abs(self.start) / 2 or 0.5, self.is_whole)
+
+    def value(self, steps: float) -> str:
+        """The value so many steps from the start, as it would be typed."""
+        number = self.start + steps * self.step
+        rounded = round(number) if self.is_whole else float(f"{number:.{_DIGITS}g}")
+        return value_text(min(max(rounded, self.low), self.high))
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """The search's result, with scores from the fresh deals alone."""
+
+    entrant: str
+    knobs: list[Knob]
+    values: dict[str, str]
+    before: Interval
+    after: Interval
+    gain: Interval
+    search_games: int
+    fresh_games: int  # For each of the two.
+
+
+def choose_knobs(target: str, values: Mapping[str, Value], asked: Sequence[str]) -> list[Knob]:
+    """The parameters named as NAME or NAME=LOW:HIGH, or else every one that is a number."""
+    numbers = {
+        name: value
+        for name, value in values.items()
+        if not isinstance(value, bool | str) and "." not in name
+    }
+    if not numbers:
+        raise InputError(
+            f"{target} has no number to tune. Give its function one, as in weight: float = 1.0."
+        )
+    knobs = {}
+    for text in asked or numbers:
+        name, _, span = (part.strip() for part in text.partition("="))
+        if name not in numbers:
+            raise InputError(f"{target} has no number '{name}' to tune. {suggest(name, numbers)}")
+        is_whole = isinstance(numbers[name], int)
+        low, high = _parse_span(text, span, is_whole) if span else (-math.inf, math.inf)
+        knobs[name] = Knob(name, min(max(numbers[name], low), high), is_whole, low, high)
+    return list(knobs.values())
+
+
+def _parse_span(text: str, span: str, is_whole: bool) -> tuple[float, float]:
+    try:
+        low, high = map(int if is_whole else float, span.split(":"))
+    except ValueError:
+        low = high = 0
+    if not low < high:
+        kind = "whole numbers" if is_whole else "numbers"
+        raise InputError(f"--param {text} is not a range. Write NAME=LOW:HIGH with {kind}: 0:2.")
+    return low, high
+
+
+class Tuner:
+    """One search. Every candidate of a round plays the same deals, and no deal is used twice."""
+
+    def __init__(
+        self,
+        arena: Arena,
+        setting: Setting,
+        typed: str,
+        against: Sequence[str],
+        asked: Sequence[str],
+    ) -> None:
+        self._arena, self._setting, self._against = arena, setting, against
+        self._entrant = parse_entrant(typed)
+        try:
+            draft = self._draft([{}])
+            for name, reason in draft.plan.withdrawal_reasons.items():
+                raise InputError(f"{name} cannot take part: {reason}")
+        except InputError as error:
+            raise InputError(str(error).replace(_label(0), self._entrant.name, 1)) from None
+        start = next(each for each in draft.plan.entrants if each.name not in draft.plan.against)
+        self._knobs = choose_knobs(self._entrant.target, start.parameters, asked)
+        self._games_a_deal = len(draft.plan.seatings)
+        self._next_deal = 0
+
+    def tune(self, games: int) -> Tuned:
+        """Searches and judges within so many games."""
+        deals = games // self._games_a_deal
+        fresh_deals = int(deals * _SHARE_FOR_JUDGING / 2)
+        candidates = max(_LEAST_CANDIDATES, 4 + int(3 * math.log(len(self._knobs))))
+        turns = (deals - 2 * fresh_deals) // candidates
+        if turns < _FEWEST_ROUNDS:
+            least = 2 * _FEWEST_ROUNDS * candidates * self._games_a_deal
+            raise InputError(f"--games {games:,} is too few to tune with. Give at least {least:,}.")
+        affordable = turns * self._games_a_deal // _GAMES_FOR_A_FAIR_LOOK
+        rounds = min(max(affordable, min(turns, 12)), 20 + 10 * len(self._knobs))
+        search_games = rounds * candidates * (turns // rounds) * self._games_a_deal
+        fresh_games = fresh_deals * self._games_a_deal
+        with self._arena.progress.counting(search_games + 2 * fresh_games, "Tuning"):
+            values = self._search(rounds, candidates, turns // rounds)
+            (before, after), held = self._play([{}, values], fresh_deals)
+        sums = [DealSums(POINT) for _ in range(3)]
+        for each, points in zip(sums, (before, after, after - before), strict=True):
+            each.add(points, held)
+        scores = sums[0].share(), sums[1].share(), sums[2].difference()
+        return Tuned(self._typed(values), self._knobs, values, *scores, search_games, fresh_games)
+
+    def _search(self, rounds: int, candidates: int, deals: int) -> dict[str, str]:
+        optimiser = _optimiser(self._knobs, candidates, self._setting.seed)
+        for number in range(1, rounds + 1):
+            points = optimiser.ask()
+            totals, held = self._play([self._values(point) for point in points], deals)
+            scores = [float(each.mean()) / (POINT * held) for each in totals]
+            with warnings.catch_warnings(action="ignore"):
+                optimiser.tell(points, [-score for score in scores])
+            # The centre averages over many games; the best candidate was partly just lucky.
+            values = self._values(optimiser.result.xfavorite)
+            self._arena.progress.say(
+                f"Round {number} of {rounds}: candidates scored {np.mean(scores):.1%}; "
+                f"now at {with_parameters('', values)[1:]}"
+            )
+        return values
+
+    def _values(self, point: Sequence[float]) -> dict[str, str]:
+        return {
+            knob.name: knob.value(steps) for knob, steps in zip(self._knobs, point, strict=False)
+        }
+
+    def _typed(self, values: Mapping[str, str]) -> str:
+        given = {name.replace("-", "_"): text for name, text in self._entrant.parameters.items()}
+        return with_parameters(self._entrant.target, given | dict(values))
+
+    def _draft(self, candidates: Sequence[Mapping[str, str]], deals: int = 1) -> Draft:
+        entrants = [f"{_label(n)}={self._typed(values)}" for n, values in enumerate(candidates)]
+        games = deals * self._setting.sides
+        return self._arena.draft(self._setting, entrants, self._against, games)
+
+    def _play(
+        self, candidates: Sequence[Mapping[str, str]], deals: int
+    ) -> tuple[list[Integers], int]:
+        """Each candidate's points by deal, and the sides that it held in each."""
+        first, self._next_deal = self._next_deal, self._next_deal + deals
+        draft = self._draft(candidates, self._next_deal)
+        labels = [_label(number) for number in range(len(candidates))]
+        batch = max(_ROWS_AT_ONCE // len(draft.plan.seatings), 1)
+        parts = []
+        for start in range(first, self._next_deal, batch):
+            rows, faults = play_rows(self._arena, draft, range(start, self._next_deal)[:batch])
+            if faults and draft.plan.on_error == "stop":
+                with new_folder(None, "tune") as path:
+                    folder = RunFolder.create(path, draft.plan, draft.sources)
+                typed = draft.plan.entrants[faults[0].entrant].typed
+                raise RunError(f"With {typed}\n{fault_report(folder, faults[0])}")
+            parts.append([points_by_deal(rows, draft.plan, label) for label in labels])
+        return list(np.concatenate(parts, axis=1)), sides_held(draft.plan, labels[0])
+
+
+def _label(number: int) -> str:
+    return f"candidate {number + 1}"
+
+
+def _optimiser(knobs: Sequence[Knob], candidates: int, seed: int) -> Any:
+    import cma
+
+    # CMA-ES needs two dimensions, so a lone parameter gets a companion that does nothing.
+    spans = [[(end - knob.start) / knob.step for end in (knob.low, knob.high)] for knob in knobs]
+    spans += [[-math.inf, math.inf]] * (len(knobs) == 1)
+    generator = np.random.default_rng(seed)
+    settings = {
+        "popsize": candidates,
+        "bounds": [list(ends) for ends in zip(*spans, strict=True)],
+        "randn": lambda *shape: generator.standard_normal(shape),
+        "seed": math.nan,  # Leaves NumPy's global generator alone.
+        "verbose": -9,
+    }
+    return cma.CMAEvolutionStrategy([0.0] * len(spans), 1.0, settings)

@@ -1,0 +1,1 @@
+"""Are the quoted odds true, and does the engine deal by them?"""

@@ -1,0 +1,86 @@
+"""Puts a verification on the terminal and into a folder."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+import polars as pl
+from rich.console import Console
+from rich.text import Text
+
+from seqsim.games.spec import find_game
+from seqsim.report.formats import printable
+from seqsim.report.page import Page, Paragraph, Table, write_page
+from seqsim.report.render.csv_file import write_csv
+from seqsim.report.render.terminal import add_row, heading, new_table
+from seqsim.report.run.odds_sections import LINES_NAME, meaning_of
+from seqsim.rules.cells import cell_name
+from seqsim.studies.verify.page import CLAIMS_NAME, verification_findings, verification_sections
+from seqsim.studies.verify.verification import Check, Verification
+
+_SCHEMA = {
+    "id": pl.String,
+    "meaning": pl.String,
+    **dict.fromkeys(("claimed", "exact", "simulated", "low", "high"), pl.Float64),
+    "holds": pl.Boolean,
+    "numerator": pl.String,  # Too large, at times, for any integer column.
+    "denominator": pl.String,
+}
+
+
+def verification_page(verification: Verification) -> Page:
+    """The whole report."""
+    setting = verification.setting
+    return Page(
+        title=f"The odds of {find_game(setting.rules.game).title}, verified",
+        lead=[*verification_findings(verification), *setting.rules.notices()],
+        sections=verification_sections(verification),
+        subtitle=setting.describe(),
+    )
+
+
+def print_page(console: Console, page: Page) -> None:
+    """Prints a page's tables, and ends with its findings."""
+    console.print(Text(printable(page.subtitle)), soft_wrap=True)
+    for section in page.sections:
+        blocks = [block for block in section.blocks if isinstance(block, Table | Paragraph)]
+        if blocks:
+            heading(console, section.title)
+        for block in blocks:
+            if isinstance(block, Paragraph):
+                console.print(Text(printable(block.text), style="dim"))
+            else:
+                table = new_table(*block.headers, left=block.left)
+                for row in block.rows:
+                    add_row(table, *row)
+                console.print(table)
+    heading(console, "Verdict")
+    for finding in page.lead:
+        console.print(Text(printable(finding)))
+
+
+def write_verification(verification: Verification, page: Page, folder: Path) -> None:
+    """Writes the report with its charts, and each table as CSV."""
+    write_page(page, folder)
+    write_csv(_frame(verification.checks.values()), folder / "checks.csv")
+    if verification.odds.claims:
+        write_csv(_frame(verification.headline), folder / f"{CLAIMS_NAME}.csv")
+    for table in verification.odds.tables:
+        chances = [chance for column in table.columns.values() for chance in column]
+        checks = [verification.checks[chance.id] for chance in chances]
+        write_csv(_frame(checks), folder / f"{table.name}.csv")
+    rules = verification.setting.rules
+    if board := find_game(rules.game).board(rules):
+        faces = [face for row in board.faces for face in row]
+        cells = [cell_name(*divmod(cell, board.geometry.width)) for cell in range(len(faces))]
+        lines = {"cell": cells, "face": faces, "lines": verification.odds.lines_through}
+        write_csv(pl.DataFrame(lines), folder / f"{LINES_NAME}.csv")
+
+
+def _frame(checks: Iterable[Check]) -> pl.DataFrame:
+    rows = []
+    for check in checks:
+        exact = Fraction(check.truth.exact)
+        fraction = {"numerator": str(exact.numerator), "denominator": str(exact.denominator)}
+        rows.append(check.summary() | fraction | {"meaning": meaning_of(check.truth)})
+    return pl.DataFrame(rows, schema=_SCHEMA)

@@ -1,0 +1,109 @@
+"""A finished verification in words, tables and charts."""
+
+from collections.abc import Sequence
+
+from seqsim.games.odds import Fact, OddsTable
+from seqsim.report.charts.odds import chance_text, claim_text, claims_chart
+from seqsim.report.formats import bounds, decimals_for
+from seqsim.report.page import Block, Chart, Paragraph, Section, Table
+from seqsim.report.run.odds_sections import facts_blocks, lines_blocks, meaning_of, table_chart
+from seqsim.studies.verify.verification import SEEDS_PER_FALSE_ALARM, Check, Verification
+from seqsim.wording import counted
+
+CLAIMS_NAME = "claims"
+_RESULT_HEADERS = ("Exact", "Simulated", "95% interval", "Holds")
+_MOST_FAILURES_SHOWN = 20
+
+
+def verification_sections(verification: Verification) -> list[Section]:
+    """The guide's claims, if any, then each table of odds, the board, and whatever failed."""
+    odds = verification.odds
+    sections = [_claims_section(verification) if odds.claims else _counts_section(verification)]
+    for table in odds.tables:
+        chart, rows = table_chart(table, verification), _sampled_table(table, verification)
+        sections.append(Section(table.title, [Paragraph(table.note), rows, chart]))
+    if board := lines_blocks(verification.setting.rules, odds):
+        sections.append(Section("The board", board))
+    if verification.failures:
+        sections.append(_failures_section(verification.failures))
+    return sections
+
+
+def verification_findings(verification: Verification) -> list[str]:
+    """The verdict, in a few sentences."""
+    odds, checks = verification.odds, verification.checks.values()
+    findings = []
+    if odds.claims:
+        failed, claims = sum(not check.holds for check in verification.headline), len(odds.claims)
+        findings.append(
+            f"{failed} of the guide's {claims} claims {'fails' if failed == 1 else 'fail'}."
+            if failed
+            else f"All {claims} of the guide's claims hold."
+        )
+    strays = sum(not check.sample_agrees for check in checks)
+    verdict = f"disagrees with {strays} of the" if strays else "agrees with all"
+    findings.append(
+        f"The engine {verdict} {len(odds.chances)} exact chances, each sampled over "
+        f"{counted(verification.games, odds.trial)}."
+    )
+    findings.append(
+        "About one 95% interval in 20 misses by chance, so a check fails only beyond a wider "
+        f"bound, which a correct engine crosses for at most one seed in {SEEDS_PER_FALSE_ALARM:,}."
+    )
+    return findings
+
+
+def _claims_section(verification: Verification) -> Section:
+    rows = [
+        (meaning_of(check.truth), claim_text(check.claim), *_results(check))
+        for check in verification.headline
+    ]
+    description = "How far the guide's chances and the simulated ones lie from the exact values."
+    chart = Chart(CLAIMS_NAME, claims_chart(verification), description)
+    return Section("The guide's claims", [Table(("Claim", "Guide", *_RESULT_HEADERS), rows), chart])
+
+
+def _counts_section(verification: Verification) -> Section:
+    return Section("Counts", facts_blocks(verification.odds))
+
+
+def _sampled_table(table: OddsTable, verification: Verification) -> Table:
+    is_wide = len(table.columns) > 1
+    rows = [
+        (label, *[name] * is_wide, *_results(verification.checks[chance.id]))
+        for name, chances in table.columns.items()
+        for label, chance in zip(table.rows, chances, strict=True)
+    ]
+    headers = (table.heading, *["Chance of"] * is_wide, *_RESULT_HEADERS)
+    return Table(headers, rows, left=range(1 + is_wide))
+
+
+def _failures_section(failures: Sequence[Check]) -> Section:
+    rows = [
+        (meaning_of(check.truth), *_results(check)[:-1], _objection(check))
+        for check in failures[:_MOST_FAILURES_SHOWN]
+    ]
+    blocks: list[Block] = [Table(("Check", *_RESULT_HEADERS[:-1], "Why"), rows, left=(0, 4))]
+    if len(failures) > len(rows):
+        blocks.append(Paragraph(f"And {len(failures) - len(rows):,} more: see checks.csv."))
+    return Section("What fails", blocks)
+
+
+def _objection(check: Check) -> str:
+    objections = []
+    if check.claim and not check.guide_agrees:
+        detail = f" ({check.claim.detail})" if check.claim.detail else ""
+        objections.append(f"the guide says {claim_text(check.claim)}{detail}")
+    if not check.sample_agrees:
+        objections.append("the sample is too far off")
+    return "; ".join(objections)
+
+
+def _results(check: Check) -> tuple[str, str, str, str]:
+    truth, sample = check.truth, check.simulated
+    exact = f"{truth.exact:,}" if isinstance(truth, Fact) else chance_text(truth.exact)
+    holds = "yes" if check.holds else "NO"
+    if sample is None:
+        return exact, "", "", holds
+    simulated = chance_text(sample.value) if sample.value else "never"
+    return exact, simulated, bounds(sample, max(decimals_for(sample), 2)), holds

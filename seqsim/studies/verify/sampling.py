@@ -1,0 +1,57 @@
+"""Runs a game's sampler over many deals, on several cores."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import loky
+from numba.core import event
+
+from seqsim.games.odds import Sampler, sampler_type
+from seqsim.runs.options import Setting
+from seqsim.tournament.progress import COMPILING, Progress
+
+# Deals between chances to interrupt.
+_CHUNK = 100_000
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the wait, if there is one."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def on_start(self, _event: object) -> None:
+        self._progress.notice(COMPILING)
+
+    def on_end(self, _event: object) -> None:
+        pass
+
+
+def count_chances(
+    setting: Setting, deals: int, workers: int | None, progress: Progress
+) -> Counter[str]:
+    """In how many of the first deals each chance came up. The workers make no difference to it.
+
+    Samplers run none of the user's code and release the GIL, so threads serve as workers.
+    """
+    starts = range(0, deals, _CHUNK)
+    with event.install_listener("numba:compile", _CompileNotice(progress)):
+        samplers = [_ready(setting) for _ in starts[: workers or loky.cpu_count()]]
+    counts: Counter[str] = Counter()
+    with ThreadPoolExecutor(len(samplers)) as pool, progress.counting(deals, "Sampling"):
+        for first in range(0, len(starts), len(samplers)):
+            batch = starts[first : first + len(samplers)]
+            chunks = [range(start, min(start + _CHUNK, deals)) for start in batch]
+            for found in pool.map(lambda sampler, chunk: sampler.count(chunk), samplers, chunks):
+                counts.update(found)
+            progress.add(sum(map(len, chunks)))
+            progress.show()
+    return counts
+
+
+def _ready(setting: Setting) -> Sampler:
+    """A sampler whose code is compiled, which threads must not race to do."""
+    rules = setting.rules
+    sampler = sampler_type(rules)(rules, setting.players, setting.sides, setting.seed)
+    sampler.count(range(0))
+    return sampler

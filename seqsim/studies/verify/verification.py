@@ -1,0 +1,126 @@
+"""Sets what a guide claims, what is exactly so, and what the engine deals side by side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from seqsim.errors import RunError
+from seqsim.games.odds import Chance, Claim, Fact, Odds, exact_odds
+from seqsim.runs.options import Setting
+from seqsim.stats.intervals import Interval, wilson
+from seqsim.tournament.progress import Progress
+from seqsim.wording import listed
+
+# A correct engine fails one or more of the sampled checks for at most one seed in so many.
+SEEDS_PER_FALSE_ALARM = 20_000
+
+
+@dataclass(frozen=True)
+class Check:
+    """One exact value, against the guide and the engine where they have something to say."""
+
+    truth: Fact | Chance
+    claim: Claim | None = None
+    simulated: Interval | None = None
+    sample_agrees: bool = True
+
+    @property
+    def guide_agrees(self) -> bool:
+        """Whether the claim, if there is one, is borne out."""
+        return self.claim is None or self.claim.fits(self.truth)
+
+    @property
+    def holds(self) -> bool:
+        """Whether nothing disagrees with the exact value."""
+        return self.guide_agrees and self.sample_agrees
+
+    def summary(self) -> dict[str, Any]:
+        """The check as JSON has it."""
+        claim = self.claim
+        simulated, low, high = self.simulated or (None, None, None)
+        return {
+            "id": self.truth.id,
+            "claimed": _number(claim.figure) if claim and claim.reading != "below" else None,
+            "exact": _number(self.truth.exact),
+            "simulated": simulated,
+            "low": low,
+            "high": high,
+            "holds": self.holds,
+        }
+
+
+@dataclass(frozen=True)
+class Verification:
+    """Every check of one game's odds, by id."""
+
+    setting: Setting
+    games: int
+    odds: Odds
+    checks: Mapping[str, Check]
+
+    @property
+    def failures(self) -> list[Check]:
+        """The checks that do not hold."""
+        return [check for check in self.checks.values() if not check.holds]
+
+    @property
+    def headline(self) -> list[Check]:
+        """The guide's claims, or where it makes none, the game's own counts and tables."""
+        if self.odds.claims:
+            return [self.checks[claim.id] for claim in self.odds.claims]
+        controls = {chance.id for chance in self.odds.controls}
+        return [check for name, check in self.checks.items() if name not in controls]
+
+    def summary(self) -> dict[str, Any]:
+        """What `verify --json` prints."""
+        claims = {check.truth.id: check.summary() for check in self.headline}
+        others = [check.summary() for name, check in self.checks.items() if name not in claims]
+        return {
+            "games": self.games,
+            "holds": not self.failures,
+            "claims": list(claims.values()),
+            "other_checks": others,
+        }
+
+
+def verify(
+    setting: Setting, games: int, workers: int | None = None, progress: Progress | None = None
+) -> Verification:
+    """Works out a game's odds, samples each chance `games` times, and compares."""
+    from seqsim.studies.verify.sampling import count_chances
+
+    odds = exact_odds(setting.rules, setting.players, setting.sides)
+    counts = count_chances(setting, games, workers, progress or Progress(quiet=True))
+    return Verification(setting, games, odds, judge(odds, counts, games))
+
+
+def judge(odds: Odds, counts: Mapping[str, int], games: int) -> dict[str, Check]:
+    """Checks every fact and chance, given how often each chance came up."""
+    claims, chances = {claim.id: claim for claim in odds.claims}, odds.chances
+    checks = {fact.id: Check(fact, claims.get(fact.id)) for fact in odds.facts}
+    # Bonferroni's bound over both tails of every chance, which holds however they are related.
+    least_tail = 1 / (2 * len(chances) * SEEDS_PER_FALSE_ALARM)
+    for chance in chances:
+        hits = counts[chance.id]
+        agrees = smaller_tail(hits, games, chance.exact) >= least_tail
+        checks[chance.id] = Check(
+            chance, claims.get(chance.id), wilson(hits / games, games), agrees
+        )
+    if unmatched := sorted(claims.keys() - checks.keys()):
+        raise RunError(f"The guide claims {listed(unmatched)}, which these rules do not have.")
+    return checks
+
+
+def smaller_tail(hits: int, trials: int, chance: Fraction) -> float:
+    """The binomial chance of so few hits or of so many, whichever is less."""
+    # These take trials past 2**31, which scipy's `bdtr` does not.
+    from scipy.special import betainc, betaincc
+
+    at_least = betainc(hits, trials - hits + 1, float(chance)) if hits else 1.0
+    at_most = betaincc(hits + 1, trials - hits, float(chance)) if hits < trials else 1.0
+    return float(min(at_least, at_most))
+
+
+def _number(value: Fraction | int) -> float | int:
+    return value if isinstance(value, int) else float(value)

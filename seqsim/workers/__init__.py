@@ -1,0 +1,1 @@
+"""Plays chunks of games in supervised processes, here or on a cluster."""

@@ -1,0 +1,122 @@
+"""Inside a Dask worker: hands each request to a supervised process, like those of a local run.
+
+So a hang or a crash is caught and blamed in the same way, and costs Dask nothing.
+"""
+
+import logging
+import pickle
+import threading
+from collections import deque
+from dataclasses import dataclass, field, replace
+from multiprocessing import current_process
+from typing import Literal
+
+from seqsim.errors import InputError, RunError
+from seqsim.plugins.isolation.importer import plugin_folder
+from seqsim.plugins.source import Source, read_folder
+from seqsim.workers.messages import Chunk, Contestant, Fault, Job, MishapError, Played
+from seqsim.workers.supervisor import Worker
+
+IDLE_SECONDS = 60.0  # After which a process ends: its command may have been killed.
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a lane asks for. Asking twice does no harm."""
+
+    command: str
+    lane: str
+    action: Literal["prepare", "play"]
+    job: Job
+    chunk: Chunk
+    sources: dict[str, Source] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What came of a request."""
+
+    played: Played | None = None
+    fault: Fault | None = None
+    lacks: frozenset[str] = frozenset()  # The hashes of plug-ins that must be sent first.
+    trouble: str = ""  # What is wrong with this machine.
+    records: list[logging.LogRecord] = field(default_factory=list)
+
+
+class _Berth(logging.Handler):
+    """A lane's process, and the log records that have yet to go back."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.worker = Worker(self)
+        self.idle_timer: threading.Timer | None = None
+        self._records: deque[logging.LogRecord] = deque()
+        self._present: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._records.append(record)
+
+    def news(self) -> list[logging.LogRecord]:
+        with _lock:
+            return [self._records.popleft() for _ in range(len(self._records))]
+
+    def answer(self, request: Request) -> Reply:
+        try:
+            self.worker.stock(request.sources)
+            self._present |= request.sources.keys()
+            if lacks := {each.digest for each in request.job.contestants if not self._has(each)}:
+                return Reply(lacks=frozenset(lacks))
+            return Reply(played=getattr(self.worker, request.action)(request.job, request.chunk))
+        except MishapError as mishap:
+            return Reply(fault=mishap.fault)
+        except (OSError, RunError) as error:
+            return Reply(trouble=str(error))
+
+    def _has(self, contestant: Contestant) -> bool:
+        digest = contestant.digest
+        if digest not in self._present and _is_unpacked(digest, contestant.main):
+            self._present.add(digest)
+        return digest in self._present
+
+
+_berths: dict[tuple[str, str], _Berth] = {}
+_lock = threading.Lock()
+
+
+def serve(pickled: bytes) -> bytes:
+    """The Dask task. It takes and gives bytes, which the scheduler need not understand."""
+    request: Request = pickle.loads(pickled)
+    current_process().daemon = False  # A daemon, as a Dask worker is, may start no process.
+    key = request.command, request.lane
+    with _lock:
+        berth = _berths[key] = _berths.get(key) or _Berth()
+        if berth.idle_timer:
+            berth.idle_timer.cancel()
+    try:
+        reply = berth.answer(request)
+    finally:
+        berth.idle_timer = threading.Timer(IDLE_SECONDS, _vacate, [key])
+        berth.idle_timer.daemon = True
+        berth.idle_timer.start()
+    return pickle.dumps(replace(reply, records=berth.news()))
+
+
+def release(command: str) -> list[logging.LogRecord]:
+    """Ends a command's processes, and gives their last log records."""
+    return [record for key in list(_berths) if key[0] == command for record in _vacate(key)]
+
+
+def _vacate(key: tuple[str, str]) -> list[logging.LogRecord]:
+    with _lock:
+        berth = _berths.pop(key, None)
+    if berth is None:
+        return []
+    berth.worker.close()
+    return berth.news()
+
+
+def _is_unpacked(digest: str, main: str) -> bool:
+    try:
+        return read_folder(plugin_folder(digest), main).digest == digest
+    except (InputError, OSError):
+        return False

@@ -1,0 +1,197 @@
+"""A child process that answers requests, ignores Ctrl-C, and never outlives its parent.
+
+It has pipes of its own and shares no lock, so it can be killed at any moment, even in the middle
+of an answer, without leaving anyone waiting or anything to clear up.
+"""
+
+import ctypes
+import logging
+import mmap
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from itertools import count
+from multiprocessing import Pipe, current_process, resource_tracker
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from loky.backend import resource_tracker as loky_tracker
+from loky.backend.process import LokyProcess
+
+from seqsim.engine import heartbeat as slots
+from seqsim.engine.heartbeat import NOBODY
+from seqsim.kernels.cache import CACHE_VARIABLE, cache_root
+from seqsim.workers.logs import LogChannel, LogReceiver, log_from_worker
+from seqsim.workers.process_group import Pen
+
+# What a child shows in the beacon's IN_COMPILER slot.
+NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING = range(3)
+
+_REQUESTS = "seqsim.workers.child.requests"  # By name, so that the parent needs no compiler.
+_SET_PARENT_DEATH_SIGNAL = 1
+_SLOT_BYTES = 8
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # A set of strings then has the same order in every worker.
+    "POLARS_MAX_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+}
+_starting = threading.Lock()
+_numbers = count(1)
+
+
+class ChildDiedError(Exception):
+    """The process ended without an answer."""
+
+
+class Child:
+    """Starts at once. Raises OSError if it cannot."""
+
+    def __init__(self, log: logging.Handler) -> None:
+        self._pen = Pen()
+        self._beacon_file = self._pen.folder / "beacon"
+        self._has_ended = threading.Event()
+        try:
+            self._beacon_file.write_bytes(bytes(slots.SLOTS * _SLOT_BYTES))
+            self.beacon = _open_beacon(self._beacon_file)
+            self.beacon[slots.SIDE] = self.beacon[slots.LOADING] = NOBODY
+            self._start(log)
+        except OSError:
+            self._pen.clear()
+            raise
+
+    def ask(self, request: tuple[Any, ...]) -> None:
+        """Sends the name of a function of `worker_process`, and its arguments."""
+        with suppress(OSError):  # If it has died, waiting for the answer will say so.
+            self._line.send(request)
+
+    def has_answer(self, within: float) -> bool:
+        """Whether `answer` would come without waiting for a strategy."""
+        try:
+            return self._line.poll(within) or not self._process.is_alive()
+        except OSError:
+            return True
+
+    def answer(self) -> Any:
+        """What the request returned or raised."""
+        try:
+            if not self._line.poll():
+                raise EOFError
+            value, error = self._line.recv()
+        except (EOFError, OSError):
+            self._process.join(1)
+            raise ChildDiedError(_how_it_ended(self._process.exitcode)) from None
+        if error:
+            raise error
+        return value
+
+    def seconds_queued(self) -> float:
+        """How long it has had to wait for a core, in all. Only Linux says."""
+        try:
+            return int(Path(f"/proc/{self._process.pid}/schedstat").read_text().split()[1]) / 1e9
+        except (OSError, IndexError):
+            return 0.0
+
+    def end(self) -> None:
+        """Kills it, with the processes and temporary files that its strategies made."""
+        if os.name != "posix":
+            self._process.terminate()
+        elif self._process.is_alive():
+            with suppress(OSError):
+                os.kill(self._process.pid, signal.SIGKILL)
+        self._process.join()
+        self._has_ended.set()
+        self._pen.clear()
+        self._receiver.close()
+
+    def _start(self, log: logging.Handler) -> None:
+        self._line, far_end = Pipe()
+        log_reader, log_writer = Pipe(duplex=False)
+        self._receiver = LogReceiver(LogChannel(log_reader), log)
+        self._process = LokyProcess(
+            target=_serve,
+            args=(far_end, LogChannel(log_writer), self._beacon_file, self._pen.group),
+            name=f"worker-{next(_numbers)}",
+            daemon=True,
+            env=_ENVIRONMENT | {CACHE_VARIABLE: str(cache_root()), "TMPDIR": str(self._pen.folder)},
+        )
+        started: Future[None] = Future()
+        threading.Thread(target=self._keep, args=(started,), daemon=True).start()
+        with far_end, log_writer:
+            started.result()
+
+    def _keep(self, started: Future[None]) -> None:
+        """Linux kills the child when the thread that started it ends, so it has one to itself."""
+        try:
+            with _clean_start():
+                self._process.start()
+        except Exception as error:
+            started.set_exception(error)
+        else:
+            started.set_result(None)
+            self._has_ended.wait()
+
+
+@contextmanager
+def _clean_start() -> Iterator[None]:
+    """Keeps the working folder, which may hold a bot named random.py, off new processes' path."""
+    with _starting:
+        is_set = "PYTHONSAFEPATH" in os.environ
+        os.environ.setdefault("PYTHONSAFEPATH", "1")
+        try:
+            if os.name == "posix":
+                # Starting these would lift the block, which lasts until the child ignores Ctrl-C.
+                resource_tracker.ensure_running()
+                loky_tracker.ensure_running()
+                signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            yield
+        finally:
+            if not is_set:
+                del os.environ["PYTHONSAFEPATH"]
+
+
+def _open_beacon(path: Path) -> memoryview:
+    with path.open("r+b") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
+
+
+def _how_it_ended(code: int | None) -> str:
+    if code is None:
+        return ""
+    with suppress(ValueError):
+        return f" ({signal.Signals(-code).name})"
+    return f" (exit code {code})"
+
+
+def _serve(line: Connection, log: LogChannel, beacon_file: Path, group: int | None) -> None:
+    """The whole life of the child."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    log_from_worker(log)
+    _die_with_parent(group)
+    beacon = _open_beacon(beacon_file)  # If the parent has died already, this has gone too.
+    current_process().daemon = False  # A strategy may start processes of its own.
+    requests = import_module(_REQUESTS)
+    requests.settle_in(beacon)
+    while True:
+        name, *arguments = line.recv()
+        try:
+            line.send((getattr(requests, name)(*arguments), None))
+        except BaseException as error:
+            error.add_note(traceback.format_exc())
+            line.send((None, error))
+
+
+def _die_with_parent(group: int | None) -> None:
+    """Both ways work while a strategy holds the interpreter."""
+    if sys.platform == "linux":  # Even if the pen's guard is killed first.
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    if group is not None:
+        with suppress(OSError):  # A guard that was killed is no reason to stop playing.
+            os.setpgid(0, group)

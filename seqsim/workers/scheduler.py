@@ -1,0 +1,202 @@
+"""Cuts a job into chunks, keeps every lane busy, and decides what a fault means."""
+
+import heapq
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from seqsim.engine.heartbeat import NOBODY
+from seqsim.errors import RunError
+from seqsim.workers.messages import Chunk, Fault, Job, MishapError, Played
+
+CHUNK_SECONDS = 0.5
+MOST_GAMES_IN_CHUNK = 64_000
+STRIKES = 3  # Hangs and crashes, after which an entrant is withdrawn.
+_GROWTH = 8
+_MOST_DEATHS_IN_A_ROW = 8
+_TICK = 0.1
+
+
+def crashes_to_blame(crash: Fault) -> int:
+    """How many tries must die at one place, since a process can also be killed from outside."""
+    return 3 if "SIGKILL" in crash.detail or "SIGTERM" in crash.detail else 2
+
+
+class HaltError(RunError):
+    """The games cannot go on, through no strategy's fault."""
+
+
+class LaneLostError(Exception):
+    """A lane has gone with its machine, which says nothing about the chunk that it had."""
+
+
+class Lane(Protocol):
+    """Somewhere that plays one chunk at a time: a local worker, or a place on a cluster."""
+
+    @property
+    def games_done(self) -> int: ...
+    def prepare(self, job: Job, chunk: Chunk) -> None: ...
+    def play(self, job: Job, chunk: Chunk) -> Played: ...
+
+
+class Audience(Protocol):
+    """Whoever the games are played for."""
+
+    def take(self, played: Played) -> None: ...
+    def withdraw(self, fault: Fault) -> None: ...
+    def tick(self, games_under_way: int) -> None: ...
+
+
+@dataclass
+class _Form:
+    """How a lane has been doing. Machines differ in speed, and die apart from each other."""
+
+    is_ready: bool = False
+    chunk_deals: int = 1
+    deaths_in_a_row: int = 0
+
+
+@dataclass(frozen=True)
+class _Errand:
+    lane: Lane
+    deals: range  # Empty if it is only to get ready.
+    crashes_before: int  # How many the run had seen when it was sent.
+
+
+class Scheduler:
+    """Plays some deals of one job."""
+
+    def __init__(
+        self, job: Job, deals: Iterable[range], withdrawn: dict[int, str], audience: Audience
+    ) -> None:
+        self._job, self._audience = job, audience
+        self._waiting = sorted((each.start, each.stop) for each in deals if each)
+        self._withdrawn = dict(withdrawn)
+        self._known_faults: dict[int, Fault] = {}
+        self._strikes: Counter[int] = Counter()
+        self._crashes = 0
+        # For an entrant, game and move: which of those crashes ended a new try there.
+        self._suspected: dict[tuple[int, int, int], list[int]] = {}
+        self._running: dict[Future[Played | None], _Errand] = {}
+        self._forms: defaultdict[Lane, _Form] = defaultdict(_Form)
+        self.first_faults: dict[int, Fault] = {}
+        self.fatal: Fault | None = None  # The fault at which a run that stops has stopped.
+
+    def run(self, lanes: Callable[[], Sequence[Lane]], threads: Executor) -> None:
+        """Plays until every deal is in, or every deal before a fatal fault."""
+        self._hand_out(lanes(), threads)
+        while self._has_work():
+            if not self._running:
+                time.sleep(_TICK)  # A cluster may have no workers for a while.
+            finished = wait(self._running, _TICK, FIRST_COMPLETED).done
+            results: list[Played | None] = []
+            try:
+                results.extend(map(self._collect, finished))
+                self._hand_out(lanes(), threads)  # First, so that no lane waits for the disk.
+            finally:
+                for played in results:
+                    if played and played.deals:
+                        self._audience.take(played)
+            self._audience.tick(sum(each.lane.games_done for each in self._running.values()))
+
+    def _wanted(self, deals: range) -> range:
+        if self.fatal is None:
+            return deals
+        return range(deals.start, min(deals.stop, self.fatal.game // len(self._job.seatings)))
+
+    def _has_work(self) -> bool:
+        next_up = [range(*self._waiting[0])] if self._waiting else []
+        return any(map(self._wanted, [*next_up, *(each.deals for each in self._running.values())]))
+
+    def _hand_out(self, lanes: Sequence[Lane], threads: Executor) -> None:
+        busy = {each.lane for each in self._running.values()}
+        for lane in lanes:
+            if lane in busy or not (self._waiting and self._wanted(range(*self._waiting[0]))):
+                continue
+            form = self._forms[lane]
+            deals = self._next_deals(form.chunk_deals, len(lanes)) if form.is_ready else range(0)
+            chunk = Chunk(deals, dict(self._withdrawn), dict(self._known_faults))
+            work: Callable[..., Played | None] = lane.play if form.is_ready else lane.prepare
+            errand = _Errand(lane, deals, self._crashes)
+            self._running[threads.submit(work, self._job, chunk)] = errand
+
+    def _next_deals(self, most: int, lanes: int) -> range:
+        # Near the end the chunks shrink, so that the lanes finish together.
+        left = sum(stop - start for start, stop in self._waiting)
+        size = min(most, max(left // lanes, most // _GROWTH, 1))
+        gap = self._wanted(range(*heapq.heappop(self._waiting)))
+        self._put_back(gap[size:])
+        return gap[:size]
+
+    def _put_back(self, deals: range) -> None:
+        if deals:
+            heapq.heappush(self._waiting, (deals.start, deals.stop))
+
+    def _collect(self, future: Future[Played | None]) -> Played | None:
+        errand = self._running.pop(future)
+        form = self._forms[errand.lane]
+        try:
+            played = future.result()
+        except (MishapError, LaneLostError) as error:
+            form.is_ready = False
+            self._put_back(errand.deals)
+            if isinstance(error, MishapError) and self._is_to_blame(error.fault, errand):
+                self._judge(error.fault)
+            return None
+        form.is_ready = True
+        if played:
+            form.deaths_in_a_row = 0
+            form.chunk_deals = self._paced(played, form.chunk_deals)
+            for fault in played.faults:
+                self._note(fault)
+        else:  # Every entrant has just been seen to load.
+            self._suspected = {at: it for at, it in self._suspected.items() if at[1] != NOBODY}
+        return played
+
+    def _paced(self, played: Played, chunk_deals: int) -> int:
+        in_time = CHUNK_SECONDS * len(played.deals) / max(played.seconds, 1e-6)
+        largest = MOST_GAMES_IN_CHUNK // len(self._job.seatings)
+        return max(int(min(in_time, largest, chunk_deals * _GROWTH)), 1)
+
+    def _note(self, fault: Fault) -> None:
+        if fault.game <= self.first_faults.get(fault.entrant, fault).game:
+            self.first_faults[fault.entrant] = fault
+        if self._job.stops_at_fault and fault.game <= (self.fatal or fault).game:
+            self.fatal = fault
+
+    def _judge(self, fault: Fault) -> None:
+        if fault.game == NOBODY:
+            fault = replace(fault, cause="load")
+        self._note(fault)
+        self._known_faults[fault.game] = fault
+        self._strikes[fault.entrant] += 1
+        is_out = fault.cause == "load" or self._strikes[fault.entrant] >= STRIKES
+        if is_out and not self._job.stops_at_fault and fault.entrant not in self._withdrawn:
+            self._withdrawn[fault.entrant] = "load" if fault.cause == "load" else "withdrawn"
+            self._audience.withdraw(fault)
+
+    def _is_to_blame(self, fault: Fault, errand: _Errand) -> bool:
+        """A crash counts only when new tries repeat it."""
+        if fault.cause != "crash":
+            return True
+        form = self._forms[errand.lane]
+        form.deaths_in_a_row += 1
+        self._crashes += 1
+        keeps_dying = form.deaths_in_a_row > _MOST_DEATHS_IN_A_ROW
+        if fault.entrant == NOBODY:
+            if keeps_dying:
+                raise HaltError(
+                    "Worker processes keep dying while no strategy is running. "
+                    "If memory is short, try fewer --workers."
+                )
+            return False
+        tries = self._suspected.setdefault((fault.entrant, fault.game, fault.events), [])
+        if not tries or tries[-1] <= errand.crashes_before:
+            tries.append(self._crashes)
+        if keeps_dying or len(tries) >= crashes_to_blame(fault):
+            form.deaths_in_a_row = 0
+            return True
+        return False

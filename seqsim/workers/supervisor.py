@@ -1,0 +1,172 @@
+"""One worker process, watched from outside, so that a hang or a crash costs only that process."""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from concurrent.futures import CancelledError
+from typing import Any
+
+from seqsim.engine import heartbeat as slots
+from seqsim.engine.heartbeat import NOBODY
+from seqsim.games.spec import Transcript
+from seqsim.plugins.definition import Definition
+from seqsim.plugins.isolation.importer import unpack
+from seqsim.plugins.source import Source
+from seqsim.workers.messages import Chunk, Fault, Job, MishapError, Played
+from seqsim.workers.process import (
+    NOT_COMPILING,
+    SEQSIM_COMPILING,
+    STRATEGY_COMPILING,
+    Child,
+    ChildDiedError,
+)
+from seqsim.workers.scheduler import HaltError
+
+_LOOK_EVERY = 0.05
+_MOVES_WORTH_OF_LOADING = 3
+_LEAST_TIME_TO_LOAD = 10.0
+LEAST_TIME_TO_COMPILE = {STRATEGY_COMPILING: 30.0, SEQSIM_COMPILING: 1800.0}
+
+
+class Worker:
+    """Its process starts when it is needed, and again after each loss."""
+
+    def __init__(self, log: logging.Handler) -> None:
+        self._log = log
+        self._process: Child | None = None
+        self._lock = threading.Lock()
+        self._turn = threading.Lock()  # One request at a time, since they share the beacon.
+        self._is_closed = False
+        self._unpacked: set[str] = set()
+        self.has_prepared = False
+
+    @property
+    def games_done(self) -> int:
+        """How far it has come with its chunk."""
+        return self._read(slots.GAMES_DONE)
+
+    @property
+    def has_compiled(self) -> bool:
+        """Whether it has had to compile something."""
+        return self._read(slots.COMPILED) > 0
+
+    def start(self) -> Child:
+        """Starts the process, if it is not running, without waiting for it."""
+        with self._lock:
+            if self._is_closed:
+                raise CancelledError
+            try:
+                self._process = self._process or Child(self._log)
+            except OSError as error:
+                raise HaltError(
+                    f"A worker process could not be started: {error}. Check that there is free "
+                    "memory, and room in the folder for temporary files."
+                ) from None
+            return self._process
+
+    def define(self, source: Source, time_limit: float) -> Definition:
+        """Imports a plug-in and says what it is."""
+        self.stock({source.digest: source})
+        definition: Definition = self._ask(None, time_limit, "define", source.digest, source.main)
+        return definition
+
+    def stock(self, sources: Mapping[str, Source]) -> None:
+        """Puts plug-ins where the process will look for them."""
+        for digest in sources.keys() - self._unpacked:
+            unpack(sources[digest])
+            self._unpacked.add(digest)
+
+    def prepare(self, job: Job, chunk: Chunk) -> None:
+        """Loads and compiles all that a job needs."""
+        self._ask(job, job.time_limit, "prepare", job, chunk)
+        self.has_prepared = True
+
+    def play(self, job: Job, chunk: Chunk) -> Played:
+        """Plays a chunk."""
+        played: Played = self._ask(job, job.time_limit, "play", job, chunk)
+        return played
+
+    def record(self, job: Job, chunk: Chunk, games: Sequence[int]) -> list[Transcript]:
+        """Plays games again, move by move."""
+        transcripts: list[Transcript] = self._ask(job, job.time_limit, "record", job, chunk, games)
+        return transcripts
+
+    def close(self) -> None:
+        """Ends the process for good. Any thread may call this."""
+        self._is_closed = True
+        self._end_process()
+
+    def _read(self, slot: int) -> int:
+        process = self._process
+        return int(process.beacon[slot]) if process else 0
+
+    def _end_process(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+            if process:
+                process.end()
+
+    def _ask(self, job: Job | None, time_limit: float, request: str, *arguments: Any) -> Any:
+        with self._turn:
+            return self._watch(self.start(), job, time_limit, (request, *arguments))
+
+    def _watch(
+        self, process: Child, job: Job | None, time_limit: float, request: tuple[Any, ...]
+    ) -> Any:
+        beacon = process.beacon
+        try:
+            process.ask(request)
+            if (overrun := _wait_for(process, time_limit)) is None:
+                return process.answer()
+            cause, detail = "hang", overrun
+        except ChildDiedError as how:
+            cause, detail = "crash", f"it ended its process{how}"
+        finally:
+            beacon[slots.GAMES_DONE] = 0
+        seen = beacon.tolist()
+        self._end_process()
+        raise MishapError(_lay_blame(cause, detail, seen, job))
+
+
+def _wait_for(process: Child, time_limit: float) -> str | None:
+    """Waits for the answer, or until a strategy overruns; then says which limit it passed."""
+    beacon, beats, last_look = process.beacon, NOBODY, _clock(process)
+    spent: defaultdict[int, float] = defaultdict(float)  # Compiling has clocks of its own.
+    while not process.has_answer(_LOOK_EVERY):
+        # A long gap means that this process was suspended, which is no strategy's fault.
+        now = _clock(process)
+        elapsed, last_look = min(now - last_look, 4 * _LOOK_EVERY), now
+        is_loading, compiling = beacon[slots.LOADING] != NOBODY, beacon[slots.IN_COMPILER]
+        if beacon[slots.BEATS] != beats or (beacon[slots.SIDE] == NOBODY and not is_loading):
+            beats = beacon[slots.BEATS]
+            spent.clear()
+            continue
+        spent[compiling] += elapsed
+        if spent[compiling] > (limit := _allowed(time_limit, is_loading, compiling)):
+            did = "ran" if compiling == NOT_COMPILING else "compiled"
+            return f"it {did} past the time limit of {limit:g} s"
+    return None
+
+
+def _clock(process: Child) -> float:
+    """Stands still while the process waits for a core: a busy machine is no strategy's fault."""
+    return time.monotonic() - process.seconds_queued()
+
+
+def _allowed(time_limit: float, is_loading: bool, compiling: int) -> float:
+    if compiling == NOT_COMPILING and not is_loading:
+        return time_limit
+    least = LEAST_TIME_TO_COMPILE.get(compiling, _LEAST_TIME_TO_LOAD)
+    return max(_MOVES_WORTH_OF_LOADING * time_limit, least)
+
+
+def _lay_blame(cause: str, detail: str, seen: list[int], job: Job | None) -> Fault:
+    if seen[slots.LOADING] != NOBODY:
+        return Fault(cause, detail, seen[slots.LOADING])
+    if job is None or seen[slots.SIDE] == NOBODY:
+        return Fault(cause, detail)
+    seating, side = seen[slots.SEATING], seen[slots.SIDE]
+    game = seen[slots.DEAL] * len(job.seatings) + seating
+    return Fault(cause, detail, int(job.seatings[seating, side]), game, side, seen[slots.EVENTS])

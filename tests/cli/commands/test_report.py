@@ -1,0 +1,185 @@
+"""`seqsim report`, on runs that were really played."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from seqsim.api.run import open_run
+from seqsim.report.page import Chart, Code, Table
+from seqsim.report.run.page import run_page
+from seqsim.runs.folder import RunFolder, locked
+from seqsim.runs.store import RowWriter, file_name, take_inventory
+from seqsim.stats.run_analysis import survey_run
+from seqsim.tournament.running import play_missing, play_rows
+from tests.support import assert_refused, cli, draft
+
+
+def stored(arena, path, *entrants, **options):
+    planned = draft(arena, *entrants, **options)
+    folder = RunFolder.create(Path(path), planned.plan, planned.sources)
+    play_missing(arena, folder)
+    return folder
+
+
+def page_of(folder):
+    return run_page(survey_run(folder.plan, take_inventory(folder.games, folder.plan)))
+
+
+def blocks_of(page, kind):
+    return [block for part in page.sections for block in part.blocks if isinstance(block, kind)]
+
+
+def written(path):
+    files = [*path.glob("report.*"), *path.glob("charts/*")]
+    return {file.relative_to(path): file.read_bytes() for file in files}
+
+
+@pytest.fixture(scope="module")
+def reported(arena, tmp_path_factory):
+    entrants = ("<i>=greedy", "$x^$=random", "a|b=blocking")
+    path = stored(arena, tmp_path_factory.mktemp("report") / "run[1]", *entrants, games=400).path
+    outcome = cli("report", path)
+    assert (outcome.code, outcome.err) == (0, "")
+    assert str(path / "report.html") in outcome.out
+    return path
+
+
+@pytest.fixture
+def copy(reported):
+    ignored = shutil.ignore_patterns("report.*", "charts")
+    return shutil.copytree(reported, Path("moved"), ignore=ignored)
+
+
+def test_the_page_has_its_charts_inside_it_and_labels_stay_text(reported):
+    html = (reported / "report.html").read_text("utf-8")
+    charts = re.findall(r"\]\((charts/.+)\)", (reported / "report.md").read_text("utf-8"))
+    assert len(charts) == html.count("<img") >= 9
+    assert all((reported / chart).is_file() for chart in charts)
+    assert all(to.startswith(("#", "data:")) for to in re.findall('(?:src|href)="(.{5})', html))
+    assert "&lt;i&gt;" in html
+    assert "<i>" not in html
+
+
+def test_a_moved_run_gives_the_same_bytes_without_its_code_or_the_compiler(reported, copy):
+    shutil.rmtree(copy / "entrants")
+    script = "import seqsim, sys; seqsim.open_run('moved').write_report(); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "numba" not in done.stdout.split()
+    assert written(copy) == written(reported)
+
+
+def test_the_figures_are_those_of_the_rows(reported):
+    run, markdown = open_run(reported), (reported / "report.md").read_text("utf-8")
+    games, board = run.games, run._folder.plan.rules.geometry
+    dealt_none = pl.concat(
+        games.filter(pl.col(f"jacks_dealt{side}") == 0)[f"score{side}"] for side in (0, 1)
+    )
+    lines = pl.concat([games["line0"], games["line1"]]).drop_nulls()
+    cornered = sum(not {0, 9, 90, 99}.isdisjoint(board.lines[line]) for line in lines)
+    findings = markdown.partition("\n## ")[0]
+    assert f"A side with none scores {dealt_none.mean():.1%}" in findings
+    assert re.search(
+        rf"{cornered / len(lines):.1%} \S+ of winning Sequences use a corner", findings
+    )
+    assert f"Moving first scores {games['score0'].mean():.1%}" in findings
+    assert f"The median game lasts {games['turns'].median():g} turns" in findings
+    assert "confounded with the game's length" in markdown
+
+
+def test_the_command_in_the_report_plays_the_same_games(arena):
+    table = {"players": 3, "seed": 7, "settings": {"hand": 4}, "against": ["greedy"], "games": 20}
+    folder = stored(arena, "first", "-it's mine=blocking:missing=1", "random", **table)
+    command, rules = (block.text for block in blocks_of(page_of(folder), Code))
+    Path("rules.toml").write_text(rules, "utf-8")
+    _, name, *arguments = shlex.split(command)
+    assert cli(name, "--out", "again", "--workers", 1, *arguments).code == 0
+    assert open_run("again").games.equals(open_run("first").games)
+
+
+def test_an_unfinished_run_says_so_and_names_its_gaps(arena):
+    planned = draft(arena, "greedy", games=30)
+    folder = RunFolder.create(Path("run"), planned.plan, planned.sources)
+    writer = RowWriter(folder.games, folder.plan)
+    writer.add(range(10, 20), play_rows(arena, planned, range(10, 20))[0])
+    writer.save(everything=True)
+    outcome = cli("report", "run")
+    markdown = Path("run/report.md").read_text("utf-8")
+    assert outcome.code == 0
+    assert "seqsim resume run" in outcome.err
+    assert "- This run is unfinished: it has 10 of its 30 games" in markdown
+    for first_deal in (0, 20):
+        assert f"games/{file_name(first_deal)} is missing" in outcome.err
+        assert f"games/{file_name(first_deal)} is missing" in markdown
+
+
+def test_a_run_of_forfeits_alone_says_who_and_why(arena):
+    withdrawn = {"random": {"cause": "load", "reason": "it will not load: <why>"}}
+    planned = draft(arena, "greedy", "random", games=10, settings={"announce": True})
+    planned = planned.changed(on_error="forfeit", withdrawn=withdrawn)
+    folder = RunFolder.create(Path("run"), planned.plan, planned.sources)
+    play_missing(arena, folder)
+    page = page_of(folder)
+    sections = {section.title: section.blocks for section in page.sections}
+    assert "Forfeits decided 10 of 10 games" in page.lead[0]
+    assert "announce=true changes nothing" in sections["Before you read on"][0].items[0]
+    assert [("random", "load", "10")] in [table.rows for table in blocks_of(page, Table)]
+    assert sections["Forfeits"][-1].items == ["random was withdrawn: it will not load: <why>"]
+    assert sections["How to reproduce it"][4].items[1].startswith("random: It did not load.")
+    assert not {"Moving first", "Luck", "Where games are won"} & sections.keys()
+
+
+@pytest.mark.parametrize(("rules", "has_board"), [("dice", True), ("ten-card", False)])
+def test_other_games_get_only_the_sections_that_apply(arena, rules, has_board):
+    page = page_of(stored(arena, "run", "random", "greedy", rules=rules, games=20))
+    charts = {chart.name for chart in blocks_of(page, Chart)}
+    assert ("winning-sequences" in charts) == has_board
+    assert "Luck" not in [section.title for section in page.sections]
+    assert not any("corner" in finding for finding in page.lead)
+    assert blocks_of(page, Code)[0].text.endswith(f"--rules {rules}")
+
+
+def test_lines_through_blocked_corners_are_not_among_the_boards(arena):
+    folder = stored(arena, "run", "greedy", settings={"corners": "blocked"}, games=20)
+    lines = survey_run(folder.plan, take_inventory(folder.games, folder.plan)).lines
+    assert lines.through_corner is None
+    assert [kind.of_board for kind in lines.by_direction.values()] == [56 / 180, 56 / 180, 68 / 180]
+
+
+def test_what_is_no_run_is_refused_and_left_alone():
+    Path("empty").mkdir()
+    assert_refused(cli("report", "empty"), "empty has no run.json")
+    assert_refused(cli("report", "absent"), "absent is not a folder")
+    assert [path.name for path in Path().rglob("*")] == ["empty"]
+
+
+def test_a_damaged_file_is_named(copy):
+    rows = copy / "games" / file_name(0)
+    rows.write_bytes(rows.read_bytes()[:-100])
+    assert_refused(cli("report", copy), f"{rows} is damaged", "seqsim resume moved")
+    assert not written(copy)
+
+
+def test_a_damaged_or_newer_plan_is_refused(copy):
+    plan = (copy / "run.json").read_text("utf-8")
+    (copy / "run.json").write_text(plan[:200])
+    assert_refused(cli("report", copy), "run.json is damaged")
+    (copy / "run.json").write_text(json.dumps(json.loads(plan) | {"format": 2}))
+    assert_refused(cli("report", copy), "format 2", "Upgrade seqsim")
+
+
+def test_a_run_with_no_games_yet_is_refused(copy):
+    shutil.rmtree(copy / "games")
+    assert_refused(cli("report", copy), "unfinished", "seqsim resume moved")
+
+
+def test_a_folder_that_is_being_written_is_refused(copy):
+    with locked(copy):
+        assert_refused(cli("report", copy), "Another seqsim is writing")

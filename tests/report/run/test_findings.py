@@ -1,0 +1,73 @@
+"""A finding claims what its interval allows, and no more."""
+
+import numpy as np
+import pytest
+
+from seqsim.report.run import findings
+from seqsim.stats.intervals import Interval
+from seqsim.stats.luck import Luck, LuckGroup
+from seqsim.stats.winning_lines import LineShare, WinningLines
+from tests.report.fields import field
+from tests.stats import simulated
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("self-play", "greedy played itself"),
+        ("two", "blocking is the stronger of the 2 entrants, clearly ahead of greedy"),
+        ("five", "blocking is the strongest of the 5 entrants, clearly ahead of jack-hoarding"),
+        ("three-sides", "equals would take 33.3%"),
+    ],
+)
+def test_the_leader(name, words):
+    assert words in findings.leader_finding(field(name))
+
+
+def test_equals_have_no_winner_and_no_loser():
+    results = simulated.tournament(dict.fromkeys("abcdefgh", 0), deals=5)
+    assert findings.leader_finding(results).startswith("There is no clear winner.")
+    assert findings.leader_finding(results).endswith(" and 4 others.")
+    assert findings.last_place_finding(results) == ""
+    assert findings.last_place_finding(field("five")).startswith("random is clearly last")
+
+
+def test_a_cycle_is_spelt_out():
+    seatings = simulated.round_robin(3)
+    winners = [int((first + 1) % 3 != second) for first, second in seatings]
+    rows = simulated.rows_of(np.tile(winners, (50, 1)))
+    results = simulated.results_of(["rock", "scissors", "paper"], seatings, rows)
+    sentence = findings.cycle_finding(results)
+    assert "paper beats rock, which beats scissors, which beats paper" in sentence
+    assert findings.cycle_finding(field("five")) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "score", "words"),
+    [
+        ("jacks_dealt", Interval(0.6, 0.55, 0.65), "it pays to have any"),
+        ("jacks_dealt", Interval(0.3, 0.25, 0.35), "it hurts to have any"),
+        ("jacks_dealt", Interval(0.6, 0.49, 0.7), "cannot tell whether it pays to have any"),
+        ("jacks_drawn", Interval(0.6, 0.55, 0.65), "goes with a higher score"),
+        ("jacks_drawn", Interval(0.4, 0.3, 0.5), "cannot tell whether having any goes with"),
+    ],
+)
+def test_luck_is_a_cause_only_if_it_is_clear_and_dealt(name, score, words):
+    none = LuckGroup(0, False, 100, Interval(0.45, 0.4, 0.5), 40)
+    some = LuckGroup(1, True, 100, score, 40)
+    assert words in findings.luck_finding(Luck(name, "Jacks", [none, some], some))
+
+
+def test_luck_names_the_count_that_it_compares_with():
+    two = LuckGroup(2, False, 100, Interval(0.45, 0.4, 0.5), 40)
+    more = LuckGroup(3, True, 100, Interval(0.6, 0.55, 0.65), 40)
+    luck = Luck("jacks_dealt", "Jacks", [two, more], more)
+    assert "it pays to have more than 2." in findings.luck_finding(luck)
+
+
+@pytest.mark.parametrize(
+    ("of_board", "words"), [(0.05, ", more than"), (0.3, ", less than"), (0.12, "not clearly")]
+)
+def test_corners_are_held_against_their_share_of_the_board(of_board, words):
+    share = LineShare(Interval(0.15, 0.1, 0.2), of_board)
+    assert words in findings.corner_finding(WinningLines(None, 9, 9, [], {}, share, None))

@@ -1,0 +1,39 @@
+"""Text files as editors and spreadsheets save them."""
+
+import pytest
+
+from seqsim.errors import InputError
+from seqsim.rules.text_file import MAX_FILE_BYTES, read_text
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings_and_line_ends_read_alike(tmp_path, encoding, line_end):
+    path = tmp_path / "board.csv"
+    path.write_bytes(f"Zoë,Ant{line_end}Cat".encode(encoding))
+    assert read_text(path) == "Zoë,Ant\nCat"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"PK\x03\x04sheet", "Save the sheet as CSV"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not a text file"),
+        (b"x" * (MAX_FILE_BYTES + 1), "larger than 256 kB"),
+    ],
+    ids=["workbook", "picture", "huge"],
+)
+def test_other_files_are_refused(tmp_path, data, cause):
+    path = tmp_path / "board"
+    path.write_bytes(data)
+    with pytest.raises(InputError, match=cause):
+        read_text(path)
+
+
+def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
+    with pytest.raises(InputError, match="no file"):
+        read_text(tmp_path / "absent.csv")
+    with pytest.raises(InputError, match="is a folder"):
+        read_text(tmp_path)

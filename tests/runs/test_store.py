@@ -1,0 +1,125 @@
+import random
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from seqsim.runs import store
+from seqsim.runs.folder import RunFolder
+from seqsim.tournament.running import clear_damage
+from seqsim.runs.store import RowWriter, file_name, read_rows, take_inventory
+from tests.support import draft, rows
+from tests.workers.processes import files_of, stored
+
+DEALS, SEATINGS = 2_000, 2
+
+
+@pytest.fixture(scope="module")
+def played(arena):
+    return rows(arena, "greedy", "random", games=DEALS * SEATINGS)
+
+
+@pytest.fixture
+def folder(arena):
+    planned = draft(arena, "greedy", "random", games=DEALS * SEATINGS)
+    return RunFolder.create(Path("run"), planned.plan, planned.sources)
+
+
+def write(folder, played, *chunks, plan=None):
+    """Stores chunks as the slowest of runs does: each before the next is in."""
+    writer = RowWriter(folder.games, plan or folder.plan)
+    for deals in chunks:
+        writer.add(deals, played[deals.start * SEATINGS : deals.stop * SEATINGS])
+        writer.save(everything=True)
+    return writer
+
+
+def inventory(folder):
+    return take_inventory(folder.games, folder.plan)
+
+
+def shuffled_chunks(seed, size=25):
+    order = random.Random(seed)
+    starts = sorted(range(0, DEALS, size), key=lambda start: start + order.uniform(0, 8 * size))
+    return [range(start, start + size) for start in starts]
+
+
+def test_a_slow_run_whose_chunks_overtake_each_other_ends_in_one_small_file(folder, played):
+    write(folder, played, *shuffled_chunks(0))
+    [path] = files_of("run")
+    assert path.stat().st_size <= 25 * len(played)
+    assert_frame_equal(stored("run"), played)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_full_files_are_let_go_of(folder, played, seed, monkeypatch):
+    monkeypatch.setattr(store, "FILE_GAMES", 300)
+    writer = write(folder, played, *shuffled_chunks(seed))
+    writer.save()
+    assert [each.deals.stop for each in writer._stretches] in ([], [DEALS])
+    assert len(files_of("run")) > 3
+    assert_frame_equal(pl.concat(read_rows(inventory(folder))), played)
+    assert_frame_equal(stored("run"), played)
+
+
+def test_rows_are_saved_once_they_have_waited(folder, played, monkeypatch):
+    writer = RowWriter(folder.games, folder.plan)
+    writer.add(range(5), played[:10])
+    monkeypatch.setattr(store, "SAVE_AFTER_SECONDS", 3_600)
+    writer.save()
+    assert inventory(folder).deals == 0
+    monkeypatch.setattr(store, "SAVE_AFTER_SECONDS", 0)
+    writer.save()
+    assert inventory(folder).deals == 5
+
+
+def test_the_gaps_between_files_are_what_is_missing(folder, played):
+    write(folder, played, range(10, 20), range(30, 40))
+    assert inventory(folder).missing == [range(10), range(20, 30), range(40, DEALS)]
+
+
+def test_any_changed_byte_or_cut_is_noticed(folder, played):
+    write(folder, played, range(50))
+    [path] = files_of("run")
+    whole = path.read_bytes()
+    seal = whole.index(b"run=")
+    for place in [*random.Random(0).sample(range(len(whole)), 100), *range(seal, seal + 60), 0]:
+        for broken in (
+            whole[:place],
+            whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :],
+        ):
+            path.write_bytes(broken)
+            assert inventory(folder).damaged == {path: "is damaged"}
+
+
+@pytest.mark.parametrize("change", [{"seed": 1}, {"settings": {"hand": 5}}, {"players": 4}])
+def test_a_file_of_another_run_does_not_count(arena, folder, played, change):
+    write(folder, played, range(50), plan=draft(arena, "greedy", "random", **change).plan)
+    assert list(inventory(folder).damaged.values()) == ["belongs to another run"]
+
+
+def test_a_file_of_another_engine_does_not_count(folder, played):
+    write(folder, played, range(50), plan=folder.plan.model_copy(update={"engine": 0}))
+    assert list(inventory(folder).damaged.values()) == ["belongs to another run"]
+
+
+def test_what_cannot_be_counted_is_named_and_kept(folder, played):
+    write(folder, played, range(10, 20))
+    write(folder, played, range(30))  # As after a crash between a merge and its tidying up.
+    shutil.copy(folder.games / file_name(0), folder.games / "copy.parquet")
+    played.write_parquet(folder.games / "mine.parquet")
+    (folder.games / "mine.parquet.damaged").write_text("from before")
+    (folder.games / f"._{file_name(0)}").write_text("what macOS leaves on a memory stick")
+    said = []
+    assert clear_damage(folder, said.append).deals == 30
+    assert [sentence.split(",")[0] for sentence in said] == [
+        f"run/games/{file_name(10)} repeats deals of the file before it",
+        f"run/games/copy.parquet is a copy of {file_name(0)}",
+        "run/games/mine.parquet is damaged",
+        f"run/games/{file_name(30)} is missing: deals 30 to 1",
+    ]
+    assert not inventory(folder).damaged
+    assert (folder.games / "mine.parquet.damaged").read_text() == "from before"
+    assert_frame_equal(pl.read_parquet(folder.games / "mine.parquet.damaged1"), played)

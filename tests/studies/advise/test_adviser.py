@@ -1,0 +1,75 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from seqsim.cli.interactive.typed_moves import MoveReader
+from seqsim.engine.outcome import PLAYING
+from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.rulebook import load_rules
+from seqsim.games.sequence.helpers.spaces import is_locked
+from seqsim.games.sequence.position.setup import arrange
+from seqsim.games.sequence.position.spec import Scene, likely_discards
+from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.plugins.in_process import load_player
+from seqsim.rules.cells import cell_name
+from seqsim.studies.advise.adviser import Adviser
+from tests.games.sequence.positions import table
+
+GAMES = 300
+
+
+def forecasts(positions, games, seed=5, strategy="expert"):
+    """Stops games of self-play, follows advice on what a player could type, and plays on."""
+    rules, chance = load_rules(), random.Random(seed)
+    real, typed = SequenceDealer(rules, 2, 2, seed), SequenceDealer(rules, 2, 2, seed + 1)
+    typed.shuffle(0)
+    player, adviser = load_player(strategy, "sequence"), Adviser(typed, COLOURS)
+    game = real.table
+    for side in range(2):
+        player.sit(real, side)
+
+    def play_until(turns):
+        while game.end == PLAYING and game.turns < turns:
+            real.entries.play(game, game.forced or player.choose(real))
+
+    for deal in range(positions):
+        real.shuffle(deal)
+        real.entries.deal(game)
+        real.entries.start(game)
+        play_until(chance.randrange(10, 60))
+        if game.end != PLAYING or game.forced:
+            continue
+        side, hand = game.side, real.hand_of(game.seat)
+        covered = [cell for cell in range(100) if game.owner[cell] >= 0]
+        chips = {divmod(cell, 10): int(game.owner[cell]) for cell in covered}
+        locked = {divmod(cell, 10) for cell in covered if is_locked(real.view, cell)}
+        scene = Scene(chips, hand, side, frozenset(locked))
+        arrange(typed, replace(scene, discards=likely_discards(scene, rules, 2)))
+        best = adviser.advise(games, 1).moves[0]
+        (move,) = MoveReader(real).read(f"{best.card} {cell_name(*best.cell)}")
+        real.entries.play(game, real.code_of(move))
+        play_until(rules.turn_limit)
+        yield best.chance.value, real.result()["winner"] == side
+
+
+def test_chances_are_calibrated_against_games_played_on():
+    played = forecasts(positions=400, games=GAMES, strategy="line-value:save_jacks=true")
+    said, won = np.array(list(played)).T
+    for band in (said >= 0, said < 0.4, (said >= 0.4) & (said < 0.7), said >= 0.7):
+        error = (won - said)[band]
+        assert len(error) > 30
+        assert abs(error.mean()) < 3 * error.std() / len(error) ** 0.5
+    assert np.mean((won - said) ** 2) < 0.9 * won.var()
+
+
+def test_a_clear_lead_is_not_too_close_to_call():
+    dealer = table("4H 2C", mine="B5 C5 D5 E5", theirs="A5 G2 G3 H7 H8")
+    first, *others = Adviser(dealer, COLOURS).advise(games=4000, top=5).moves
+    assert first.cell == (4, 5)
+    assert not others[-1].too_close
+
+
+def test_discards_are_guessed_from_the_chips_as_far_as_the_hand_allows():
+    scene = Scene({(0, 1): 0, (8, 6): 1, (4, 8): 0}, ["2S"])
+    assert sorted(likely_discards(scene, load_rules(), 2)) == ["2S", "7H"]

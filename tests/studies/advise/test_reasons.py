@@ -1,0 +1,27 @@
+import pytest
+
+from seqsim.cli.interactive.typed_moves import MoveReader
+from seqsim.games.display.board_picture import COLOURS
+from seqsim.studies.advise.reasons import reason_for
+from tests.games.sequence.positions import table
+
+
+@pytest.mark.parametrize(
+    ("move", "chips", "reason"),
+    [
+        ("jd e4", [], "starts a line"),
+        ("jd f5", ["C5 D5 E5"], "makes a four"),
+        ("jd f5", ["B5 C5 D5 E5"], "finishes your first Sequence"),
+        ("jd f5", ["B5 C5 D5 E5 B1 C1 D1 E1"], "finishes your second Sequence and wins"),
+        ("jd f5", ["B5 C5 D5 E5 F1 F2 F3 F4"], "finishes your first and second Sequences and wins"),
+        ("jd f5", ["B5 C5 D5 E5", "", "A2"], "finishes your Sequence and wins"),
+        ("jd f5", ["F3 F4", "B5 C5 D5 E5"], "makes a three and blocks green's four"),
+        ("jd b5", ["", "A2", "C5 D5 E5"], "blocks red's three"),
+        ("js d5", ["", "B5 C5 D5 E5"], "breaks green's four"),
+        ("js d5", ["", "D5"], "takes off a lone green chip"),
+    ],
+)
+def test_reasons(move, chips, reason):
+    dealer = table("JD JS", *chips)
+    (meant,) = MoveReader(dealer).read(move)
+    assert reason_for(dealer, meant, COLOURS) == reason

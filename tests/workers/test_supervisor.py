@@ -1,0 +1,79 @@
+"""Hangs that a worker could not notice in itself, and what it leaves when it dies."""
+
+import json
+import textwrap
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from seqsim.engine import heartbeat as slots
+from seqsim.workers import supervisor as worker_module
+from seqsim.workers.logs import RunLog
+from seqsim.workers.messages import Chunk, MishapError
+from seqsim.workers.process import STRATEGY_COMPILING
+from seqsim.workers.supervisor import Worker
+from tests.support import draft
+from tests.workers.processes import PATIENCE, is_running, until
+
+HEAD = """
+import itertools, json, numba, os, seqsim, subprocess, tempfile
+@seqsim.strategy(compiled=False)
+def bad(view):
+"""
+STUCK_IN_COMPILER = """
+def mystery(): pass
+numba.extending.overload(mystery)(lambda: sum(itertools.repeat(0)))
+numba.njit(lambda: mystery())()
+"""
+LITTERS_THEN_CRASHES = """
+with open({!r}, "w") as note:
+    json.dump([subprocess.Popen(["sleep", "600"]).pid, tempfile.mkdtemp()], note)
+os._exit(3)
+"""
+
+
+def mishap_of(arena, body):
+    Path("bad.py").write_text(HEAD + textwrap.indent(body.strip(), "    "))
+    planned = draft(arena, "bad.py")
+    worker = Worker(RunLog())
+    try:
+        with pytest.raises(MishapError) as mishap:
+            worker.play(planned.changed(time_limit=PATIENCE).job(), Chunk(range(1)))
+    finally:
+        worker.close()
+    return mishap.value.fault
+
+
+def test_a_hang_that_holds_the_interpreter_in_its_own_numba_is_caught(arena, monkeypatch):
+    monkeypatch.setitem(worker_module.LEAST_TIME_TO_COMPILE, STRATEGY_COMPILING, 0.3)
+    monkeypatch.setattr(worker_module, "_LEAST_TIME_TO_LOAD", PATIENCE)
+    monkeypatch.setattr(worker_module, "_MOVES_WORTH_OF_LOADING", 0)
+    fault = mishap_of(arena, STUCK_IN_COMPILER)
+    assert (fault.cause, fault.game) == ("hang", 0)
+    assert "compiled past the time limit of 0.3 s" in fault.detail
+
+
+def test_waiting_for_a_core_is_not_counted():
+    def overrun(seconds_queued):
+        beacon = [0] * slots.SLOTS
+        beacon[slots.LOADING] = slots.NOBODY
+        looks = iter(range(20))
+        process = SimpleNamespace(
+            beacon=beacon,
+            has_answer=lambda _: time.sleep(0.01) or next(looks) == 19,
+            seconds_queued=seconds_queued,
+        )
+        return worker_module._wait_for(process, 0.1)
+
+    assert overrun(lambda: 0.0) == "it ran past the time limit of 0.1 s"
+    assert overrun(time.monotonic) is None
+
+
+def test_a_crashed_strategy_leaves_no_process_and_no_temporary_file(arena, tmp_path):
+    note = tmp_path / "note.json"
+    assert mishap_of(arena, LITTERS_THEN_CRASHES.format(str(note))).cause == "crash"
+    child, folder = json.loads(note.read_text())
+    assert not Path(folder).exists()
+    until(lambda: not is_running(child))

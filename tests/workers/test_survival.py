@@ -1,0 +1,222 @@
+import json
+import os
+import random
+import resource
+import shutil
+import signal
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+import psutil
+import pytest
+from polars.testing import assert_frame_equal
+
+from seqsim import open_run
+from seqsim.api.tournaments import finish, reopen
+from seqsim.interrupts import interrupts_held
+from seqsim.runs.folder import RunFolder
+from seqsim.tournament.running import play_missing
+from tests.support import SEQSIM, assert_refused, cli, draft, rows
+from tests.workers.processes import Session, files_of, paced_field, stored, until, until_played
+
+GAMES = 600
+
+
+@pytest.fixture(scope="module")
+def unbroken(arena, tmp_path_factory):
+    return rows(arena, *paced_field(tmp_path_factory.mktemp("unbroken") / "paced"), games=GAMES)
+
+
+@pytest.fixture
+def pulse(tmp_path):
+    (tmp_path / "pulse").touch()
+    return tmp_path / "pulse"
+
+
+@pytest.fixture(scope="module")
+def finished(arena, tmp_path_factory):
+    planned = draft(arena, "greedy", "random", games=200)
+    path = tmp_path_factory.mktemp("finished")
+    return finish(arena, RunFolder.create(path, planned.plan, planned.sources)).path
+
+
+@pytest.fixture
+def run(finished):
+    """A small finished run."""
+    return shutil.copytree(finished, Path("run"))
+
+
+@contextmanager
+def seqsim(*arguments, env=None, **options):
+    """A command that must leave nothing in the temporary folder."""
+    temporary = Path("temporary").absolute()
+    temporary.mkdir(exist_ok=True)
+    env = {"PULSE": Path("pulse").absolute(), "TMPDIR": temporary} | (env or {})
+    with Session(*SEQSIM, *arguments, env=env, **options) as session:
+        yield session
+    assert not list(temporary.iterdir())
+
+
+def tournament(workers, **options):
+    field = paced_field(Path("paced").absolute())
+    return seqsim(
+        "tournament", *field, "--games", GAMES, "--out", "run", "--workers", workers, **options
+    )
+
+
+def file_size_limit(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def assert_part_of(unbroken, run):
+    part = stored(run)
+    assert 0 < len(part) < len(unbroken)
+    assert_frame_equal(part, unbroken[part["game"]])
+    assert not open_run(run).finished
+    return len(part)
+
+
+def test_a_run_that_is_stopped_in_every_way_ends_with_the_same_rows(arena, unbroken, pulse):
+    moments = random.Random(6)
+    with tournament(workers=2) as first:
+        until_played(pulse, moments.randrange(150, 250))
+        assert_refused(cli("resume", "run"), "Another seqsim is writing run")
+        os.killpg(first.pid, signal.SIGINT)
+        code, err = first.ending()
+    assert code == 130
+    assert "seqsim resume run" in err
+    after_ctrl_c = assert_part_of(unbroken, "run")
+
+    Path("paced/noise.txt").write_text("99")
+    with seqsim("resume", "run", "--workers", 1) as second:
+        until_played(pulse, moments.randrange(100, 200))
+        second.process.terminate()
+        code, err = second.ending()
+    assert code == 130
+    assert "seqsim resume run" in err
+    after_terminate = assert_part_of(unbroken, "run")
+
+    shutil.rmtree("paced")
+    Path("run").rename("moved")
+    before = files_of("moved")
+    with seqsim("resume", "moved", "--workers", 2) as third:
+        until(lambda: set(files_of("moved")) - set(before))
+        until_played(pulse, moments.randrange(1, 100))
+        third.process.kill()
+        assert third.ending()[0] == -signal.SIGKILL
+    assert after_ctrl_c < after_terminate < assert_part_of(unbroken, "moved")
+
+    play_missing(arena, reopen(arena, Path("moved"), None))
+    assert_frame_equal(stored("moved"), unbroken)
+
+
+def test_killed_workers_are_replaced_and_no_strategy_is_blamed(unbroken, pulse):
+    moments = random.Random(7)
+    with tournament(workers=2) as running:
+        until(running.players)[0].kill()
+        for _ in range(2):
+            until_played(pulse, moments.randrange(50, 150))
+            for player in running.players():
+                with suppress(psutil.NoSuchProcess):
+                    player.kill()
+        pulse.unlink()
+        assert running.ending()[0] == 0
+    assert_frame_equal(stored("run"), unbroken)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_signal_while_workers_start_leaves_nothing_behind(number, pulse):
+    with tournament(workers=2) as running:
+        until(running.players)
+        os.killpg(running.pid, number)
+        assert running.ending()[0] == (130 if number == signal.SIGINT else -number)
+
+
+def test_an_unwritable_cache_is_replaced_and_ctrl_c_does_not_wait_for_the_compiler(tmp_path):
+    Path("file").touch()
+    unwritable = {"SEQSIM_CACHE": tmp_path / "file" / "cache"}
+    with seqsim("tournament", "--out", "run", "--workers", 1, env=unwritable) as running:
+        assert "Compiling" in running.process.stderr.readline()
+        until(lambda: list(Path("temporary").glob("*/code/*")))
+        os.killpg(running.pid, signal.SIGINT)
+        assert running.ending()[0] == 130
+    assert not Path("run").exists()
+
+
+def test_a_full_disk_keeps_whole_files_and_says_how_to_go_on(arena, run):
+    before = {path: path.read_bytes() for path in files_of(run)}
+    more = ("resume", run, "--games", "20k", "--workers", 1)
+    with seqsim(*more, preexec_fn=file_size_limit(20_000)) as running:
+        code, err = running.ending()
+    assert code == 1
+    assert "File too large" in err
+    assert "seqsim resume run" in err
+    assert not (run / "standings.csv").exists()
+    assert not list(run.rglob("*.partial"))
+
+    play_missing(arena, reopen(arena, run, None))
+    assert_frame_equal(stored(run), rows(arena, "greedy", "random", games=20_000))
+    assert all(path.read_bytes() == content for path, content in before.items())
+
+
+def test_a_folder_that_could_not_be_filled_can_be_used_again(run):
+    again = ("tournament", "greedy", "random", "--out", "other", "--workers", 1)
+    with seqsim(*again, preexec_fn=file_size_limit(500)) as running:
+        code, err = running.ending()
+    assert code == 1
+    assert "same command again" in err
+    assert {path.name for path in Path("other").iterdir()} <= {".lock"}
+
+
+def test_a_strategy_plays_although_there_is_no_room_to_cache_it(run):
+    never_seen = f"import seqsim\n@seqsim.strategy\ndef new(view, move): return 1.0  # {uuid4()}"
+    Path("new.py").write_text(never_seen)
+    script = (
+        "from tests.support import rows; from seqsim.workers.pool import *\n"
+        "with Arena(Conditions(workers=1), Progress()) as arena: print(len(rows(arena, 'new.py')))"
+    )
+    project = {"PYTHONPATH": Path(__file__).parents[2]}
+    limit = file_size_limit(4_000)
+    with Session(sys.executable, "-c", script, env=project, preexec_fn=limit) as running:
+        assert running.process.stdout.readline() == "100\n", running.ending()
+
+
+def test_a_damaged_file_is_refused_then_named_and_played_again(run):
+    whole, [path] = stored(run), files_of(run)
+    path.write_bytes(path.read_bytes()[:-100])
+    assert_refused(cli("report", run), path.name, "is damaged", "seqsim resume run")
+    resumed = cli("resume", run, "--workers", 1)
+    assert resumed.code == 0
+    assert f"{path} is damaged" in resumed.err
+    assert_frame_equal(stored(run), whole)
+
+
+def test_a_run_can_only_grow(run):
+    assert_refused(cli("resume", run, "--games", 10), "can only grow")
+
+
+def test_a_changed_copy_of_an_entrant_is_refused(run):
+    next(run.glob("entrants/*/greedy.py")).write_text("")
+    assert_refused(cli("resume", run), "greedy", "has been changed")
+
+
+def test_a_run_of_another_engine_opens_but_is_not_played(run):
+    plan = json.loads((run / "run.json").read_text())
+    (run / "run.json").write_text(json.dumps(plan | {"engine": plan["engine"] + 1}))
+    assert_refused(cli("resume", run), "engine")
+    assert_refused(cli("replay", run, 0), "engine")
+    assert len(open_run(run).standings) == 2
+
+
+def test_a_held_interrupt_comes_at_the_end_of_the_block():
+    steps = []
+    before = signal.signal(signal.SIGINT, lambda *_: steps.append("interrupted"))
+    try:
+        with interrupts_held():
+            signal.raise_signal(signal.SIGINT)
+            steps.append("saved")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert steps == ["saved", "interrupted"]
