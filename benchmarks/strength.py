@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seqsim.engine import heartbeat as beacon
+from seqsim.engine.heartbeat import DEAL, GAMES_DONE, HEARTBEAT_FIELDS
 from seqsim.engine.loop import play_deals
 from seqsim.engine.outcome import FIRST_EXTRA_ROW, WINNERS_ROW
 from seqsim.games.rulebook import load_rules
-from seqsim.games.stepper import new_dealer
+from seqsim.games.stepper import new_stepper
 from seqsim.plugins.finding import bundled
 from seqsim.plugins.in_process import load_player
 from seqsim.report.formats import interval
@@ -43,20 +43,20 @@ class Trial(NamedTuple):
 
 def play(player: str, opponent: str, games: int, players: int = 2, sides: int = 2) -> Trial:
     """Plays at least one deal, and prints the score."""
-    dealer, deals = new_dealer(load_rules(), players, sides, SEED), max(games // sides, 1)
+    stepper, deals = new_stepper(load_rules(), players, sides, SEED), max(games // sides, 1)
     judged, other = load_player(player, "sequence"), load_player(opponent, "sequence")
     outcomes = np.zeros((FIRST_EXTRA_ROW, deals), np.int32)
     points, seconds = np.zeros(deals, np.int64), 0.0
     for own in range(sides):
         for side in range(sides):
-            (judged if side == own else other).sit(dealer, side)
-        signs = np.zeros(beacon.SLOTS, np.int64)
-        play_deals(dealer.table, dealer.routines, 0, outcomes[:, :0], signs)  # Only to load it.
+            (judged if side == own else other).sit(stepper, side)
+        signs = np.zeros(HEARTBEAT_FIELDS, np.int64)
+        play_deals(stepper.table, stepper.routines, 0, outcomes[:, :0], signs)  # Only to load it.
         start = time.process_time()
-        play_deals(dealer.table, dealer.routines, 0, outcomes, signs)
+        play_deals(stepper.table, stepper.routines, 0, outcomes, signs)
         seconds += time.process_time() - start
-        if signs[beacon.GAMES_DONE] != deals:
-            raise SystemExit(f"{player} or {opponent} gave no move in deal {signs[beacon.DEAL]}.")
+        if signs[GAMES_DONE] != deals:
+            raise SystemExit(f"{player} or {opponent} gave no move in deal {signs[DEAL]}.")
         winners = outcomes[WINNERS_ROW]
         points += (winners >> own & 1) * POINT // np.bitwise_count(winners)
     trial = Trial(points, sides, seconds)

@@ -100,7 +100,7 @@ if TYPE_CHECKING:
     from seqsim.api.tournaments import play_tournament, resume_run
     from seqsim.games.sequence.public import *  # noqa: F403
 else:
-    _HOMES = {
+    _MODULES = {
         "Position": "seqsim.api.position",
         "Run": "seqsim.api.run",
         "open_run": "seqsim.api.run",
@@ -111,8 +111,8 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"seqsim has no '{name}'. {suggest(name, __all__)}")
-        home = import_module(_HOMES.get(name, "seqsim.games.sequence.public"))
-        return globals().setdefault(name, getattr(home, name))
+        module = import_module(_MODULES.get(name, "seqsim.games.sequence.public"))
+        return globals().setdefault(name, getattr(module, name))
 
     def __dir__() -> list[str]:
         return __all__

@@ -2,15 +2,15 @@ import pytest
 
 from seqsim.runs.options import Conditions
 from seqsim.tournament.progress import Progress
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 pytest.register_assert_rewrite("tests.support")
 
 
 @pytest.fixture(scope="session")
-def arena():
+def pool():
     """One warm worker for all the tests that need only rows or transcripts."""
-    with Arena(Conditions(workers=1), Progress(quiet=True)) as shared:
+    with WorkerPool(Conditions(workers=1), Progress(quiet=True)) as shared:
         yield shared
 
 

@@ -12,7 +12,7 @@ from unittest import mock
 
 from seqsim.cli.app import main
 from seqsim.games.rulebook import load_rules
-from seqsim.runs.options import make_setting
+from seqsim.runs.options import make_setup
 from seqsim.tournament.running import play_rows
 
 SEQSIM = [sys.executable, "-m", "seqsim"]
@@ -24,17 +24,17 @@ class Outcome(NamedTuple):
     err: str
 
 
-def draft(arena, *entrants, games=100, rules="classic", settings=None, against=(), **table):
-    """A plan on the shared `arena` fixture. `table` takes players, sides and seed."""
+def draft(pool, *entrants, games=100, rules="classic", settings=None, against=(), **table):
+    """A plan on the shared `pool` fixture. `table` takes players, sides and seed."""
     table = {"players": None, "sides": None, "seed": 0} | table
-    setting = make_setting(load_rules(rules, None, settings), **table)
-    return arena.draft(setting, [str(entrant) for entrant in entrants], against, games)
+    setup = make_setup(load_rules(rules, None, settings), **table)
+    return pool.draft(setup, [str(entrant) for entrant in entrants], against, games)
 
 
-def rows(arena, *entrants, **options):
+def rows(pool, *entrants, **options):
     """The rows of a tournament, with no folder and no new process."""
-    planned = draft(arena, *entrants, **options)
-    played, faults = play_rows(arena, planned, range(planned.plan.deals))
+    planned = draft(pool, *entrants, **options)
+    played, faults = play_rows(pool, planned, range(planned.plan.deals))
     assert not faults
     return played
 

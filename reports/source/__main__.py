@@ -13,11 +13,11 @@ from reports.source.lab import SEED, Lab
 from seqsim.games.rulebook import load_rules
 from seqsim.report.page import CHARTS_FOLDER, Link, Page, Paragraph, Section, write_page
 from seqsim.report.run.page import run_page
-from seqsim.runs.options import DEFAULT_GAMES, Conditions, make_setting
+from seqsim.runs.options import DEFAULT_GAMES, Conditions, make_setup
 from seqsim.studies.verify.output import verification_page
 from seqsim.studies.verify.verification import verify
 from seqsim.tournament.progress import Progress
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 HANDS_VERIFIED = 1_000_000
 
@@ -26,12 +26,12 @@ def study_pages(lab: Lab) -> dict[str, Page]:
     """Each page by its folder, the front page's being the top one."""
     chapters = []
     for chapter in CHAPTERS:
-        lab.arena.progress.say(f"Playing: {chapter.__doc__}")
+        lab.pool.progress.say(f"Playing: {chapter.__doc__}")
         chapters.append(chapter(lab))
-    setting = make_setting(load_rules(), None, None, SEED)
+    setup = make_setup(load_rules(), None, None, SEED)
     appendices = {
         "tournament": run_page(lab.tournament([], DEFAULT_GAMES)),
-        "odds": verification_page(verify(setting, lab.games(HANDS_VERIFIED))),
+        "odds": verification_page(verify(setup, lab.games(HANDS_VERIFIED))),
         "published": comparison_page(lab),
     }
     links = [Link(page.title, f"{folder}/README.md") for folder, page in appendices.items()]
@@ -58,8 +58,8 @@ def main(
     scale: Annotated[float, typer.Option(help="Multiplies every number of games.")] = 1.0,
 ) -> None:
     """Rebuild the published study."""
-    with tempfile.TemporaryDirectory() as scratch, Arena(Conditions(), Progress()) as arena:
-        pages = study_pages(Lab(arena, Path(scratch), scale))
+    with tempfile.TemporaryDirectory() as scratch, WorkerPool(Conditions(), Progress()) as pool:
+        pages = study_pages(Lab(pool, Path(scratch), scale))
     for folder, page in pages.items():
         shutil.rmtree(out / folder / CHARTS_FOLDER, ignore_errors=True)
         write_page(page, out / folder, stem="README", html=False)

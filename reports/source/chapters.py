@@ -45,23 +45,23 @@ SLIPS: tuple[tuple[str, str, str, int, dict[str, object], tuple[float, ...]], ..
 def ladder(lab: Lab) -> Chapter:
     """Every bundled strategy against every other."""
     entrants = [*bundled("sequence"), f"mixed_save={PLAYERS['mixed_save']}"]
-    survey = lab.tournament(entrants, LADDER_GAMES)
-    results = survey.results
+    analysis = lab.tournament(entrants, LADDER_GAMES)
+    results = analysis.results
     leader = results.standings["entrant"][0]
     against = {
-        name: interval(pairing_score(survey, leader, name))
+        name: interval(pairing_score(analysis, leader, name))
         for name in ("greedy", "mixed_save")
         if name != leader
     }
-    lead = f"In {counted(survey.plan.games_per_pairing, 'game')} each, {leader} scores " + listed(
+    lead = f"In {counted(analysis.plan.games_per_pairing, 'game')} each, {leader} scores " + listed(
         f"{score} against {name}" for name, score in against.items()
     )
     standings = [
-        block for block in standings_section(survey).blocks if not isinstance(block, Chart)
+        block for block in standings_section(analysis).blocks if not isinstance(block, Chart)
     ]
     definitions = [
         f"{each.name}: {each.description.splitlines()[0]}"
-        for each in survey.plan.entrants
+        for each in analysis.plan.entrants
         if each.name != "mixed_save"
     ]
     definitions.append(f"mixed_save: {PLAYERS['mixed_save']}, a player from {SOURCE}.")
@@ -70,7 +70,7 @@ def ladder(lab: Lab) -> Chapter:
         *standings,
         Chart("ladder-pairings", pairing_matrix(results), "Each strategy's score against each."),
         Bullets(definitions),
-        Code(reproduction_command(survey.plan)),
+        Code(reproduction_command(analysis.plan)),
     ]
     return Chapter([f"{leader_finding(results)} {lead}."], [Section("The ladder", blocks)])
 
@@ -152,9 +152,11 @@ def slips(lab: Lab) -> Chapter:
             f"{title}, in {chance:.0%} of {occasions}": f"expert:{slip}={chance}"
             for chance in chances
         }
-        survey = lab.tournament(list(careless.values()), SLIP_GAMES, ["expert"], players, settings)
+        analysis = lab.tournament(
+            list(careless.values()), SLIP_GAMES, ["expert"], players, settings
+        )
         for label, entrant in careless.items():
-            costs[label] = over_even(pairing_score(survey, entrant, "expert"), 2)
+            costs[label] = over_even(pairing_score(analysis, entrant, "expert"), 2)
     largest = max(costs, key=lambda label: abs(costs[label].value))
     gains, losses = clear_signs(costs)
     finding = (

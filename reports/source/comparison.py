@@ -45,7 +45,7 @@ def comparison_page(lab: Lab) -> Page:
     return Page(
         title="A published tournament, played again",
         subtitle=f"The five players of {SOURCE}, over {lab.games(GAMES):,} games a pairing. "
-        f"{field.plan.setting.describe()} Ranges in brackets are 95% intervals.",
+        f"{field.plan.setup.describe()} Ranges in brackets are 95% intervals.",
         lead=[
             f"The {len(ours)} win rates differ from the study's by up to {rate_gap:.1f} points.",
             f"The first player's win rates differ by up to {first_gap:.1f} points.",

@@ -10,15 +10,15 @@ from seqsim.api.studies import play_sweep, play_tips
 from seqsim.games.rulebook import load_rules
 from seqsim.report.page import Section
 from seqsim.runs.folder import RunFolder
-from seqsim.runs.options import make_setting
+from seqsim.runs.options import make_setup
 from seqsim.stats.intervals import Interval
-from seqsim.stats.run_analysis import Survey, survey_run
+from seqsim.stats.run_analysis import RunAnalysis, analyse_run
 from seqsim.studies.sweep.findings import SweepFindings
 from seqsim.studies.sweep.planning import GameOptions
 from seqsim.studies.tips.findings import TipsFindings
 from seqsim.tournament.reading import sound_inventory
 from seqsim.tournament.running import play_missing
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 # No strategy was tuned on this seed.
 SEED = 0
@@ -35,7 +35,7 @@ class Chapter(NamedTuple):
 class Lab:
     """`scale` multiplies every number of games, so that a trial of the whole study can be quick."""
 
-    arena: Arena
+    pool: WorkerPool
     scratch: Path
     scale: float = 1.0
 
@@ -54,35 +54,35 @@ class Lab:
         players: int = 2,
         settings: Mapping[str, object] | None = None,
         sides: int | None = None,
-    ) -> Survey:
+    ) -> RunAnalysis:
         """All the figures of one run."""
-        setting = make_setting(load_rules(changes=settings), players, sides, SEED)
-        draft = self.arena.draft(setting, entrants, against, self.games(games))
+        setup = make_setup(load_rules(changes=settings), players, sides, SEED)
+        draft = self.pool.draft(setup, entrants, against, self.games(games))
         folder = RunFolder.create(self._new_folder(), draft.plan, draft.sources)
-        play_missing(self.arena, folder)
-        return survey_run(folder.plan, sound_inventory(folder))
+        play_missing(self.pool, folder)
+        return analyse_run(folder.plan, sound_inventory(folder))
 
     def sweep(self, vary: str, entrants: Sequence[str], games: int) -> SweepFindings:
         """What `seqsim sweep` finds."""
         options = GameOptions(SEED)
         study = play_sweep(
-            self.arena, vary, options, self.games(games), entrants, out=self._new_folder()
+            self.pool, vary, options, self.games(games), entrants, out=self._new_folder()
         )
         assert isinstance(study.findings, SweepFindings)
         return study.findings
 
     def tips(self, games: int) -> TipsFindings:
         """What `seqsim tips` finds."""
-        setting = make_setting(load_rules(), None, None, SEED)
-        study = play_tips(self.arena, setting, self.games(games), self._new_folder())
+        setup = make_setup(load_rules(), None, None, SEED)
+        study = play_tips(self.pool, setup, self.games(games), self._new_folder())
         assert isinstance(study.findings, TipsFindings)
         return study.findings
 
 
-def pairing_score(survey: Survey, entrant: str, opponent: str) -> Interval:
+def pairing_score(analysis: RunAnalysis, entrant: str, opponent: str) -> Interval:
     """What one entrant scored against another."""
     return next(
         Interval(row["score"], row["low"], row["high"])
-        for row in survey.results.pairings.to_dicts()
+        for row in analysis.results.pairings.to_dicts()
         if (row["entrant"], row["opponents"]) == (entrant, [opponent])
     )

@@ -11,11 +11,11 @@ from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
 from seqsim.games.rulebook import load_rules
 from seqsim.games.spec import Drawn, find_game
-from seqsim.games.stepper import new_dealer
+from seqsim.games.stepper import new_stepper
 from seqsim.plugins.entrant_text import entrant_texts
 from seqsim.plugins.in_process import function_player, load_player
-from seqsim.plugins.player import FoulError, Player
-from seqsim.runs.options import make_setting
+from seqsim.plugins.player import Player, StrategyFailedError
+from seqsim.runs.options import make_setup
 
 
 class Position:
@@ -37,12 +37,12 @@ class Position:
         deal: int = 0,
         keep_dead: bool = False,
     ) -> None:
-        setting = make_setting(load_rules(rules, board, settings), players, sides, seed)
-        self._dealer = new_dealer(setting.rules, setting.players, setting.sides, setting.seed)
-        self._game = setting.rules.game
+        setup = make_setup(load_rules(rules, board, settings), players, sides, seed)
+        self._stepper = new_stepper(setup.rules, setup.players, setup.sides, setup.seed)
+        self._game = setup.rules.game
         self._players: dict[object, Player] = {}
         if keep_dead:
-            self._dealer.set_habit("hand.keep_dead", True)
+            self._stepper.set_habit("hand.keep_dead", True)
         self.restart(deal)
 
     @classmethod
@@ -63,51 +63,51 @@ class Position:
         """
         position = cls(**options)
         drawn = Drawn(drawing, hand, discards, seat, options.get("deal", 0))
-        find_game(position._game).set_up(position._dealer, drawn)
+        find_game(position._game).set_up(position._stepper, drawn)
         return position
 
     def restart(self, deal: int) -> None:
         """Starts again with one of the seed's deals. It is far quicker than a new Position."""
         if not 0 <= deal < 2**63:
             raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
-        dealer = self._dealer
-        dealer.shuffle(deal)
-        dealer.entries.deal(dealer.table)
-        dealer.entries.start(dealer.table)
+        stepper = self._stepper
+        stepper.shuffle(deal)
+        stepper.entries.deal(stepper.table)
+        stepper.entries.start(stepper.table)
 
     @property
     def view(self) -> Any:
         """What the seat to move may know. It follows the game as moves are played."""
-        return self._dealer.view
+        return self._stepper.view
 
     @property
     def seat(self) -> int:
         """Whose turn it is."""
-        return int(self._dealer.table.seat)
+        return int(self._stepper.table.seat)
 
     @property
     def side(self) -> int:
         """The side of that seat."""
-        return int(self._dealer.table.side)
+        return int(self._stepper.table.side)
 
     @property
     def is_over(self) -> bool:
         """Whether the game has ended."""
-        return bool(self._dealer.table.end != PLAYING)
+        return bool(self._stepper.table.end != PLAYING)
 
     @property
     def winner(self) -> int | None:
         """The side that has won, if one has."""
-        winner: int | None = self._dealer.result()["winner"]
+        winner: int | None = self._stepper.result()["winner"]
         return winner
 
     def legal_moves(self) -> list[Any]:
         """The moves that are open now: only a pass if there is no other, and none at the end."""
-        return self._dealer.legal_moves()
+        return self._stepper.legal_moves()
 
     def describe(self, move: Any) -> str:
         """A move in words, such as `place 7H at I5`."""
-        return self._dealer.describe(move)
+        return self._stepper.describe(move)
 
     def choose(self, strategy: PathLike | Callable[..., Any]) -> Any:
         """The move that a strategy makes here: a typed entrant, or a `@strategy` function.
@@ -116,7 +116,7 @@ class Position:
         """
         if self.is_over:
             raise InputError("The game is over, so there is no move to choose.")
-        dealer = self._dealer
+        stepper = self._stepper
         if strategy not in self._players:
             self._players[strategy] = (
                 function_player(strategy, self._game)
@@ -124,22 +124,22 @@ class Position:
                 else load_player(entrant_texts(strategy)[0], self._game)
             )
         player = self._players[strategy]
-        player.give_parameters(dealer, self.side)
+        player.give_parameters(stepper, self.side)
         try:
-            return dealer.move_of(dealer.table.forced or player.choose(dealer))
-        except FoulError as foul:
-            if callable(strategy) and foul.__cause__:
-                raise foul.__cause__ from None
-            raise RunError(f"The strategy gave no move: {foul.detail}") from None
+            return stepper.move_of(stepper.table.forced or player.choose(stepper))
+        except StrategyFailedError as failure:
+            if callable(strategy) and failure.__cause__:
+                raise failure.__cause__ from None
+            raise RunError(f"The strategy gave no move: {failure.detail}") from None
 
     def play(self, move: Any) -> None:
         """Makes a move, and goes on to the next decision."""
-        code = self._dealer.code_of(move)
+        code = self._stepper.code_of(move)
         if code is None:
             raise InputError(f"'{self.describe(move)}' is not legal here. See legal_moves().")
-        self._dealer.entries.play(self._dealer.table, code)
+        self._stepper.entries.play(self._stepper.table, code)
 
     def __str__(self) -> str:
         text = io.StringIO()
-        Console(file=text, width=200, color_system=None).print(self._dealer.picture())
+        Console(file=text, width=200, color_system=None).print(self._stepper.picture())
         return text.getvalue().rstrip()

@@ -5,7 +5,7 @@ from pathlib import Path
 from seqsim.report.page import write_page
 from seqsim.report.run.page import run_page
 from seqsim.runs.folder import RunFolder, locked
-from seqsim.stats.run_analysis import survey_run
+from seqsim.stats.run_analysis import analyse_run
 from seqsim.tournament.reading import sound_inventory
 
 
@@ -13,5 +13,5 @@ def write_report(path: Path) -> Path:
     """Writes report.html, report.md and their charts into a run's folder, and returns the first."""
     with locked(path):
         folder = RunFolder.open(path)
-        survey = survey_run(folder.plan, sound_inventory(folder))
-        return write_page(run_page(survey), path)
+        analysis = analyse_run(folder.plan, sound_inventory(folder))
+        return write_page(run_page(analysis), path)

@@ -12,17 +12,17 @@ from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
 from seqsim.report.render.csv_file import write_csv, write_standings
 from seqsim.runs.folder import LOG_FILE, RunFolder, check_unused, command, locked, new_folder
-from seqsim.runs.options import Setting, parse_count
+from seqsim.runs.options import TableSetup, parse_count
 from seqsim.runs.store import take_inventory
 from seqsim.studies.folder import STUDY_FILE, StudyFolder, StudyPlan, SweepPlan
 from seqsim.studies.sweep.findings import SweepFindings, sweep_findings
-from seqsim.studies.sweep.planning import GameOptions, blaming, plan_sweep, swept_settings
+from seqsim.studies.sweep.planning import GameOptions, blaming, plan_sweep, swept_setups
 from seqsim.studies.tips.findings import TipsFindings, tips_findings
 from seqsim.studies.tips.readings import plan_tips
 from seqsim.tournament.planning import Draft
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import play_missing, resumable
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 RESULTS_FILE = "results.csv"
 
@@ -58,7 +58,7 @@ def write_study_report(path: PathLike) -> Path:
 
 
 def play_sweep(
-    arena: Arena,
+    pool: WorkerPool,
     vary: str,
     options: GameOptions,
     games: int,
@@ -68,22 +68,22 @@ def play_sweep(
 ) -> Study:
     """Plays a tournament under each value of `KEY=A,B,C`, as `seqsim sweep` does."""
     plan = plan_sweep(vary, games)
-    settings = swept_settings(plan, options)
+    settings = swept_setups(plan, options)
     _check_unused(out)
     drafts = []
-    for comparison, setting in zip(plan.comparisons, settings, strict=True):
+    for comparison, setup in zip(plan.comparisons, settings, strict=True):
         with blaming(plan.key, comparison.value):
-            drafts.append(arena.draft(setting, entrants, against, games))
-    return _start(arena, plan, drafts, out)
+            drafts.append(pool.draft(setup, entrants, against, games))
+    return _start(pool, plan, drafts, out)
 
 
-def play_tips(arena: Arena, setting: Setting, games: int, out: Path | None = None) -> Study:
+def play_tips(pool: WorkerPool, setup: TableSetup, games: int, out: Path | None = None) -> Study:
     """Plays each reading of each tip against its control, as `seqsim tips` does."""
-    plan, readings = plan_tips(setting.rules, games)
+    plan, readings = plan_tips(setup.rules, games)
     _check_unused(out)
     pairs = [reading.entrants() for reading in readings]
-    drafts = [arena.draft(setting, [changed], [others], games) for changed, others in pairs]
-    return _start(arena, plan, drafts, out)
+    drafts = [pool.draft(setup, [changed], [others], games) for changed, others in pairs]
+    return _start(pool, plan, drafts, out)
 
 
 def resume_study(
@@ -99,10 +99,10 @@ def resume_study(
     count = None if games is None else parse_count(games)
     first = StudyFolder.open(path).runs()[0].plan
     conditions = resumed_conditions(first, workers, cluster, on_error, time_limit)
-    with locked(path), Arena(conditions, Progress()) as arena:
+    with locked(path), WorkerPool(conditions, Progress()) as pool:
         folder = StudyFolder.open(path)
-        with resumable(arena, path):
-            return _finish(arena, folder, count or folder.plan.games)
+        with resumable(pool, path):
+            return _finish(pool, folder, count or folder.plan.games)
 
 
 def _check_unused(out: Path | None) -> None:
@@ -114,14 +114,14 @@ def _check_unused(out: Path | None) -> None:
     check_unused(out)
 
 
-def _start(arena: Arena, plan: StudyPlan, drafts: Sequence[Draft], out: Path | None) -> Study:
+def _start(pool: WorkerPool, plan: StudyPlan, drafts: Sequence[Draft], out: Path | None) -> Study:
     with new_folder(out, plan.kind) as path:
         folder = StudyFolder.create(path, plan, drafts)
-        with resumable(arena, path), _locking(folder):
-            return _play(arena, folder, folder.runs())
+        with resumable(pool, path), _locking(folder):
+            return _play(pool, folder, folder.runs())
 
 
-def _finish(arena: Arena, folder: StudyFolder, games: int) -> Study:
+def _finish(pool: WorkerPool, folder: StudyFolder, games: int) -> Study:
     if games < folder.plan.games:
         raise InputError(
             f"{folder.path} already plans {folder.plan.games:,} games a pairing, and a study can "
@@ -137,15 +137,15 @@ def _finish(arena: Arena, folder: StudyFolder, games: int) -> Study:
             folder = StudyFolder(folder.path, folder.plan.model_copy(update={"games": games}))
             folder.save()
             (folder.path / RESULTS_FILE).unlink(missing_ok=True)  # Only a finished study has one.
-        return _play(arena, folder, [_reopen(arena, run, games) for run in runs])
+        return _play(pool, folder, [_reopen(pool, run, games) for run in runs])
 
 
-def _reopen(arena: Arena, run: RunFolder, games: int) -> RunFolder:
+def _reopen(pool: WorkerPool, run: RunFolder, games: int) -> RunFolder:
     """Readies one run. One that was never begun has lost no files, so none are named."""
     games = max(games, run.plan.games_per_pairing)
     if (run.path / LOG_FILE).exists() or any(run.games.glob("*")):
-        return reopen(arena, run.path, games)
-    run.save(under(arena.conditions, run.plan.with_games(games)))
+        return reopen(pool, run.path, games)
+    run.save(under(pool.conditions, run.plan.with_games(games)))
     return run
 
 
@@ -157,11 +157,11 @@ def _locking(folder: StudyFolder) -> ExitStack:
         return locks.pop_all()
 
 
-def _play(arena: Arena, folder: StudyFolder, runs: Sequence[RunFolder]) -> Study:
-    with arena.progress.counting(sum(map(_games_missing, runs))):
+def _play(pool: WorkerPool, folder: StudyFolder, runs: Sequence[RunFolder]) -> Study:
+    with pool.progress.counting(sum(map(_games_missing, runs))):
         for run in runs:
             try:
-                play_missing(arena, run)
+                play_missing(pool, run)
             except RunError as error:
                 part, whole = command("resume", run.path), command("resume", folder.path)
                 raise RunError(str(error).replace(part, whole)) from None

@@ -13,13 +13,13 @@ from seqsim.runs.options import (
     DEFAULT_GAMES,
     DEFAULT_TIME_LIMIT,
     Conditions,
-    make_setting,
+    make_setup,
     parse_count,
 )
 from seqsim.runs.plan import Plan
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import clear_damage, play_missing, resumable
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 STANDINGS_FILE = "standings.csv"
 
@@ -49,12 +49,12 @@ def play_tournament(
     """
     count, out_path = parse_count(games), None if out is None else Path(out)
     conditions = Conditions(workers, cluster, on_error, time_limit)
-    setting = make_setting(load_rules(rules, board, settings), players, sides, seed)
+    setup = make_setup(load_rules(rules, board, settings), players, sides, seed)
     check_unused(out_path)
-    with Arena(conditions, Progress(quiet)) as arena:
-        draft = arena.draft(setting, entrant_texts(entrants), entrant_texts(against), count)
-        with new_folder(out_path) as path, resumable(arena, path):
-            return finish(arena, RunFolder.create(path, draft.plan, draft.sources))
+    with WorkerPool(conditions, Progress(quiet)) as pool:
+        draft = pool.draft(setup, entrant_texts(entrants), entrant_texts(against), count)
+        with new_folder(out_path) as path, resumable(pool, path):
+            return finish(pool, RunFolder.create(path, draft.plan, draft.sources))
 
 
 def resume_run(
@@ -76,10 +76,10 @@ def resume_run(
     count = None if games is None else parse_count(games)
     with (
         locked(Path(path)),
-        Arena(conditions, Progress(quiet)) as arena,
-        resumable(arena, Path(path)),
+        WorkerPool(conditions, Progress(quiet)) as pool,
+        resumable(pool, Path(path)),
     ):
-        return finish(arena, reopen(arena, Path(path), count))
+        return finish(pool, reopen(pool, Path(path), count))
 
 
 def resumed_conditions(
@@ -104,8 +104,8 @@ def under(conditions: Conditions, plan: Plan) -> Plan:
     return plan.model_copy(update=changes)
 
 
-def reopen(arena: Arena, path: Path, games: int | None) -> RunFolder:
-    """Readies a locked run for more games, under the arena's conditions."""
+def reopen(pool: WorkerPool, path: Path, games: int | None) -> RunFolder:
+    """Readies a locked run for more games, under the pool's conditions."""
     folder = RunFolder.open(path)
     folder.sources()  # Refuses a run that cannot be played on, before anything is changed.
     plan = folder.plan if games is None else folder.plan.with_games(games)
@@ -114,15 +114,15 @@ def reopen(arena: Arena, path: Path, games: int | None) -> RunFolder:
             f"{path} already plans {folder.plan.games_per_pairing:,} games a pairing, and a run "
             "can only grow. Give more with --games, or leave it out."
         )
-    if clear_damage(folder, arena.progress.notice).deals < plan.deals:
+    if clear_damage(folder, pool.progress.notice).deals < plan.deals:
         (path / STANDINGS_FILE).unlink(missing_ok=True)  # Only a finished run has one.
-    folder.save(under(arena.conditions, plan))
+    folder.save(under(pool.conditions, plan))
     return folder
 
 
-def finish(arena: Arena, folder: RunFolder) -> Run:
+def finish(pool: WorkerPool, folder: RunFolder) -> Run:
     """Plays a locked run to its end, and writes its standings and charts."""
-    play_missing(arena, folder)
+    play_missing(pool, folder)
     # Imported only now, since matplotlib would hold up the first game.
     from seqsim.report.charts.scores import write_charts
     from seqsim.report.render.csv_file import write_standings

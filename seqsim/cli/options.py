@@ -7,7 +7,7 @@ import typer
 
 if TYPE_CHECKING:
     from seqsim.rules.model import Rules as GameRules
-    from seqsim.runs.options import Setting
+    from seqsim.runs.options import TableSetup
 
 _GAME, _RUNNING = "The game", "Running it"
 NO_VALUE = ""  # For a switch, which Typer would otherwise show as taking a <bool>.
@@ -142,10 +142,10 @@ def read_seed(seed: str) -> int:
     return number
 
 
-def read_setting(
+def read_setup(
     rules: "GameRules", players: int | None, sides: int | None, seed: str
-) -> "Setting":
+) -> "TableSetup":
     """What the options for the table and the seed come to."""
-    from seqsim.runs.options import make_setting
+    from seqsim.runs.options import make_setup
 
-    return make_setting(rules, players, sides, read_seed(seed))
+    return make_setup(rules, players, sides, read_seed(seed))

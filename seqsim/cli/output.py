@@ -47,7 +47,7 @@ def print_run(run: "Run", as_json: bool) -> None:
     from seqsim.runs.folder import command
 
     screen, plan = console(), run._folder.plan
-    screen.print(plan.setting.describe(), soft_wrap=True)
+    screen.print(plan.setup.describe(), soft_wrap=True)
     print_results(screen, run._results, plan.withdrawal_reasons)
     screen.print(f"\nRows, standings and charts are in {run.path}", soft_wrap=True)
     screen.print(f"For the whole story: {command('report', run.path)}", soft_wrap=True)

@@ -1,4 +1,4 @@
-"""The slots in which a playing process shows what it is doing.
+"""The fields in which a playing process shows what it is doing.
 
 Another process watches them, so that a hang or a crash is laid at the right door.
 """
@@ -14,6 +14,6 @@ GAMES_DONE: Final = 5
 IN_COMPILER: Final = 6  # Whose code is being compiled or read from the cache, if anyone's.
 LOADING: Final = 7  # The entrant whose code is being loaded, or NOBODY.
 COMPILED: Final = 8  # How many functions the cache did not have.
-SLOTS: Final = 9
+HEARTBEAT_FIELDS: Final = 9
 
 NOBODY: Final = -1

@@ -128,6 +128,6 @@ def recall(view: TableView, slot: int) -> float:
 
 def notes(view: TableView) -> dict[Any, Any]:
     """This seat's own dictionary, empty when a game starts. Plain Python only."""
-    dealer = view._owner
-    found: dict[Any, Any] = dealer.notes.setdefault(dealer.table.seat, {})
+    stepper = view._owner
+    found: dict[Any, Any] = stepper.notes.setdefault(stepper.table.seat, {})
     return found

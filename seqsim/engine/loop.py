@@ -65,16 +65,16 @@ def write_outcome(table: Table, outcomes: Matrix, game: int) -> None:
 
 
 @kernel
-def play_to_end(table: Table, routines: Routines, beacon: Vector) -> bool:
+def play_to_end(table: Table, routines: Routines, heartbeat: Vector) -> bool:
     """Plays on until the game is over, or a strategy gives no move."""
     while table.end == PLAYING:
         move = table.forced
         if not move:
-            beacon[SIDE] = table.side
-            beacon[EVENTS] = table.event_count
-            beacon[BEATS] += 1
+            heartbeat[SIDE] = table.side
+            heartbeat[EVENTS] = table.event_count
+            heartbeat[BEATS] += 1
             move = call_at(table.choosers[table.side], (table,))
-            beacon[SIDE] = NOBODY
+            heartbeat[SIDE] = NOBODY
             if move < 0:
                 return False
         call_at(routines.play, (table, move))
@@ -83,18 +83,18 @@ def play_to_end(table: Table, routines: Routines, beacon: Vector) -> bool:
 
 @long_running
 def play_deals(
-    table: Table, routines: Routines, first_deal: int, outcomes: Matrix, beacon: Vector
+    table: Table, routines: Routines, first_deal: int, outcomes: Matrix, heartbeat: Vector
 ) -> None:
     """Plays a deal for each column of `outcomes`, or until a strategy fails."""
     for game in range(outcomes.shape[1]):
         deal = first_deal + game
-        beacon[DEAL] = deal
+        heartbeat[DEAL] = deal
         reset(table, routines, deal)
         if routines.seed_generators:
             call_at(routines.seed_generators, (routines.seed, deal))
         call_at(routines.deal, (table,))
         call_at(routines.start, (table,))
-        if not play_to_end(table, routines, beacon):
+        if not play_to_end(table, routines, heartbeat):
             return
         write_outcome(table, outcomes, game)
-        beacon[GAMES_DONE] += 1
+        heartbeat[GAMES_DONE] += 1

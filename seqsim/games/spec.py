@@ -85,8 +85,8 @@ class Game(ABC, Generic[GameRules]):
         """A sentence for each rule or habit in use that cannot change any game of a run."""
         return []
 
-    def set_up(self, dealer: Any, drawn: Drawn) -> None:
-        """Replaces a dealer's game by a drawn position."""
+    def set_up(self, stepper: Any, drawn: Drawn) -> None:
+        """Replaces a stepper's game by a drawn position."""
         raise InputError(f"{self.title} cannot be set up from a drawing.")
 
     @abstractmethod

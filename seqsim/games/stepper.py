@@ -49,8 +49,8 @@ class Entries(NamedTuple):
     is_legal: Kernel[..., bool]  # Judges any Move at all.
 
 
-class Dealer(ABC, Generic[GameRules, State]):
-    """Owns one table. A game's `dealer.py` holds its subclass, as `DEALER`."""
+class Stepper(ABC, Generic[GameRules, State]):
+    """Owns one table. A game's `stepper.py` holds its subclass, as `STEPPER`."""
 
     state_type: type[State]
     view_type: ClassVar[type[Handle]]
@@ -155,15 +155,15 @@ class Dealer(ABC, Generic[GameRules, State]):
         return {"winner": winner, "end": end, "turns": table.turns, **self.closing()}
 
 
-def dealer_type(game: str) -> type[Dealer[Any, Any]]:
+def stepper_type(game: str) -> type[Stepper[Any, Any]]:
     """The class that deals a game."""
-    found: type[Dealer[Any, Any]] = import_module(f"{find_game(game).package}.stepper").DEALER
+    found: type[Stepper[Any, Any]] = import_module(f"{find_game(game).package}.stepper").STEPPER
     return found
 
 
-def new_dealer(rules: Rules, players: int, sides: int, seed: int) -> Dealer[Any, Any]:
-    """A dealer for whichever game the rules are for."""
-    return dealer_type(rules.game)(rules, players, sides, seed)
+def new_stepper(rules: Rules, players: int, sides: int, seed: int) -> Stepper[Any, Any]:
+    """A stepper for whichever game the rules are for."""
+    return stepper_type(rules.game)(rules, players, sides, seed)
 
 
 class _Moves(dict[int, Any]):

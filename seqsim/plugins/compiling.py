@@ -16,7 +16,7 @@ from numba import types
 from seqsim.engine import choosing, table
 from seqsim.files import write_whole
 from seqsim.games.spec import find_game
-from seqsim.games.stepper import dealer_type
+from seqsim.games.stepper import stepper_type
 from seqsim.kernels.cache import code_folder
 from seqsim.kernels.jit import Kernel
 from seqsim.kernels.pointers import cast_to
@@ -101,13 +101,13 @@ def _chooser_code(plugin: Plugin) -> str:
 
 
 def _engine_names(game: str) -> dict[str, Any]:
-    dealer = dealer_type(game)
+    stepper = stepper_type(game)
     return {
-        "State": dealer.state_type,
-        "Move": dealer.move_type,
-        "view_of": cast_to(dealer.view_type),
-        "list_moves": dealer.entries.list_moves,
-        "is_legal": dealer.entries.is_legal,
+        "State": stepper.state_type,
+        "Move": stepper.move_type,
+        "view_of": cast_to(stepper.view_type),
+        "list_moves": stepper.entries.list_moves,
+        "is_legal": stepper.entries.is_legal,
         "pack_move": table.pack_move,
         "unpack_move": table.unpack_move,
         "as_score": choosing.as_score,

@@ -17,7 +17,7 @@ from seqsim.plugins.blame import explain
 from seqsim.plugins.decorator import Mark, mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
 from seqsim.plugins.isolation.importer import import_plugin, plugin_folder
-from seqsim.plugins.isolation.plugin_scope import Home
+from seqsim.plugins.isolation.plugin_scope import PluginScope
 from seqsim.plugins.source import EXCUSE
 from seqsim.wording import listed
 
@@ -29,7 +29,7 @@ class Plugin:
     folder: Path  # Where its files are. An unpacked one is named for their hash.
     function: Callable[..., Any]
     definition: Definition
-    home: Home | None = None
+    scope: PluginScope | None = None
 
 
 @cache
@@ -39,11 +39,11 @@ def load_plugin(digest: str, main: str) -> Plugin:
     if main == EXCUSE:
         raise LoadError((folder / EXCUSE).read_text(encoding="utf-8"))
     try:
-        module, home = import_plugin(digest, main)
+        module, scope = import_plugin(digest, main)
     except BaseException as error:
         raise LoadError(explain(error, folder) + _hint(error)) from None
     function, mark = _only_strategy(module, main)
-    return Plugin(folder, function, define(function, mark), home)
+    return Plugin(folder, function, define(function, mark), scope)
 
 
 def _hint(error: BaseException) -> str:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
-from seqsim.games.stepper import Dealer
+from seqsim.games.stepper import Stepper
 from seqsim.plugins.blame import explain
 from seqsim.plugins.compiling import compile_chooser, uses_global_generators
 from seqsim.plugins.definition import Value
@@ -21,7 +21,7 @@ from seqsim.plugins.loading import Plugin
 _NO_SCORE = re.compile(r"expected \w+, got None")
 
 
-class FoulError(Exception):
+class StrategyFailedError(Exception):
     """A strategy gave no move. `cause` is the word that the rows store."""
 
     def __init__(self, cause: str, detail: str) -> None:
@@ -47,77 +47,81 @@ class Player:
         self._function: Callable[..., Any] = (
             partial(plugin.function, **changed) if changed else plugin.function
         )
-        self._home = plugin.home or nullcontext()
+        self._scope = plugin.scope or nullcontext()
 
-    def sit(self, dealer: Dealer[Any, Any], side: int) -> None:
+    def sit(self, stepper: Stepper[Any, Any], side: int) -> None:
         """Takes over a side of the table."""
-        dealer.table.choosers[side] = self._chooser.address if self._chooser else 0
-        dealer.table.habits[side, : len(self._habits)] = self._habits
-        self.give_parameters(dealer, side)
+        stepper.table.choosers[side] = self._chooser.address if self._chooser else 0
+        stepper.table.habits[side, : len(self._habits)] = self._habits
+        self.give_parameters(stepper, side)
 
-    def give_parameters(self, dealer: Dealer[Any, Any], side: int) -> None:
+    def give_parameters(self, stepper: Stepper[Any, Any], side: int) -> None:
         """Enough of `sit` to be asked for a move, leaving the side's habits as they are."""
-        dealer.table.parameters[side, : len(self._numbers)] = self._numbers
+        stepper.table.parameters[side, : len(self._numbers)] = self._numbers
 
-    def choose(self, dealer: Dealer[Any, Any]) -> int:
-        """The packed move for the seat whose turn it is. Raises FoulError if there is none."""
+    def choose(self, stepper: Stepper[Any, Any]) -> int:
+        """The packed move for the seat whose turn it is. Raises StrategyFailedError."""
         if self._chooser is None:
-            return self.choose_in_python(dealer)
+            return self.choose_in_python(stepper)
         try:
-            move = self._chooser.native(dealer.table)
+            move = self._chooser.native(stepper.table)
         except BaseException as error:
             if isinstance(error, TypeError) and _NO_SCORE.fullmatch(str(error)):
-                raise FoulError("bad-score", "it scored a move as None") from None
-            raise self._foul(error) from None
+                raise StrategyFailedError("bad-score", "it scored a move as None") from None
+            raise self._failure(error) from None
         if move == NOT_A_NUMBER:
-            raise FoulError("bad-score", "it scored a move as NaN")
+            raise StrategyFailedError("bad-score", "it scored a move as NaN")
         if move == ILLEGAL:
-            raise FoulError("illegal-move", "it picked an illegal move")
+            raise StrategyFailedError("illegal-move", "it picked an illegal move")
         return move
 
-    def choose_in_python(self, dealer: Dealer[Any, Any]) -> int:
+    def choose_in_python(self, stepper: Stepper[Any, Any]) -> int:
         """The same, without the compiled form. Only this way does an error have a line."""
-        function, view = self._function, dealer.view
+        function, view = self._function, stepper.view
         picks = self._plugin.definition.picks
-        moves = [] if picks else dealer.legal_moves()
+        moves = [] if picks else stepper.legal_moves()
         try:
-            with self._home:
+            with self._scope:
                 answer = function(view) if picks else [function(view, move) for move in moves]
         except BaseException as error:
-            raise self._foul(error) from error
-        return _legal_code(dealer, answer) if picks else _best_code(dealer, moves, answer)
+            raise self._failure(error) from error
+        return _legal_code(stepper, answer) if picks else _best_code(stepper, moves, answer)
 
-    def _foul(self, error: BaseException) -> BaseException:
+    def _failure(self, error: BaseException) -> BaseException:
         if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
             return error
         cause = "exit" if isinstance(error, SystemExit) else "error"
-        return FoulError(cause, explain(error, self._plugin.folder))
+        return StrategyFailedError(cause, explain(error, self._plugin.folder))
 
 
 def _user_can_interrupt() -> bool:
     return signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
 
 
-def _legal_code(dealer: Dealer[Any, Any], move: object) -> int:
-    code = dealer.code_of(move)
+def _legal_code(stepper: Stepper[Any, Any], move: object) -> int:
+    code = stepper.code_of(move)
     if code is not None:
         return code
-    if isinstance(move, dealer.move_type):
-        raise FoulError("illegal-move", f"it picked an illegal move: {dealer.describe(move)}")
-    raise FoulError("illegal-move", f"it returned {reprlib.repr(move)}, which is not a Move")
+    if isinstance(move, stepper.move_type):
+        raise StrategyFailedError(
+            "illegal-move", f"it picked an illegal move: {stepper.describe(move)}"
+        )
+    raise StrategyFailedError(
+        "illegal-move", f"it returned {reprlib.repr(move)}, which is not a Move"
+    )
 
 
-def _best_code(dealer: Dealer[Any, Any], moves: list[Any], scores: list[Any]) -> int:
+def _best_code(stepper: Stepper[Any, Any], moves: list[Any], scores: list[Any]) -> int:
     try:
-        dealer.table.scores[: len(scores)] = array("d", scores)
+        stepper.table.scores[: len(scores)] = array("d", scores)
     except (TypeError, ValueError, OverflowError):
         pass
     else:
-        if (code := best_move.native(dealer.table)) != NOT_A_NUMBER:
+        if (code := best_move.native(stepper.table)) != NOT_A_NUMBER:
             return code
     move, score = next(pair for pair in zip(moves, scores, strict=True) if not _is_number(pair[1]))
-    detail = f"it scored the move '{dealer.describe(move)}' as {reprlib.repr(score)}"
-    raise FoulError("bad-score", f"{detail}, which is not a number")
+    detail = f"it scored the move '{stepper.describe(move)}' as {reprlib.repr(score)}"
+    raise StrategyFailedError("bad-score", f"{detail}, which is not a number")
 
 
 def _is_number(score: Any) -> bool:

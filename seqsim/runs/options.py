@@ -21,7 +21,7 @@ _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 
 @dataclass(frozen=True)
-class Setting:
+class TableSetup:
     """What decides the games, apart from who plays them."""
 
     rules: Rules
@@ -65,10 +65,10 @@ def _check_whole(**arguments: object) -> None:
             raise InputError(f"{name} must be a whole number, not {value!r}.")
 
 
-def make_setting(rules: Rules, players: int | None, sides: int | None, seed: int | str) -> Setting:
-    """A setting with its table filled in and checked."""
+def make_setup(rules: Rules, players: int | None, sides: int | None, seed: int | str) -> TableSetup:
+    """A setup with its table filled in and checked."""
     _check_whole(players=players, sides=sides)
-    return Setting(rules, *rules.table(players, sides), parse_seed(seed))
+    return TableSetup(rules, *rules.table(players, sides), parse_seed(seed))
 
 
 def parse_count(typed: int | float | str) -> int:

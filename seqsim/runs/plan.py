@@ -11,7 +11,7 @@ from seqsim.games.rulebook import rules_from_json
 from seqsim.rules.model import Rules
 from seqsim.games.spec import Game, find_game
 from seqsim.plugins.definition import Value
-from seqsim.runs.options import DEFAULT_TIME_LIMIT, MAX_GAMES, MAX_SEED, Setting
+from seqsim.runs.options import DEFAULT_TIME_LIMIT, MAX_GAMES, MAX_SEED, TableSetup
 from seqsim.version import VERSION
 
 FORMAT = 1
@@ -80,9 +80,9 @@ class Plan(BaseModel):
         return find_game(self.rules.game)
 
     @property
-    def setting(self) -> Setting:
+    def setup(self) -> TableSetup:
         """The rules, the table and the seed."""
-        return Setting(self.rules, self.players, self.sides, self.seed)
+        return TableSetup(self.rules, self.players, self.sides, self.seed)
 
     @property
     def names(self) -> list[str]:

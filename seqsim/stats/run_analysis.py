@@ -19,7 +19,7 @@ _BLOCK_ROWS = 32_768  # Keeps the tables of counts by deals small.
 
 
 @dataclass(frozen=True)
-class Survey:
+class RunAnalysis:
     """A run's results, with the figures that only a report needs."""
 
     plan: Plan
@@ -30,7 +30,7 @@ class Survey:
     lines: WinningLines | None
 
 
-def survey_run(plan: Plan, inventory: Inventory) -> Survey:
+def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
     """Reads the stored games, a file at a time."""
     seatings, board = len(plan.seatings), plan.game.board(plan.rules)
     tally = new_tally(plan)
@@ -45,7 +45,7 @@ def survey_run(plan: Plan, inventory: Inventory) -> Survey:
             measure.add(rows)
         if lines:
             lines.add(rows)
-    return Survey(
+    return RunAnalysis(
         plan=plan,
         missing=inventory.missing,
         results=summarize(tally),

@@ -13,7 +13,7 @@ from seqsim.plugins.definition import Definition
 from seqsim.plugins.entrant_text import EntrantText, parse_entrant
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.source import Source
-from seqsim.runs.options import Conditions, Setting
+from seqsim.runs.options import Conditions, TableSetup
 from seqsim.runs.plan import Entrant, Plan, Withdrawal
 from seqsim.runs.seatings import has_fixed_neighbours, pairings
 from seqsim.workers.messages import Contestant, Fault, Job
@@ -56,14 +56,14 @@ class Draft:
 
 
 def outline(
-    setting: Setting,
+    setup: TableSetup,
     conditions: Conditions,
     entrants: Sequence[str],
     against: Sequence[str],
     games: int,
 ) -> Draft:
     """All of a plan that can be known without running any entrant's code."""
-    game = find_game(setting.rules.game)
+    game = find_game(setup.rules.game)
     opponents = [parse_entrant(typed) for typed in against]
     opponent_names = sorted(each.name for each in opponents)
     default_field = [name for name in game.default_field if name not in opponent_names]
@@ -72,7 +72,7 @@ def outline(
         raise InputError("--against takes the whole default field. Name an entrant to meet it.")
     field = [parse_entrant(typed) for typed in typed_field]
     _check_names([*field, *opponents])
-    groups = pairings([each.name for each in field], opponent_names, setting.sides)
+    groups = pairings([each.name for each in field], opponent_names, setup.sides)
     sources, entered = {}, []
     for typed, entrant in zip([*typed_field, *against], [*field, *opponents], strict=True):
         source = find_source(entrant, game.name)
@@ -82,7 +82,7 @@ def outline(
         )
     plan = Plan.model_validate(
         {
-            **vars(setting),
+            **vars(setup),
             "engine": game.engine,
             "deals": 1,
             "on_error": conditions.on_error,

@@ -12,7 +12,7 @@ from seqsim.games.spec import TRANSCRIPT_FORMAT, Transcript
 from seqsim.runs.folder import RunFolder, command
 from seqsim.runs.store import take_inventory
 from seqsim.tournament.planning import Draft
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 _BATCH = 200
 _IDS = re.compile(r"([0-9]{1,18})(?:[-–]([0-9]{1,18}))?")
@@ -33,9 +33,9 @@ def parse_game_ids(typed: Sequence[str | int], games: int) -> list[range]:
     return ranges
 
 
-def replay(arena: Arena, folder: RunFolder, ids: Sequence[range]) -> Iterator[Transcript]:
+def replay(pool: WorkerPool, folder: RunFolder, ids: Sequence[range]) -> Iterator[Transcript]:
     """Each game's transcript. A game of the plan that has no row yet is simply played."""
-    draft = Draft(folder.plan, folder.sources()).changed(time_limit=arena.conditions.time_limit)
+    draft = Draft(folder.plan, folder.sources()).changed(time_limit=pool.conditions.time_limit)
     files = take_inventory(folder.games, folder.plan).files
     seatings = len(folder.plan.seatings)
     waiting = chain.from_iterable(ids)
@@ -48,7 +48,7 @@ def replay(arena: Arena, folder: RunFolder, ids: Sequence[range]) -> Iterator[Tr
             stored = pl.scan_parquet(paths, glob=False).filter(pl.col("game").is_in(games))
             rows = {row["game"]: row for row in stored.collect().to_dicts()}
         played = [game for game in games if rows.get(game, {}).get("cause") not in _NOT_PLAYED]
-        transcripts = dict(zip(played, arena.record(draft, played), strict=True))
+        transcripts = dict(zip(played, pool.record(draft, played), strict=True))
         for game in games:
             transcript = transcripts.get(game) or _unplayed(folder, rows[game])
             if game in rows and transcript["trace"] != rows[game]["trace"]:

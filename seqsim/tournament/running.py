@@ -18,7 +18,7 @@ from seqsim.runs.store import Inventory, RowWriter, file_name, take_inventory
 from seqsim.tournament.planning import Draft, withdrawal
 from seqsim.wording import counted
 from seqsim.workers.messages import Fault, Played
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 from seqsim.workers.scheduler import HaltError
 
 _MOST_FILES_NAMED = 10
@@ -27,8 +27,8 @@ _MOST_FILES_NAMED = 10
 class _Gatherer:
     """Turns what workers play into rows, and keeps the progress bar moving."""
 
-    def __init__(self, arena: Arena, plan: Plan) -> None:
-        self._arena, self._plan = arena, plan
+    def __init__(self, pool: WorkerPool, plan: Plan) -> None:
+        self._pool, self._plan = pool, plan
         self._make_rows = RowMaker(plan)
         self.frames: list[pl.DataFrame] = []
 
@@ -38,22 +38,22 @@ class _Gatherer:
     def take(self, played: Played) -> None:
         rows = self._make_rows(played)
         self.keep(played.deals, rows)
-        self._arena.progress.add(len(rows))
+        self._pool.progress.add(len(rows))
 
     def withdraw(self, fault: Fault) -> None:
         sentence = f"{self._plan.names[fault.entrant]} is withdrawn: {withdrawal(fault).reason}"
-        self._arena.progress.notice(sentence)
-        self._arena.log.note(sentence)
+        self._pool.progress.notice(sentence)
+        self._pool.log.note(sentence)
 
     def tick(self, games_under_way: int) -> None:
-        self._arena.progress.show(games_under_way)
+        self._pool.progress.show(games_under_way)
 
 
 class _Archivist(_Gatherer):
     """Also stores them."""
 
-    def __init__(self, arena: Arena, folder: RunFolder) -> None:
-        super().__init__(arena, folder.plan)
+    def __init__(self, pool: WorkerPool, folder: RunFolder) -> None:
+        super().__init__(pool, folder.plan)
         self._folder = folder
         self.writer = RowWriter(folder.games, folder.plan)
 
@@ -71,14 +71,14 @@ class _Archivist(_Gatherer):
         super().tick(games_under_way)
 
 
-def play_rows(arena: Arena, draft: Draft, deals: range) -> tuple[pl.DataFrame, list[Fault]]:
+def play_rows(pool: WorkerPool, draft: Draft, deals: range) -> tuple[pl.DataFrame, list[Fault]]:
     """The rows of some deals, with each entrant's first fault. Nothing is stored.
 
     If the plan stops at a fault, the rows end before it, and may be an empty frame.
     """
-    gatherer = _Gatherer(arena, draft.plan)
-    with arena.progress.counting(len(deals) * len(draft.plan.seatings)):
-        scheduler = arena.play(draft, [deals], gatherer)
+    gatherer = _Gatherer(pool, draft.plan)
+    with pool.progress.counting(len(deals) * len(draft.plan.seatings)):
+        scheduler = pool.play(draft, [deals], gatherer)
     rows = pl.concat(gatherer.frames).sort("game") if gatherer.frames else pl.DataFrame()
     return rows, sorted(scheduler.first_faults.values(), key=lambda fault: fault.game)
 
@@ -100,7 +100,7 @@ def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> Inventory:
     return inventory
 
 
-def play_missing(arena: Arena, folder: RunFolder) -> None:
+def play_missing(pool: WorkerPool, folder: RunFolder) -> None:
     """Plays and stores the deals that a folder lacks. The caller holds the folder's lock."""
     plan = folder.plan
     missing = take_inventory(folder.games, plan).missing
@@ -108,21 +108,21 @@ def play_missing(arena: Arena, folder: RunFolder) -> None:
     if not games:
         return
     draft = Draft(plan, folder.sources())
-    arena.log.write_to(folder.path / LOG_FILE)
-    arena.log.note(f"playing {counted(games, 'game')} of {plan.rules.name} with seed {plan.seed}")
-    archivist = _Archivist(arena, folder)
+    pool.log.write_to(folder.path / LOG_FILE)
+    pool.log.note(f"playing {counted(games, 'game')} of {plan.rules.name} with seed {plan.seed}")
+    archivist = _Archivist(pool, folder)
     try:
-        with arena.progress.counting(plan.games, done=plan.games - games):
-            scheduler = arena.play(draft, missing, archivist)
+        with pool.progress.counting(plan.games, done=plan.games - games):
+            scheduler = pool.play(draft, missing, archivist)
     except HaltError as error:
-        arena.log.note(str(error))
+        pool.log.note(str(error))
         resume = command("resume", folder.path)
         raise RunError(f"{error}\nThe games stored so far are kept. To go on: {resume}") from None
     finally:
         with interrupts_held():
             archivist.writer.save(everything=True)
     if fatal := scheduler.fatal:
-        arena.log.note(fault_report(folder, fatal))
+        pool.log.note(fault_report(folder, fatal))
         resume = command("resume", folder.path, "--on-error", "forfeit")
         raise RunError(
             f"{fault_report(folder, fatal)}\n"
@@ -130,9 +130,9 @@ def play_missing(arena: Arena, folder: RunFolder) -> None:
         )
     for _, fault in sorted(scheduler.first_faults.items()):
         if fault.game != NOBODY:
-            arena.log.note(fault_report(folder, fault))
-            arena.progress.notice(fault_report(folder, fault))
-    arena.log.note("finished")
+            pool.log.note(fault_report(folder, fault))
+            pool.progress.notice(fault_report(folder, fault))
+    pool.log.note("finished")
 
 
 def fault_report(folder: RunFolder, fault: Fault) -> str:
@@ -147,12 +147,12 @@ def fault_report(folder: RunFolder, fault: Fault) -> str:
 
 
 @contextmanager
-def resumable(arena: Arena, path: Path) -> Iterator[None]:
+def resumable(pool: WorkerPool, path: Path) -> Iterator[None]:
     """Says how to go on with a folder if its run is interrupted, or the disk fails."""
     try:
         yield
     except KeyboardInterrupt:
-        arena.progress.say(f"Interrupted. To go on: {command('resume', path)}")
+        pool.progress.say(f"Interrupted. To go on: {command('resume', path)}")
         raise
     except OSError as error:
         raise RunError(

@@ -72,7 +72,7 @@ class Played:
     seconds: float
 
 
-class MishapError(Exception):
+class WorkerFailedError(Exception):
     """A worker gave no answer: an entrant would not load, or hung, or the process died."""
 
     def __init__(self, fault: Fault) -> None:

@@ -14,12 +14,12 @@ from seqsim.games.spec import Transcript
 from seqsim.interrupts import interrupts_held
 from seqsim.plugins.definition import Definition, LoadError, check_game
 from seqsim.plugins.source import Source
-from seqsim.runs.options import Conditions, Setting
+from seqsim.runs.options import Conditions, TableSetup
 from seqsim.tournament.planning import Draft, described, notices, outline, withdrawal
 from seqsim.tournament.progress import COMPILING, Progress
 from seqsim.workers.logs import RunLog
-from seqsim.workers.messages import Chunk, Fault, MishapError
-from seqsim.workers.scheduler import Audience, HaltError, Lane, Scheduler, crashes_to_blame
+from seqsim.workers.messages import Chunk, Fault, WorkerFailedError
+from seqsim.workers.scheduler import HaltError, ResultSink, Scheduler, Slot, crashes_to_blame
 from seqsim.workers.supervisor import Worker
 
 if TYPE_CHECKING:
@@ -28,11 +28,11 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 _GAMES_WORTH_A_HEAD_START = 50_000
-_MOST_LANES = 4096
+_MOST_SLOTS = 4096
 _TRIES_AT_STARTING = 6
 
 
-class Arena:
+class WorkerPool:
     """Use it in a `with` block: its workers end with that, however it ends."""
 
     def __init__(self, conditions: Conditions, progress: Progress) -> None:
@@ -40,7 +40,7 @@ class Arena:
         self.log = RunLog()
         count = 1 if conditions.cluster else conditions.workers or loky.cpu_count()
         self._workers = [Worker(self.log) for _ in range(count)]
-        self._threads = ThreadPoolExecutor(_MOST_LANES)
+        self._threads = ThreadPoolExecutor(_MOST_SLOTS)
         self._definitions: dict[str, Definition] = {}
         self._cluster: Cluster | None = None
         if conditions.cluster is not None:
@@ -61,17 +61,17 @@ class Arena:
             self._threads.shutdown(wait=False, cancel_futures=True)
 
     def draft(
-        self, setting: Setting, entrants: Sequence[str], against: Sequence[str], games: int
+        self, setup: TableSetup, entrants: Sequence[str], against: Sequence[str], games: int
     ) -> Draft:
         """Plans a run, and loads and compiles its entrants. All bad input is refused here."""
-        draft = outline(setting, self.conditions, entrants, against, games)
+        draft = outline(setup, self.conditions, entrants, against, games)
         if draft.plan.games >= _GAMES_WORTH_A_HEAD_START:
             self._give_head_start(self._workers[: draft.plan.deals])
         checked = list(draft.plan.entrants)
         for number, entrant in enumerate(checked):
             try:
                 definition = self.define(draft.sources[entrant.hash])
-                check_game(definition, setting.rules.game)
+                check_game(definition, setup.rules.game)
             except LoadError as error:
                 draft = self._without(draft, entrant.name, Fault("load", str(error)))
             else:
@@ -92,8 +92,8 @@ class Arena:
             try:
                 request = methodcaller("define", source, self.conditions.time_limit)
                 self._definitions[source.digest] = self._ask(request)
-            except MishapError as mishap:
-                raise LoadError(mishap.fault.detail) from None
+            except WorkerFailedError as failure:
+                raise LoadError(failure.fault.detail) from None
         return self._definitions[source.digest]
 
     def _compiled(self, draft: Draft) -> Draft:
@@ -101,8 +101,8 @@ class Arena:
             job, chunk = draft.job(), Chunk(range(0), draft.withdrawn())
             try:
                 self._ask(methodcaller("prepare", job, chunk))
-            except MishapError as mishap:
-                draft = self._without(draft, draft.plan.names[mishap.fault.entrant], mishap.fault)
+            except WorkerFailedError as failure:
+                draft = self._without(draft, draft.plan.names[failure.fault.entrant], failure.fault)
             else:
                 return draft
 
@@ -112,24 +112,24 @@ class Arena:
         self.progress.notice(f"{name} is withdrawn: {withdrawal(fault).reason}")
         return draft.changed(withdrawn=draft.plan.withdrawn | {name: withdrawal(fault)})
 
-    def play(self, draft: Draft, deals: Iterable[range], audience: Audience) -> Scheduler:
+    def play(self, draft: Draft, deals: Iterable[range], sink: ResultSink) -> Scheduler:
         """Plays deals on every worker. The scheduler that did it knows what went wrong."""
-        scheduler = Scheduler(draft.job(), deals, draft.withdrawn(), audience)
+        scheduler = Scheduler(draft.job(), deals, draft.withdrawn(), sink)
         workers = self._workers[: draft.plan.deals]
         for worker in workers:
             worker.stock(draft.sources)
         if not workers[0].has_prepared and not self._cluster:
             self._give_head_start(workers)
 
-        def lanes() -> Sequence[Lane]:
+        def slots() -> Sequence[Slot]:
             let_interrupt_through()
             self._mention_compiling()
             if self._cluster:
-                return self._cluster.lanes(draft.sources)
+                return self._cluster.slots(draft.sources)
             return workers if workers[0].has_prepared else workers[:1]  # One compiles for all.
 
         with interrupts_held() as let_interrupt_through:
-            scheduler.run(lanes, self._threads)
+            scheduler.run(slots, self._threads)
         return scheduler
 
     def record(self, draft: Draft, games: Sequence[int]) -> list[Transcript]:
@@ -142,8 +142,8 @@ class Arena:
         while True:
             try:
                 transcripts: list[Transcript] = self._ask(methodcaller("record", job, chunk, games))
-            except MishapError as mishap:
-                fault = mishap.fault
+            except WorkerFailedError as failure:
+                fault = failure.fault
                 if fault.game == NOBODY:
                     name = draft.plan.names[fault.entrant]
                     raise InputError(f"{name} will not load: {fault.detail}") from None
@@ -152,13 +152,13 @@ class Arena:
                 return transcripts
 
     def _ask(self, request: Callable[[Worker], Answer]) -> Answer:
-        """Asks the first worker. A mishap that comes out of this is some entrant's fault."""
+        """Asks the first worker. A failure that comes out of this is some entrant's fault."""
         crashes: list[Fault] = []
         while len(crashes) < _TRIES_AT_STARTING:
             try:
                 return self._wait_for(request)
-            except MishapError as mishap:
-                fault = mishap.fault
+            except WorkerFailedError as failure:
+                fault = failure.fault
                 crashes.append(fault)
                 is_sure = fault.cause != "crash" or crashes.count(fault) >= crashes_to_blame(fault)
                 if fault.entrant != NOBODY and (is_sure or len(crashes) == _TRIES_AT_STARTING):

@@ -25,18 +25,17 @@ from typing import Any
 from loky.backend import resource_tracker as loky_tracker
 from loky.backend.process import LokyProcess
 
-from seqsim.engine import heartbeat as slots
-from seqsim.engine.heartbeat import NOBODY
+from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY, SIDE
 from seqsim.kernels.cache import CACHE_VARIABLE, cache_root
 from seqsim.workers.logs import LogChannel, LogReceiver, log_from_worker
-from seqsim.workers.process_group import Pen
+from seqsim.workers.process_group import ProcessGroup
 
-# What a child shows in the beacon's IN_COMPILER slot.
+# What a child shows in the heartbeat's IN_COMPILER field.
 NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING = range(3)
 
 _REQUESTS = "seqsim.workers.child.requests"  # By name, so that the parent needs no compiler.
 _SET_PARENT_DEATH_SIGNAL = 1
-_SLOT_BYTES = 8
+_FIELD_BYTES = 8
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # A set of strings then has the same order in every worker.
     "POLARS_MAX_THREADS": "1",
@@ -55,16 +54,16 @@ class Child:
     """Starts at once. Raises OSError if it cannot."""
 
     def __init__(self, log: logging.Handler) -> None:
-        self._pen = Pen()
-        self._beacon_file = self._pen.folder / "beacon"
+        self._group = ProcessGroup()
+        self._heartbeat_file = self._group.folder / "heartbeat"
         self._has_ended = threading.Event()
         try:
-            self._beacon_file.write_bytes(bytes(slots.SLOTS * _SLOT_BYTES))
-            self.beacon = _open_beacon(self._beacon_file)
-            self.beacon[slots.SIDE] = self.beacon[slots.LOADING] = NOBODY
+            self._heartbeat_file.write_bytes(bytes(HEARTBEAT_FIELDS * _FIELD_BYTES))
+            self.heartbeat = _open_heartbeat(self._heartbeat_file)
+            self.heartbeat[SIDE] = self.heartbeat[LOADING] = NOBODY
             self._start(log)
         except OSError:
-            self._pen.clear()
+            self._group.clear()
             raise
 
     def ask(self, request: tuple[Any, ...]) -> None:
@@ -108,7 +107,7 @@ class Child:
                 os.kill(self._process.pid, signal.SIGKILL)
         self._process.join()
         self._has_ended.set()
-        self._pen.clear()
+        self._group.clear()
         self._receiver.close()
 
     def _start(self, log: logging.Handler) -> None:
@@ -117,10 +116,11 @@ class Child:
         self._receiver = LogReceiver(LogChannel(log_reader), log)
         self._process = LokyProcess(
             target=_serve,
-            args=(far_end, LogChannel(log_writer), self._beacon_file, self._pen.group),
+            args=(far_end, LogChannel(log_writer), self._heartbeat_file, self._group.group),
             name=f"worker-{next(_numbers)}",
             daemon=True,
-            env=_ENVIRONMENT | {CACHE_VARIABLE: str(cache_root()), "TMPDIR": str(self._pen.folder)},
+            env=_ENVIRONMENT
+            | {CACHE_VARIABLE: str(cache_root()), "TMPDIR": str(self._group.folder)},
         )
         started: Future[None] = Future()
         threading.Thread(target=self._keep, args=(started,), daemon=True).start()
@@ -157,7 +157,7 @@ def _clean_start() -> Iterator[None]:
                 del os.environ["PYTHONSAFEPATH"]
 
 
-def _open_beacon(path: Path) -> memoryview:
+def _open_heartbeat(path: Path) -> memoryview:
     with path.open("r+b") as file:
         return memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
 
@@ -170,15 +170,17 @@ def _how_it_ended(code: int | None) -> str:
     return f" (exit code {code})"
 
 
-def _serve(line: Connection, log: LogChannel, beacon_file: Path, group: int | None) -> None:
+def _serve(line: Connection, log: LogChannel, heartbeat_file: Path, group: int | None) -> None:
     """The whole life of the child."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     log_from_worker(log)
     _die_with_parent(group)
-    beacon = _open_beacon(beacon_file)  # If the parent has died already, this has gone too.
+    heartbeat = _open_heartbeat(
+        heartbeat_file
+    )  # If the parent has died already, this has gone too.
     current_process().daemon = False  # A strategy may start processes of its own.
     requests = import_module(_REQUESTS)
-    requests.settle_in(beacon)
+    requests.settle_in(heartbeat)
     while True:
         name, *arguments = line.recv()
         try:
@@ -190,7 +192,7 @@ def _serve(line: Connection, log: LogChannel, beacon_file: Path, group: int | No
 
 def _die_with_parent(group: int | None) -> None:
     """Both ways work while a strategy holds the interpreter."""
-    if sys.platform == "linux":  # Even if the pen's guard is killed first.
+    if sys.platform == "linux":  # Even if the group's guard is killed first.
         ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
     if group is not None:
         with suppress(OSError):  # A guard that was killed is no reason to stop playing.

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 # Its input closes only when this process dies. A shell costs a hundredth of another Python.
-_GUARD = 'read -r line; rm -rf -- "$PEN"; kill -s KILL 0'
+_GUARD = 'read -r line; rm -rf -- "$FOLDER"; kill -s KILL 0'
 
 
-class Pen:
+class ProcessGroup:
     """A temporary folder and, except on Windows, a process group. Raises OSError if it fails.
 
     A guard leads the group, and clears up if this process is killed before it can.
@@ -48,6 +48,6 @@ def _start_guard(folder: Path) -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"PEN": str(folder)},
+        env=os.environ | {"FOLDER": str(folder)},
         process_group=0,
     )

@@ -1,4 +1,4 @@
-"""Cuts a job into chunks, keeps every lane busy, and decides what a fault means."""
+"""Cuts a job into chunks, keeps every slot busy, and decides what a fault means."""
 
 import heapq
 import time
@@ -10,7 +10,7 @@ from typing import Protocol
 
 from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import RunError
-from seqsim.workers.messages import Chunk, Fault, Job, MishapError, Played
+from seqsim.workers.messages import Chunk, Fault, Job, Played, WorkerFailedError
 
 CHUNK_SECONDS = 0.5
 MOST_GAMES_IN_CHUNK = 64_000
@@ -29,11 +29,11 @@ class HaltError(RunError):
     """The games cannot go on, through no strategy's fault."""
 
 
-class LaneLostError(Exception):
-    """A lane has gone with its machine, which says nothing about the chunk that it had."""
+class SlotLostError(Exception):
+    """A slot has gone with its machine, which says nothing about the chunk that it had."""
 
 
-class Lane(Protocol):
+class Slot(Protocol):
     """Somewhere that plays one chunk at a time: a local worker, or a place on a cluster."""
 
     @property
@@ -42,7 +42,7 @@ class Lane(Protocol):
     def play(self, job: Job, chunk: Chunk) -> Played: ...
 
 
-class Audience(Protocol):
+class ResultSink(Protocol):
     """Whoever the games are played for."""
 
     def take(self, played: Played) -> None: ...
@@ -52,7 +52,7 @@ class Audience(Protocol):
 
 @dataclass
 class _Form:
-    """How a lane has been doing. Machines differ in speed, and die apart from each other."""
+    """How a slot has been doing. Machines differ in speed, and die apart from each other."""
 
     is_ready: bool = False
     chunk_deals: int = 1
@@ -61,7 +61,7 @@ class _Form:
 
 @dataclass(frozen=True)
 class _Errand:
-    lane: Lane
+    slot: Slot
     deals: range  # Empty if it is only to get ready.
     crashes_before: int  # How many the run had seen when it was sent.
 
@@ -70,9 +70,9 @@ class Scheduler:
     """Plays some deals of one job."""
 
     def __init__(
-        self, job: Job, deals: Iterable[range], withdrawn: dict[int, str], audience: Audience
+        self, job: Job, deals: Iterable[range], withdrawn: dict[int, str], sink: ResultSink
     ) -> None:
-        self._job, self._audience = job, audience
+        self._job, self._sink = job, sink
         self._waiting = sorted((each.start, each.stop) for each in deals if each)
         self._withdrawn = dict(withdrawn)
         self._known_faults: dict[int, Fault] = {}
@@ -81,13 +81,13 @@ class Scheduler:
         # For an entrant, game and move: which of those crashes ended a new try there.
         self._suspected: dict[tuple[int, int, int], list[int]] = {}
         self._running: dict[Future[Played | None], _Errand] = {}
-        self._forms: defaultdict[Lane, _Form] = defaultdict(_Form)
+        self._forms: defaultdict[Slot, _Form] = defaultdict(_Form)
         self.first_faults: dict[int, Fault] = {}
         self.fatal: Fault | None = None  # The fault at which a run that stops has stopped.
 
-    def run(self, lanes: Callable[[], Sequence[Lane]], threads: Executor) -> None:
+    def run(self, slots: Callable[[], Sequence[Slot]], threads: Executor) -> None:
         """Plays until every deal is in, or every deal before a fatal fault."""
-        self._hand_out(lanes(), threads)
+        self._hand_out(slots(), threads)
         while self._has_work():
             if not self._running:
                 time.sleep(_TICK)  # A cluster may have no workers for a while.
@@ -95,12 +95,12 @@ class Scheduler:
             results: list[Played | None] = []
             try:
                 results.extend(map(self._collect, finished))
-                self._hand_out(lanes(), threads)  # First, so that no lane waits for the disk.
+                self._hand_out(slots(), threads)  # First, so that no slot waits for the disk.
             finally:
                 for played in results:
                     if played and played.deals:
-                        self._audience.take(played)
-            self._audience.tick(sum(each.lane.games_done for each in self._running.values()))
+                        self._sink.take(played)
+            self._sink.tick(sum(each.slot.games_done for each in self._running.values()))
 
     def _wanted(self, deals: range) -> range:
         if self.fatal is None:
@@ -111,22 +111,22 @@ class Scheduler:
         next_up = [range(*self._waiting[0])] if self._waiting else []
         return any(map(self._wanted, [*next_up, *(each.deals for each in self._running.values())]))
 
-    def _hand_out(self, lanes: Sequence[Lane], threads: Executor) -> None:
-        busy = {each.lane for each in self._running.values()}
-        for lane in lanes:
-            if lane in busy or not (self._waiting and self._wanted(range(*self._waiting[0]))):
+    def _hand_out(self, slots: Sequence[Slot], threads: Executor) -> None:
+        busy = {each.slot for each in self._running.values()}
+        for slot in slots:
+            if slot in busy or not (self._waiting and self._wanted(range(*self._waiting[0]))):
                 continue
-            form = self._forms[lane]
-            deals = self._next_deals(form.chunk_deals, len(lanes)) if form.is_ready else range(0)
+            form = self._forms[slot]
+            deals = self._next_deals(form.chunk_deals, len(slots)) if form.is_ready else range(0)
             chunk = Chunk(deals, dict(self._withdrawn), dict(self._known_faults))
-            work: Callable[..., Played | None] = lane.play if form.is_ready else lane.prepare
-            errand = _Errand(lane, deals, self._crashes)
+            work: Callable[..., Played | None] = slot.play if form.is_ready else slot.prepare
+            errand = _Errand(slot, deals, self._crashes)
             self._running[threads.submit(work, self._job, chunk)] = errand
 
-    def _next_deals(self, most: int, lanes: int) -> range:
-        # Near the end the chunks shrink, so that the lanes finish together.
+    def _next_deals(self, most: int, slots: int) -> range:
+        # Near the end the chunks shrink, so that the slots finish together.
         left = sum(stop - start for start, stop in self._waiting)
-        size = min(most, max(left // lanes, most // _GROWTH, 1))
+        size = min(most, max(left // slots, most // _GROWTH, 1))
         gap = self._wanted(range(*heapq.heappop(self._waiting)))
         self._put_back(gap[size:])
         return gap[:size]
@@ -137,13 +137,13 @@ class Scheduler:
 
     def _collect(self, future: Future[Played | None]) -> Played | None:
         errand = self._running.pop(future)
-        form = self._forms[errand.lane]
+        form = self._forms[errand.slot]
         try:
             played = future.result()
-        except (MishapError, LaneLostError) as error:
+        except (WorkerFailedError, SlotLostError) as error:
             form.is_ready = False
             self._put_back(errand.deals)
-            if isinstance(error, MishapError) and self._is_to_blame(error.fault, errand):
+            if isinstance(error, WorkerFailedError) and self._is_to_blame(error.fault, errand):
                 self._judge(error.fault)
             return None
         form.is_ready = True
@@ -176,13 +176,13 @@ class Scheduler:
         is_out = fault.cause == "load" or self._strikes[fault.entrant] >= STRIKES
         if is_out and not self._job.stops_at_fault and fault.entrant not in self._withdrawn:
             self._withdrawn[fault.entrant] = "load" if fault.cause == "load" else "withdrawn"
-            self._audience.withdraw(fault)
+            self._sink.withdraw(fault)
 
     def _is_to_blame(self, fault: Fault, errand: _Errand) -> bool:
         """A crash counts only when new tries repeat it."""
         if fault.cause != "crash":
             return True
-        form = self._forms[errand.lane]
+        form = self._forms[errand.slot]
         form.deaths_in_a_row += 1
         self._crashes += 1
         keeps_dying = form.deaths_in_a_row > _MOST_DEATHS_IN_A_ROW

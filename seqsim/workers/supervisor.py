@@ -8,13 +8,23 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
 from typing import Any
 
-from seqsim.engine import heartbeat as slots
-from seqsim.engine.heartbeat import NOBODY
+from seqsim.engine.heartbeat import (
+    BEATS,
+    COMPILED,
+    DEAL,
+    EVENTS,
+    GAMES_DONE,
+    IN_COMPILER,
+    LOADING,
+    NOBODY,
+    SEATING,
+    SIDE,
+)
 from seqsim.games.spec import Transcript
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.isolation.importer import unpack
 from seqsim.plugins.source import Source
-from seqsim.workers.messages import Chunk, Fault, Job, MishapError, Played
+from seqsim.workers.messages import Chunk, Fault, Job, Played, WorkerFailedError
 from seqsim.workers.process import (
     NOT_COMPILING,
     SEQSIM_COMPILING,
@@ -37,7 +47,7 @@ class Worker:
         self._log = log
         self._process: Child | None = None
         self._lock = threading.Lock()
-        self._turn = threading.Lock()  # One request at a time, since they share the beacon.
+        self._turn = threading.Lock()  # One request at a time, since they share the heartbeat.
         self._is_closed = False
         self._unpacked: set[str] = set()
         self.has_prepared = False
@@ -45,12 +55,12 @@ class Worker:
     @property
     def games_done(self) -> int:
         """How far it has come with its chunk."""
-        return self._read(slots.GAMES_DONE)
+        return self._read(GAMES_DONE)
 
     @property
     def has_compiled(self) -> bool:
         """Whether it has had to compile something."""
-        return self._read(slots.COMPILED) > 0
+        return self._read(COMPILED) > 0
 
     def start(self) -> Child:
         """Starts the process, if it is not running, without waiting for it."""
@@ -98,9 +108,9 @@ class Worker:
         self._is_closed = True
         self._end_process()
 
-    def _read(self, slot: int) -> int:
+    def _read(self, field: int) -> int:
         process = self._process
-        return int(process.beacon[slot]) if process else 0
+        return int(process.heartbeat[field]) if process else 0
 
     def _end_process(self) -> None:
         with self._lock:
@@ -115,7 +125,7 @@ class Worker:
     def _watch(
         self, process: Child, job: Job | None, time_limit: float, request: tuple[Any, ...]
     ) -> Any:
-        beacon = process.beacon
+        heartbeat = process.heartbeat
         try:
             process.ask(request)
             if (overrun := _wait_for(process, time_limit)) is None:
@@ -124,23 +134,23 @@ class Worker:
         except ChildDiedError as how:
             cause, detail = "crash", f"it ended its process{how}"
         finally:
-            beacon[slots.GAMES_DONE] = 0
-        seen = beacon.tolist()
+            heartbeat[GAMES_DONE] = 0
+        seen = heartbeat.tolist()
         self._end_process()
-        raise MishapError(_lay_blame(cause, detail, seen, job))
+        raise WorkerFailedError(_lay_blame(cause, detail, seen, job))
 
 
 def _wait_for(process: Child, time_limit: float) -> str | None:
     """Waits for the answer, or until a strategy overruns; then says which limit it passed."""
-    beacon, beats, last_look = process.beacon, NOBODY, _clock(process)
+    heartbeat, beats, last_look = process.heartbeat, NOBODY, _clock(process)
     spent: defaultdict[int, float] = defaultdict(float)  # Compiling has clocks of its own.
     while not process.has_answer(_LOOK_EVERY):
         # A long gap means that this process was suspended, which is no strategy's fault.
         now = _clock(process)
         elapsed, last_look = min(now - last_look, 4 * _LOOK_EVERY), now
-        is_loading, compiling = beacon[slots.LOADING] != NOBODY, beacon[slots.IN_COMPILER]
-        if beacon[slots.BEATS] != beats or (beacon[slots.SIDE] == NOBODY and not is_loading):
-            beats = beacon[slots.BEATS]
+        is_loading, compiling = heartbeat[LOADING] != NOBODY, heartbeat[IN_COMPILER]
+        if heartbeat[BEATS] != beats or (heartbeat[SIDE] == NOBODY and not is_loading):
+            beats = heartbeat[BEATS]
             spent.clear()
             continue
         spent[compiling] += elapsed
@@ -163,10 +173,10 @@ def _allowed(time_limit: float, is_loading: bool, compiling: int) -> float:
 
 
 def _lay_blame(cause: str, detail: str, seen: list[int], job: Job | None) -> Fault:
-    if seen[slots.LOADING] != NOBODY:
-        return Fault(cause, detail, seen[slots.LOADING])
-    if job is None or seen[slots.SIDE] == NOBODY:
+    if seen[LOADING] != NOBODY:
+        return Fault(cause, detail, seen[LOADING])
+    if job is None or seen[SIDE] == NOBODY:
         return Fault(cause, detail)
-    seating, side = seen[slots.SEATING], seen[slots.SIDE]
-    game = seen[slots.DEAL] * len(job.seatings) + seating
-    return Fault(cause, detail, int(job.seatings[seating, side]), game, side, seen[slots.EVENTS])
+    seating, side = seen[SEATING], seen[SIDE]
+    game = seen[DEAL] * len(job.seatings) + seating
+    return Fault(cause, detail, int(job.seatings[seating, side]), game, side, seen[EVENTS])

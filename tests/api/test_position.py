@@ -26,15 +26,15 @@ def moves_to_the_end(position, entrants):
 
 @pytest.mark.parametrize("players", [2, 4])
 @pytest.mark.parametrize("game", game_names())
-def test_stepping_plays_the_tournament_s_games(arena, game, players):
+def test_stepping_plays_the_tournament_s_games(pool, game, players):
     table = {"rules": first_edition(game), "players": players, "seed": 7}
-    planned = draft(arena, "greedy", "random", games=12, **table)
+    planned = draft(pool, "greedy", "random", games=12, **table)
     position = Position(**table)
-    for transcript in arena.record(planned, range(12)):
+    for transcript in pool.record(planned, range(12)):
         position.restart(transcript["game"] // len(planned.plan.seatings))
         moves_to_the_end(position, transcript["entrants"])
         assert position.winner == transcript["winner"]
-        assert position._dealer.table.event_hash % 2**32 == transcript["trace"]
+        assert position._stepper.table.event_hash % 2**32 == transcript["trace"]
 
 
 def test_a_function_plays_as_its_compiled_twin_does():

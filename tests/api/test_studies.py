@@ -12,7 +12,7 @@ from seqsim.api.studies import is_study, open_study, play_sweep, play_tips, writ
 from seqsim.errors import InputError
 from seqsim.games.rulebook import load_rules
 from seqsim.runs.folder import locked
-from seqsim.runs.options import make_setting
+from seqsim.runs.options import make_setup
 from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.planning import GameOptions
 from seqsim.studies.sweep.text import sweep_sentences
@@ -24,15 +24,15 @@ FIELD = ["<i>_x|$y^$=greedy", "random"]
 
 
 @pytest.fixture(scope="module")
-def swept(arena, tmp_path_factory):
+def swept(pool, tmp_path_factory):
     out = tmp_path_factory.mktemp("studies") / "sweep"
-    return play_sweep(arena, "players=2,3", GameOptions(seed=1), 300, FIELD, out=out)
+    return play_sweep(pool, "players=2,3", GameOptions(seed=1), 300, FIELD, out=out)
 
 
 @pytest.fixture(scope="module")
-def tips(arena, tmp_path_factory):
-    setting = make_setting(load_rules("classic", None, {"corners": "blocked"}), None, None, 0)
-    return play_tips(arena, setting, 400, tmp_path_factory.mktemp("studies") / "tips")
+def tips(pool, tmp_path_factory):
+    setup = make_setup(load_rules("classic", None, {"corners": "blocked"}), None, None, 0)
+    return play_tips(pool, setup, 400, tmp_path_factory.mktemp("studies") / "tips")
 
 
 @pytest.fixture
@@ -51,10 +51,10 @@ def files(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_each_value_is_the_tournament_under_it(arena, swept):
+def test_each_value_is_the_tournament_under_it(pool, swept):
     for row, players in zip(swept.summary()["values"], (2, 3), strict=True):
         run = open_run(swept.path / row["run"])
-        assert run.games.equals(rows(arena, *FIELD, games=300, players=players, seed=1))
+        assert run.games.equals(rows(pool, *FIELD, games=300, players=players, seed=1))
         best = run.standings.row(0, named=True)
         assert row["strongest"] == best["entrant"]
         assert row["edge"] == pytest.approx(best["score"] - 1 / players)
@@ -78,9 +78,9 @@ def test_the_folder_holds_the_table_and_one_report(swept):
 
 
 @pytest.mark.usefixtures("no_report")
-def test_sentences_claim_a_change_only_where_there_is_one(arena):
+def test_sentences_claim_a_change_only_where_there_is_one(pool):
     def sentences(vary):
-        return sweep_sentences(play_sweep(arena, vary, GameOptions(0), 400, ["greedy"]).findings)
+        return sweep_sentences(play_sweep(pool, vary, GameOptions(0), 400, ["greedy"]).findings)
 
     length, draws, _ = sentences("turn_limit=1000,5")
     assert length.startswith("The mean length of a game runs from 5.0 turns")
@@ -92,17 +92,17 @@ def test_sentences_claim_a_change_only_where_there_is_one(arena):
 
 
 @pytest.mark.usefixtures("no_report")
-def test_a_gauntlet_reports_the_challenger_even_when_it_loses(arena):
-    study = play_sweep(arena, "goal=1,2", GameOptions(0), 100, ["random"], ["greedy"])
+def test_a_gauntlet_reports_the_challenger_even_when_it_loses(pool):
+    study = play_sweep(pool, "goal=1,2", GameOptions(0), 100, ["random"], ["greedy"])
     for row in study.summary()["values"]:
         assert row["strongest"] == "random"
         assert row["edge_high"] < 0
 
 
-def test_bad_input_under_a_later_value_leaves_nothing_behind(arena):
+def test_bad_input_under_a_later_value_leaves_nothing_behind(pool):
     with pytest.raises(InputError, match=r"With players=3: .*limit"):
         entrants = [f"bot{number}=greedy" for number in range(60)]
-        play_sweep(arena, "players=2,3", GameOptions(0), 2, entrants)
+        play_sweep(pool, "players=2,3", GameOptions(0), 2, entrants)
     assert not list(Path().iterdir())
 
 
@@ -124,10 +124,10 @@ def test_the_tips_intervals_allow_for_their_number(tips):
 
 
 @pytest.mark.usefixtures("no_report")
-def test_a_control_that_plays_like_its_follower_is_pointed_out(arena):
+def test_a_control_that_plays_like_its_follower_is_pointed_out(pool):
     idle = Reading(4, "beginner", "Do nothing", "Nothing changes.", "crossings=false")
     with mock.patch("seqsim.studies.tips.readings.READINGS", [idle, READINGS[0]]):
-        study = play_tips(arena, make_setting(load_rules(), 3, None, 0), 90)
+        study = play_tips(pool, make_setup(load_rules(), 3, None, 0), 90)
     assert [each for each in study.findings.cautions if "no deal" in each] == [
         "For the beginner, “Do nothing” changed the score of no deal."
     ]
@@ -143,19 +143,19 @@ def test_verdicts(tips, effect, verdict):
 
 
 @pytest.mark.usefixtures("no_report")
-def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(arena, swept):
+def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(pool, swept):
     real = studies.play_missing
 
-    def first_run_only(arena, run):
+    def first_run_only(pool, run):
         if run.plan.players == 3:
             raise KeyboardInterrupt
-        real(arena, run)
+        real(pool, run)
 
     with (
         mock.patch.object(studies, "play_missing", first_run_only),
         pytest.raises(KeyboardInterrupt),
     ):
-        play_sweep(arena, "players=2,3", GameOptions(seed=1), 60, FIELD, out=Path("cut"))
+        play_sweep(pool, "players=2,3", GameOptions(seed=1), 60, FIELD, out=Path("cut"))
     moved = Path("cut").rename("moved")
     with pytest.raises(InputError, match=r"unfinished: 02-players-3 .* seqsim resume moved$"):
         write_study_report(moved)

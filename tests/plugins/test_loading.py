@@ -25,21 +25,21 @@ def middle(view: View, move: Move, pull: float = 2.0) -> float:
 '''
 
 
-def traces(arena, entrant, games=40, **options):
-    played = rows(arena, f"it={entrant}", "greedy", games=games, **options)
+def traces(pool, entrant, games=40, **options):
+    played = rows(pool, f"it={entrant}", "greedy", games=games, **options)
     return played["trace"].to_list()
 
 
-def test_both_forms_of_a_scorer_play_the_same_games(arena):
+def test_both_forms_of_a_scorer_play_the_same_games(pool):
     Path("compiled.py").write_text(MIDDLE)
     Path("plain.py").write_text(MIDDLE.replace("@strategy", "@strategy(compiled=False)"))
     for changes in ("", ":pull=0.5,slip.forget_draw=0.1"):
-        assert traces(arena, f"compiled.py{changes}") == traces(arena, f"plain.py{changes}")
-    assert traces(arena, "compiled.py") != traces(arena, "compiled.py:pull=0.5")
-    assert traces(arena, "compiled.py:pull=0") == traces(arena, "greedy")
+        assert traces(pool, f"compiled.py{changes}") == traces(pool, f"plain.py{changes}")
+    assert traces(pool, "compiled.py") != traces(pool, "compiled.py:pull=0.5")
+    assert traces(pool, "compiled.py:pull=0") == traces(pool, "greedy")
 
 
-def test_both_forms_of_a_picker_play_the_same_games(arena):
+def test_both_forms_of_a_picker_play_the_same_games(pool):
     body = """
         for dead in exchanges(view):
             return dead
@@ -52,28 +52,28 @@ def test_both_forms_of_a_picker_play_the_same_games(arena):
     """
     above = "import random; import numpy as np"
     forms = [bot(f"{form}.py", body, form, above, "view") for form in (True, False)]
-    played = [traces(arena, f"{path}:hand.keep_dead=true") for path in forms]
+    played = [traces(pool, f"{path}:hand.keep_dead=true") for path in forms]
     assert played[0] == played[1]
 
 
 @pytest.mark.parametrize("compiled", [True, False])
-def test_each_folder_gets_its_own_modules_and_data(arena, compiled):
+def test_each_folder_gets_its_own_modules_and_data(pool, compiled):
     for name, weight in (("eager", 1), ("contrary", -1)):
         bot(f"{name}/bot.py", "return utils.weighed(gain(view, move))", compiled, "import utils")
         Path(name, "weight.txt").write_text(str(weight))
         Path(name, "utils.py").write_text(
             "WEIGHT = float(open('weight.txt').read())\ndef weighed(x):\n    return WEIGHT * x\n"
         )
-    played = rows(arena, "eager/", "contrary/", games=20).filter(pl.col("side0") == "eager/")
+    played = rows(pool, "eager/", "contrary/", games=20).filter(pl.col("side0") == "eager/")
     assert played["score0"].mean() == 1
 
 
-def test_an_import_during_play_finds_the_plug_ins_own_module(arena):
+def test_an_import_during_play_finds_the_plug_ins_own_module(pool):
     for name, sign in (("a", ""), ("b", "-")):
         bot(f"{name}/bot.py", "from lib.utils import SIGN\nreturn SIGN * gain(view, move)")
         Path(name, "lib").mkdir()
         Path(name, "lib/utils.py").write_text(f"SIGN = {sign}1")
-    assert traces(arena, "a/", 4) == traces(arena, "greedy", 4) != traces(arena, "b/", 4)
+    assert traces(pool, "a/", 4) == traces(pool, "greedy", 4) != traces(pool, "b/", 4)
 
 
 UNPICKLE = "pickle.loads(b'c{}\\nModel\\n(tR.').sign"
@@ -119,11 +119,11 @@ def test_random_numbers_drawn_at_import_are_always_the_same():
     assert len(weights) == 1
 
 
-def test_files_with_awkward_names_all_play(arena):
+def test_files_with_awkward_names_all_play(pool):
     names = ["one/bot.py", "two/bot.py", "random.py", "my bot.v2.py"]
     for number, name in enumerate(names):
         bot(name, f"return random.random() + {number}", above="import random")
-    assert set(rows(arena, *names, "random", games=2)["side0"]) == {*names, "random"}
+    assert set(rows(pool, *names, "random", games=2)["side0"]) == {*names, "random"}
 
 
 def test_a_file_brings_the_neighbours_that_it_imports():
@@ -139,11 +139,11 @@ def test_a_file_brings_the_neighbours_that_it_imports():
     }
 
 
-def test_a_file_as_windows_saves_it(arena):
+def test_a_file_as_windows_saves_it(pool):
     plain = MIDDLE.replace("@strategy", "@strategy(compiled=False)")
     Path("clean.py").write_text(plain)
     Path("SAVED.PY").write_text(plain, encoding="utf-8-sig", newline="\r\n")
-    assert traces(arena, "SAVED.PY", 4) == traces(arena, "clean.py", 4)
+    assert traces(pool, "SAVED.PY", 4) == traces(pool, "clean.py", 4)
 
 
 HEAD = "from seqsim import *\nimport math, sys\n"
@@ -168,10 +168,10 @@ HEAD = "from seqsim import *\nimport math, sys\n"
         ("@strategy\ndef f(view):\n    return 1.5", "must return a Move"),
     ],
 )
-def test_what_will_not_load_is_explained(arena, code, words):
+def test_what_will_not_load_is_explained(pool, code, words):
     Path("broken.py").write_text(HEAD + code)
     with pytest.raises(InputError, match=f"broken.py will not load: .*{words}"):
-        draft(arena, "broken.py")
+        draft(pool, "broken.py")
 
 
 @pytest.mark.parametrize(
@@ -195,11 +195,9 @@ def test_what_will_not_load_is_explained(arena, code, words):
         ("gain = gain(view, move)", "'gain' is used before it is set"),
     ],
 )
-def test_what_will_not_compile_gets_a_short_message(arena, line, words):
+def test_what_will_not_compile_gets_a_short_message(pool, line, words):
     with pytest.raises(InputError) as refusal:
-        draft(
-            arena, bot("mine.py", line, compiled=True, above="import statistics; WEIGHTS = [1.0]")
-        )
+        draft(pool, bot("mine.py", line, compiled=True, above="import statistics; WEIGHTS = [1.0]"))
     message = str(refusal.value)
     assert words in message
     assert f"mine.py, line 6: {line}" in message
@@ -222,9 +220,9 @@ def test_what_will_not_compile_gets_a_short_message(arena, line, words):
         ("./", "has no bot.py"),
     ],
 )
-def test_a_bad_entrant_is_refused(arena, entrant, words):
+def test_a_bad_entrant_is_refused(pool, entrant, words):
     with pytest.raises(InputError, match=words):
-        draft(arena, entrant)
+        draft(pool, entrant)
 
 
 def test_each_games_module_marks_strategies_for_that_game():
@@ -237,9 +235,9 @@ def test_each_games_module_marks_strategies_for_that_game():
         assert mark_of(module.strategy(compiled=False)(lambda view: None)).game == game
 
 
-def test_a_folder_past_the_limit_is_refused_unread(arena):
+def test_a_folder_past_the_limit_is_refused_unread(pool):
     bot("large/bot.py", "return 1")
     with Path("large/weights").open("wb") as file:
         file.truncate(2**30)
     with pytest.raises(InputError, match="too large"):
-        draft(arena, "large/")
+        draft(pool, "large/")

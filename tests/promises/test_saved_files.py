@@ -34,11 +34,11 @@ def test_a_run_opens_and_reports(name):
 
 
 @pytest.mark.parametrize("name", RUNS)
-def test_the_recorded_games_are_still_played_move_for_move(arena, name):
+def test_the_recorded_games_are_still_played_move_for_move(pool, name):
     folder = RunFolder.open(SAVED / name)
     if folder.plan.engine != folder.plan.game.engine:
         pytest.skip("recorded under another engine")
-    played, _ = play_rows(arena, Draft(folder.plan, folder.sources()), range(folder.plan.deals))
+    played, _ = play_rows(pool, Draft(folder.plan, folder.sources()), range(folder.plan.deals))
     stored = open_run(SAVED / name).games
     assert played.select(stored.columns).equals(stored)
 

@@ -17,13 +17,13 @@ DEALS, SEATINGS = 2_000, 2
 
 
 @pytest.fixture(scope="module")
-def played(arena):
-    return rows(arena, "greedy", "random", games=DEALS * SEATINGS)
+def played(pool):
+    return rows(pool, "greedy", "random", games=DEALS * SEATINGS)
 
 
 @pytest.fixture
-def folder(arena):
-    planned = draft(arena, "greedy", "random", games=DEALS * SEATINGS)
+def folder(pool):
+    planned = draft(pool, "greedy", "random", games=DEALS * SEATINGS)
     return RunFolder.create(Path("run"), planned.plan, planned.sources)
 
 
@@ -95,8 +95,8 @@ def test_any_changed_byte_or_cut_is_noticed(folder, played):
 
 
 @pytest.mark.parametrize("change", [{"seed": 1}, {"settings": {"hand": 5}}, {"players": 4}])
-def test_a_file_of_another_run_does_not_count(arena, folder, played, change):
-    write(folder, played, range(50), plan=draft(arena, "greedy", "random", **change).plan)
+def test_a_file_of_another_run_does_not_count(pool, folder, played, change):
+    write(folder, played, range(50), plan=draft(pool, "greedy", "random", **change).plan)
     assert list(inventory(folder).damaged.values()) == ["belongs to another run"]
 
 

@@ -13,15 +13,15 @@ def score_of(name, played):
 
 
 @pytest.mark.parametrize(("row", "column"), WIN_RATES)
-def test_win_rates(arena, row, column):
-    played = rows(arena, f"row={PLAYERS[row]}", PLAYERS[column], games=50_000)
+def test_win_rates(pool, row, column):
+    played = rows(pool, f"row={PLAYERS[row]}", PLAYERS[column], games=50_000)
     tolerance = 0.5 if row == "random" else 1.0
     assert score_of("row", played) == pytest.approx(WIN_RATES[row, column], abs=tolerance)
 
 
 @pytest.mark.parametrize("player", PLAYERS)
-def test_self_play(arena, player):
-    played = rows(arena, PLAYERS[player], games=30_000)
+def test_self_play(pool, player):
+    played = rows(pool, PLAYERS[player], games=30_000)
     assert 100 * played["score0"].mean() == pytest.approx(FIRST_PLAYER[player], abs=1.5)
     assert played["turns"].median() == pytest.approx(MEDIAN_TURNS[player], abs=1)
 
@@ -35,11 +35,11 @@ def test_self_play(arena, player):
         ("jack-hoarding:on_opposing_fours=false", 62),
     ],
 )
-def test_one_idea_each_against_greedy(arena, entrant, expected):
-    played = rows(arena, entrant, "greedy", games=20_000)
+def test_one_idea_each_against_greedy(pool, entrant, expected):
+    played = rows(pool, entrant, "greedy", games=20_000)
     assert score_of(entrant, played) == pytest.approx(expected, abs=1.2)
 
 
-def test_always_blocking_with_a_jack_gives_back_most_of_the_gain(arena):
+def test_always_blocking_with_a_jack_gives_back_most_of_the_gain(pool):
     entrant = "jack-hoarding:always_block=true"
-    assert 51 < score_of(entrant, rows(arena, entrant, "greedy", games=20_000)) < 55
+    assert 51 < score_of(entrant, rows(pool, entrant, "greedy", games=20_000)) < 55

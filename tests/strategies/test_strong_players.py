@@ -31,8 +31,8 @@ def choice(game, player):
     return game.describe(game.choose(player))
 
 
-def score(arena, player, opponent, **options):
-    played = rows(arena, f"judged={player}", against=[opponent], **options)
+def score(pool, player, opponent, **options):
+    played = rows(pool, f"judged={player}", against=[opponent], **options)
     sides = [name.removeprefix("side") for name in played.columns if name[:-1] == "side"]
     own = [played.filter(pl.col(f"side{side}") == "judged")[f"score{side}"] for side in sides]
     return pl.concat(own).mean()
@@ -102,15 +102,15 @@ def test_only_watch_discards_avoids_a_line_whose_gap_is_played_out():
     assert choice(upper, blind) == choice(lower, blind)
 
 
-def test_without_crossings_it_is_weaker(arena):
-    assert score(arena, "expert:crossings=false", "expert", games=3_000) < 0.48
+def test_without_crossings_it_is_weaker(pool):
+    assert score(pool, "expert:crossings=false", "expert", games=3_000) < 0.48
 
 
 @BOTH
 @pytest.mark.parametrize("players", [2, 4, 9])
 def test_hidden_cards_change_no_move(player, players):
     game = Position(players=players)
-    table = game._dealer.table
+    table = game._stepper.table
     while not game.is_over:
         kept = {name: getattr(table, name).copy() for name in ("streams", "memory")}
         chosen = game.choose(player)
@@ -137,22 +137,22 @@ def test_hidden_cards_change_no_move(player, players):
     ],
     ids=lambda options: str(options)[:50],
 )
-def test_random_play_is_beaten_under_other_rules(arena, player, games, options):
-    assert score(arena, player, "random", games=games, **options) > 0.7
+def test_random_play_is_beaten_under_other_rules(pool, player, games, options):
+    assert score(pool, player, "random", games=games, **options) > 0.7
 
 
 @BOTH
-def test_four_sides_give_twice_an_even_share_against_random_play(arena, player):
-    assert score(arena, player, "random", games=200, rules="kids", players=4) > 0.5
+def test_four_sides_give_twice_an_even_share_against_random_play(pool, player):
+    assert score(pool, player, "random", games=200, rules="kids", players=4) > 0.5
 
 
-def test_expert_is_far_above_the_best_published_player(arena):
-    assert score(arena, "expert", YARDSTICK, games=6_000) > 0.58
+def test_expert_is_far_above_the_best_published_player(pool):
+    assert score(pool, "expert", YARDSTICK, games=6_000) > 0.58
 
 
-def test_search_without_playouts_is_expert(arena):
+def test_search_without_playouts_is_expert(pool):
     plain, searching = (
-        rows(arena, f"judged={player}", "greedy", games=100)["turns"]
+        rows(pool, f"judged={player}", "greedy", games=100)["turns"]
         for player in ("expert", "search:playouts=0")
     )
     assert plain.equals(searching)

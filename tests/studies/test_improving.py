@@ -10,28 +10,28 @@ from seqsim import InputError, open_run
 from seqsim.games.rulebook import first_edition, load_rules
 from seqsim.games.spec import game_names
 from seqsim.plugins.finding import bundled
-from seqsim.runs.options import make_setting
+from seqsim.runs.options import make_setup
 from seqsim.studies.check.checkup import check_entrant
 from seqsim.studies.tune.tuner import Tuner
 from tests.support import assert_refused, bot, cli
 
 
-def setting(game="sequence"):
-    return make_setting(load_rules(first_edition(game)), None, None, 0)
+def setup(game="sequence"):
+    return make_setup(load_rules(first_edition(game)), None, None, 0)
 
 
 @pytest.mark.parametrize(
     ("game", "name"), [(game, name) for game in game_names() for name in bundled(game)]
 )
-def test_every_bundled_strategy_passes_the_check(arena, game, name):
-    checkup = check_entrant(arena, setting(game), name, games=20)
+def test_every_bundled_strategy_passes_the_check(pool, game, name):
+    checkup = check_entrant(pool, setup(game), name, games=20)
     assert checkup.passed, checkup
 
 
 @pytest.mark.parametrize("game", game_names())
-def test_a_new_plug_in_beats_random(arena, game):
+def test_a_new_plug_in_beats_random(pool, game):
     assert cli("strategies", "new", "2nd try", "--game", game).code == 0
-    checkup = check_entrant(arena, setting(game), "2nd try.py", games=4000)
+    checkup = check_entrant(pool, setup(game), "2nd try.py", games=4000)
     assert checkup.passed
     assert checkup.score.low > 0.5
 
@@ -95,8 +95,8 @@ def test_match(arguments, verdict, most_games):
     assert result["games"] == len(open_run(result["run"]).games) <= most_games
 
 
-def test_tune_finds_a_gain_that_holds_on_fresh_deals(arena):
-    tuned = Tuner(arena, setting(), "line-value:attack=1,defend=0", ["blocking"], []).tune(50_000)
+def test_tune_finds_a_gain_that_holds_on_fresh_deals(pool):
+    tuned = Tuner(pool, setup(), "line-value:attack=1,defend=0", ["blocking"], []).tune(50_000)
     assert tuned.gain.low > 0.02
     assert tuned.search_games + 2 * tuned.fresh_games <= 50_000
     assert tuned.entrant == "line-value:attack={attack},defend={defend}".format(**tuned.values)
@@ -121,6 +121,6 @@ def test_tune_keeps_to_the_parameters_and_range_given():
         ("line-value", [], 10, "too few"),
     ],
 )
-def test_tune_refuses(arena, entrant, asked, games, words):
+def test_tune_refuses(pool, entrant, asked, games, words):
     with pytest.raises(InputError, match=words):
-        Tuner(arena, setting(), entrant, ["random"], asked).tune(games)
+        Tuner(pool, setup(), entrant, ["random"], asked).tune(games)

@@ -49,9 +49,9 @@ def late(path, misdeed, compiled=False, arguments=SCORER):
         ("input()", False, SCORER, "error", "EOFError"),
     ],
 )
-def test_a_fault_forfeits_that_game_alone(arena, misdeed, compiled, arguments, cause, words):
-    planned = draft(arena, late("bad.py", misdeed, compiled, arguments), "random")
-    played, (fault,) = play_rows(arena, planned.changed(on_error="forfeit"), range(150))
+def test_a_fault_forfeits_that_game_alone(pool, misdeed, compiled, arguments, cause, words):
+    planned = draft(pool, late("bad.py", misdeed, compiled, arguments), "random")
+    played, (fault,) = play_rows(pool, planned.changed(on_error="forfeit"), range(150))
     assert (fault.cause, planned.plan.names[fault.entrant]) == (cause, "bad.py")
     assert re.search(words, fault.detail)
     forfeits = played.filter(pl.col("end") == "forfeit")
@@ -63,9 +63,9 @@ def test_a_fault_forfeits_that_game_alone(arena, misdeed, compiled, arguments, c
         assert (row[f"score{side}"], row[f"score{1 - side}"]) == (0, 1)
 
 
-def test_a_forfeit_is_shared_among_the_other_sides(arena):
-    planned = draft(arena, bot("bad.py", "return 1 / 0"), "greedy", "random", players=3)
-    played, _ = play_rows(arena, planned.changed(on_error="forfeit"), range(1))
+def test_a_forfeit_is_shared_among_the_other_sides(pool):
+    planned = draft(pool, bot("bad.py", "return 1 / 0"), "greedy", "random", players=3)
+    played, _ = play_rows(pool, planned.changed(on_error="forfeit"), range(1))
     for row in played.to_dicts():
         expected = [0 if row[f"side{side}"] == "bad.py" else 0.5 for side in range(3)]
         assert [row[f"score{side}"] for side in range(3)] == expected

@@ -23,20 +23,20 @@ def test_any_worker_count_and_entrant_order():
     assert (one.path / "run.json").read_text() == (three.path / "run.json").read_text()
 
 
-def test_labels_other_entrants_and_length_change_no_game(arena):
+def test_labels_other_entrants_and_length_change_no_game(pool):
     def traces(played, first, second):
         seated = played.filter(pl.col("side0") == first, pl.col("side1") == second)
         return seated["trace"][:20].to_list()
 
-    plain = traces(rows(arena, "greedy", "random", games=40), "greedy", "random")
-    crowded = rows(arena, "z=greedy", "a=random", "blocking", games=90)
+    plain = traces(rows(pool, "greedy", "random", games=40), "greedy", "random")
+    crowded = rows(pool, "z=greedy", "a=random", "blocking", games=90)
     assert traces(crowded, "z", "a") == plain
-    assert traces(rows(arena, "greedy", "random", games=40, seed=1), "greedy", "random") != plain
+    assert traces(rows(pool, "greedy", "random", games=40, seed=1), "greedy", "random") != plain
 
 
-def test_a_deal_is_the_same_shuffle_in_every_seating(arena):
-    planned = draft(arena, "greedy", "random:slip.forget_draw=0.1", "blocking")
-    games = arena.record(planned, range(12))
+def test_a_deal_is_the_same_shuffle_in_every_seating(pool):
+    planned = draft(pool, "greedy", "random:slip.forget_draw=0.1", "blocking")
+    games = pool.record(planned, range(12))
     hands = [game["hands"] for game in games]
     assert hands[:6] == [hands[0]] * 6 != hands[6:]
     draws = [[event["draw"] for event in game["events"] if "draw" in event] for game in games]

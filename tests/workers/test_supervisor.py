@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from seqsim.engine import heartbeat as slots
+from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY
 from seqsim.workers import supervisor as worker_module
 from seqsim.workers.logs import RunLog
-from seqsim.workers.messages import Chunk, MishapError
+from seqsim.workers.messages import Chunk, WorkerFailedError
 from seqsim.workers.process import STRATEGY_COMPILING
 from seqsim.workers.supervisor import Worker
 from tests.support import draft
@@ -34,34 +34,34 @@ os._exit(3)
 """
 
 
-def mishap_of(arena, body):
+def failure_of(pool, body):
     Path("bad.py").write_text(HEAD + textwrap.indent(body.strip(), "    "))
-    planned = draft(arena, "bad.py")
+    planned = draft(pool, "bad.py")
     worker = Worker(RunLog())
     try:
-        with pytest.raises(MishapError) as mishap:
+        with pytest.raises(WorkerFailedError) as failure:
             worker.play(planned.changed(time_limit=PATIENCE).job(), Chunk(range(1)))
     finally:
         worker.close()
-    return mishap.value.fault
+    return failure.value.fault
 
 
-def test_a_hang_that_holds_the_interpreter_in_its_own_numba_is_caught(arena, monkeypatch):
+def test_a_hang_that_holds_the_interpreter_in_its_own_numba_is_caught(pool, monkeypatch):
     monkeypatch.setitem(worker_module.LEAST_TIME_TO_COMPILE, STRATEGY_COMPILING, 0.3)
     monkeypatch.setattr(worker_module, "_LEAST_TIME_TO_LOAD", PATIENCE)
     monkeypatch.setattr(worker_module, "_MOVES_WORTH_OF_LOADING", 0)
-    fault = mishap_of(arena, STUCK_IN_COMPILER)
+    fault = failure_of(pool, STUCK_IN_COMPILER)
     assert (fault.cause, fault.game) == ("hang", 0)
     assert "compiled past the time limit of 0.3 s" in fault.detail
 
 
 def test_waiting_for_a_core_is_not_counted():
     def overrun(seconds_queued):
-        beacon = [0] * slots.SLOTS
-        beacon[slots.LOADING] = slots.NOBODY
+        heartbeat = [0] * HEARTBEAT_FIELDS
+        heartbeat[LOADING] = NOBODY
         looks = iter(range(20))
         process = SimpleNamespace(
-            beacon=beacon,
+            heartbeat=heartbeat,
             has_answer=lambda _: time.sleep(0.01) or next(looks) == 19,
             seconds_queued=seconds_queued,
         )
@@ -71,9 +71,9 @@ def test_waiting_for_a_core_is_not_counted():
     assert overrun(time.monotonic) is None
 
 
-def test_a_crashed_strategy_leaves_no_process_and_no_temporary_file(arena, tmp_path):
+def test_a_crashed_strategy_leaves_no_process_and_no_temporary_file(pool, tmp_path):
     note = tmp_path / "note.json"
-    assert mishap_of(arena, LITTERS_THEN_CRASHES.format(str(note))).cause == "crash"
+    assert failure_of(pool, LITTERS_THEN_CRASHES.format(str(note))).cause == "crash"
     child, folder = json.loads(note.read_text())
     assert not Path(folder).exists()
     until(lambda: not is_running(child))

@@ -25,8 +25,8 @@ GAMES = 600
 
 
 @pytest.fixture(scope="module")
-def unbroken(arena, tmp_path_factory):
-    return rows(arena, *paced_field(tmp_path_factory.mktemp("unbroken") / "paced"), games=GAMES)
+def unbroken(pool, tmp_path_factory):
+    return rows(pool, *paced_field(tmp_path_factory.mktemp("unbroken") / "paced"), games=GAMES)
 
 
 @pytest.fixture
@@ -36,10 +36,10 @@ def pulse(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def finished(arena, tmp_path_factory):
-    planned = draft(arena, "greedy", "random", games=200)
+def finished(pool, tmp_path_factory):
+    planned = draft(pool, "greedy", "random", games=200)
     path = tmp_path_factory.mktemp("finished")
-    return finish(arena, RunFolder.create(path, planned.plan, planned.sources)).path
+    return finish(pool, RunFolder.create(path, planned.plan, planned.sources)).path
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def assert_part_of(unbroken, run):
     return len(part)
 
 
-def test_a_run_that_is_stopped_in_every_way_ends_with_the_same_rows(arena, unbroken, pulse):
+def test_a_run_that_is_stopped_in_every_way_ends_with_the_same_rows(pool, unbroken, pulse):
     moments = random.Random(6)
     with tournament(workers=2) as first:
         until_played(pulse, moments.randrange(150, 250))
@@ -108,7 +108,7 @@ def test_a_run_that_is_stopped_in_every_way_ends_with_the_same_rows(arena, unbro
         assert third.ending()[0] == -signal.SIGKILL
     assert after_ctrl_c < after_terminate < assert_part_of(unbroken, "moved")
 
-    play_missing(arena, reopen(arena, Path("moved"), None))
+    play_missing(pool, reopen(pool, Path("moved"), None))
     assert_frame_equal(stored("moved"), unbroken)
 
 
@@ -145,7 +145,7 @@ def test_an_unwritable_cache_is_replaced_and_ctrl_c_does_not_wait_for_the_compil
     assert not Path("run").exists()
 
 
-def test_a_full_disk_keeps_whole_files_and_says_how_to_go_on(arena, run):
+def test_a_full_disk_keeps_whole_files_and_says_how_to_go_on(pool, run):
     before = {path: path.read_bytes() for path in files_of(run)}
     more = ("resume", run, "--games", "20k", "--workers", 1)
     with seqsim(*more, preexec_fn=file_size_limit(20_000)) as running:
@@ -156,8 +156,8 @@ def test_a_full_disk_keeps_whole_files_and_says_how_to_go_on(arena, run):
     assert not (run / "standings.csv").exists()
     assert not list(run.rglob("*.partial"))
 
-    play_missing(arena, reopen(arena, run, None))
-    assert_frame_equal(stored(run), rows(arena, "greedy", "random", games=20_000))
+    play_missing(pool, reopen(pool, run, None))
+    assert_frame_equal(stored(run), rows(pool, "greedy", "random", games=20_000))
     assert all(path.read_bytes() == content for path, content in before.items())
 
 
@@ -175,7 +175,8 @@ def test_a_strategy_plays_although_there_is_no_room_to_cache_it(run):
     Path("new.py").write_text(never_seen)
     script = (
         "from tests.support import rows; from seqsim.workers.pool import *\n"
-        "with Arena(Conditions(workers=1), Progress()) as arena: print(len(rows(arena, 'new.py')))"
+        "with WorkerPool(Conditions(workers=1), Progress()) as pool:"
+        " print(len(rows(pool, 'new.py')))"
     )
     project = {"PYTHONPATH": Path(__file__).parents[2]}
     limit = file_size_limit(4_000)

@@ -53,7 +53,7 @@ def command(
     """Rank the best moves in a position of Sequence."""
     from seqsim.cli.interactive.setup import explaining_the_wait, read_colour, sequence_rules
     from seqsim.games.sequence.position.setup import arrange
-    from seqsim.games.sequence.stepper import SequenceDealer
+    from seqsim.games.sequence.stepper import SequenceStepper
     from seqsim.runs.options import parse_count
     from seqsim.studies.advise.adviser import Adviser
     from seqsim.studies.advise.typed_position import TypedPosition, read_position
@@ -67,17 +67,17 @@ def command(
     chips = mine, theirs, third
     own = None if colour is None else read_colour(colour)
     typed = TypedPosition(hand, chips, locked, discards, position, own)
-    scene, players = read_position(typed, game_rules, players, sides)
-    setting = options.read_setting(game_rules, players, len(scene.colours), seed)
+    spec, players = read_position(typed, game_rules, players, sides)
+    setup = options.read_setup(game_rules, players, len(spec.colours), seed)
     with explaining_the_wait():
-        dealer = SequenceDealer(game_rules, setting.players, setting.sides, setting.seed)
-        arrange(dealer, scene)
-        advice = Adviser(dealer, scene.colours).advise(budget, top)
+        stepper = SequenceStepper(game_rules, setup.players, setup.sides, setup.seed)
+        arrange(stepper, spec)
+        advice = Adviser(stepper, spec.colours).advise(budget, top)
     for notice in game_rules.notices():
         typer.echo(notice, err=True)
-    if len(scene.hand) < dealer.layout.hand:
+    if len(spec.hand) < stepper.layout.hand:
         typer.echo(
-            f"The chances are for a hand that stays at {len(scene.hand)} of {dealer.layout.hand} "
+            f"The chances are for a hand that stays at {len(spec.hand)} of {stepper.layout.hand} "
             "cards all game. If you hold more, give them all.",
             err=True,
         )
@@ -88,7 +88,7 @@ def command(
     from seqsim.cli.interactive.screen import position_with_advice
 
     screen = console()
-    screen.print(setting.describe(), soft_wrap=True)
-    table = position_with_advice(dealer, scene.colours, advice, screen.width)
+    screen.print(setup.describe(), soft_wrap=True)
+    table = position_with_advice(stepper, spec.colours, advice, screen.width)
     for part in (*table, *full_advice(advice)):
         screen.print(part)

@@ -9,7 +9,7 @@ from seqsim.cli.output import console, print_json, with_bounds
 
 if TYPE_CHECKING:
     from seqsim.studies.check.checkup import Checkup
-    from seqsim.workers.pool import Arena
+    from seqsim.workers.pool import WorkerPool
 
 _DOES_NOT_REPEAT = (
     "It does not repeat: the same deals gave other games the second time. Look for a module "
@@ -31,10 +31,10 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Test that entrants load, play legally and repeat, and measure them against random."""
-    from seqsim.runs.options import Conditions, make_setting, parse_count
+    from seqsim.runs.options import Conditions, make_setup, parse_count
     from seqsim.studies.check.checkup import check_entrant
     from seqsim.tournament.progress import Progress
-    from seqsim.workers.pool import Arena
+    from seqsim.workers.pool import WorkerPool
 
     count, number = None if games is None else parse_count(games), options.read_seed(seed)
     changes = [
@@ -42,12 +42,12 @@ def check(
         *(f"--set={each}" for each in settings or []),
     ]
     findings = []
-    with Arena(Conditions(workers=1, time_limit=time_limit), Progress()) as arena:
-        editions = [rules or _own_edition(arena, typed) for typed in entrants]
+    with WorkerPool(Conditions(workers=1, time_limit=time_limit), Progress()) as pool:
+        editions = [rules or _own_edition(pool, typed) for typed in entrants]
         tables = [options.read_rules(edition, board, settings) for edition in editions]
         _check_found(entrants, [table.game for table in tables])
         for typed, edition, table in zip(entrants, editions, tables, strict=True):
-            checkup = check_entrant(arena, make_setting(table, None, None, number), typed, count)
+            checkup = check_entrant(pool, make_setup(table, None, None, number), typed, count)
             findings.append(_finding(checkup, typed, ["--rules", edition, *changes], time_limit))
             if not as_json:
                 _print_finding(findings[-1], checkup)
@@ -60,7 +60,7 @@ def check(
         raise typer.Exit(1)
 
 
-def _own_edition(arena: "Arena", typed: str) -> str:
+def _own_edition(pool: "WorkerPool", typed: str) -> str:
     from seqsim.games.rulebook import DEFAULT_EDITION, first_edition, load_rules
     from seqsim.plugins.definition import LoadError
     from seqsim.plugins.entrant_text import parse_entrant
@@ -68,7 +68,7 @@ def _own_edition(arena: "Arena", typed: str) -> str:
 
     try:
         source = find_source(parse_entrant(typed), load_rules().game)
-        game = arena.define(source).game
+        game = pool.define(source).game
     except LoadError:
         return DEFAULT_EDITION
     return first_edition(game)
@@ -90,7 +90,7 @@ def _finding(checkup: "Checkup", typed: str, rules: list[Any], time_limit: float
     if checkup.repeats is False:
         problems.append(_DOES_NOT_REPEAT)
     if failure := checkup.failure:
-        table = failure.setting
+        table = failure.setup
         again = command(
             *("tournament", typed, "--against", failure.opponent, *rules),
             *("--players", table.players, "--sides", table.sides, "--seed", table.seed),

@@ -43,24 +43,24 @@ def command(
     from seqsim.studies.match.playing import FIRST_LOOK, check_margin, play_match
     from seqsim.tournament.progress import Progress
     from seqsim.tournament.running import resumable
-    from seqsim.workers.pool import Arena
+    from seqsim.workers.pool import WorkerPool
 
-    setting = options.read_setting(options.read_rules(rules, board, settings), players, sides, seed)
+    setup = options.read_setup(options.read_rules(rules, board, settings), players, sides, seed)
     check_margin(margin)
     check_unused(out)
     b = renamed_apart(b, a)
     first, second = parse_entrant(a).name, parse_entrant(b).name
-    with Arena(Conditions(workers, cluster, on_error, time_limit), Progress()) as arena:
-        draft = arena.draft(setting, [a, b], [], parse_count(games))
+    with WorkerPool(Conditions(workers, cluster, on_error, time_limit), Progress()) as pool:
+        draft = pool.draft(setup, [a, b], [], parse_count(games))
         opening = draft.changed(deals=min(FIRST_LOOK, draft.plan.deals))
-        with new_folder(out, "match") as path, resumable(arena, path):
+        with new_folder(out, "match") as path, resumable(pool, path):
             folder = RunFolder.create(path, opening.plan, opening.sources)
-            result = play_match(arena, folder, first, draft.plan.deals, margin)
-            finish(arena, folder)
+            result = play_match(pool, folder, first, draft.plan.deals, margin)
+            finish(pool, folder)
     if as_json:
         outcome = {"verdict": result.verdict, "games": result.games}
         score = with_bounds("score", result.score)
-        print_json({"run": str(path), "seed": setting.seed, **outcome, **score})
+        print_json({"run": str(path), "seed": setup.seed, **outcome, **score})
     else:
         _print_result(result, first, second, margin)
         console().print(f"The games are in {path}", soft_wrap=True)

@@ -42,8 +42,8 @@ def command(
     chosen = None if colour is None else read_colour(colour)
     if players is None:
         players = players_for(entrants or [], game_rules, sides)
-    setting = options.read_setting(game_rules, players, sides, seed)
-    others, screen = entrants_by_place(entrants or [], setting), console()
+    setup = options.read_setup(game_rules, players, sides, seed)
+    others, screen = entrants_by_place(entrants or [], setup), console()
     with explaining_the_wait():
         if chosen := chosen or ask_colour(screen):
-            Conversation(Sitting(setting, game_rules, others, chosen), screen).run()
+            Conversation(Sitting(setup, game_rules, others, chosen), screen).run()

@@ -28,15 +28,15 @@ def command(
     from seqsim.runs.options import Conditions
     from seqsim.tournament.progress import Progress
     from seqsim.tournament.replaying import parse_game_ids, replay
-    from seqsim.workers.pool import Arena
+    from seqsim.workers.pool import WorkerPool
 
     folder = RunFolder.open(run)
     plan, screen = folder.plan, console()
     ids = parse_game_ids(games, plan.games)
     limit = plan.time_limit if time_limit is None else time_limit
-    with Arena(Conditions(workers=1, time_limit=limit), Progress()) as arena:
-        arena.log.on_printed = arena.progress.say
-        for transcript in replay(arena, folder, ids):
+    with WorkerPool(Conditions(workers=1, time_limit=limit), Progress()) as pool:
+        pool.log.on_printed = pool.progress.say
+        for transcript in replay(pool, folder, ids):
             if as_json:
                 print_json(transcript)
                 continue

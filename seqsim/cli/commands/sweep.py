@@ -47,12 +47,12 @@ def command(
     from seqsim.runs.options import Conditions, parse_count
     from seqsim.studies.sweep.planning import GameOptions
     from seqsim.tournament.progress import Progress
-    from seqsim.workers.pool import Arena
+    from seqsim.workers.pool import WorkerPool
 
     if len(vary) > 1:
         raise InputError("A sweep varies one key. Give --vary once, and fix others with --set.")
     count, changes = parse_count(games), parse_settings(settings or [])
     fixed = GameOptions(options.read_seed(seed), players, sides, rules, board, changes)
-    with Arena(Conditions(workers, cluster, on_error, time_limit), Progress()) as arena:
-        study = play_sweep(arena, vary[0], fixed, count, entrants or (), against or (), out)
+    with WorkerPool(Conditions(workers, cluster, on_error, time_limit), Progress()) as pool:
+        study = play_sweep(pool, vary[0], fixed, count, entrants or (), against or (), out)
     print_study(study, as_json)

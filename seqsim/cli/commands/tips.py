@@ -30,10 +30,10 @@ def command(
     from seqsim.api.studies import play_tips
     from seqsim.runs.options import Conditions, parse_count
     from seqsim.tournament.progress import Progress
-    from seqsim.workers.pool import Arena
+    from seqsim.workers.pool import WorkerPool
 
     count = parse_count(games)
-    setting = options.read_setting(options.read_rules(rules, board, settings), players, sides, seed)
-    with Arena(Conditions(workers, cluster, on_error, time_limit), Progress()) as arena:
-        study = play_tips(arena, setting, count, out)
+    setup = options.read_setup(options.read_rules(rules, board, settings), players, sides, seed)
+    with WorkerPool(Conditions(workers, cluster, on_error, time_limit), Progress()) as pool:
+        study = play_tips(pool, setup, count, out)
     print_study(study, as_json)

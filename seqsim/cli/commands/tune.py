@@ -50,18 +50,18 @@ def command(
     from seqsim.runs.options import Conditions, parse_count
     from seqsim.studies.tune.tuner import Tuner
     from seqsim.tournament.progress import Progress
-    from seqsim.workers.pool import Arena
+    from seqsim.workers.pool import WorkerPool
 
-    setting = options.read_setting(options.read_rules(rules, board, settings), players, sides, seed)
+    setup = options.read_setup(options.read_rules(rules, board, settings), players, sides, seed)
     most_games, opponents = parse_count(games), against or ["greedy"]
-    with Arena(Conditions(workers, cluster, on_error, time_limit), Progress()) as arena:
-        tuned = Tuner(arena, setting, entrant, opponents, params or []).tune(most_games)
+    with WorkerPool(Conditions(workers, cluster, on_error, time_limit), Progress()) as pool:
+        tuned = Tuner(pool, setup, entrant, opponents, params or []).tune(most_games)
     if not as_json:
         _print_tuned(tuned, opponents)
         return
     print_json(
         {
-            "seed": setting.seed,
+            "seed": setup.seed,
             "entrant": tuned.entrant,
             "parameters": {name: float(value) for name, value in tuned.values.items()},
             **with_bounds("gain", tuned.gain),

@@ -31,19 +31,19 @@ def command(
     from seqsim.runs.options import Conditions, parse_count
     from seqsim.tournament.progress import Progress
 
-    setting = options.read_setting(options.read_rules(rules, board, settings), players, sides, seed)
+    setup = options.read_setup(options.read_rules(rules, board, settings), players, sides, seed)
     count, conditions = parse_count(games), Conditions(workers)
     check_unused(out)
 
     from seqsim.studies.verify.output import print_page, verification_page, write_verification
     from seqsim.studies.verify.verification import verify
 
-    verification = verify(setting, count, conditions.workers, Progress())
+    verification = verify(setup, count, conditions.workers, Progress())
     page = verification_page(verification)
     with new_folder(out, "verify") as folder:
         write_verification(verification, page, folder)
     if as_json:
-        print_json({"folder": str(folder), "seed": setting.seed, **verification.summary()})
+        print_json({"folder": str(folder), "seed": setup.seed, **verification.summary()})
     else:
         screen = console()
         print_page(screen, page)

@@ -88,8 +88,8 @@ class Conversation:
     """A terminal is redrawn for each question; a pipe gets the table once for each move."""
 
     def __init__(self, sitting: Sitting, console: Console) -> None:
-        self._sitting, self._dealer, self._console = sitting, sitting.dealer, console
-        self._reader = MoveReader(sitting.dealer)
+        self._sitting, self._stepper, self._console = sitting, sitting.stepper, console
+        self._reader = MoveReader(sitting.stepper)
         self._message = self._opening()
         self._choices: list[Move] = []  # The moves of a card whose space is still to be named.
         self._has_declined = False
@@ -114,7 +114,7 @@ class Conversation:
 
     @cached_property
     def _adviser(self) -> Adviser:
-        return Adviser(self._dealer, self._sitting.colours)
+        return Adviser(self._stepper, self._sitting.colours)
 
     def _show(self) -> None:
         console = self._console
@@ -132,8 +132,8 @@ class Conversation:
 
     def _open_cells(self) -> list[int]:
         """Where the chosen card can go, or else the hand. A Jack would mark the whole board."""
-        power = self._dealer.layout.power
-        moves = self._choices or self._dealer.legal_moves()
+        power = self._stepper.layout.power
+        moves = self._choices or self._stepper.legal_moves()
         return [move.cell for move in moves if move.card == NONE or power[move.card] == ORDINARY]
 
     def _offer(self) -> Move | None:
@@ -141,7 +141,7 @@ class Conversation:
         return exchanges[0] if exchanges else None
 
     def _face(self, move: Move) -> str:
-        return "your claim" if move.card == NONE else card_face(self._dealer.cards[move.card])
+        return "your claim" if move.card == NONE else card_face(self._stepper.cards[move.card])
 
     def _question(self) -> str:
         if offer := self._offer():
@@ -187,7 +187,7 @@ class Conversation:
         return hint(self._adviser.advise(HINT_GAMES, _HINTS))
 
     def _help(self) -> list[str]:
-        rules, layout = self._dealer.rules, self._dealer.layout
+        rules, layout = self._stepper.rules, self._stepper.layout
         facts = {
             "wild": listed(map(card_face, rules.wild)) or "Wild cards",
             "remove": listed(map(card_face, rules.remove)) or "others",
@@ -205,8 +205,8 @@ class Conversation:
             dealer = sitting.name_of(cut.seat_of(cut.dealer))
             deals = f"You cut {own}; {dealer} cuts the lowest, {lowest}, and deals"
         starts = f"{sitting.name_of(0)} starts" if sitting.seat else "you start"
-        company = f"{self._company()}. Seed {sitting.setting.seed}. Type help for help."
-        return [f"{deals}, so {starts}.", company, *self._dealer.rules.notices()]
+        company = f"{self._company()}. Seed {sitting.setup.seed}. Type help for help."
+        return [f"{deals}, so {starts}.", company, *self._stepper.rules.notices()]
 
     def _company(self) -> str:
         entrants = self._sitting.entrants
@@ -217,14 +217,14 @@ class Conversation:
         return "From your left: " + listed(map("{} ({})".format, names, seats))
 
     def _ending(self) -> str:
-        sitting, result = self._sitting, self._dealer.result()
+        sitting, result = self._sitting, self._stepper.result()
         turns = counted(result["turns"], "turn")
         if result["winner"] is None:
             return f"A draw: nobody has won after {turns}."
         if result["winner"] == sitting.side:
-            is_team = sitting.setting.players > sitting.setting.sides
+            is_team = sitting.setup.players > sitting.setup.sides
             return f"{'Your team wins' if is_team else 'You win'} after {turns}!"
         return f"{sitting.colours[result['winner']].title()} wins after {turns}."
 
     def _same_deal(self) -> str:
-        return f"For this deal again: --seed {self._sitting.setting.seed}"
+        return f"For this deal again: --seed {self._sitting.setup.seed}"

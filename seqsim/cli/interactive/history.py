@@ -31,7 +31,7 @@ _SAID_OF_YOU = {
 
 def latest_turns(sitting: Sitting, width: int, room: int) -> list[Text]:
     """At most `room` lines: one for each turn of the last round, or else two brief columns."""
-    players = sitting.setting.players
+    players = sitting.setup.players
     if room < 1:
         return []
     if min(players, len(sitting.turns)) <= room or width < 2 * _COLUMN_WIDTH:
@@ -52,7 +52,7 @@ def _cut(line: Text, width: int, pad: bool = False) -> Text:
 
 
 def _line(sitting: Sitting, turn: Turn, is_brief: bool) -> Text:
-    colour = sitting.colours[turn.seat % sitting.setting.sides]
+    colour = sitting.colours[turn.seat % sitting.setup.sides]
     name = Text.assemble((sitting.name_of(turn.seat), f"bold {colour}"))
     if is_brief:
         return name + ": " + ", ".join(map(_briefly, turn.events))

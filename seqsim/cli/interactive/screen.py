@@ -13,7 +13,7 @@ from seqsim.games.display.board_picture import BoardPicture, Cell, colour_name
 from seqsim.games.sequence.drawing import LAST_MOVE
 from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.report.formats import printable
 from seqsim.rules.cards import card_face
 from seqsim.rules.cells import cell_name
@@ -30,10 +30,10 @@ def game_screen(
     console: Console, sitting: Sitting, message: Sequence[str], open_cells: Sequence[int]
 ) -> list[RenderableType]:
     """The score, the board, the latest turns, the hand and a message, leaving a line to type on."""
-    dealer, width = sitting.dealer, console.width
-    marks = {divmod(cell, dealer.layout.width): PLAYABLE for cell in open_cells}
-    board = _board(dealer, sitting.colours, marks | _latest_marks(sitting))
-    hand = list(_hand_lines(dealer, sitting.seat, width))
+    stepper, width = sitting.stepper, console.width
+    marks = {divmod(cell, stepper.layout.width): PLAYABLE for cell in open_cells}
+    board = _board(stepper, sitting.colours, marks | _latest_marks(sitting))
+    hand = list(_hand_lines(stepper, sitting.seat, width))
     words = [line for text in message for line in Text(_safe(text)).wrap(console, width)]
     height = console.height if console.is_terminal else _PIPED_HEIGHT
     fixed = len(board.faces) + len(("score", "column letters", "prompt"))
@@ -42,15 +42,15 @@ def game_screen(
     sections: list[list[Text]] = [lines for lines in (turns, hand, words) if lines]
     gap = [Text()] if room - len(turns) >= len(sections) else []
     below = [line for lines in sections for line in (*gap, *lines)]
-    return [_score(dealer, sitting.colours, sitting.side, width), board, *below]
+    return [_score(stepper, sitting.colours, sitting.side, width), board, *below]
 
 
 def position_with_advice(
-    dealer: SequenceDealer, colours: Sequence[str], advice: Advice, width: int
+    stepper: SequenceStepper, colours: Sequence[str], advice: Advice, width: int
 ) -> Iterator[RenderableType]:
     """The position as it was understood, with the best move marked."""
-    yield _score(dealer, colours, dealer.table.side, width)
-    yield _board(dealer, colours, {move.cell: PLAYABLE for move in advice.moves[:1] if move.cell})
+    yield _score(stepper, colours, stepper.table.side, width)
+    yield _board(stepper, colours, {move.cell: PLAYABLE for move in advice.moves[:1] if move.cell})
     yield Text()
 
 
@@ -59,15 +59,15 @@ def _safe(text: str) -> str:
 
 
 def _board(
-    dealer: SequenceDealer, colours: Sequence[str], marks: Mapping[Cell, str]
+    stepper: SequenceStepper, colours: Sequence[str], marks: Mapping[Cell, str]
 ) -> BoardPicture:
-    width = dealer.layout.width
-    owners = {cell: int(dealer.table.owner[cell]) for cell in range(dealer.layout.cells)}
+    width = stepper.layout.width
+    owners = {cell: int(stepper.table.owner[cell]) for cell in range(stepper.layout.cells)}
     chips = {cell: colours[side] for cell, side in owners.items() if side >= 0}
     return BoardPicture(
-        dealer.rules.faces(),
+        stepper.rules.faces(),
         {divmod(cell, width): colour for cell, colour in chips.items()},
-        frozenset(divmod(cell, width) for cell in chips if is_locked(dealer.view, cell)),
+        frozenset(divmod(cell, width) for cell in chips if is_locked(stepper.view, cell)),
         marks,
     )
 
@@ -80,23 +80,23 @@ def _latest_marks(sitting: Sitting) -> dict[Cell, str]:
     return {(event["cell"][0], event["cell"][1]): LAST_MOVE for event in latest}
 
 
-def _score(dealer: SequenceDealer, colours: Sequence[str], side: int, width: int) -> Text:
+def _score(stepper: SequenceStepper, colours: Sequence[str], side: int, width: int) -> Text:
     made = Text(", ").join(
-        Text.assemble(colour_name(colour), f" {dealer.table.sequences[each]}")
+        Text.assemble(colour_name(colour), f" {stepper.table.sequences[each]}")
         for each, colour in enumerate(colours)
     )
-    goal = f". First to {dealer.layout.goal} wins."
+    goal = f". First to {stepper.layout.goal} wins."
     score = Text.assemble("You are ", colour_name(colours[side]), ". Sequences: ", made, goal)
     score.truncate(width, overflow="ellipsis")
     return score
 
 
-def _hand_lines(dealer: SequenceDealer, seat: int, width: int) -> Iterator[Text]:
+def _hand_lines(stepper: SequenceStepper, seat: int, width: int) -> Iterator[Text]:
     """Each card with its empty spaces, never split between two lines."""
     line = Text("Hand:")
     indent = len(line)
-    for name in dealer.hand_of(seat):
-        use = _use_of(dealer, dealer.cards.index(name))
+    for name in stepper.hand_of(seat):
+        use = _use_of(stepper, stepper.cards.index(name))
         entry = Text.assemble(_BETWEEN_CARDS, (card_face(name), "bold"), f" {use}")
         if line.cell_len + entry.cell_len > width:
             yield line
@@ -105,14 +105,14 @@ def _hand_lines(dealer: SequenceDealer, seat: int, width: int) -> Iterator[Text]
     yield line
 
 
-def _use_of(dealer: SequenceDealer, card: int) -> str:
-    layout = dealer.layout
+def _use_of(stepper: SequenceStepper, card: int) -> str:
+    layout = stepper.layout
     if layout.power[card] != ORDINARY:
         return _JACK_USES[layout.power[card]]
     spaces = [
         cell_name(*divmod(cell, layout.width))
         for cell in range(layout.cells)
-        if layout.card_at[cell] == card and dealer.table.owner[cell] == EMPTY
+        if layout.card_at[cell] == card and stepper.table.owner[cell] == EMPTY
     ]
     if len(spaces) > _MOST_SPACES_NAMED:
         return f"{len(spaces)} spaces"

@@ -14,11 +14,11 @@ from seqsim.games.sequence.columns import KEEP_DEAD
 from seqsim.games.sequence.cut import cut_for_deal
 from seqsim.games.sequence.play.state import Move
 from seqsim.games.sequence.rules import SequenceRules
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plugins.entrant_text import parse_entrant
 from seqsim.plugins.in_process import load_player
-from seqsim.plugins.player import FoulError
-from seqsim.runs.options import Setting
+from seqsim.plugins.player import StrategyFailedError
+from seqsim.runs.options import TableSetup
 from seqsim.wording import counted
 
 DEFAULT_ENTRANT = "expert"
@@ -39,12 +39,12 @@ def players_for(entrants: Sequence[str], rules: SequenceRules, sides: int | None
     return players if len(entrants) > 1 and fits else None
 
 
-def entrants_by_place(entrants: Sequence[str], setting: Setting) -> list[str]:
+def entrants_by_place(entrants: Sequence[str], setup: TableSetup) -> list[str]:
     """An entrant for each other seat, starting on the person's left."""
-    others = setting.players - 1
+    others = setup.players - 1
     if len(entrants) not in (0, 1, others):
         raise InputError(
-            f"A table of {setting.players} has {counted(others, 'seat')} besides yours, not "
+            f"A table of {setup.players} has {counted(others, 'seat')} besides yours, not "
             f"{len(entrants)}. Name one entrant for all or one for each, or change --players."
         )
     return list(entrants) if len(entrants) == others else [*entrants, DEFAULT_ENTRANT][:1] * others
@@ -62,78 +62,78 @@ class Sitting:
     """The game is dealt when this is made. `turns` never holds another seat's draw."""
 
     def __init__(
-        self, setting: Setting, rules: SequenceRules, others: Sequence[str], colour: str
+        self, setup: TableSetup, rules: SequenceRules, others: Sequence[str], colour: str
     ) -> None:
-        self.setting, self.cut = setting, cut_for_deal(setting.players, setting.seed)
+        self.setup, self.cut = setup, cut_for_deal(setup.players, setup.seed)
         self.seat = self.cut.seat_of(0)
-        self.side = self.seat % setting.sides
-        self.colours = _colours_by_side(colour, self.side, setting.sides)
+        self.side = self.seat % setup.sides
+        self.colours = _colours_by_side(colour, self.side, setup.sides)
         typed = {self.cut.seat_of(place): entrant for place, entrant in enumerate(others, 1)}
         loaded = {entrant: load_player(entrant, rules.game) for entrant in dict.fromkeys(others)}
         self._players = {seat: loaded[entrant] for seat, entrant in typed.items()}
         self.entrants = {seat: parse_entrant(entrant).name for seat, entrant in typed.items()}
         self.turns: list[Turn] = []
-        self.dealer = SequenceDealer(rules, setting.players, setting.sides, setting.seed)
+        self.stepper = SequenceStepper(rules, setup.players, setup.sides, setup.seed)
         self._deal()
 
     @property
     def is_over(self) -> bool:
         """Whether the game has ended."""
-        return bool(self.dealer.table.end != PLAYING)
+        return bool(self.stepper.table.end != PLAYING)
 
     def name_of(self, seat: int) -> str:
         """'you', 'green', or 'green 2' in a team."""
         if seat == self.seat:
             return "you"
-        number, side = divmod(seat, self.setting.sides)
-        is_team = self.setting.players > self.setting.sides
+        number, side = divmod(seat, self.setup.sides)
+        is_team = self.setup.players > self.setup.sides
         return f"{self.colours[side]} {number + 1}" if is_team else self.colours[side]
 
     def play(self, move: Move) -> None:
         """Makes a legal move for the person."""
-        code = self.dealer.code_of(move)
+        code = self.stepper.code_of(move)
         assert code is not None
         self._step(code)
 
     def play_others(self) -> None:
         """Plays on until the person has a choice, or the game is over."""
-        table = self.dealer.table
+        table = self.stepper.table
         while not self.is_over and (table.forced or table.seat != self.seat):
             try:
-                self._step(table.forced or self._players[table.seat].choose(self.dealer))
-            except FoulError as foul:
+                self._step(table.forced or self._players[table.seat].choose(self.stepper))
+            except StrategyFailedError as failure:
                 entrant = self.entrants[table.seat]
-                raise RunError(f"{entrant} gave no move: {foul.detail}") from None
+                raise RunError(f"{entrant} gave no move: {failure.detail}") from None
 
     def _deal(self) -> None:
-        dealer, seed = self.dealer, self.setting.seed
+        stepper, seed = self.stepper, self.setup.seed
         random.seed(generator_seed(seed, _DEAL))
         np.random.seed(generator_seed(seed, _DEAL))
         if any(player.needs_seeding for player in self._players.values()):
             seed_generators(seed, _DEAL)
-        dealer.shuffle(_DEAL)
-        dealer.entries.deal(dealer.table)
+        stepper.shuffle(_DEAL)
+        stepper.entries.deal(stepper.table)
         self._hand_side_to(0)
-        dealer.entries.start(dealer.table)
+        stepper.entries.start(stepper.table)
         self._take_news()
 
     def _hand_side_to(self, seat: int) -> None:
         """The engine keeps habits by side, but here teammates differ."""
-        side = seat % self.setting.sides
+        side = seat % self.setup.sides
         if seat == self.seat:
-            self.dealer.table.habits[side, :] = 0
-            self.dealer.table.habits[side, KEEP_DEAD] = True
+            self.stepper.table.habits[side, :] = 0
+            self.stepper.table.habits[side, KEEP_DEAD] = True
         else:
-            self._players[seat].sit(self.dealer, side)
+            self._players[seat].sit(self.stepper, side)
 
     def _step(self, code: int) -> None:
         # A move also begins the next seat's turn, and that seat is always on another side.
-        self._hand_side_to((self.dealer.table.seat + 1) % self.setting.players)
-        self.dealer.entries.play(self.dealer.table, code)
+        self._hand_side_to((self.stepper.table.seat + 1) % self.setup.players)
+        self.stepper.entries.play(self.stepper.table, code)
         self._take_news()
 
     def _take_news(self) -> None:
-        for event in self.dealer.news():
+        for event in self.stepper.news():
             if event["seat"] != self.seat:
                 event.pop("draw", None)
             if not self.turns or self.turns[-1].seat != event["seat"]:

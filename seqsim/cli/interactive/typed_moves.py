@@ -7,7 +7,7 @@ from seqsim.engine.board.chips import BLOCKED, EMPTY, FREE
 from seqsim.engine.table import NONE
 from seqsim.errors import InputError
 from seqsim.games.sequence.play.state import CLAIM, EXCHANGE, ORDINARY, REMOVER, Move
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.rules.cards import RANKS, card_face, folded, parse_card
 from seqsim.rules.cells import cell_name, parse_cell
 from seqsim.wording import listed
@@ -26,8 +26,8 @@ _CLAIMING = re.compile(r"claim(?: (?P<cell>.+))?")
 class MoveReader:
     """Understands the moves of whichever seat is to move at a table."""
 
-    def __init__(self, dealer: SequenceDealer) -> None:
-        self._dealer, self._game, self._layout = dealer, dealer.table, dealer.layout
+    def __init__(self, stepper: SequenceStepper) -> None:
+        self._stepper, self._game, self._layout = stepper, stepper.table, stepper.layout
 
     def read(self, text: str, chosen_card: int = NONE) -> list[Move]:
         """The legal moves that the text can mean: several if it leaves the space open.
@@ -48,31 +48,31 @@ class MoveReader:
 
     def moves_with(self, card: int) -> list[Move]:
         """The legal moves that play a card, or the claims for NONE."""
-        return [move for move in self._dealer.legal_moves() if move.card == card]
+        return [move for move in self._stepper.legal_moves() if move.card == card]
 
     def exchanges(self) -> list[Move]:
         """The dead cards that may be turned in now."""
         moves = [Move(EXCHANGE, card, NONE) for card in self.hand()]
-        return [move for move in moves if self._dealer.code_of(move)]
+        return [move for move in moves if self._stepper.code_of(move)]
 
     def hand(self) -> list[int]:
         """The cards of the seat to move."""
-        return [self._dealer.cards.index(name) for name in self._dealer.hand_of(self._game.seat)]
+        return [self._stepper.cards.index(name) for name in self._stepper.hand_of(self._game.seat)]
 
     def name_of(self, cell: int) -> str:
         """A cell as people write it."""
         return cell_name(*divmod(cell, self._layout.width))
 
     def _face(self, card: int) -> str:
-        return card_face(self._dealer.cards[card])
+        return card_face(self._stepper.cards[card])
 
     def _card(self, text: str) -> int:
         if (spelt := _CARD_IN_WORDS.fullmatch(text)) and not self._is_card_name(text):
             text = _RANK_OF.get(spelt["rank"], spelt["rank"]) + spelt["suit"][0]
-        return self._dealer.cards.index(parse_card(text, self._dealer.cards))
+        return self._stepper.cards.index(parse_card(text, self._stepper.cards))
 
     def _is_card_name(self, words: str) -> bool:
-        return words in map(folded, self._dealer.cards)
+        return words in map(folded, self._stepper.cards)
 
     def _cell(self, text: str) -> int:
         width = self._layout.width
@@ -95,9 +95,9 @@ class MoveReader:
         if card == NONE or (card in self.hand() and self._game.owner[cell] == EMPTY):
             return card
         name = self.name_of(cell)
-        jacks = [move.card for move in self._dealer.legal_moves() if move.cell == cell]
+        jacks = [move.card for move in self._stepper.legal_moves() if move.cell == cell]
         if jacks:
-            raise InputError(f"That takes a Jack. Type {self._dealer.cards[jacks[0]]} {name}.")
+            raise InputError(f"That takes a Jack. Type {self._stepper.cards[jacks[0]]} {name}.")
         if self._game.owner[cell] != EMPTY:
             raise InputError(f"{name} is already covered.")
         raise InputError(f"{name} takes {self._face(card)}, which you do not hold.")
@@ -107,7 +107,7 @@ class MoveReader:
         if claims := [move for move in claims if cell in (NONE, move.cell)]:
             return claims
         if not self._layout.claimable_corners:
-            raise InputError(f"Corners are {self._dealer.rules.corners} here, and take no chip.")
+            raise InputError(f"Corners are {self._stepper.rules.corners} here, and take no chip.")
         chips = self._layout.line - 1
         raise InputError(f"You can claim only an open corner with {chips} chips lined up to it.")
 
@@ -131,7 +131,7 @@ class MoveReader:
         if moves:
             return moves
         if cell == NONE and self._is_dead(card):
-            return [self._exchange(self._dealer.cards[card])]
+            return [self._exchange(self._stepper.cards[card])]
         raise InputError(self._why_not(card, cell))
 
     def _is_dead(self, card: int) -> bool:

@@ -11,7 +11,7 @@ from seqsim.games.dice.play import moves, turn
 from seqsim.games.dice.play.state import PASS, PLACE, REMOVE, REPLACE, Layout, Move, State, View
 from seqsim.games.dice.rules import ROLLS, DiceRules
 from seqsim.games.spec import Transcript
-from seqsim.games.stepper import Dealer, Entries, Event
+from seqsim.games.stepper import Entries, Event, Stepper
 from seqsim.rules.cells import cell_name
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 EVENT_NAMES = {PLACE: "place", REMOVE: "remove", REPLACE: "replace", PASS: "pass"}
 
 
-class DiceDealer(Dealer[DiceRules, State]):
+class DiceStepper(Stepper[DiceRules, State]):
     """A table for Sequence Dice."""
 
     state_type = State
@@ -83,4 +83,4 @@ class DiceDealer(Dealer[DiceRules, State]):
         return list(divmod(cell, self.layout.width))
 
 
-DEALER = DiceDealer
+STEPPER = DiceStepper

@@ -69,11 +69,11 @@ class Sequence(Game[SequenceRules]):
         }
         return [sentence for sentence, applies in idle.items() if applies]
 
-    def set_up(self, dealer: Any, drawn: Drawn) -> None:
-        from seqsim.games.sequence.position.setup import stage
-        from seqsim.games.sequence.position.spec import drawn_scene
+    def set_up(self, stepper: Any, drawn: Drawn) -> None:
+        from seqsim.games.sequence.position.setup import set_up_position
+        from seqsim.games.sequence.position.spec import drawn_spec
 
-        stage(dealer, drawn_scene(drawn, dealer.rules), drawn.deal)
+        set_up_position(stepper, drawn_spec(drawn, stepper.rules), drawn.deal)
 
     def draw(
         self, rules: SequenceRules, transcript: Transcript, every_move: bool

@@ -21,7 +21,7 @@ from seqsim.games.sequence.play import hands, moves, state, turn
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
 from seqsim.games.sequence.rules import MAX_GOAL, SequenceRules
 from seqsim.games.spec import Transcript
-from seqsim.games.stepper import Dealer, Entries, Event
+from seqsim.games.stepper import Entries, Event, Stepper
 from seqsim.kernels.bits import WORD, words_of
 from seqsim.rules.cells import cell_name
 from seqsim.rules.model import BOARD_SIDES
@@ -44,7 +44,7 @@ EVENT_NAMES = {
 }
 
 
-class SequenceDealer(Dealer[SequenceRules, State]):
+class SequenceStepper(Stepper[SequenceRules, State]):
     """A table for Sequence."""
 
     state_type = State
@@ -166,4 +166,4 @@ class SequenceDealer(Dealer[SequenceRules, State]):
         return " ".join(words)
 
 
-DEALER = SequenceDealer
+STEPPER = SequenceStepper

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from seqsim.engine.listed_moves import count_listed
 from seqsim.engine.table import NONE
 from seqsim.games.spec import Transcript
-from seqsim.games.stepper import Dealer, Entries, Event
+from seqsim.games.stepper import Entries, Event, Stepper
 from seqsim.games.ten_card.columns import SLOTS_LEFT
 from seqsim.games.ten_card.play import moves, state, turn
 from seqsim.games.ten_card.play.state import ACE, KING, Layout, Move, State, View
@@ -25,7 +25,7 @@ EVENT_NAMES = {
 }
 
 
-class TenCardDealer(Dealer[TenCardRules, State]):
+class TenCardStepper(Stepper[TenCardRules, State]):
     """A table for ten-card sequence."""
 
     state_type = State
@@ -96,4 +96,4 @@ def _name(card: int) -> str | None:
     return None if card == NONE else PLAYING_CARDS[card]
 
 
-DEALER = TenCardDealer
+STEPPER = TenCardStepper

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from seqsim.kernels.cache import cache_root
-from seqsim.plugins.isolation.plugin_scope import Home, own_names
+from seqsim.plugins.isolation.plugin_scope import PluginScope, own_names
 from seqsim.plugins.source import Source
 
 _PREFIX = "_seqsim_plugin_"
@@ -32,8 +32,8 @@ def unpack(source: Source) -> None:
     source.write_to(plugin_folder(source.digest))
 
 
-def import_plugin(digest: str, main: str) -> tuple[ModuleType, Home | None]:
-    """Runs an unpacked plug-in's main file, afresh. One with more files than that gets a Home."""
+def import_plugin(digest: str, main: str) -> tuple[ModuleType, PluginScope | None]:
+    """Runs an unpacked plug-in's main file, afresh. One with more files gets a scope."""
     if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Finder())
     for stale in plugin_modules(digest):
@@ -50,10 +50,10 @@ def import_plugin(digest: str, main: str) -> tuple[ModuleType, Home | None]:
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
     is_alone = all(path.name in (main, "__pycache__") for path in folder.iterdir())
-    home = None if is_alone else Home(folder, module)
-    with home or chdir(folder), _seeded():
+    scope = None if is_alone else PluginScope(folder, module)
+    with scope or chdir(folder), _seeded():
         loader.exec_module(module)
-    return module, home
+    return module, scope
 
 
 @contextmanager
@@ -106,6 +106,6 @@ class _OwnFirst:
         if level or top not in self._own:
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{self._package}.{name}", globals, locals, fromlist)
-        # Unpickling calls this too, and then looks for the plain name. The Home takes it back.
+        # Unpickling calls this too, and then looks for the plain name. The scope takes it back.
         sys.modules.setdefault(name, sys.modules[f"{self._package}.{name}"])
         return module if fromlist else sys.modules[f"{self._package}.{top}"]

@@ -18,7 +18,7 @@ def own_names(folder: Path, but: Path) -> set[str]:
     return {name.removesuffix(".py") for name in tops} - sys.stdlib_module_names
 
 
-class Home(MetaPathFinder, Loader):
+class PluginScope(MetaPathFinder, Loader):
     """Inside `with`, relative paths, `importlib` and pickles find the plug-in's own files.
 
     Its folder is the working one, its main file is `__main__`, and its modules go by their plain

@@ -7,17 +7,19 @@ from seqsim.report.run.findings import cycle_finding, forfeit_finding
 from seqsim.report.run.results_text import standings_columns, standings_notes
 from seqsim.stats.intervals import Interval
 from seqsim.stats.results import Results
-from seqsim.stats.run_analysis import Survey
+from seqsim.stats.run_analysis import RunAnalysis
 from seqsim.wording import listed
 
 _MOST_PAIRING_ROWS = 30
 _MANY_PAIRINGS = 20
 
 
-def standings_section(survey: Survey) -> Section:
+def standings_section(analysis: RunAnalysis) -> Section:
     """Scores and ratings."""
-    results = survey.results
-    headers, columns = zip(*standings_columns(results, survey.plan.withdrawal_reasons), strict=True)
+    results = analysis.results
+    headers, columns = zip(
+        *standings_columns(results, analysis.plan.withdrawal_reasons), strict=True
+    )
     blocks: list[Block] = [
         Table(headers, list(zip(*columns, strict=True)), left=(1,)),
         *map(Paragraph, standings_notes(results)),
@@ -34,21 +36,21 @@ def standings_section(survey: Survey) -> Section:
     return Section("Standings", blocks)
 
 
-def pairings_section(survey: Survey) -> Section | None:
+def pairings_section(analysis: RunAnalysis) -> Section | None:
     """Who beats whom."""
-    results = survey.results
+    results = analysis.results
     if len(results.entrants) == 1:
         return None
     blocks: list[Block] = [
         Chart("pairing-matrix", pairing_matrix(results), "Each entrant's score against each other")
     ]
-    if sentence := _cycles(survey):
+    if sentence := _cycles(analysis):
         blocks.append(Paragraph(sentence))
-    if survey.plan.pairings >= _MANY_PAIRINGS:
+    if analysis.plan.pairings >= _MANY_PAIRINGS:
         blocks.append(
             Paragraph(
-                f"There are {survey.plan.pairings:,} pairings, each judged alone. Of those between "
-                "equals, expect about one in twenty to look decided by chance."
+                f"There are {analysis.plan.pairings:,} pairings, each judged alone. Of those "
+                "between equals, expect about one in twenty to look decided by chance."
             )
         )
     rows = _pairing_rows(results)
@@ -57,14 +59,14 @@ def pairings_section(survey: Survey) -> Section | None:
     return Section("Who beats whom", blocks)
 
 
-def _cycles(survey: Survey) -> str:
-    plan = survey.plan
+def _cycles(analysis: RunAnalysis) -> str:
+    plan = analysis.plan
     could_have_one = plan.sides == 2 and len(plan.entrants) > 2 and not plan.against
     none = (
         "These games show no rock-paper-scissors cycle: there are no three entrants of which "
         "each clearly beats the next."
     )
-    return cycle_finding(survey.results) or (none if could_have_one else "")
+    return cycle_finding(analysis.results) or (none if could_have_one else "")
 
 
 def _pairing_rows(results: Results) -> list[tuple[str, ...]]:
@@ -79,12 +81,12 @@ def _pairing_rows(results: Results) -> list[tuple[str, ...]]:
     return rows
 
 
-def forfeits_section(survey: Survey) -> Section | None:
+def forfeits_section(analysis: RunAnalysis) -> Section | None:
     """Who failed, how often and why."""
-    forfeits, withdrawn = survey.results.forfeits, survey.plan.withdrawal_reasons
+    forfeits, withdrawn = analysis.results.forfeits, analysis.plan.withdrawal_reasons
     if forfeits.is_empty() and not withdrawn:
         return None
-    blocks: list[Block] = [Paragraph(forfeit_finding(survey))]
+    blocks: list[Block] = [Paragraph(forfeit_finding(analysis))]
     if not forfeits.is_empty():
         rows = [(entrant, cause, f"{games:,}") for entrant, cause, games in forfeits.iter_rows()]
         blocks += [

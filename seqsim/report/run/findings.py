@@ -12,7 +12,7 @@ from seqsim.report.run.results_text import (
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results, cycles
-from seqsim.stats.run_analysis import Survey
+from seqsim.stats.run_analysis import RunAnalysis
 from seqsim.stats.winning_lines import WinningLines
 from seqsim.wording import counted, listed
 
@@ -20,43 +20,43 @@ _NAME_WIDTH = 48
 _MOST_NAMED = 3
 
 
-def findings(survey: Survey) -> list[str]:
+def findings(analysis: RunAnalysis) -> list[str]:
     """The opening of a report: warnings, then the entrants, then the game."""
-    results = survey.results
+    results = analysis.results
     sentences = [
-        unfinished_finding(survey),
-        forfeit_finding(survey),
+        unfinished_finding(analysis),
+        forfeit_finding(analysis),
         leader_finding(results),
         last_place_finding(results),
         cycle_finding(results),
         first_move_finding(results),
-        length_finding(survey),
-        *(luck_finding(luck) for luck in survey.luck if luck.is_dealt),
-        corner_finding(survey.lines) if survey.lines else "",
+        length_finding(analysis),
+        *(luck_finding(luck) for luck in analysis.luck if luck.is_dealt),
+        corner_finding(analysis.lines) if analysis.lines else "",
     ]
     return [sentence for sentence in sentences if sentence]
 
 
-def unfinished_finding(survey: Survey) -> str:
+def unfinished_finding(analysis: RunAnalysis) -> str:
     """How much of the run is stored. Like the others, it is empty if there is nothing to say."""
-    if not survey.missing:
+    if not analysis.missing:
         return ""
     return (
-        f"This run is unfinished: it has {survey.results.games:,} of its "
-        f"{counted(survey.plan.games, 'game')}, and every figure is of those alone."
+        f"This run is unfinished: it has {analysis.results.games:,} of its "
+        f"{counted(analysis.plan.games, 'game')}, and every figure is of those alone."
     )
 
 
-def forfeit_finding(survey: Survey) -> str:
+def forfeit_finding(analysis: RunAnalysis) -> str:
     """How many games were forfeited, and who was withdrawn."""
-    results, sentences = survey.results, []
+    results, sentences = analysis.results, []
     if forfeited := int(results.forfeits["games"].sum()):
         sentences.append(
             f"Forfeits decided {forfeited:,} of {counted(results.games, 'game')}, and count in "
             "the scores and ratings."
         )
-    if survey.plan.withdrawn:
-        sentences.append(f"Withdrawn: {_named(results, sorted(survey.plan.withdrawn))}.")
+    if analysis.plan.withdrawn:
+        sentences.append(f"Withdrawn: {_named(results, sorted(analysis.plan.withdrawn))}.")
     return " ".join(sentences)
 
 
@@ -105,9 +105,9 @@ def first_move_finding(results: Results) -> str:
     return ALL_FORFEITED if results.median_turns is None else first_move_sentence(results)
 
 
-def length_finding(survey: Survey) -> str:
+def length_finding(analysis: RunAnalysis) -> str:
     """How long games are, and how often nobody wins."""
-    results = survey.results
+    results = analysis.results
     if results.median_turns is None:
         return ""
     short, long = usual_lengths(results)
@@ -115,8 +115,8 @@ def length_finding(survey: Survey) -> str:
     text = f"The median game lasts {results.median_turns:g} turns; nine in ten last {spread}."
     if results.draws:
         text += f" Draws at the turn limit are {interval(results.draw_rate)} of the games."
-    if survey.endings["tie"].value:
-        text += f" Ties are {interval(survey.endings['tie'])} of the games."
+    if analysis.endings["tie"].value:
+        text += f" Ties are {interval(analysis.endings['tie'])} of the games."
     return text
 
 

@@ -13,7 +13,7 @@ from seqsim.report.run.findings import (
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results
-from seqsim.stats.run_analysis import Survey
+from seqsim.stats.run_analysis import RunAnalysis
 from seqsim.stats.winning_lines import WinningLines
 from seqsim.wording import counted
 
@@ -26,9 +26,9 @@ _ENDINGS = {
 _ALWAYS_LISTED = ("won", "turn-limit")
 
 
-def turn_order_section(survey: Survey) -> Section | None:
+def turn_order_section(analysis: RunAnalysis) -> Section | None:
     """What it is worth to move first."""
-    results = survey.results
+    results = analysis.results
     if results.median_turns is None:
         return None
     text = f"{first_move_finding(results)} An even share is {percent(results.even)}."
@@ -38,31 +38,35 @@ def turn_order_section(survey: Survey) -> Section | None:
     return Section("Moving first", [Paragraph(text), chart])
 
 
-def lengths_section(survey: Survey) -> Section:
+def lengths_section(analysis: RunAnalysis) -> Section:
     """How long games took, and how they ended."""
-    results = survey.results
+    results = analysis.results
     blocks: list[Block] = []
     if results.median_turns is not None:
         mean, low, high = results.mean_turns
         average = f"The mean length is {mean:.1f} turns ({low:.1f}–{high:.1f})."
         blocks += [
-            Paragraph(f"{length_finding(survey)} {average}"),
+            Paragraph(f"{length_finding(analysis)} {average}"),
             Chart("game-lengths", lengths_chart(results), "How many games took how many turns"),
         ]
     games = dict(results.endings.iter_rows())
     ends = [end for end in _ENDINGS if end in games or end in _ALWAYS_LISTED]
-    rows = [(_ENDINGS[end], f"{games.get(end, 0):,}", *_cells(survey.endings[end])) for end in ends]
+    rows = [
+        (_ENDINGS[end], f"{games.get(end, 0):,}", *_cells(analysis.endings[end])) for end in ends
+    ]
     blocks.append(Table(("Ending", "Games", "Share", "95% interval"), rows))
     if len(games) > 1:
-        figure = endings_chart({_ENDINGS[end]: survey.endings[end] for end in ends}, results.games)
+        figure = endings_chart(
+            {_ENDINGS[end]: analysis.endings[end] for end in ends}, results.games
+        )
         blocks.append(Chart("endings", figure, "The share of games that ended in each way"))
     return Section("Game lengths and endings", blocks)
 
 
-def luck_section(survey: Survey) -> Section | None:
+def luck_section(analysis: RunAnalysis) -> Section | None:
     """How a side's score goes with each measure of its luck."""
-    blocks = [block for luck in survey.luck for block in _luck_blocks(luck, survey.results)]
-    if blocks and survey.plan.players > survey.plan.sides:
+    blocks = [block for luck in analysis.luck for block in _luck_blocks(luck, analysis.results)]
+    if blocks and analysis.plan.players > analysis.plan.sides:
         blocks.insert(0, Paragraph("A side's count is that of all its players together."))
     return Section("Luck", blocks) if blocks else None
 
@@ -88,9 +92,9 @@ def _luck_blocks(luck: Luck, results: Results) -> list[Block]:
     ]
 
 
-def board_section(survey: Survey) -> Section | None:
+def board_section(analysis: RunAnalysis) -> Section | None:
     """Where the winning Sequences lay."""
-    lines = survey.lines
+    lines = analysis.lines
     if lines is None:
         return None
     figure = board_map(

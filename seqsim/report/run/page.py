@@ -13,48 +13,48 @@ from seqsim.report.run.odds_sections import odds_sections
 from seqsim.report.run.reproduction import reproduction_section
 from seqsim.runs.folder import command
 from seqsim.runs.store import file_name
-from seqsim.stats.run_analysis import Survey
+from seqsim.stats.run_analysis import RunAnalysis
 from seqsim.tournament.planning import notices
 from seqsim.wording import counted
 
 _MOST_FILES_NAMED = 20
 
 
-def run_page(survey: Survey) -> Page:
+def run_page(analysis: RunAnalysis) -> Page:
     """The whole report."""
-    plan, results = survey.plan, survey.results
+    plan, results = analysis.plan, analysis.results
     sections = [
-        unfinished_section(survey),
-        notices_section(survey),
-        standings_section(survey),
-        forfeits_section(survey),
-        pairings_section(survey),
-        turn_order_section(survey),
-        lengths_section(survey),
-        luck_section(survey),
-        board_section(survey),
+        unfinished_section(analysis),
+        notices_section(analysis),
+        standings_section(analysis),
+        forfeits_section(analysis),
+        pairings_section(analysis),
+        turn_order_section(analysis),
+        lengths_section(analysis),
+        luck_section(analysis),
+        board_section(analysis),
         *odds_sections(plan.rules, plan.players, plan.sides),
         reproduction_section(plan),
     ]
     kind = "gauntlet" if plan.against else "tournament" if len(plan.entrants) > 1 else "self-play"
     return Page(
-        title=f"{plan.game.title} {kind}{' (unfinished)' if survey.missing else ''}",
+        title=f"{plan.game.title} {kind}{' (unfinished)' if analysis.missing else ''}",
         subtitle=f"{counted(results.games, 'game')} on {counted(results.deals, 'deal')}. "
-        f"{plan.setting.describe()} Ranges in brackets are 95% intervals.",
-        lead=findings(survey),
+        f"{plan.setup.describe()} Ranges in brackets are 95% intervals.",
+        lead=findings(analysis),
         sections=[section for section in sections if section],
     )
 
 
-def unfinished_section(survey: Survey) -> Section | None:
+def unfinished_section(analysis: RunAnalysis) -> Section | None:
     """What is missing, and how to play it."""
-    if not survey.missing:
+    if not analysis.missing:
         return None
     return Section(
         "What is missing",
         [
-            Paragraph(unfinished_finding(survey)),
-            Bullets(missing_files(survey.missing)),
+            Paragraph(unfinished_finding(analysis)),
+            Bullets(missing_files(analysis.missing)),
             Paragraph("To play the rest, with the run's folder for RUN:"),
             Code(command("resume", "RUN")),
         ],
@@ -72,7 +72,7 @@ def missing_files(missing: list[range]) -> list[str]:
     return sentences
 
 
-def notices_section(survey: Survey) -> Section | None:
+def notices_section(analysis: RunAnalysis) -> Section | None:
     """What to know about the rules and the seating before reading the results."""
-    sentences = notices(survey.plan)
+    sentences = notices(analysis.plan)
     return Section("Before you read on", [Bullets(sentences)]) if sentences else None

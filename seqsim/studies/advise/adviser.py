@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seqsim.engine import heartbeat as beacon
+from seqsim.engine.heartbeat import HEARTBEAT_FIELDS
 from seqsim.engine.table import NONE
 from seqsim.games.display.board_picture import Cell
 from seqsim.games.sequence.helpers.values import block, gain
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Move
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plugins.in_process import load_player
 from seqsim.stats.intervals import DealSums, Interval, wilson
 from seqsim.studies.advise.playouts import (
@@ -77,23 +77,23 @@ class Advice:
 
 
 class Adviser:
-    """Advises whoever is to move at a dealer's table, and leaves that table as it is."""
+    """Advises whoever is to move at a stepper's table, and leaves that table as it is."""
 
-    def __init__(self, dealer: SequenceDealer, colours: Sequence[str]) -> None:
-        self._dealer, self._game, self._colours = dealer, dealer.table, colours
+    def __init__(self, stepper: SequenceStepper, colours: Sequence[str]) -> None:
+        self._stepper, self._game, self._colours = stepper, stepper.table, colours
         players, sides = self._game.players, self._game.sides
-        self._trial = SequenceDealer(dealer.rules, players, sides, dealer.routines.seed)
-        self._player = load_player(_PLAYOUT_STRATEGY, dealer.rules.game)
+        self._trial = SequenceStepper(stepper.rules, players, sides, stepper.routines.seed)
+        self._player = load_player(_PLAYOUT_STRATEGY, stepper.rules.game)
         for side in range(sides):
             self._player.sit(self._trial, side)
-        self._beacon = np.zeros(beacon.SLOTS, np.int64)
+        self._heartbeat = np.zeros(HEARTBEAT_FIELDS, np.int64)
         self._next_dealing = 0
 
     def advise(self, games: int, top: int) -> Advice:
         """The `top` best moves, found with about so many games in all."""
         self._next_dealing = 1  # Dealing 0 would share its random numbers with the real deal.
         dead = card_to_turn_in(self._game)
-        turn_in = None if dead == NONE else self._dealer.cards[dead]
+        turn_in = None if dead == NONE else self._stepper.cards[dead]
         if turn_in and self._game.forced:
             return Advice([], turn_in)
         moves = self._distinct_moves()
@@ -104,18 +104,18 @@ class Adviser:
         # Gaps differ in danger, so the games choose between moves that leave different ones.
         safest = [move for move in moves if not any(gaps < left[move] for gaps in left.values())]
         rated = self._rank(self._shortlist(safest, top), games, max(top, _FINALISTS))
-        cells = [divmod(cell, self._dealer.layout.width) for cell in threats]
+        cells = [divmod(cell, self._stepper.layout.width) for cell in threats]
         return Advice(rated[:top], turn_in, cells, min(map(len, left.values())))
 
     def _power(self, move: Move) -> int:
-        return ORDINARY if move.card == NONE else int(self._dealer.layout.power[move.card])
+        return ORDINARY if move.card == NONE else int(self._stepper.layout.power[move.card])
 
     def _distinct_moves(self) -> list[Move]:
         """One move for each cell, which spends no Jack if it need not; the likeliest first."""
         by_cell: dict[int, Move] = {}
-        for move in self._dealer.legal_moves():
+        for move in self._stepper.legal_moves():
             by_cell.setdefault(move.cell, move)
-        view = self._dealer.view
+        view = self._stepper.view
         return sorted(by_cell.values(), key=lambda move: -gain(view, move) - block(view, move))
 
     def _try(self, move: Move) -> bool:
@@ -166,7 +166,7 @@ class Adviser:
         dealings = max(games // len(moves), 1)
         first, trial = self._next_dealing, self._trial
         self._next_dealing += dealings
-        chips = sum(self._game.owner[cell] >= 0 for cell in range(self._dealer.layout.cells))
+        chips = sum(self._game.owner[cell] >= 0 for cell in range(self._stepper.layout.cells))
         all_have_played = chips >= self._game.players
         wins = {move: np.zeros(dealings, np.int64) for move in moves}
         for move in moves:
@@ -180,16 +180,16 @@ class Adviser:
                     all_have_played,
                     first + done,
                     part,
-                    self._beacon,
+                    self._heartbeat,
                 )
         return wins
 
     def _rated(
         self, move: Move, chance: Interval, games: int, too_close: bool = False
     ) -> RatedMove:
-        card = None if move.card == NONE else self._dealer.cards[move.card]
-        cell = None if move.cell == NONE else divmod(move.cell, self._dealer.layout.width)
-        reason = reason_for(self._dealer, move, self._colours)
+        card = None if move.card == NONE else self._stepper.cards[move.card]
+        cell = None if move.cell == NONE else divmod(move.cell, self._stepper.layout.width)
+        reason = reason_for(self._stepper, move, self._colours)
         return RatedMove(card, cell, reason, chance, games, too_close)
 
 

@@ -13,7 +13,7 @@ from seqsim.games.sequence.play.hands import (
     redeal_unseen,
     take_from_pile,
 )
-from seqsim.games.sequence.play.moves import survey
+from seqsim.games.sequence.play.moves import find_options
 from seqsim.games.sequence.play.state import EXCHANGE, PASS, Move, State, layout_at
 from seqsim.games.sequence.play.turn import play
 from seqsim.kernels.jit import entry, long_running
@@ -23,7 +23,7 @@ from seqsim.kernels.pointers import address_of, call_at
 
 @entry
 def imagine_on(trial: State, game: State, seed: int, dealing: int) -> None:
-    """Copies a game to another dealer's table, with the unseen cards dealt afresh."""
+    """Copies a game to another stepper's table, with the unseen cards dealt afresh."""
     copy_position(trial, game)
     trial.real = address_of(trial)
     trial.remembering = 0
@@ -39,7 +39,7 @@ def _pick_over(trial: State) -> None:
     """
     for _ in range(trial.players - 1):
         next_seat(trial)
-        survey(trial)
+        find_options(trial)
         card = unpack_move(trial.forced or call_at(trial.choosers[trial.side], (trial,)))[1]
         if card != NONE:
             discard(trial, trial.seat, card)
@@ -47,7 +47,7 @@ def _pick_over(trial: State) -> None:
             add_to_pile(trial, card, 1)
             take_from_pile(trial, trial.seat)
     next_seat(trial)
-    survey(trial)
+    find_options(trial)
 
 
 @entry
@@ -87,7 +87,7 @@ def play_out(
     all_have_played: bool,
     first_dealing: int,
     wins: Vector,
-    beacon: Vector,
+    heartbeat: Vector,
 ) -> None:
     """Plays to the end after a move, once for each of `wins`, which gets 1 if the mover won."""
     for index in range(len(wins)):
@@ -97,6 +97,6 @@ def play_out(
         if all_have_played and dealing % 2:
             _pick_over(trial)
         try_move(trial, move)
-        if not play_to_end(trial, routines, beacon):
+        if not play_to_end(trial, routines, heartbeat):
             raise RuntimeError("the strategy that plays the games out gave no move")
         wins[index] = trial.end == WON and trial.winners == 1 << game.side

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from seqsim.engine.board.helpers import lines_needing
 from seqsim.games.sequence.helpers.values import finishes
 from seqsim.games.sequence.play.state import PASS, REMOVE, Move
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.wording import listed
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -13,59 +13,59 @@ _LINES = {2: "pair", 3: "three", 4: "four", 5: "five"}
 _MOST_GAPS = 10  # As far as `lines_needing` counts.
 
 
-def reason_for(dealer: SequenceDealer, move: Move, colours: Sequence[str]) -> str:
+def reason_for(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> str:
     """What a legal move does, such as "breaks green's four". `colours` has one for each side."""
     if move.kind == PASS:
         return "no card can be played"
     if move.kind == REMOVE:
-        owner = int(dealer.table.owner[move.cell])
-        chips = _fullest_line(dealer, move.cell, owner)
+        owner = int(stepper.table.owner[move.cell])
+        chips = _fullest_line(stepper, move.cell, owner)
         if chips < min(_LINES):
             return f"takes off a lone {colours[owner]} chip"
         return f"breaks {colours[owner]}'s {_line(chips)}"
-    finished = finishes(dealer.view, move)
-    needed = dealer.layout.goal - int(dealer.table.sequences[dealer.table.side])
+    finished = finishes(stepper.view, move)
+    needed = stepper.layout.goal - int(stepper.table.sequences[stepper.table.side])
     if finished >= needed:
-        return f"{_finishing(dealer, needed)} and wins"
-    built = _finishing(dealer, finished) if finished else _building(dealer, move.cell)
-    effects = [effect for effect in (built, _blocking(dealer, move.cell, colours)) if effect]
+        return f"{_finishing(stepper, needed)} and wins"
+    built = _finishing(stepper, finished) if finished else _building(stepper, move.cell)
+    effects = [effect for effect in (built, _blocking(stepper, move.cell, colours)) if effect]
     if effects:
         return listed(effects)
-    is_open = any(_lines_needing(dealer, move.cell, dealer.table.side).values())
+    is_open = any(_lines_needing(stepper, move.cell, stepper.table.side).values())
     return "starts a line" if is_open else "spends a card that is of little use"
 
 
-def _finishing(dealer: SequenceDealer, finished: int) -> str:
-    if dealer.layout.goal == 1:
+def _finishing(stepper: SequenceStepper, finished: int) -> str:
+    if stepper.layout.goal == 1:
         return "finishes your Sequence"
-    made = int(dealer.table.sequences[dealer.table.side])
+    made = int(stepper.table.sequences[stepper.table.side])
     return (
         f"finishes your {listed(_ORDINALS[made : made + finished])} Sequence{'s' * (finished > 1)}"
     )
 
 
-def _building(dealer: SequenceDealer, cell: int) -> str:
-    chips = _fullest_line(dealer, cell, dealer.table.side) + 1
+def _building(stepper: SequenceStepper, cell: int) -> str:
+    chips = _fullest_line(stepper, cell, stepper.table.side) + 1
     return f"makes a {_line(chips)}" if chips >= min(_LINES) else ""
 
 
-def _blocking(dealer: SequenceDealer, cell: int, colours: Sequence[str]) -> str:
-    rivals = [side for side in range(dealer.table.sides) if side != dealer.table.side]
-    rival = max(rivals, key=lambda side: _fullest_line(dealer, cell, side))
-    chips = _fullest_line(dealer, cell, rival)
+def _blocking(stepper: SequenceStepper, cell: int, colours: Sequence[str]) -> str:
+    rivals = [side for side in range(stepper.table.sides) if side != stepper.table.side]
+    rival = max(rivals, key=lambda side: _fullest_line(stepper, cell, side))
+    chips = _fullest_line(stepper, cell, rival)
     return f"blocks {colours[rival]}'s {_line(chips)}" if chips >= min(_LINES) else ""
 
 
-def _lines_needing(dealer: SequenceDealer, cell: int, side: int) -> dict[int, int]:
+def _lines_needing(stepper: SequenceStepper, cell: int, side: int) -> dict[int, int]:
     """How many of a side's live lines through a cell have each number of gaps."""
-    counts = range(min(dealer.layout.line, _MOST_GAPS) + 1)
-    return {gaps: lines_needing(dealer.view, cell, side, gaps) for gaps in counts}
+    counts = range(min(stepper.layout.line, _MOST_GAPS) + 1)
+    return {gaps: lines_needing(stepper.view, cell, side, gaps) for gaps in counts}
 
 
-def _fullest_line(dealer: SequenceDealer, cell: int, side: int) -> int:
+def _fullest_line(stepper: SequenceStepper, cell: int, side: int) -> int:
     """The most spaces that count for a side in one of its live lines through a cell."""
-    found = _lines_needing(dealer, cell, side)
-    return max((dealer.layout.line - gaps for gaps, lines in found.items() if lines), default=0)
+    found = _lines_needing(stepper, cell, side)
+    return max((stepper.layout.line - gaps for gaps, lines in found.items() if lines), default=0)
 
 
 def _line(chips: int) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS, Cell
 from seqsim.games.sequence.position.spec import (
-    Scene,
+    PositionSpec,
     likely_discards,
     parse_cards,
     parse_cells,
@@ -36,8 +36,8 @@ class TypedPosition:
 
 def read_position(
     typed: TypedPosition, rules: SequenceRules, players: int | None, sides: int | None
-) -> tuple[Scene, int]:
-    """The scene, which has a colour for each side, and the number of players."""
+) -> tuple[PositionSpec, int]:
+    """The spec, which has a colour for each side, and the number of players."""
     drawn, locked, named = _read_file(typed.drawing, rules)
     own = typed.colour or named or _default_colour(set(drawn.values()))
     seen = {own, *drawn.values()}
@@ -54,10 +54,10 @@ def read_position(
     chips = {cell: colours.index(colour) for cell, colour in drawn.items()}
     _add_typed_chips(chips, typed, rules, seat, sides)
     locked |= frozenset(parse_cells(typed.locked, rules))
-    scene = Scene(chips, parse_cards(typed.hand, rules), seat, locked, colours=colours)
+    spec = PositionSpec(chips, parse_cards(typed.hand, rules), seat, locked, colours=colours)
     if typed.discards is None:
-        return replace(scene, discards=likely_discards(scene, rules, players)), players
-    return replace(scene, discards=parse_cards(typed.discards, rules)), players
+        return replace(spec, discards=likely_discards(spec, rules, players)), players
+    return replace(spec, discards=parse_cards(typed.discards, rules)), players
 
 
 def _read_file(

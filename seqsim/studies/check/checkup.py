@@ -8,13 +8,13 @@ import polars as pl
 from seqsim.engine.outcome import TRACE_ROW
 from seqsim.errors import InputError
 from seqsim.plugins.entrant_text import parse_entrant, renamed_apart
-from seqsim.runs.options import Setting
+from seqsim.runs.options import TableSetup
 from seqsim.runs.rows import RowMaker
 from seqsim.stats.intervals import POINT, DealSums, Interval
 from seqsim.studies.deal_scores import points_by_deal, sides_held
 from seqsim.tournament.planning import Draft
 from seqsim.workers.messages import Fault, Numbers, Played
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 _FIRST_DEALS = 5
 _MOST_GAMES = 2_000
@@ -28,7 +28,7 @@ class Failure:
     """A game that went wrong, and the tournament that would come to it."""
 
     fault: Fault
-    setting: Setting
+    setup: TableSetup
     opponent: str
     games: int
 
@@ -71,36 +71,36 @@ class _Chunks:
         """Each test is too short for a bar."""
 
 
-def check_entrant(arena: Arena, setting: Setting, typed: str, games: int | None) -> Checkup:
-    """Runs every test that the entrant gets as far as. The arena must stop at faults.
+def check_entrant(pool: WorkerPool, setup: TableSetup, typed: str, games: int | None) -> Checkup:
+    """Runs every test that the entrant gets as far as. The pool must stop at faults.
 
     Without `games`, it plays as many against `random` as fit into about two seconds.
     """
     checkup = Checkup(parse_entrant(typed).name)
     opponent = renamed_apart("random", typed)
     try:
-        draft = arena.draft(setting, [typed], [opponent], 1)
+        draft = pool.draft(setup, [typed], [opponent], 1)
     except InputError as error:
         checkup.load_problem = str(error).removeprefix(f"{checkup.entrant} will not load: ")
         return checkup
     try:
-        deals = _score(arena, draft, games, checkup)
-        checkup.tables = _play_every_table(arena, setting, typed, opponent, deals)
+        deals = _score(pool, draft, games, checkup)
+        checkup.tables = _play_every_table(pool, setup, typed, opponent, deals)
     except _FailedError as failed:
         checkup.failure = failed.failure
     return checkup
 
 
-def _score(arena: Arena, draft: Draft, games: int | None, checkup: Checkup) -> int:
+def _score(pool: WorkerPool, draft: Draft, games: int | None, checkup: Checkup) -> int:
     """Plays against `random`, then some of the same deals again. Says how many deals it played."""
     plan, seatings = draft.plan, len(draft.plan.seatings)
     deals = plan.with_games(games or _MOST_GAMES).deals
-    played = _play(arena, draft, range(min(deals, _FIRST_DEALS)))
+    played = _play(pool, draft, range(min(deals, _FIRST_DEALS)))
     if games is None:
         # The first chunk also pays for whatever the strategy does only once.
         seconds_a_deal = played[-1].seconds / len(played[-1].deals)
         deals = min(deals, max(int(_SECONDS_FOR_SCORING / seconds_a_deal), _FIRST_DEALS))
-    played += _play(arena, draft, range(_FIRST_DEALS, deals))
+    played += _play(pool, draft, range(_FIRST_DEALS, deals))
 
     sums = DealSums(POINT)
     rows = pl.concat(map(RowMaker(plan), played))
@@ -112,33 +112,33 @@ def _score(arena: Arena, draft: Draft, games: int | None, checkup: Checkup) -> i
 
     # In another order, so that a counter cannot come round to where it was.
     again = min(deals, max(deals // _SHARE_FOR_REPEATING, _FIRST_DEALS))
-    later = _play(arena, draft, range(1, again))
-    traces = _traces(_play(arena, draft, range(1)) + later)
+    later = _play(pool, draft, range(1, again))
+    traces = _traces(_play(pool, draft, range(1)) + later)
     checkup.repeats = np.array_equal(traces, _traces(played)[: len(traces)])
     return deals
 
 
-def _play_every_table(arena: Arena, setting: Setting, typed: str, opponent: str, deals: int) -> int:
-    rules, tables = setting.rules, 0
+def _play_every_table(
+    pool: WorkerPool, setup: TableSetup, typed: str, opponent: str, deals: int
+) -> int:
+    rules, tables = setup.rules, 0
     for players in rules.player_counts:
         for sides in rules.sides_for(players):
             try:
                 rules.table(players, sides)
             except InputError:  # The rules' own equipment does not stretch to it.
                 continue
-            draft = arena.draft(
-                replace(setting, players=players, sides=sides), [typed], [opponent], 1
-            )
-            _play(arena, draft, range(max(deals // _SHARE_FOR_A_TABLE, 1)))
+            draft = pool.draft(replace(setup, players=players, sides=sides), [typed], [opponent], 1)
+            _play(pool, draft, range(max(deals // _SHARE_FOR_A_TABLE, 1)))
             tables += 1
     return tables
 
 
-def _play(arena: Arena, draft: Draft, deals: range) -> list[Played]:
+def _play(pool: WorkerPool, draft: Draft, deals: range) -> list[Played]:
     chunks, plan = _Chunks(), draft.plan
-    if fault := arena.play(draft, [deals], chunks).fatal:
+    if fault := pool.play(draft, [deals], chunks).fatal:
         opponent = next(each.typed for each in plan.entrants if each.name in plan.against)
-        raise _FailedError(Failure(fault, plan.setting, opponent, fault.game + 1))
+        raise _FailedError(Failure(fault, plan.setup, opponent, fault.game + 1))
     return chunks.played
 
 

@@ -11,7 +11,7 @@ from seqsim.stats.intervals import POINT, Interval
 from seqsim.stats.sequential import ConfidenceSequence, Verdict, verdict
 from seqsim.studies.deal_scores import points_by_deal
 from seqsim.tournament.running import play_missing
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 # The looks are at set numbers of deals, so that the verdict does not depend on the workers.
 FIRST_LOOK = 16
@@ -38,13 +38,13 @@ def check_margin(margin: float) -> None:
 
 
 def play_match(
-    arena: Arena, folder: RunFolder, first: str, most_deals: int, margin: float
+    pool: WorkerPool, folder: RunFolder, first: str, most_deals: int, margin: float
 ) -> MatchResult:
     """Extends a new run, look by look, until there is a verdict on `first` or no deals are left."""
     evidence, seatings, played = ConfidenceSequence(), len(folder.plan.seatings), 0
-    with arena.progress.counting(most_deals * seatings, "Playing at most"):
+    with pool.progress.counting(most_deals * seatings, "Playing at most"):
         while True:
-            play_missing(arena, folder)
+            play_missing(pool, folder)
             stored = pl.scan_parquet(sorted(folder.games.glob("*.parquet")), glob=False)
             rows = stored.filter(pl.col("deal") >= played).collect()
             evidence.add(points_by_deal(rows, folder.plan, first) / (POINT * seatings))

@@ -14,7 +14,7 @@ from seqsim.studies.sweep.text import (
     cell,
     sweep_heading,
     sweep_sentences,
-    sweep_setting,
+    sweep_setup,
     sweep_table,
 )
 from seqsim.wording import counted, listed
@@ -40,7 +40,7 @@ def sweep_page(findings: SweepFindings) -> Page:
     """The whole report."""
     return Page(
         title=f"What changes with {findings.key}",
-        subtitle=f"{sweep_heading(findings)}. {sweep_setting(findings)}",
+        subtitle=f"{sweep_heading(findings)}. {sweep_setup(findings)}",
         lead=sweep_sentences(findings) + findings.cautions,
         sections=[*sweep_sections(findings), _method(findings)],
     )
@@ -113,7 +113,7 @@ def _method(findings: SweepFindings) -> Section:
         [
             row.value,
             row.run,
-            row.plan.setting.describe(),
+            row.plan.setup.describe(),
             listed(row.plan.names),
             counted(row.plan.games, "game"),
         ]

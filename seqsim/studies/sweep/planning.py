@@ -1,4 +1,4 @@
-"""From `--vary KEY=A,B,C` to the setting under each value."""
+"""From `--vary KEY=A,B,C` to the setup under each value."""
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -9,7 +9,7 @@ from seqsim.files import PathLike
 from seqsim.games.rulebook import DEFAULT_EDITION, load_rules
 from seqsim.rules.overrides import blaming as blaming_place
 from seqsim.rules.overrides import plain_key
-from seqsim.runs.options import Setting, make_setting
+from seqsim.runs.options import TableSetup, make_setup
 from seqsim.studies.folder import SweepPlan, SweptValue, run_name
 
 MAX_VALUES = 24
@@ -17,7 +17,7 @@ MAX_VALUES = 24
 
 @dataclass(frozen=True)
 class GameOptions:
-    """The options that decide a setting, before any has been read."""
+    """The options that decide a setup, before any has been read."""
 
     seed: int
     players: int | None = None
@@ -26,10 +26,10 @@ class GameOptions:
     board: PathLike | None = None
     settings: Mapping[str, object] = field(default_factory=dict)
 
-    def setting(self) -> Setting:
+    def setup(self) -> TableSetup:
         """What they come to."""
         rules = load_rules(self.rules, self.board, self.settings)
-        return make_setting(rules, self.players, self.sides, self.seed)
+        return make_setup(rules, self.players, self.sides, self.seed)
 
     def fixes(self, key: str) -> bool:
         """Whether they already give a key its value."""
@@ -79,20 +79,20 @@ def plan_sweep(vary: str, games: int) -> SweepPlan:
     return SweepPlan(games=games, key=key, comparisons=comparisons)
 
 
-def swept_settings(plan: SweepPlan, options: GameOptions) -> list[Setting]:
-    """The setting under each value. They share a seed, and so their deals."""
+def swept_setups(plan: SweepPlan, options: GameOptions) -> list[TableSetup]:
+    """The setup under each value. They share a seed, and so their deals."""
     if options.fixes(plan.key):
         raise InputError(f"{plan.key} is both varied and given one value. Keep it in --vary only.")
-    settings: list[Setting] = []
+    settings: list[TableSetup] = []
     for comparison in plan.comparisons:
         with blaming(plan.key, comparison.value):
-            setting = options.having(plan.key, comparison.value).setting()
-        if setting in settings:
-            earlier = plan.comparisons[settings.index(setting)].value
+            setup = options.having(plan.key, comparison.value).setup()
+        if setup in settings:
+            earlier = plan.comparisons[settings.index(setup)].value
             raise InputError(
                 f"{plan.key}={earlier} and {plan.key}={comparison.value} are the same. Keep one."
             )
-        settings.append(setting)
+        settings.append(setup)
     return settings
 
 

@@ -55,7 +55,7 @@ def sweep_heading(findings: SweepFindings) -> str:
     return f"{games} under {len(findings.rows)} values of {findings.key}"
 
 
-def sweep_setting(findings: SweepFindings) -> str:
+def sweep_setup(findings: SweepFindings) -> str:
     """What stayed the same under every value."""
     plans = [row.plan for row in findings.rows]
     parts = []
@@ -70,7 +70,7 @@ def sweep_setting(findings: SweepFindings) -> str:
 
 def print_sweep(console: Console, findings: SweepFindings) -> None:
     """Prints the two tables and the findings."""
-    console.print(Text(printable(sweep_setting(findings))))
+    console.print(Text(printable(sweep_setup(findings))))
     heading(console, sweep_heading(findings))
     games = new_table(findings.key, TITLES["mean_turns"], TITLES["draw_share"])
     for cells in sweep_table(findings, ["mean_turns", "draw_share"]):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import polars as pl
 
 from seqsim.runs.folder import RunFolder
-from seqsim.runs.options import Setting
+from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import Plan
 from seqsim.stats.intervals import Interval
 from seqsim.stats.tally import Tally
@@ -60,7 +60,7 @@ class TipEffect:
 class TipsFindings:
     """A finished study of the tips. Its intervals hold all together at 95%."""
 
-    setting: Setting
+    setup: TableSetup
     effects: list[TipEffect]
     skipped: dict[int, str]
     cautions: list[str]
@@ -85,11 +85,11 @@ class TipsFindings:
     def to_json(self) -> dict[str, Any]:
         """The findings as plain values."""
         return {
-            "seed": self.setting.seed,
+            "seed": self.setup.seed,
             "games": self.games,
-            "rules": self.setting.rules.name,
-            "players": self.setting.players,
-            "sides": self.setting.sides,
+            "rules": self.setup.rules.name,
+            "players": self.setup.players,
+            "sides": self.setup.sides,
             "effects": [each.to_json() for each in self.effects],
             "skipped": [{"tip": tip, "reason": reason} for tip, reason in self.skipped.items()],
             "cautions": self.cautions,
@@ -111,7 +111,7 @@ def tips_findings(plan: TipsPlan, runs: Sequence[RunFolder]) -> TipsFindings:
             "Tip 1 was not measured for the expert: with no free corner to overlook, its control "
             "would play the same. The beginner's follower counts a corner before it is claimed."
         )
-    return TipsFindings(runs[0].plan.setting, effects, plan.skipped, notes)
+    return TipsFindings(runs[0].plan.setup, effects, plan.skipped, notes)
 
 
 def _never_mattered(tally: Tally) -> bool:

@@ -33,7 +33,7 @@ def tips_page(findings: TipsFindings) -> Page:
     """The whole report."""
     return Page(
         title="What each tip is worth",
-        subtitle=f"{counted(findings.games, 'game')}. {findings.setting.describe()}",
+        subtitle=f"{counted(findings.games, 'game')}. {findings.setup.describe()}",
         lead=tips_sentences(findings) + findings.cautions,
         sections=tips_sections(findings),
     )

@@ -37,7 +37,7 @@ def effect_cells(each: TipEffect) -> list[str]:
 
 def effect_definition(findings: TipsFindings) -> str:
     """What the numbers mean."""
-    sides = findings.setting.sides
+    sides = findings.setup.sides
     others = "another" if sides == 2 else f"{sides - 1} others"
     games = counted(min(each.games for each in findings.effects), "game")
     return (
@@ -82,7 +82,7 @@ def pitfalls(findings: TipsFindings) -> list[str]:
 
 def print_tips(console: Console, findings: TipsFindings) -> None:
     """Prints the readings, then the effects, so that the answer is what stays on the screen."""
-    console.print(Text(printable(findings.setting.describe())))
+    console.print(Text(printable(findings.setup.describe())))
     for tip in filter(findings.on, TIPS):
         heading(console, f"Tip {tip}: {TIPS[tip]}")
         readings = Table.grid(padding=(0, 2))

@@ -12,12 +12,12 @@ from seqsim.errors import InputError, RunError, suggest
 from seqsim.plugins.definition import Value, value_text
 from seqsim.plugins.entrant_text import parse_entrant, with_parameters
 from seqsim.runs.folder import RunFolder, new_folder
-from seqsim.runs.options import Setting
+from seqsim.runs.options import TableSetup
 from seqsim.stats.intervals import POINT, DealSums, Integers, Interval
 from seqsim.studies.deal_scores import points_by_deal, sides_held
 from seqsim.tournament.planning import Draft
 from seqsim.tournament.running import fault_report, play_rows
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 
 _SHARE_FOR_JUDGING = 0.2
 _LEAST_CANDIDATES = 8
@@ -103,13 +103,13 @@ class Tuner:
 
     def __init__(
         self,
-        arena: Arena,
-        setting: Setting,
+        pool: WorkerPool,
+        setup: TableSetup,
         typed: str,
         against: Sequence[str],
         asked: Sequence[str],
     ) -> None:
-        self._arena, self._setting, self._against = arena, setting, against
+        self._pool, self._setup, self._against = pool, setup, against
         self._entrant = parse_entrant(typed)
         try:
             draft = self._draft([{}])
@@ -135,7 +135,7 @@ class Tuner:
         rounds = min(max(affordable, min(turns, 12)), 20 + 10 * len(self._knobs))
         search_games = rounds * candidates * (turns // rounds) * self._games_a_deal
         fresh_games = fresh_deals * self._games_a_deal
-        with self._arena.progress.counting(search_games + 2 * fresh_games, "Tuning"):
+        with self._pool.progress.counting(search_games + 2 * fresh_games, "Tuning"):
             values = self._search(rounds, candidates, turns // rounds)
             (before, after), held = self._play([{}, values], fresh_deals)
         sums = [DealSums(POINT) for _ in range(3)]
@@ -145,7 +145,7 @@ class Tuner:
         return Tuned(self._typed(values), self._knobs, values, *scores, search_games, fresh_games)
 
     def _search(self, rounds: int, candidates: int, deals: int) -> dict[str, str]:
-        optimiser = _optimiser(self._knobs, candidates, self._setting.seed)
+        optimiser = _optimiser(self._knobs, candidates, self._setup.seed)
         for number in range(1, rounds + 1):
             points = optimiser.ask()
             totals, held = self._play([self._values(point) for point in points], deals)
@@ -154,7 +154,7 @@ class Tuner:
                 optimiser.tell(points, [-score for score in scores])
             # The centre averages over many games; the best candidate was partly just lucky.
             values = self._values(optimiser.result.xfavorite)
-            self._arena.progress.say(
+            self._pool.progress.say(
                 f"Round {number} of {rounds}: candidates scored {np.mean(scores):.1%}; "
                 f"now at {with_parameters('', values)[1:]}"
             )
@@ -171,8 +171,8 @@ class Tuner:
 
     def _draft(self, candidates: Sequence[Mapping[str, str]], deals: int = 1) -> Draft:
         entrants = [f"{_label(n)}={self._typed(values)}" for n, values in enumerate(candidates)]
-        games = deals * self._setting.sides
-        return self._arena.draft(self._setting, entrants, self._against, games)
+        games = deals * self._setup.sides
+        return self._pool.draft(self._setup, entrants, self._against, games)
 
     def _play(
         self, candidates: Sequence[Mapping[str, str]], deals: int
@@ -184,7 +184,7 @@ class Tuner:
         batch = max(_ROWS_AT_ONCE // len(draft.plan.seatings), 1)
         parts = []
         for start in range(first, self._next_deal, batch):
-            rows, faults = play_rows(self._arena, draft, range(start, self._next_deal)[:batch])
+            rows, faults = play_rows(self._pool, draft, range(start, self._next_deal)[:batch])
             if faults and draft.plan.on_error == "stop":
                 with new_folder(None, "tune") as path:
                     folder = RunFolder.create(path, draft.plan, draft.sources)

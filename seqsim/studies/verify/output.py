@@ -30,12 +30,12 @@ _SCHEMA = {
 
 def verification_page(verification: Verification) -> Page:
     """The whole report."""
-    setting = verification.setting
+    setup = verification.setup
     return Page(
-        title=f"The odds of {find_game(setting.rules.game).title}, verified",
-        lead=[*verification_findings(verification), *setting.rules.notices()],
+        title=f"The odds of {find_game(setup.rules.game).title}, verified",
+        lead=[*verification_findings(verification), *setup.rules.notices()],
         sections=verification_sections(verification),
-        subtitle=setting.describe(),
+        subtitle=setup.describe(),
     )
 
 
@@ -69,7 +69,7 @@ def write_verification(verification: Verification, page: Page, folder: Path) -> 
         chances = [chance for column in table.columns.values() for chance in column]
         checks = [verification.checks[chance.id] for chance in chances]
         write_csv(_frame(checks), folder / f"{table.name}.csv")
-    rules = verification.setting.rules
+    rules = verification.setup.rules
     if board := find_game(rules.game).board(rules):
         faces = [face for row in board.faces for face in row]
         cells = [cell_name(*divmod(cell, board.geometry.width)) for cell in range(len(faces))]

@@ -22,7 +22,7 @@ def verification_sections(verification: Verification) -> list[Section]:
     for table in odds.tables:
         chart, rows = table_chart(table, verification), _sampled_table(table, verification)
         sections.append(Section(table.title, [Paragraph(table.note), rows, chart]))
-    if board := lines_blocks(verification.setting.rules, odds):
+    if board := lines_blocks(verification.setup.rules, odds):
         sections.append(Section("The board", board))
     if verification.failures:
         sections.append(_failures_section(verification.failures))

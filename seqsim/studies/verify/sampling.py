@@ -7,7 +7,7 @@ import loky
 from numba.core import event
 
 from seqsim.games.odds import Sampler, sampler_type
-from seqsim.runs.options import Setting
+from seqsim.runs.options import TableSetup
 from seqsim.tournament.progress import COMPILING, Progress
 
 # Deals between chances to interrupt.
@@ -28,7 +28,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
 
 def count_chances(
-    setting: Setting, deals: int, workers: int | None, progress: Progress
+    setup: TableSetup, deals: int, workers: int | None, progress: Progress
 ) -> Counter[str]:
     """In how many of the first deals each chance came up. The workers make no difference to it.
 
@@ -36,7 +36,7 @@ def count_chances(
     """
     starts = range(0, deals, _CHUNK)
     with event.install_listener("numba:compile", _CompileNotice(progress)):
-        samplers = [_ready(setting) for _ in starts[: workers or loky.cpu_count()]]
+        samplers = [_ready(setup) for _ in starts[: workers or loky.cpu_count()]]
     counts: Counter[str] = Counter()
     with ThreadPoolExecutor(len(samplers)) as pool, progress.counting(deals, "Sampling"):
         for first in range(0, len(starts), len(samplers)):
@@ -49,9 +49,9 @@ def count_chances(
     return counts
 
 
-def _ready(setting: Setting) -> Sampler:
+def _ready(setup: TableSetup) -> Sampler:
     """A sampler whose code is compiled, which threads must not race to do."""
-    rules = setting.rules
-    sampler = sampler_type(rules)(rules, setting.players, setting.sides, setting.seed)
+    rules = setup.rules
+    sampler = sampler_type(rules)(rules, setup.players, setup.sides, setup.seed)
     sampler.count(range(0))
     return sampler

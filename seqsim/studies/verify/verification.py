@@ -7,7 +7,7 @@ from typing import Any
 
 from seqsim.errors import RunError
 from seqsim.games.odds import Chance, Claim, Fact, Odds, exact_odds
-from seqsim.runs.options import Setting
+from seqsim.runs.options import TableSetup
 from seqsim.stats.intervals import Interval, wilson
 from seqsim.tournament.progress import Progress
 from seqsim.wording import listed
@@ -54,7 +54,7 @@ class Check:
 class Verification:
     """Every check of one game's odds, by id."""
 
-    setting: Setting
+    setup: TableSetup
     games: int
     odds: Odds
     checks: Mapping[str, Check]
@@ -85,14 +85,14 @@ class Verification:
 
 
 def verify(
-    setting: Setting, games: int, workers: int | None = None, progress: Progress | None = None
+    setup: TableSetup, games: int, workers: int | None = None, progress: Progress | None = None
 ) -> Verification:
     """Works out a game's odds, samples each chance `games` times, and compares."""
     from seqsim.studies.verify.sampling import count_chances
 
-    odds = exact_odds(setting.rules, setting.players, setting.sides)
-    counts = count_chances(setting, games, workers, progress or Progress(quiet=True))
-    return Verification(setting, games, odds, judge(odds, counts, games))
+    odds = exact_odds(setup.rules, setup.players, setup.sides)
+    counts = count_chances(setup, games, workers, progress or Progress(quiet=True))
+    return Verification(setup, games, odds, judge(odds, counts, games))
 
 
 def judge(odds: Odds, counts: Mapping[str, int], games: int) -> dict[str, Check]:

@@ -5,21 +5,20 @@ from contextlib import suppress
 
 import numpy as np
 
-from seqsim.engine import heartbeat as slots
-from seqsim.engine.heartbeat import NOBODY
+from seqsim.engine.heartbeat import GAMES_DONE, NOBODY, SIDE
 from seqsim.engine.loop import play_deals, write_outcome
 from seqsim.engine.outcome import END_ROW, FIRST_EXTRA_ROW, FORFEIT, WINNERS_ROW
 from seqsim.games.spec import find_game
-from seqsim.workers.child.game_runner import Host, sharers
+from seqsim.workers.child.game_runner import GameRunner, sharers
 from seqsim.workers.messages import CAUSES, Chunk, Fault, Played
 
 
 class ChunkPlay:
     """Plays in compiled code where it can, and from Python where a strategy or a fault needs it."""
 
-    def __init__(self, host: Host, chunk: Chunk) -> None:
-        self._host, self._chunk = host, chunk
-        job = host.job
+    def __init__(self, runner: GameRunner, chunk: Chunk) -> None:
+        self._runner, self._chunk = runner, chunk
+        job = runner.job
         extras = find_game(job.rules.game).extra_columns(job.rules, job.sides).values()
         shape = len(chunk.deals), len(job.seatings)
         self._outcomes = np.zeros((FIRST_EXTRA_ROW + max(extras, default=-1) + 1, *shape), np.int32)
@@ -31,7 +30,7 @@ class ChunkPlay:
     def play(self) -> Played:
         """Plays it all."""
         started = time.perf_counter()
-        for seating, entrants in enumerate(self._host.job.seatings.tolist()):
+        for seating, entrants in enumerate(self._runner.job.seatings.tolist()):
             if self._chunk.withdrawn.keys().isdisjoint(entrants):
                 self._play_seating(seating)
             else:
@@ -54,11 +53,11 @@ class ChunkPlay:
         self._outcomes[FIRST_EXTRA_ROW:, :, seating] = NOBODY
         self._forfeiters[:, seating] = absent[0]
         self._causes[:, seating] = CAUSES.index(withdrawn[entrants[absent[0]]])
-        self._host.beacon[slots.GAMES_DONE] += self._deals
+        self._runner.heartbeat[GAMES_DONE] += self._deals
 
     def _play_seating(self, seating: int) -> None:
-        self._host.seat(seating)
-        seatings, first = len(self._host.job.seatings), self._chunk.deals.start
+        self._runner.seat(seating)
+        seatings, first = len(self._runner.job.seatings), self._chunk.deals.start
         known = {
             game // seatings - first: fault
             for game, fault in self._chunk.known_faults.items()
@@ -66,7 +65,7 @@ class ChunkPlay:
         }
         index = 0
         while index < self._deals:
-            if self._host.all_compiled:
+            if self._runner.all_compiled:
                 stop = min([self._deals, *(each for each in known if each >= index)])
                 index = self._play_compiled(seating, index, stop)
             if index < self._deals:
@@ -75,24 +74,28 @@ class ChunkPlay:
 
     def _play_compiled(self, seating: int, start: int, stop: int) -> int:
         """Says where it got to: `stop`, or the game in which a strategy failed."""
-        dealer, beacon = self._host.dealer, self._host.beacon
-        done_before = beacon[slots.GAMES_DONE]
+        stepper, heartbeat = self._runner.stepper, self._runner.heartbeat
+        done_before = heartbeat[GAMES_DONE]
         outcomes = self._outcomes[:, start:stop, seating]
         with suppress(BaseException):  # Playing that game again from Python names the fault.
             play_deals(
-                dealer.table, dealer.routines, self._chunk.deals.start + start, outcomes, beacon
+                stepper.table,
+                stepper.routines,
+                self._chunk.deals.start + start,
+                outcomes,
+                heartbeat,
             )
-        beacon[slots.SIDE] = NOBODY
-        return start + int(beacon[slots.GAMES_DONE] - done_before)
+        heartbeat[SIDE] = NOBODY
+        return start + int(heartbeat[GAMES_DONE] - done_before)
 
     def _play_from_python(self, seating: int, index: int, known: Fault | None) -> None:
-        fault = self._host.play(self._chunk.deals[index], known)
-        write_outcome(self._host.dealer.table, self._outcomes[:, :, seating], index)
-        self._host.beacon[slots.GAMES_DONE] += 1
+        fault = self._runner.play(self._chunk.deals[index], known)
+        write_outcome(self._runner.stepper.table, self._outcomes[:, :, seating], index)
+        self._runner.heartbeat[GAMES_DONE] += 1
         if fault:
             self._forfeiters[index, seating] = fault.side
             self._causes[index, seating] = CAUSES.index(fault.cause)
-            if self._host.job.stops_at_fault:
+            if self._runner.job.stops_at_fault:
                 self._deals = index
             if fault.game <= self._faults.get(fault.entrant, fault).game:
                 self._faults[fault.entrant] = fault

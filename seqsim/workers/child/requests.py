@@ -12,27 +12,27 @@ from typing import Any
 import numpy as np
 from numba.core import caching, event
 
-from seqsim.engine import heartbeat as slots
 from seqsim.engine.choosing import best_move
+from seqsim.engine.heartbeat import COMPILED, HEARTBEAT_FIELDS, IN_COMPILER
 from seqsim.engine.loop import play_deals, write_outcome
 from seqsim.games.spec import Transcript
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.loading import load_plugin
 from seqsim.workers.child.chunk_play import ChunkPlay
-from seqsim.workers.child.game_runner import Host, loading
+from seqsim.workers.child.game_runner import GameRunner, loading
 from seqsim.workers.messages import Chunk, Job, Numbers, Played
 from seqsim.workers.process import NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING
 
 _SECONDS_BETWEEN_LOGS = 60.0  # A line for every chunk would outweigh a slow run's rows.
 _logged_at = -math.inf
 _log = logging.getLogger("seqsim.worker")
-_beacon: Numbers = np.zeros(slots.SLOTS, np.int64)
+_heartbeat: Numbers = np.zeros(HEARTBEAT_FIELDS, np.int64)
 
 
-def settle_in(beacon: memoryview) -> None:
+def settle_in(heartbeat: memoryview) -> None:
     """Comes before any request."""
-    global _beacon
-    _beacon = np.asarray(beacon).view(np.int64)
+    global _heartbeat
+    _heartbeat = np.asarray(heartbeat).view(np.int64)
     event.register("numba:compiler_lock", _CompilerSignal())
     event.register("numba:compile", _CacheMissSignal())
     # On a full disk, code that cannot be cached must still run, and no entrant is at fault.
@@ -42,13 +42,13 @@ def settle_in(beacon: memoryview) -> None:
 
 def define(digest: str, main: str) -> Definition:
     """Imports a plug-in and says what it is."""
-    with loading(_beacon, 0):
+    with loading(_heartbeat, 0):
         return load_plugin(digest, main).definition
 
 
 def prepare(job: Job, chunk: Chunk) -> None:
     """Loads and compiles all that a job needs."""
-    Host(job, chunk.withdrawn, _beacon)
+    GameRunner(job, chunk.withdrawn, _heartbeat)
     for routine in (play_deals, write_outcome, best_move):
         _ = routine.address
     gc.freeze()  # The compiler leaves much for the collector to search, and none to free.
@@ -57,7 +57,7 @@ def prepare(job: Job, chunk: Chunk) -> None:
 def play(job: Job, chunk: Chunk) -> Played:
     """Plays a chunk."""
     global _logged_at
-    played = ChunkPlay(Host(job, chunk.withdrawn, _beacon), chunk).play()
+    played = ChunkPlay(GameRunner(job, chunk.withdrawn, _heartbeat), chunk).play()
     if played.deals and time.monotonic() - _logged_at > _SECONDS_BETWEEN_LOGS:
         _logged_at = time.monotonic()
         first, last = played.deals[0], played.deals[-1]
@@ -67,8 +67,8 @@ def play(job: Job, chunk: Chunk) -> Played:
 
 def record(job: Job, chunk: Chunk, games: Sequence[int]) -> list[Transcript]:
     """Plays games again, move by move."""
-    host = Host(job, chunk.withdrawn, _beacon)
-    return [host.record(game, chunk.known_faults.get(game)) for game in games]
+    runner = GameRunner(job, chunk.withdrawn, _heartbeat)
+    return [runner.record(game, chunk.known_faults.get(game)) for game in games]
 
 
 def _without_disk_errors(save: Callable[..., None]) -> Callable[..., None]:
@@ -88,17 +88,17 @@ class _CompilerSignal(event.Listener):  # type: ignore[misc]
         self._depth += 1
         if self._depth == 1:
             is_ours = _caller_of_numba() == "seqsim"
-            _beacon[slots.IN_COMPILER] = SEQSIM_COMPILING if is_ours else STRATEGY_COMPILING
+            _heartbeat[IN_COMPILER] = SEQSIM_COMPILING if is_ours else STRATEGY_COMPILING
 
     def on_end(self, _event: Any) -> None:
         self._depth -= 1
         if self._depth == 0:
-            _beacon[slots.IN_COMPILER] = NOT_COMPILING
+            _heartbeat[IN_COMPILER] = NOT_COMPILING
 
 
 class _CacheMissSignal(event.Listener):  # type: ignore[misc]
     def on_start(self, _event: Any) -> None:
-        _beacon[slots.COMPILED] += _beacon[slots.IN_COMPILER] == SEQSIM_COMPILING
+        _heartbeat[COMPILED] += _heartbeat[IN_COMPILER] == SEQSIM_COMPILING
 
     def on_end(self, _event: Any) -> None:
         pass

@@ -1,4 +1,4 @@
-"""A Dask cluster as a source of lanes: one for each thread of each worker that is fit to play."""
+"""A Dask cluster as a source of slots: one for each thread of each worker that is fit to play."""
 
 import logging
 import threading
@@ -16,9 +16,9 @@ from seqsim.errors import InputError
 from seqsim.plugins.source import Source
 from seqsim.tournament.progress import Progress
 from seqsim.version import VERSION
-from seqsim.workers.dask.slot import DaskLane, Link, remote
+from seqsim.workers.dask.slot import DaskSlot, Link, remote
 from seqsim.workers.logs import RunLog
-from seqsim.workers.scheduler import HaltError, Lane
+from seqsim.workers.scheduler import HaltError, Slot
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -94,7 +94,7 @@ class Cluster:
     def __init__(self, client: "Client", address: str, log: RunLog, progress: Progress) -> None:
         self._link = Link(client, uuid.uuid4().hex, log)
         self._address, self._progress = address, progress
-        self._workers: dict[str, list[DaskLane]] = {}  # Replaced whole, never changed.
+        self._workers: dict[str, list[DaskSlot]] = {}  # Replaced whole, never changed.
         self._unfit: dict[str, str] = {}
         self._has_scheduler = True
         self._is_closed = threading.Event()
@@ -107,22 +107,22 @@ class Cluster:
             raise
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def lanes(self, sources: Mapping[str, Source]) -> Sequence[Lane]:
+    def slots(self, sources: Mapping[str, Source]) -> Sequence[Slot]:
         """Where games of these plug-ins can be played now."""
         self._link.sources = sources
-        lanes = [lane for each in self._workers.values() for lane in each]
+        slots = [slot for each in self._workers.values() for slot in each]
         if trouble := self._scheduler_trouble():
             raise HaltError(trouble)
         for trouble in self._unfit.values():
-            if not lanes:
+            if not slots:
                 raise HaltError(trouble)
             self._progress.notice(f"{trouble} The run goes on without it.")
-        if not lanes:
+        if not slots:
             self._progress.notice(
                 "The cluster has no workers, so the run waits. "
                 f"To add one: dask worker {self._address}"
             )
-        return lanes
+        return slots
 
     def close(self) -> None:
         """Ends this command's processes on the workers, and leaves the cluster running."""
@@ -160,18 +160,18 @@ class Cluster:
             if why:
                 unfit[worker] = f"The Dask worker at {worker} {why}"
             else:
-                joined[worker] = [DaskLane(self._link, worker) for _ in range(threads[worker])]
+                joined[worker] = [DaskSlot(self._link, worker) for _ in range(threads[worker])]
                 self._link.log.note(f"{worker} has joined")
         self._workers, self._unfit = self._workers | joined, unfit
 
     def _keep_only(self, present: Mapping[str, int]) -> None:
         before = self._workers
-        self._workers = {worker: lanes for worker, lanes in before.items() if worker in present}
+        self._workers = {worker: slots for worker, slots in before.items() if worker in present}
         for worker in before.keys() - present.keys():
             if not self._is_closed.is_set():
                 self._link.log.note(f"{worker} has left; others will play what it had")
-            for lane in before[worker]:
-                lane.is_gone = True
+            for slot in before[worker]:
+                slot.is_gone = True
 
     def _examine(self, workers: set[str]) -> dict[str, str | None]:
         """What is wrong with each worker that answers, if anything."""

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from seqsim.plugins.source import Source
 from seqsim.workers.dask.task import Reply, Request
 from seqsim.workers.logs import RunLog
-from seqsim.workers.messages import Chunk, Job, MishapError, Played
-from seqsim.workers.scheduler import HaltError, LaneLostError
+from seqsim.workers.messages import Chunk, Job, Played, WorkerFailedError
+from seqsim.workers.scheduler import HaltError, SlotLostError
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -23,7 +23,7 @@ _LOOK_EVERY = 0.1
 
 @dataclass
 class Link:
-    """What the lanes of one command share."""
+    """What the slots of one command share."""
 
     client: "Client"
     name: str
@@ -48,7 +48,7 @@ def remote(function: str) -> Callable[[Any], Any]:
     return call
 
 
-class DaskLane:
+class DaskSlot:
     """Its tasks are tied to its worker, so that we, and not Dask, decide what a loss means."""
 
     games_done = 0  # A chunk is heard of only when it is whole.
@@ -82,19 +82,19 @@ class DaskLane:
                 "Install there whatever it imports."
             )
         if reply.fault:
-            raise MishapError(reply.fault)
+            raise WorkerFailedError(reply.fault)
         return reply.played
 
     def _send(self, request: Request) -> Reply:
         from distributed import KilledWorker
 
         if self.is_gone:
-            raise LaneLostError
+            raise SlotLostError
         try:
             reply: Reply = pickle.loads(self._run(pickle.dumps(request)))
         except (KilledWorker, CancelledError, OSError):
-            raise LaneLostError from None
-        except LaneLostError:
+            raise SlotLostError from None
+        except SlotLostError:
             raise
         except Exception as error:
             return Reply(trouble=f"{error}. Check how seqsim is installed there.")
@@ -118,5 +118,5 @@ class DaskLane:
         while not wait([answer], _LOOK_EVERY).done:
             if self.is_gone or answer.cancelled():
                 answer.cancel()
-                raise LaneLostError
+                raise SlotLostError
         return answer.result()

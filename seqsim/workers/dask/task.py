@@ -14,7 +14,7 @@ from typing import Literal
 from seqsim.errors import InputError, RunError
 from seqsim.plugins.isolation.importer import plugin_folder
 from seqsim.plugins.source import Source, read_folder
-from seqsim.workers.messages import Chunk, Contestant, Fault, Job, MishapError, Played
+from seqsim.workers.messages import Chunk, Contestant, Fault, Job, Played, WorkerFailedError
 from seqsim.workers.supervisor import Worker
 
 IDLE_SECONDS = 60.0  # After which a process ends: its command may have been killed.
@@ -22,10 +22,10 @@ IDLE_SECONDS = 60.0  # After which a process ends: its command may have been kil
 
 @dataclass(frozen=True)
 class Request:
-    """What a lane asks for. Asking twice does no harm."""
+    """What a slot asks for. Asking twice does no harm."""
 
     command: str
-    lane: str
+    slot: str
     action: Literal["prepare", "play"]
     job: Job
     chunk: Chunk
@@ -44,7 +44,7 @@ class Reply:
 
 
 class _Berth(logging.Handler):
-    """A lane's process, and the log records that have yet to go back."""
+    """A slot's process, and the log records that have yet to go back."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,8 +67,8 @@ class _Berth(logging.Handler):
             if lacks := {each.digest for each in request.job.contestants if not self._has(each)}:
                 return Reply(lacks=frozenset(lacks))
             return Reply(played=getattr(self.worker, request.action)(request.job, request.chunk))
-        except MishapError as mishap:
-            return Reply(fault=mishap.fault)
+        except WorkerFailedError as failure:
+            return Reply(fault=failure.fault)
         except (OSError, RunError) as error:
             return Reply(trouble=str(error))
 
@@ -87,7 +87,7 @@ def serve(pickled: bytes) -> bytes:
     """The Dask task. It takes and gives bytes, which the scheduler need not understand."""
     request: Request = pickle.loads(pickled)
     current_process().daemon = False  # A daemon, as a Dask worker is, may start no process.
-    key = request.command, request.lane
+    key = request.command, request.slot
     with _lock:
         berth = _berths[key] = _berths.get(key) or _Berth()
         if berth.idle_timer:

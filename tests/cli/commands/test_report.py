@@ -16,20 +16,20 @@ from seqsim.report.page import Chart, Code, Table
 from seqsim.report.run.page import run_page
 from seqsim.runs.folder import RunFolder, locked
 from seqsim.runs.store import RowWriter, file_name, take_inventory
-from seqsim.stats.run_analysis import survey_run
+from seqsim.stats.run_analysis import analyse_run
 from seqsim.tournament.running import play_missing, play_rows
 from tests.support import assert_refused, cli, draft
 
 
-def stored(arena, path, *entrants, **options):
-    planned = draft(arena, *entrants, **options)
+def stored(pool, path, *entrants, **options):
+    planned = draft(pool, *entrants, **options)
     folder = RunFolder.create(Path(path), planned.plan, planned.sources)
-    play_missing(arena, folder)
+    play_missing(pool, folder)
     return folder
 
 
 def page_of(folder):
-    return run_page(survey_run(folder.plan, take_inventory(folder.games, folder.plan)))
+    return run_page(analyse_run(folder.plan, take_inventory(folder.games, folder.plan)))
 
 
 def blocks_of(page, kind):
@@ -42,9 +42,9 @@ def written(path):
 
 
 @pytest.fixture(scope="module")
-def reported(arena, tmp_path_factory):
+def reported(pool, tmp_path_factory):
     entrants = ("<i>=greedy", "$x^$=random", "a|b=blocking")
-    path = stored(arena, tmp_path_factory.mktemp("report") / "run[1]", *entrants, games=400).path
+    path = stored(pool, tmp_path_factory.mktemp("report") / "run[1]", *entrants, games=400).path
     outcome = cli("report", path)
     assert (outcome.code, outcome.err) == (0, "")
     assert str(path / "report.html") in outcome.out
@@ -94,9 +94,9 @@ def test_the_figures_are_those_of_the_rows(reported):
     assert "confounded with the game's length" in markdown
 
 
-def test_the_command_in_the_report_plays_the_same_games(arena):
+def test_the_command_in_the_report_plays_the_same_games(pool):
     table = {"players": 3, "seed": 7, "settings": {"hand": 4}, "against": ["greedy"], "games": 20}
-    folder = stored(arena, "first", "-it's mine=blocking:missing=1", "random", **table)
+    folder = stored(pool, "first", "-it's mine=blocking:missing=1", "random", **table)
     command, rules = (block.text for block in blocks_of(page_of(folder), Code))
     Path("rules.toml").write_text(rules, "utf-8")
     _, name, *arguments = shlex.split(command)
@@ -104,11 +104,11 @@ def test_the_command_in_the_report_plays_the_same_games(arena):
     assert open_run("again").games.equals(open_run("first").games)
 
 
-def test_an_unfinished_run_says_so_and_names_its_gaps(arena):
-    planned = draft(arena, "greedy", games=30)
+def test_an_unfinished_run_says_so_and_names_its_gaps(pool):
+    planned = draft(pool, "greedy", games=30)
     folder = RunFolder.create(Path("run"), planned.plan, planned.sources)
     writer = RowWriter(folder.games, folder.plan)
-    writer.add(range(10, 20), play_rows(arena, planned, range(10, 20))[0])
+    writer.add(range(10, 20), play_rows(pool, planned, range(10, 20))[0])
     writer.save(everything=True)
     outcome = cli("report", "run")
     markdown = Path("run/report.md").read_text("utf-8")
@@ -120,12 +120,12 @@ def test_an_unfinished_run_says_so_and_names_its_gaps(arena):
         assert f"games/{file_name(first_deal)} is missing" in markdown
 
 
-def test_a_run_of_forfeits_alone_says_who_and_why(arena):
+def test_a_run_of_forfeits_alone_says_who_and_why(pool):
     withdrawn = {"random": {"cause": "load", "reason": "it will not load: <why>"}}
-    planned = draft(arena, "greedy", "random", games=10, settings={"announce": True})
+    planned = draft(pool, "greedy", "random", games=10, settings={"announce": True})
     planned = planned.changed(on_error="forfeit", withdrawn=withdrawn)
     folder = RunFolder.create(Path("run"), planned.plan, planned.sources)
-    play_missing(arena, folder)
+    play_missing(pool, folder)
     page = page_of(folder)
     sections = {section.title: section.blocks for section in page.sections}
     assert "Forfeits decided 10 of 10 games" in page.lead[0]
@@ -137,8 +137,8 @@ def test_a_run_of_forfeits_alone_says_who_and_why(arena):
 
 
 @pytest.mark.parametrize(("rules", "has_board"), [("dice", True), ("ten-card", False)])
-def test_other_games_get_only_the_sections_that_apply(arena, rules, has_board):
-    page = page_of(stored(arena, "run", "random", "greedy", rules=rules, games=20))
+def test_other_games_get_only_the_sections_that_apply(pool, rules, has_board):
+    page = page_of(stored(pool, "run", "random", "greedy", rules=rules, games=20))
     charts = {chart.name for chart in blocks_of(page, Chart)}
     assert ("winning-sequences" in charts) == has_board
     assert "Luck" not in [section.title for section in page.sections]
@@ -146,9 +146,9 @@ def test_other_games_get_only_the_sections_that_apply(arena, rules, has_board):
     assert blocks_of(page, Code)[0].text.endswith(f"--rules {rules}")
 
 
-def test_lines_through_blocked_corners_are_not_among_the_boards(arena):
-    folder = stored(arena, "run", "greedy", settings={"corners": "blocked"}, games=20)
-    lines = survey_run(folder.plan, take_inventory(folder.games, folder.plan)).lines
+def test_lines_through_blocked_corners_are_not_among_the_boards(pool):
+    folder = stored(pool, "run", "greedy", settings={"corners": "blocked"}, games=20)
+    lines = analyse_run(folder.plan, take_inventory(folder.games, folder.plan)).lines
     assert lines.through_corner is None
     assert [kind.of_board for kind in lines.by_direction.values()] == [56 / 180, 56 / 180, 68 / 180]
 

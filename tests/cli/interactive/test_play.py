@@ -17,9 +17,9 @@ from seqsim.cli.interactive.typed_moves import MoveReader
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.position.setup import arrange
-from seqsim.games.sequence.position.spec import Scene
+from seqsim.games.sequence.position.spec import PositionSpec
 from seqsim.rules.cards import card_face
-from seqsim.runs.options import make_setting
+from seqsim.runs.options import make_setup
 from tests.support import SEQSIM, assert_refused, cli
 
 CLEAR = "\x1b[2J\x1b[H"
@@ -27,8 +27,8 @@ CLEAR = "\x1b[2J\x1b[H"
 
 def sit_down(players=2, sides=None, seed=0, entrant="greedy", rules="classic", settings=None):
     loaded = load_rules(rules, None, settings)
-    setting = make_setting(loaded, players, sides, seed)
-    return Sitting(setting, loaded, [entrant] * (players - 1), "red")
+    setup = make_setup(loaded, players, sides, seed)
+    return Sitting(setup, loaded, [entrant] * (players - 1), "red")
 
 
 class Typist:
@@ -61,11 +61,11 @@ def screens(monkeypatch):
 
 
 def random_answers(sitting):
-    reader, chance = MoveReader(sitting.dealer), random.Random(0)
+    reader, chance = MoveReader(sitting.stepper), random.Random(0)
     while True:
         yield from chance.choices([[], ["help"], ["hint"], ["nonsense"]], [20, 1, 1, 1])[0]
-        move = chance.choice(reader.exchanges() or sitting.dealer.legal_moves())
-        card = sitting.dealer.cards[move.card] if move.card >= 0 else "claim"
+        move = chance.choice(reader.exchanges() or sitting.stepper.legal_moves())
+        card = sitting.stepper.cards[move.card] if move.card >= 0 else "claim"
         yield f"{card} {reader.name_of(move.cell) if move.cell >= 0 else ''}"
 
 
@@ -96,19 +96,19 @@ def test_nothing_on_the_screen_depends_on_a_hidden_card(screens, players):
     for _ in range(5):
         sitting.play_others()
         before = screens(sitting, ["hint"])
-        hands = [sitting.dealer.hand_of(seat) for seat in range(players)]
-        redeal_unseen(sitting.dealer.table)
-        assert hands != [sitting.dealer.hand_of(seat) for seat in range(players)]
+        hands = [sitting.stepper.hand_of(seat) for seat in range(players)]
+        redeal_unseen(sitting.stepper.table)
+        assert hands != [sitting.stepper.hand_of(seat) for seat in range(players)]
         assert screens(sitting, ["hint"]) == before
-        sitting.play(sitting.dealer.legal_moves()[0])
+        sitting.play(sitting.stepper.legal_moves()[0])
     events = [event for turn in sitting.turns for event in turn.events]
     assert {event["seat"] for event in events if "draw" in event} == {sitting.seat}
 
 
 def with_hand(hand, chips=()):
     sitting = sit_down()
-    scene = Scene(dict.fromkeys(chips, 1 - sitting.side), hand.split(), sitting.seat)
-    arrange(sitting.dealer, scene)
+    spec = PositionSpec(dict.fromkeys(chips, 1 - sitting.side), hand.split(), sitting.seat)
+    arrange(sitting.stepper, spec)
     return sitting
 
 
@@ -147,7 +147,7 @@ def test_a_teammate_turns_in_dead_cards_and_the_person_does_not():
     for seed in range(10):
         sitting = sit_down(4, seed=seed, entrant="random")
         while sitting.play_others() or not sitting.is_over:
-            sitting.play(sitting.dealer.legal_moves()[0])
+            sitting.play(sitting.stepper.legal_moves()[0])
         # With no move to make, the rules turn in the person's card too; that takes longer.
         events = [event for turn in sitting.turns[:60] for event in turn.events]
         exchanging |= {(e["seat"] - sitting.seat) % 4 for e in events if e["do"] == "exchange"}
@@ -157,12 +157,12 @@ def test_a_teammate_turns_in_dead_cards_and_the_person_does_not():
 def test_piped_input_plays_and_its_end_leaves_quietly(monkeypatch):
     sitting = sit_down(seed=3)
     sitting.play_others()
-    move = sitting.dealer.legal_moves()[0]
-    cell = MoveReader(sitting.dealer).name_of(move.cell)
+    move = sitting.stepper.legal_moves()[0]
+    cell = MoveReader(sitting.stepper).name_of(move.cell)
     monkeypatch.setattr("sys.stdin", io.StringIO(f"\ufeff{cell}\r\n"))
     code, out, _ = cli("play", "greedy", "--seed", 3, "--color", "G")
     assert code == 0 and "You are green" in out and "\x1b" not in out
-    assert f"you play {card_face(sitting.dealer.cards[move.card])} on {cell}" in out
+    assert f"you play {card_face(sitting.stepper.cards[move.card])} on {cell}" in out
     assert out.endswith("For this deal again: --seed 3\n")
 
 

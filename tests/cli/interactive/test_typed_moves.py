@@ -8,13 +8,13 @@ from tests.games.sequence.positions import table
 
 
 @pytest.fixture(scope="module")
-def dealer():
+def stepper():
     # 2S is dead, 9C has one space left, and green's first row is locked.
     return table("7H JD JS 2S 9C 10H", mine="G9 A5", theirs="B1 C1 D1 E1 E5")
 
 
-def meanings(dealer, text):
-    return [dealer.describe(move) for move in MoveReader(dealer).read(text)]
+def meanings(stepper, text):
+    return [stepper.describe(move) for move in MoveReader(stepper).read(text)]
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,8 @@ def meanings(dealer, text):
         "play the 7 of hearts on I5",
     ],
 )
-def test_a_move_in_any_spelling(dealer, text):
-    assert meanings(dealer, text) == ["place 7H at I5"]
+def test_a_move_in_any_spelling(stepper, text):
+    assert meanings(stepper, text) == ["place 7H at I5"]
 
 
 @pytest.mark.parametrize(
@@ -53,8 +53,8 @@ def test_a_move_in_any_spelling(dealer, text):
         ("turn in", ["exchange 2S"]),
     ],
 )
-def test_a_space_is_left_open_only_where_there_is_a_choice(dealer, text, moves):
-    assert meanings(dealer, text) == moves
+def test_a_space_is_left_open_only_where_there_is_a_choice(stepper, text, moves):
+    assert meanings(stepper, text) == moves
 
 
 @pytest.mark.parametrize(
@@ -78,20 +78,20 @@ def test_a_space_is_left_open_only_where_there_is_a_choice(dealer, text, moves):
         ("banana", "no card 'banana'"),
     ],
 )
-def test_a_mistake_gets_its_reason(dealer, text, reason):
+def test_a_mistake_gets_its_reason(stepper, text, reason):
     with pytest.raises(InputError, match=reason):
-        meanings(dealer, text)
+        meanings(stepper, text)
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(text=st.text("7hjdsei5a10 ,♥x", max_size=8))
-def test_any_text_gives_legal_moves_or_a_reason(dealer, text):
+def test_any_text_gives_legal_moves_or_a_reason(stepper, text):
     try:
-        moves = MoveReader(dealer).read(text)
+        moves = MoveReader(stepper).read(text)
     except InputError as error:
         assert str(error).endswith((".", "?"))
     else:
-        assert moves and all(dealer.code_of(move) for move in moves)
+        assert moves and all(stepper.code_of(move) for move in moves)
 
 
 def test_named_cards_and_claims():

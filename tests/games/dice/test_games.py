@@ -18,9 +18,9 @@ from tests.referee.dice import BrokenRuleError, check_game
 from tests.support import draft, rows
 
 
-def recorded(arena, games, *entrants, **options):
-    planned = draft(arena, *(entrants or GAME.default_field), games=games, rules="dice", **options)
-    return arena.record(planned, range(games))
+def recorded(pool, games, *entrants, **options):
+    planned = draft(pool, *(entrants or GAME.default_field), games=games, rules="dice", **options)
+    return pool.record(planned, range(games))
 
 
 def score_of(played, entrant):
@@ -36,13 +36,13 @@ def replay_text(transcript, every_move=False):
 
 
 @pytest.fixture(scope="module")
-def won_game(arena):
-    return recorded(arena, 1)[0]
+def won_game(pool):
+    return recorded(pool, 1)[0]
 
 
 @pytest.mark.parametrize(("players", "line"), [(2, 5), (3, 5), (4, 5), (2, 6)])
-def test_the_referee_accepts_every_game(arena, players, line):
-    games = recorded(arena, 2000 if line == 5 else 300, players=players, settings={"line": line})
+def test_the_referee_accepts_every_game(pool, players, line):
+    games = recorded(pool, 2000 if line == 5 else 300, players=players, settings={"line": line})
     for game in games:
         check_game(game, line=line)
 
@@ -57,13 +57,13 @@ def random_rules(chance):
     }
 
 
-def test_random_rules_give_legal_games_that_end(arena):
+def test_random_rules_give_legal_games_that_end(pool):
     seen = set()
     for seed in range(25):
         chance = random.Random(seed)
         rules, sides = random_rules(chance), chance.randint(2, 4)
         table = {"player_counts": [sides * chance.randint(1, 3)], "side_counts": [sides]}
-        for game in recorded(arena, 12, settings=rules | table, seed=seed):
+        for game in recorded(pool, 12, settings=rules | table, seed=seed):
             check_game(game, **rules)
             seen |= {game["end"], *((event["do"], sum(event["roll"])) for event in game["events"])}
     assert seen >= {
@@ -97,21 +97,21 @@ def test_the_referee_refuses_a_damaged_game(won_game, damage, cause):
         check_game(game)
 
 
-def test_rows_agree_with_transcripts(arena):
+def test_rows_agree_with_transcripts(pool):
     lines = load_rules("dice").geometry.lines
-    played = rows(arena, "blocking", "random", games=60, rules="dice").to_dicts()
-    for row, game in zip(played, recorded(arena, 60, "blocking", "random"), strict=True):
+    played = rows(pool, "blocking", "random", games=60, rules="dice").to_dicts()
+    for row, game in zip(played, recorded(pool, 60, "blocking", "random"), strict=True):
         assert all(row[key] == game[key] for key in ("winner", "turns", "trace"))
         assert [list(divmod(cell, 6)) for cell in lines[row["line0"]]] == game["line"]
 
 
-def test_a_draw_has_no_winning_line(arena):
-    played = rows(arena, "random", games=5, rules="dice", settings={"turn_limit": 4})
+def test_a_draw_has_no_winning_line(pool):
+    played = rows(pool, "random", games=5, rules="dice", settings={"turn_limit": 4})
     assert set(played.select("end", "turns", "line0").rows()) == {("turn-limit", 4, None)}
 
 
-def test_a_deal_has_the_same_fair_rolls_in_every_seating(arena):
-    games = recorded(arena, 600, "greedy", "random")
+def test_a_deal_has_the_same_fair_rolls_in_every_seating(pool):
+    games = recorded(pool, 600, "greedy", "random")
     rolls = [[tuple(event["roll"]) for event in game["events"]] for game in games]
     for one, other in zip(rolls[::2], rolls[1::2], strict=True):
         assert one[: len(other)] == other[: len(one)]
@@ -121,25 +121,25 @@ def test_a_deal_has_the_same_fair_rolls_in_every_seating(arena):
     assert sum((count - expected) ** 2 / expected for count in counts.values()) < 67  # p = 0.001
 
 
-def test_the_field_is_ranked_and_the_starter_beats_random(arena):
+def test_the_field_is_ranked_and_the_starter_beats_random(pool):
     Path("mine.py").write_text(GAME.starter.format(name="mine"))
     for better, worse in [("blocking", "greedy"), ("greedy", "random"), ("./mine.py", "random")]:
-        assert score_of(rows(arena, better, worse, games=4000, rules="dice"), better) > 0.55
+        assert score_of(rows(pool, better, worse, games=4000, rules="dice"), better) > 0.55
 
 
 @pytest.mark.parametrize("name", ["random", "blocking"])
-def test_plain_python_plays_the_same_games_as_compiled(arena, name):
+def test_plain_python_plays_the_same_games_as_compiled(pool, name):
     code = bundled("dice")[name].read_text()
     Path("twin.py").write_text(code.replace('game="dice"', 'game="dice", compiled=False'))
-    compiled, plain = (rows(arena, each, games=50, rules="dice") for each in (name, "./twin.py"))
+    compiled, plain = (rows(pool, each, games=50, rules="dice") for each in (name, "./twin.py"))
     assert plain["trace"].equals(compiled["trace"])
 
 
-def test_a_strategy_for_another_game_is_refused(arena):
+def test_a_strategy_for_another_game_is_refused(pool):
     with pytest.raises(InputError, match="it plays Sequence Dice, and these rules are for Seq"):
-        draft(arena, bundled("dice")["greedy"])
+        draft(pool, bundled("dice")["greedy"])
     with pytest.raises(InputError, match="it plays Sequence, and these rules are for Sequence D"):
-        draft(arena, bundled("sequence")["greedy"], rules="dice")
+        draft(pool, bundled("sequence")["greedy"], rules="dice")
 
 
 def test_a_replay_tells_every_roll_and_marks_the_winning_line(won_game):

@@ -66,7 +66,7 @@ def future(world):
 @pytest.mark.parametrize("players", [2, 4, 9])
 def test_no_answer_changes_when_the_hidden_cards_are_dealt_again(players):
     for game in midgames(6, players=players):
-        table = game._dealer.table
+        table = game._stepper.table
         streams, hands = table.streams.copy(), table.in_hand.copy()
         before = answers(game.view)
         table.streams[:] = streams

@@ -15,12 +15,12 @@ TABLES = [(2, 2), (3, 3), (4, 2), (6, 2), (6, 3), (8, 2), (9, 3), (10, 2), (12, 
 CARELESS = "slip.forget_draw=0.05,slip.table_talk=0.03,slip.forget_announce=0.5,hand.keep_dead=true"
 
 
-def refereed(arena, *entrants, games, **options):
+def refereed(pool, *entrants, games, **options):
     """Plays games, has each judged, and counts what happened in them."""
-    planned = draft(arena, *entrants, games=games, **options)
+    planned = draft(pool, *entrants, games=games, **options)
     plan, seen = planned.plan, Counter()
     rules = plan.rules.model_dump(mode="json")
-    for transcript in arena.record(planned, range(plan.games)):
+    for transcript in pool.record(planned, range(plan.games)):
         check_game(transcript, rules, plan.sides)
         seen.update(event["do"] for event in transcript["events"])
         seen[transcript["end"]] += 1
@@ -28,8 +28,8 @@ def refereed(arena, *entrants, games, **options):
 
 
 @pytest.mark.parametrize(("players", "sides"), TABLES)
-def test_every_table_size(arena, players, sides):
-    seen = refereed(arena, "random", "blocking", games=2000, players=players, sides=sides)
+def test_every_table_size(pool, players, sides):
+    seen = refereed(pool, "random", "blocking", games=2000, players=players, sides=sides)
     assert seen["won"] >= 1900
     assert seen["remove"] and seen["exchange"]
 
@@ -43,27 +43,25 @@ def test_every_table_size(arena, players, sides):
     ],
     ids=["claimed", "blocked", "announce"],
 )
-def test_variations_and_slips(arena, changes, expected):
+def test_variations_and_slips(pool, changes, expected):
     entrants = f"greedy:{CARELESS}", "random"
-    seen = refereed(arena, *entrants, games=1000, players=4, settings=changes)
-    seen += refereed(arena, entrants[0], "blocking", games=1000, settings=changes)
+    seen = refereed(pool, *entrants, games=1000, players=4, settings=changes)
+    seen += refereed(pool, entrants[0], "blocking", games=1000, settings=changes)
     assert all(seen[what] > 20 for what in expected)
 
 
 @pytest.mark.parametrize("edition", ["kids", "states", "travel", "numbers"])
-def test_editions(arena, edition):
-    assert refereed(arena, "greedy", "blocking", games=2000, rules=edition)["won"] > 1900
+def test_editions(pool, edition):
+    assert refereed(pool, "greedy", "blocking", games=2000, rules=edition)["won"] > 1900
 
 
 @pytest.mark.parametrize("edition", ["jumbo", "deluxe"])
-def test_editions_that_differ_only_in_the_box(arena, edition):
-    assert rows(arena, "random", rules=edition, games=2000).equals(
-        rows(arena, "random", games=2000)
-    )
+def test_editions_that_differ_only_in_the_box(pool, edition):
+    assert rows(pool, "random", rules=edition, games=2000).equals(rows(pool, "random", games=2000))
 
 
-def test_chips_run_out_and_games_are_drawn(arena):
-    seen = refereed(arena, "random", games=100, settings={"chips": 12, "turn_limit": 200})
+def test_chips_run_out_and_games_are_drawn(pool):
+    seen = refereed(pool, "random", games=100, settings={"chips": 12, "turn_limit": 200})
     assert seen["pass"] and seen["turn-limit"]
 
 
@@ -100,10 +98,10 @@ def small_worlds(draw):
 
 @settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(world=small_worlds())
-def test_random_rules(arena, world):
+def test_random_rules(pool, world):
     """The referee also holds that no card or chip is made or lost, and that locks last."""
     try:
-        seen = refereed(arena, f"random:{CARELESS}", "line-value", games=8, **world)
+        seen = refereed(pool, f"random:{CARELESS}", "line-value", games=8, **world)
     except InputError:
         reject()
     assert seen["won"] + seen["turn-limit"] >= 8
@@ -130,10 +128,10 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_the_referee_refuses_damaged_games(arena, damage):
-    planned = draft(arena, "random", games=10)
+def test_the_referee_refuses_damaged_games(pool, damage):
+    planned = draft(pool, "random", games=10)
     rules = planned.plan.rules.model_dump(mode="json")
-    for transcript in arena.record(planned, range(10)):
+    for transcript in pool.record(planned, range(10)):
         damaged = copy.deepcopy(transcript)
         DAMAGE[damage](damaged)
         with pytest.raises(Foul):

@@ -17,9 +17,9 @@ from tests.referee.ten_card import BrokenRuleError, check_game
 from tests.support import draft, rows
 
 
-def recorded(arena, games, **options):
-    planned = draft(arena, "greedy", "random", games=games, rules="ten-card", **options)
-    return arena.record(planned, range(games))
+def recorded(pool, games, **options):
+    planned = draft(pool, "greedy", "random", games=games, rules="ten-card", **options)
+    return pool.record(planned, range(games))
 
 
 def first(game, deed):
@@ -34,19 +34,19 @@ def replay_text(transcript, every_move=False):
 
 
 @pytest.fixture(scope="module")
-def whole_game(arena):
-    return recorded(arena, 1)[0]
+def whole_game(pool):
+    return recorded(pool, 1)[0]
 
 
 # A whole game has up to 3,000 events, so most of the games are of the last round alone.
 @pytest.mark.parametrize("players", range(2, 7))
 @pytest.mark.parametrize(("slots", "count"), [(10, 40), (1, 2000)])
-def test_the_referee_accepts_every_game(arena, players, slots, count):
-    for game in recorded(arena, count, players=players, settings={"slots": slots}):
+def test_the_referee_accepts_every_game(pool, players, slots, count):
+    for game in recorded(pool, count, players=players, settings={"slots": slots}):
         check_game(game, slots=slots)
 
 
-def test_random_rules_give_legal_games_that_end(arena):
+def test_random_rules_give_legal_games_that_end(pool):
     seen = set()
     for seed in range(20):
         chance = random.Random(seed)
@@ -54,7 +54,7 @@ def test_random_rules_give_legal_games_that_end(arena):
         most = min(10, (52 * decks - 2) // players)
         slots = chance.choice([most, chance.randint(1, most)])
         rules = {"slots": slots, "decks": decks, "turn_limit": chance.choice([1, 15, 200, 200])}
-        for game in recorded(arena, 4, players=players, settings=rules, seed=seed):
+        for game in recorded(pool, 4, players=players, settings=rules, seed=seed):
             check_game(game, **rules)
             seen |= {game["end"], *(event["do"] for event in game["events"])}
     assert seen >= {"won", "tie", "turn-limit", "reshuffle"}
@@ -85,11 +85,11 @@ def test_the_referee_refuses_a_damaged_game(whole_game, damage, cause):
         check_game(game)
 
 
-def test_rows_agree_with_transcripts_and_a_tie_shares_the_point(arena):
+def test_rows_agree_with_transcripts_and_a_tie_shares_the_point(pool):
     options = {"players": 3, "settings": {"slots": 2}}
-    played = rows(arena, "greedy", "random", games=120, rules="ten-card", **options)
+    played = rows(pool, "greedy", "random", games=120, rules="ten-card", **options)
     assert "tie" in played["end"]
-    for row, game in zip(played.to_dicts(), recorded(arena, 120, **options), strict=True):
+    for row, game in zip(played.to_dicts(), recorded(pool, 120, **options), strict=True):
         assert all(row[key] == game[key] for key in ("winner", "end", "turns", "rounds", "trace"))
         left = game["slots_left"]
         assert [row[f"slots_left{side}"] for side in range(3)] == left
@@ -98,38 +98,38 @@ def test_rows_agree_with_transcripts_and_a_tie_shares_the_point(arena):
         ]
 
 
-def test_no_choice_changes_the_shuffle_of_a_later_round(arena):
+def test_no_choice_changes_the_shuffle_of_a_later_round(pool):
     def first_cards(game):
         deals = [event for event in game["events"] if event["do"] == "deal"]
         return [deal["cards"][0] for deal in deals[::2]][:10]
 
-    one, other, next_deal, _ = recorded(arena, 4)
+    one, other, next_deal, _ = recorded(pool, 4)
     assert one["trace"] != other["trace"]
     assert first_cards(one) == first_cards(other) != first_cards(next_deal)
     assert len(set(first_cards(one))) > 5
 
 
 @pytest.mark.parametrize("entrant", ["greedy", "./mine.py"])
-def test_greedy_and_the_starter_beat_random(arena, entrant):
+def test_greedy_and_the_starter_beat_random(pool, entrant):
     Path("mine.py").write_text(GAME.starter.format(name="mine"))
-    played = rows(arena, entrant, "random", games=2000, rules="ten-card")
+    played = rows(pool, entrant, "random", games=2000, rules="ten-card")
     score = pl.when(pl.col("side0") == entrant).then("score0").otherwise("score1")
     assert played.select(score.mean()).item() > 0.6
 
 
 @pytest.mark.parametrize("name", GAME.default_field)
-def test_plain_python_plays_the_same_games_as_compiled(arena, name):
+def test_plain_python_plays_the_same_games_as_compiled(pool, name):
     code = bundled("ten-card")[name].read_text()
     Path("twin.py").write_text(code.replace('game="ten-card"', 'game="ten-card", compiled=False'))
-    compiled, plain = (rows(arena, each, games=9, rules="ten-card") for each in (name, "./twin.py"))
+    compiled, plain = (rows(pool, each, games=9, rules="ten-card") for each in (name, "./twin.py"))
     assert plain["trace"].equals(compiled["trace"])
 
 
-def test_a_strategy_for_another_game_is_refused(arena):
+def test_a_strategy_for_another_game_is_refused(pool):
     with pytest.raises(InputError, match="it plays Ten-card sequence"):
-        draft(arena, bundled("ten-card")["greedy"], rules="dice")
+        draft(pool, bundled("ten-card")["greedy"], rules="dice")
     with pytest.raises(InputError, match="no strategy 'blocking' for Ten-card sequence"):
-        draft(arena, "blocking", rules="ten-card")
+        draft(pool, "blocking", rules="ten-card")
 
 
 def test_a_replay_tells_every_round_and_turn(whole_game):

@@ -43,7 +43,7 @@ def everything_visible(position):
         **{name: [(seat,) for seat in seats] for name in ("slot_count", "open_slots")},
         **{name: [(rank,) for rank in RANKS] for name in ("discarded", "unseen")},
     }
-    streams = position._dealer.table.streams
+    streams = position._stepper.table.streams
     before = streams.copy()
     answers = {
         name: [helper(view, *each) for each in arguments.get(name, [()])]
@@ -58,7 +58,7 @@ def test_dealing_the_hidden_cards_again_changes_nothing_that_can_be_seen():
     chance = random.Random(0)
     for position in positions(1, players=3, settings={"slots": 6}):
         seen = everything_visible(position)
-        places = hidden_places(position._dealer.table)
+        places = hidden_places(position._stepper.table)
         cards = [cards[index] for cards, index in places]
         for (holder, index), card in zip(places, chance.sample(cards, len(cards)), strict=True):
             holder[index] = card
@@ -69,7 +69,7 @@ def test_dealing_the_hidden_cards_again_changes_nothing_that_can_be_seen():
 def test_no_card_is_made_or_lost(players, slots, decks):
     settings = {"slots": slots, "decks": decks, "turn_limit": 60}
     for position in positions(1, players=players, settings=settings):
-        table = position._dealer.table
+        table = position._stepper.table
         hidden = [int(cards[index]) for cards, index in hidden_places(table)]
         cards = [*table.pile[: table.pile_size], *table.discards[: table.discard_count]]
         cards += [table.held] * (table.held >= 0)

@@ -9,8 +9,8 @@ from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.position.setup import arrange
-from seqsim.games.sequence.position.spec import Scene, likely_discards
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.position.spec import PositionSpec, likely_discards
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plugins.in_process import load_player
 from seqsim.rules.cells import cell_name
 from seqsim.studies.advise.adviser import Adviser
@@ -22,7 +22,7 @@ GAMES = 300
 def forecasts(positions, games, seed=5, strategy="expert"):
     """Stops games of self-play, follows advice on what a player could type, and plays on."""
     rules, chance = load_rules(), random.Random(seed)
-    real, typed = SequenceDealer(rules, 2, 2, seed), SequenceDealer(rules, 2, 2, seed + 1)
+    real, typed = SequenceStepper(rules, 2, 2, seed), SequenceStepper(rules, 2, 2, seed + 1)
     typed.shuffle(0)
     player, adviser = load_player(strategy, "sequence"), Adviser(typed, COLOURS)
     game = real.table
@@ -44,8 +44,8 @@ def forecasts(positions, games, seed=5, strategy="expert"):
         covered = [cell for cell in range(100) if game.owner[cell] >= 0]
         chips = {divmod(cell, 10): int(game.owner[cell]) for cell in covered}
         locked = {divmod(cell, 10) for cell in covered if is_locked(real.view, cell)}
-        scene = Scene(chips, hand, side, frozenset(locked))
-        arrange(typed, replace(scene, discards=likely_discards(scene, rules, 2)))
+        spec = PositionSpec(chips, hand, side, frozenset(locked))
+        arrange(typed, replace(spec, discards=likely_discards(spec, rules, 2)))
         best = adviser.advise(games, 1).moves[0]
         (move,) = MoveReader(real).read(f"{best.card} {cell_name(*best.cell)}")
         real.entries.play(game, real.code_of(move))
@@ -64,12 +64,12 @@ def test_chances_are_calibrated_against_games_played_on():
 
 
 def test_a_clear_lead_is_not_too_close_to_call():
-    dealer = table("4H 2C", mine="B5 C5 D5 E5", theirs="A5 G2 G3 H7 H8")
-    first, *others = Adviser(dealer, COLOURS).advise(games=4000, top=5).moves
+    stepper = table("4H 2C", mine="B5 C5 D5 E5", theirs="A5 G2 G3 H7 H8")
+    first, *others = Adviser(stepper, COLOURS).advise(games=4000, top=5).moves
     assert first.cell == (4, 5)
     assert not others[-1].too_close
 
 
 def test_discards_are_guessed_from_the_chips_as_far_as_the_hand_allows():
-    scene = Scene({(0, 1): 0, (8, 6): 1, (4, 8): 0}, ["2S"])
-    assert sorted(likely_discards(scene, load_rules(), 2)) == ["2S", "7H"]
+    spec = PositionSpec({(0, 1): 0, (8, 6): 1, (4, 8): 0}, ["2S"])
+    assert sorted(likely_discards(spec, load_rules(), 2)) == ["2S", "7H"]

@@ -22,6 +22,6 @@ from tests.games.sequence.positions import table
     ],
 )
 def test_reasons(move, chips, reason):
-    dealer = table("JD JS", *chips)
-    (meant,) = MoveReader(dealer).read(move)
-    assert reason_for(dealer, meant, COLOURS) == reason
+    stepper = table("JD JS", *chips)
+    (meant,) = MoveReader(stepper).read(move)
+    assert reason_for(stepper, meant, COLOURS) == reason

@@ -9,9 +9,9 @@ from seqsim.tournament.running import play_rows
 from tests.support import draft
 
 
-def played(arena, changed, others, games, **table):
-    planned = draft(arena, changed, against=[others], games=games, **table)
-    rows, faults = play_rows(arena, planned, range(planned.plan.deals))
+def played(pool, changed, others, games, **table):
+    planned = draft(pool, changed, against=[others], games=games, **table)
+    rows, faults = play_rows(pool, planned, range(planned.plan.deals))
     assert not faults
     tally = new_tally(planned.plan)
     tally.add(rows)
@@ -24,25 +24,25 @@ def test_every_tip_is_read_for_both_players():
 
 
 @pytest.mark.parametrize("reading", READINGS, ids=lambda each: f"{each.player}-{each.name}")
-def test_every_control_really_plays_otherwise(arena, reading):
-    _, _, rows = played(arena, *reading.entrants(), games=200)
+def test_every_control_really_plays_otherwise(pool, reading):
+    _, _, rows = played(pool, *reading.entrants(), games=200)
     traces = rows.group_by("deal").agg(pl.col("trace").n_unique())
     assert traces["trace"].max() == 2
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_a_tip_that_changes_nothing_has_no_effect_at_all(arena, players):
-    plan, tally, _ = played(arena, "follower=greedy", "control=greedy", 60, players=players)
+def test_a_tip_that_changes_nothing_has_no_effect_at_all(pool, players):
+    plan, tally, _ = played(pool, "follower=greedy", "control=greedy", 60, players=players)
     effect = tip_effect(plan, tally, 0.95)
     assert effect.value == pytest.approx(0, abs=1e-12)
     assert effect.low < 0 < effect.high
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_a_better_follower_has_a_positive_effect_whichever_sits_alone(arena, players):
+def test_a_better_follower_has_a_positive_effect_whichever_sits_alone(pool, players):
     follower, control = "follower=greedy", "control=random"
     for alone, others, sign in ((follower, control, 1), (control, follower, -1)):
-        plan, tally, rows = played(arena, alone, others, 120, players=players)
+        plan, tally, rows = played(pool, alone, others, 120, players=players)
         name = alone.partition("=")[0]
         points = sum(
             rows.filter(pl.col(f"side{side}") == name)[f"score{side}"].sum()

@@ -1,5 +1,5 @@
 from seqsim.games.rulebook import load_rules
-from seqsim.runs.options import make_setting
+from seqsim.runs.options import make_setup
 from seqsim.stats.intervals import Interval
 from seqsim.studies.folder import TipTrial
 from seqsim.studies.tips.findings import TipEffect, TipsFindings
@@ -12,7 +12,7 @@ def effect(name, value, control="beginner"):
 
 
 def findings(*effects):
-    return TipsFindings(make_setting(load_rules(), None, None, 0), list(effects), {}, [])
+    return TipsFindings(make_setup(load_rules(), None, None, 0), list(effects), {}, [])
 
 
 def test_a_clearly_worse_reading_is_named_and_qualifies_the_praise():

@@ -10,14 +10,14 @@ from seqsim.games.odds import Claim, exact_odds
 from seqsim.games.rulebook import editions, load_rules
 from seqsim.games.sequence.play.hands import add_to_hand
 from seqsim.games.sequence.play.state import State, layout_at
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.kernels.jit import Kernel
-from seqsim.runs.options import make_setting
+from seqsim.runs.options import make_setup
 from seqsim.studies.verify.verification import judge, smaller_tail, verify
 
 
-def setting(edition="classic", players=None, seed=0, **changes):
-    return make_setting(load_rules(edition, None, changes), players, None, seed)
+def setup(edition="classic", players=None, seed=0, **changes):
+    return make_setup(load_rules(edition, None, changes), players, None, seed)
 
 
 def failed(verification):
@@ -28,19 +28,19 @@ def failed(verification):
 def test_every_game_deals_its_exact_odds(edition):
     most = max(load_rules(edition).player_counts)
     for players in (None, most):
-        assert not failed(verify(setting(edition, players), 20_000, workers=1))
+        assert not failed(verify(setup(edition, players), 20_000, workers=1))
 
 
 @pytest.mark.parametrize(
     "changes", [{"wild": [], "remove": [], "deck.JD": 0}, {"hand": 32}, {"deck.JD": 900}]
 )
 def test_extreme_decks_hold_too(changes):
-    assert not failed(verify(setting(**changes), 5000, workers=1))
+    assert not failed(verify(setup(**changes), 5000, workers=1))
 
 
 def test_the_seed_decides_the_sample_and_the_workers_do_not():
     one, three, other = (
-        verify(setting("travel", seed=seed), 250_001, workers).summary()
+        verify(setup("travel", seed=seed), 250_001, workers).summary()
         for seed, workers in ((1, 1), (1, 3), (2, 1))
     )
     assert one == three != other
@@ -50,21 +50,21 @@ def test_the_seed_decides_the_sample_and_the_workers_do_not():
 
 def test_a_deck_short_of_a_jack_contradicts_the_guide():
     short = load_rules("classic", None, {"deck.JD": 1}).model_copy(update={"name": "classic"})
-    verification = verify(make_setting(short, None, None, 0), 20_000, workers=1)
+    verification = verify(make_setup(short, None, None, 0), 20_000, workers=1)
     assert failed(verification) >= {"deck", "jacks", "draw-jack", "two-eyed-7", "any-jack-3"}
     assert all(check.sample_agrees for check in verification.checks.values())
 
 
 def test_an_engine_that_loses_a_jack_is_caught(monkeypatch):
-    clear = SequenceDealer.clear
+    clear = SequenceStepper.clear
 
-    def lose_a_jack(dealer, fresh):
-        clear(dealer, fresh)
+    def lose_a_jack(stepper, fresh):
+        clear(stepper, fresh)
         fresh.pile_size -= 1
-        fresh.pile[list(fresh.pile).index(dealer.cards.index("JD"))] = fresh.pile[fresh.pile_size]
+        fresh.pile[list(fresh.pile).index(stepper.cards.index("JD"))] = fresh.pile[fresh.pile_size]
 
-    monkeypatch.setattr(SequenceDealer, "clear", lose_a_jack)
-    verification = verify(setting(), 50_000, workers=1)
+    monkeypatch.setattr(SequenceStepper, "clear", lose_a_jack)
+    verification = verify(setup(), 50_000, workers=1)
     assert failed(verification) >= {"draw-jack", "two-eyed-7", "any-jack-7", "draw-card-JD"}
     assert all(check.guide_agrees for check in verification.checks.values())
 
@@ -79,9 +79,9 @@ def deal_with_modulo_bias(game: State) -> None:
 
 
 def test_a_biased_shuffle_is_caught(monkeypatch, tmp_path):
-    biased = SequenceDealer.entries._replace(deal=Kernel(deal_with_modulo_bias, tmp_path))
-    monkeypatch.setattr(SequenceDealer, "entries", biased)
-    assert "two-eyed-7" in failed(verify(setting(), 200_000, workers=1))
+    biased = SequenceStepper.entries._replace(deal=Kernel(deal_with_modulo_bias, tmp_path))
+    monkeypatch.setattr(SequenceStepper, "entries", biased)
+    assert "two-eyed-7" in failed(verify(setup(), 200_000, workers=1))
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from seqsim.runs.options import Conditions
 from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import play_rows
 from seqsim.workers.dask import cluster as cluster_module
-from seqsim.workers.pool import Arena
+from seqsim.workers.pool import WorkerPool
 from seqsim.workers.scheduler import HaltError
 from tests.support import SEQSIM, assert_refused, cli, draft, rows
 from tests.workers.processes import Session, paced_field, stored, until, until_played
@@ -72,8 +72,8 @@ def field(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def local(arena, field):
-    return rows(arena, *field, games=GAMES)
+def local(pool, field):
+    return rows(pool, *field, games=GAMES)
 
 
 @pytest.fixture
@@ -87,17 +87,17 @@ def tournament(dask, field):
     return Session(*SEQSIM, "tournament", *field, *options)
 
 
-def test_a_cluster_plays_and_blames_as_local_workers_do(arena, dask, field, local, capsys):
+def test_a_cluster_plays_and_blames_as_local_workers_do(pool, dask, field, local, capsys):
     workers = [dask.add_worker(), dask.add_worker("--no-nanny")]
     dask.await_workers(2)
-    with Arena(Conditions(cluster=dask.address), Progress()) as remote:
+    with WorkerPool(Conditions(cluster=dask.address), Progress()) as remote:
         remote.log.write_to(Path("log"))
-        planned = draft(arena, *field, games=GAMES)
+        planned = draft(pool, *field, games=GAMES)
         assert_frame_equal(play_rows(remote, planned, range(planned.plan.deals))[0], local)
 
         bot = "import os, seqsim\n{}\n@seqsim.strategy(compiled=False)\ndef bot(view, move): {}"
         Path("quits.py").write_text(bot.format("", "os._exit(3)"))
-        [fault] = play_rows(remote, draft(arena, "quits.py"), range(1))[1]
+        [fault] = play_rows(remote, draft(pool, "quits.py"), range(1))[1]
         assert (fault.cause, fault.game) == ("crash", 0)
         assert "exit code 3" in fault.detail
 
@@ -105,7 +105,7 @@ def test_a_cluster_plays_and_blames_as_local_workers_do(arena, dask, field, loca
             bot.format("if 'PULSE' in os.environ: import absent", "return 1")
         )
         with pytest.raises(HaltError, match=r"fussy.py will not load on the Dask worker.*absent"):
-            play_rows(remote, draft(arena, "fussy.py"), range(1))
+            play_rows(remote, draft(pool, "fussy.py"), range(1))
     log = Path("log").read_text().splitlines()
     assert any("tcp://127.0.0.1" in line and "printed: paced is loaded" in line for line in log)
     assert "Traceback" not in capsys.readouterr().err

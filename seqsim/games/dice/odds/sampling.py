@@ -8,7 +8,7 @@ from seqsim.engine.loop import Routines, reset
 from seqsim.games.dice.odds.exact import EFFECTS, THROWS
 from seqsim.games.dice.play.state import State
 from seqsim.games.dice.rules import ROLLS, DiceRules
-from seqsim.games.dice.stepper import DiceDealer
+from seqsim.games.dice.stepper import DiceStepper
 from seqsim.kernels.jit import long_running
 from seqsim.kernels.numba_types import Matrix
 from seqsim.kernels.pointers import call_at
@@ -27,12 +27,12 @@ class DiceSampler:
     """Takes the opening roll of each deal."""
 
     def __init__(self, rules: DiceRules, players: int, sides: int, seed: int) -> None:
-        self._dealer = DiceDealer(rules, players, sides, seed)
+        self._stepper = DiceStepper(rules, players, sides, seed)
 
     def count(self, deals: range) -> Counter[str]:
         """In how many of these deals each chance came up, by its id."""
         tally = np.zeros((ROLLS.stop, ROLLS.stop), np.int32)  # By sum, then by the first die.
-        _roll(self._dealer.table, self._dealer.routines, deals.start, deals.stop, tally)
+        _roll(self._stepper.table, self._stepper.routines, deals.start, deals.stop, tally)
         by_roll = {roll: int(tally[roll].sum()) for roll in ROLLS}
         return Counter(
             {f"roll-{roll}": times for roll, times in by_roll.items()}

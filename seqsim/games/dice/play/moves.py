@@ -23,7 +23,7 @@ def _list_kind(game: State, kind: int) -> int:
 
 
 @kernel
-def survey(game: State) -> None:
+def find_options(game: State) -> None:
     """Lists the moves for the roll on the table. A single one is forced."""
     if game.roll == REMOVING_ROLL:
         count = _list_kind(game, REMOVE)

@@ -5,7 +5,7 @@ from seqsim.engine.board.values import chips_in_line
 from seqsim.engine.chance import CARDS, below
 from seqsim.engine.table import declare_draw, declare_winner, next_seat, note_event, unpack_move
 from seqsim.games.dice.columns import WINNING_LINE
-from seqsim.games.dice.play.moves import survey
+from seqsim.games.dice.play.moves import find_options
 from seqsim.games.dice.play.state import PLACE, REMOVE, REPLACE, State, layout_at
 from seqsim.games.dice.rules import DIE_FACES, LUCKY_ROLLS
 from seqsim.kernels.jit import entry, kernel
@@ -21,7 +21,7 @@ def roll_dice(game: State) -> tuple[int, int]:
 def _begin_turn(game: State) -> None:
     first, second = roll_dice(game)
     game.first_die, game.roll = first, first + second
-    survey(game)
+    find_options(game)
 
 
 @entry

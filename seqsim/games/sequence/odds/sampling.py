@@ -9,7 +9,7 @@ from seqsim.games.sequence.odds.exact import tables_by_hand
 from seqsim.games.sequence.play.hands import draw_card
 from seqsim.games.sequence.play.state import REMOVER, WILD, State, layout_at
 from seqsim.games.sequence.rules import MAX_CARD_KINDS, MAX_HAND, SequenceRules
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.kernels.jit import kernel, long_running
 from seqsim.kernels.pointers import call_at
 from seqsim.kernels.records import Array, Record, array, record
@@ -63,21 +63,21 @@ class SequenceSampler:
         # Sides make no difference to a deal.
         seats = {hand: counts[0] for hand, counts in tables_by_hand(rules).items()}
         seats[rules.hand_size(players)] = players
-        self._dealers = {
-            hand: SequenceDealer(rules, count, rules.sides_for(count)[0], seed)
+        self._steppers = {
+            hand: SequenceStepper(rules, count, rules.sides_for(count)[0], seed)
             for hand, count in seats.items()
         }
 
     def count(self, deals: range) -> Counter[str]:
         """In how many of these deals each chance came up, by its id."""
         counts: Counter[str] = Counter()
-        for hand, dealer in self._dealers.items():
+        for hand, stepper in self._steppers.items():
             tally = _Tally()
-            _deal_hands(dealer.table, dealer.routines, deals.start, deals.stop, tally)
+            _deal_hands(stepper.table, stepper.routines, deals.start, deals.stop, tally)
             counts.update(
                 {f"two-eyed-{hand}": tally.with_wild, f"any-jack-{hand}": tally.with_jack}
             )
-            if dealer.table.players == self._players:
+            if stepper.table.players == self._players:
                 counts.update(self._at_chosen_table(tally))
         return counts
 

@@ -47,7 +47,7 @@ def _find_claims(game: State) -> None:
 
 
 @kernel
-def survey(game: State) -> None:
+def find_options(game: State) -> None:
     """Works out which cards the seat to move can play, and which corners it can claim."""
     layout = layout_at(game.layout)
     has_chip = game.chips_left[game.side] > 0

@@ -26,7 +26,7 @@ from seqsim.games.sequence.play.chips import (
     remove_chip,
 )
 from seqsim.games.sequence.play.hands import discard, draw_card, first_dead_card, penalty_card
-from seqsim.games.sequence.play.moves import survey
+from seqsim.games.sequence.play.moves import find_options
 from seqsim.games.sequence.play.state import (
     ANNOUNCE,
     CLAIM,
@@ -102,7 +102,7 @@ def _exchange(game: State, card: int) -> None:
     discard(game, game.seat, card)
     note_event(game, game.seat, pack_move(EXCHANGE, card, NONE), draw_card(game))
     game.may_exchange = False
-    survey(game)
+    find_options(game)
 
 
 @kernel
@@ -112,7 +112,7 @@ def _begin_turn(game: State) -> None:
         if game.end != PLAYING:
             return
     game.may_exchange = True
-    survey(game)
+    find_options(game)
     dead = first_dead_card(game, game.seat)
     if dead != NONE and (game.forced or not game.habits[game.side, KEEP_DEAD]):
         _exchange(game, dead)

@@ -10,62 +10,62 @@ from seqsim.games.display.board_picture import Cell
 from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.play.chips import count_and_lock, credit_sequence, lock_line, place_chip
 from seqsim.games.sequence.play.hands import add_to_hand, redeal_unseen
-from seqsim.games.sequence.play.moves import survey
+from seqsim.games.sequence.play.moves import find_options
 from seqsim.games.sequence.play.state import State, layout_at
-from seqsim.games.sequence.position.spec import Scene
+from seqsim.games.sequence.position.spec import PositionSpec
 from seqsim.games.sequence.rules import FREE
-from seqsim.games.sequence.stepper import SequenceDealer
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.kernels.jit import entry
 from seqsim.rules.cells import cell_name
 from seqsim.wording import counted
 
 
-def stage(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:
-    """Sets up a scene, deals the other hands from the unseen cards, and begins the seat's turn."""
-    arrange(dealer, scene, deal)
-    dealer.entries.start(dealer.table)
+def set_up_position(stepper: SequenceStepper, spec: PositionSpec, deal: int = 0) -> None:
+    """Sets up a position, deals the other hands from the unseen cards, and begins the seat's turn."""
+    arrange(stepper, spec, deal)
+    stepper.entries.start(stepper.table)
 
 
-def arrange(dealer: SequenceDealer, scene: Scene, deal: int = 0) -> None:
+def arrange(stepper: SequenceStepper, spec: PositionSpec, deal: int = 0) -> None:
     """The same, but the hand stays as it was given: no dead card is turned in."""
-    game = dealer.table
-    dealer.shuffle(deal)
-    if scene.seat not in range(game.players):
-        raise InputError(f"There is no seat {scene.seat}: they run from 0 to {game.players - 1}.")
-    game.seat, game.side = scene.seat, scene.seat % game.sides
-    _put_chips(dealer, scene)
-    _lock_sequences(dealer, scene)
-    _give_cards(dealer, scene)
+    game = stepper.table
+    stepper.shuffle(deal)
+    if spec.seat not in range(game.players):
+        raise InputError(f"There is no seat {spec.seat}: they run from 0 to {game.players - 1}.")
+    game.seat, game.side = spec.seat, spec.seat % game.sides
+    _put_chips(stepper, spec)
+    _lock_sequences(stepper, spec)
+    _give_cards(stepper, spec)
     game.event_count = 0  # Nothing is known of how it came about.
     _open_turn(game)
 
 
-def _put_chips(dealer: SequenceDealer, scene: Scene) -> None:
-    rules, game = dealer.rules, dealer.table
-    for (row, column), side in scene.chips.items():
+def _put_chips(stepper: SequenceStepper, spec: PositionSpec) -> None:
+    rules, game = stepper.rules, stepper.table
+    for (row, column), side in spec.chips.items():
         name, is_corner = cell_name(row, column), rules.board[row][column] == FREE
         if side >= game.sides:
             raise InputError(
-                f"{name} holds a {scene.colours[side]} chip, but there are only {game.sides} "
+                f"{name} holds a {spec.colours[side]} chip, but there are only {game.sides} "
                 "sides. Remove it, or give more players and sides."
             )
         if is_corner and rules.corners != "claimed":
             raise InputError(f"{name} is a {rules.corners} corner, which takes no chip. Remove it.")
         if not is_corner and game.chips_left[side] == 0:
             supply = rules.chips_for(side)
-            raise InputError(f"{scene.colours[side].title()} has only {supply} chips. Remove some.")
-        _put(game, row * dealer.layout.width + column, side)
+            raise InputError(f"{spec.colours[side].title()} has only {supply} chips. Remove some.")
+        _put(game, row * stepper.layout.width + column, side)
 
 
-def _lock_sequences(dealer: SequenceDealer, scene: Scene) -> None:
-    game, layout = dealer.table, dealer.layout
-    _lock_as_given(dealer, scene)
-    for (row, column), side in scene.chips.items():
+def _lock_sequences(stepper: SequenceStepper, spec: PositionSpec) -> None:
+    game, layout = stepper.table, stepper.layout
+    _lock_as_given(stepper, spec)
+    for (row, column), side in spec.chips.items():
         count_and_lock(game, row * layout.width + column, side, (1 << DIRECTIONS) - 1)
-    for cell in sorted(scene.locked):
+    for cell in sorted(spec.locked):
         if game.owner[cell[0] * layout.width + cell[1]] == FREE_OWNER:
             continue  # People name a Sequence's corner along with its chips.
-        if cell not in scene.chips or not is_locked(dealer.view, cell[0] * layout.width + cell[1]):
+        if cell not in spec.chips or not is_locked(stepper.view, cell[0] * layout.width + cell[1]):
             raise InputError(
                 f"{cell_name(*cell)} is given as locked, but is not one of the {layout.line} chips "
                 "of a finished Sequence. Lock all of a Sequence and no more, or none."
@@ -73,19 +73,19 @@ def _lock_sequences(dealer: SequenceDealer, scene: Scene) -> None:
     for side in range(game.sides):
         if game.sequences[side] >= layout.goal:
             sequences = counted(int(game.sequences[side]), "Sequence")
-            raise InputError(f"The game is already won: {scene.colours[side]} has {sequences}.")
+            raise InputError(f"The game is already won: {spec.colours[side]} has {sequences}.")
 
 
-def _lock_as_given(dealer: SequenceDealer, scene: Scene) -> None:
-    rules, game = dealer.rules, dealer.table
+def _lock_as_given(stepper: SequenceStepper, spec: PositionSpec) -> None:
+    rules, game = stepper.rules, stepper.table
     geometry = rules.geometry
 
     def is_fixed(cell: Cell, side: int) -> bool:
         if rules.board[cell[0]][cell[1]] == FREE:
-            return rules.corners == "free" or scene.chips.get(cell) == side
-        return cell in scene.locked and scene.chips.get(cell) == side
+            return rules.corners == "free" or spec.chips.get(cell) == side
+        return cell in spec.locked and spec.chips.get(cell) == side
 
-    for side in {scene.chips[cell] for cell in scene.locked if cell in scene.chips}:
+    for side in {spec.chips[cell] for cell in spec.locked if cell in spec.chips}:
         for ray, (_, cells) in enumerate(geometry.rays):
             fixed = [is_fixed(divmod(cell, geometry.width), side) for cell in cells]
             start = 0
@@ -97,30 +97,28 @@ def _lock_as_given(dealer: SequenceDealer, scene: Scene) -> None:
                 start += 1
 
 
-def _give_cards(dealer: SequenceDealer, scene: Scene) -> None:
-    game, deck, dealt = dealer.table, dealer.rules.deck, dealer.layout.hand
-    if not 0 < len(scene.hand) <= dealt:
+def _give_cards(stepper: SequenceStepper, spec: PositionSpec) -> None:
+    game, deck, dealt = stepper.table, stepper.rules.deck, stepper.layout.hand
+    if not 0 < len(spec.hand) <= dealt:
         raise InputError(
-            f"With {game.players} players a hand holds 1 to {dealt} cards, not {len(scene.hand)}."
+            f"With {game.players} players a hand holds 1 to {dealt} cards, not {len(spec.hand)}."
         )
-    for name, copies in Counter([*scene.hand, *scene.discards]).items():
+    for name, copies in Counter([*spec.hand, *spec.discards]).items():
         if copies > deck[name]:
-            holder = (
-                "The hand and the discards hold" if name in scene.discards else "The hand holds"
-            )
+            holder = "The hand and the discards hold" if name in spec.discards else "The hand holds"
             raise InputError(
                 f"{holder} {counted(copies, 'copy', 'copies')} of {name}, "
                 f"and the deck has {deck[name]}. Remove one."
             )
-    unseen = sum(deck.values()) - len(scene.hand) - len(scene.discards)
+    unseen = sum(deck.values()) - len(spec.hand) - len(spec.discards)
     if unseen < dealt * (game.players - 1):
         raise InputError("There are too many discards: too few cards are left for the other hands.")
     game.hand_size[: game.players] = dealt
-    game.hand_size[scene.seat] = 0
-    for name in scene.hand:
-        _give(game, dealer.cards.index(name))
-    for name in scene.discards:
-        game.discarded[dealer.cards.index(name)] += 1
+    game.hand_size[spec.seat] = 0
+    for name in spec.hand:
+        _give(game, stepper.cards.index(name))
+    for name in spec.discards:
+        game.discarded[stepper.cards.index(name)] += 1
     redeal_unseen(game)
 
 
@@ -140,4 +138,4 @@ def _give(game: State, card: int) -> None:
 @entry
 def _open_turn(game: State) -> None:
     game.may_exchange = True
-    survey(game)
+    find_options(game)

@@ -20,7 +20,7 @@ _LONGEST_DRAWING = 100_000
 
 
 @dataclass(frozen=True)
-class Scene:
+class PositionSpec:
     """What the seat to move can see."""
 
     chips: dict[Cell, int]  # The side on each covered cell.
@@ -32,11 +32,11 @@ class Scene:
     colours: Sequence[str] = COLOURS  # What messages call each side.
 
 
-def drawn_scene(drawn: Drawn, rules: SequenceRules) -> Scene:
-    """The scene that a drawing and its cards describe."""
+def drawn_spec(drawn: Drawn, rules: SequenceRules) -> PositionSpec:
+    """The position that a drawing and its cards describe."""
     chips, locked = read_drawing(drawn.drawing, rules)
     hand, discards = parse_cards(drawn.hand, rules), parse_cards(drawn.discards, rules)
-    return Scene(chips, hand, drawn.seat, locked, discards)
+    return PositionSpec(chips, hand, drawn.seat, locked, discards)
 
 
 def parse_cards(cards: str | Iterable[str], rules: SequenceRules) -> list[str]:
@@ -55,10 +55,10 @@ def parse_cells(cells: str, rules: SequenceRules) -> list[Cell]:
     return [parse_cell(cell, height, width) for cell in _SEPARATORS.split(cells) if cell]
 
 
-def likely_discards(scene: Scene, rules: SequenceRules, players: int) -> list[str]:
+def likely_discards(spec: PositionSpec, rules: SequenceRules, players: int) -> list[str]:
     """A guess at the discards: the card under each chip, and Jacks in proportion to those."""
-    unseen = Counter(rules.deck) - Counter(scene.hand)
-    played = Counter(rules.board[row][column] for row, column in scene.chips) & unseen
+    unseen = Counter(rules.deck) - Counter(spec.hand)
+    played = Counter(rules.board[row][column] for row, column in spec.chips) & unseen
     ordinary = unseen.total() - sum(unseen[jack] for jack in (*rules.wild, *rules.remove))
     share = played.total() / max(ordinary, 1)
     for jacks in (rules.wild, rules.remove):

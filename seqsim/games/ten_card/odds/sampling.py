@@ -9,7 +9,7 @@ from seqsim.games.ten_card.odds.exact import kinds_of_draw
 from seqsim.games.ten_card.play.cards import draw_card, rank_of
 from seqsim.games.ten_card.play.state import ACE, KING, State
 from seqsim.games.ten_card.rules import DECK_SIZE, MAX_SLOTS, TenCardRules
-from seqsim.games.ten_card.stepper import TenCardDealer
+from seqsim.games.ten_card.stepper import TenCardStepper
 from seqsim.kernels.jit import long_running
 from seqsim.kernels.numba_types import Vector
 from seqsim.kernels.pointers import call_at
@@ -36,15 +36,15 @@ class TenCardSampler:
     """Deals the first round of each game, and draws one card."""
 
     def __init__(self, rules: TenCardRules, players: int, sides: int, seed: int) -> None:
-        self._dealer = TenCardDealer(rules, players, sides, seed)
+        self._stepper = TenCardStepper(rules, players, sides, seed)
 
     def count(self, deals: range) -> Counter[str]:
         """In how many of these deals each chance came up, by its id."""
-        dealer = self._dealer
+        stepper = self._stepper
         by_kings, by_card = np.zeros(MAX_SLOTS + 1, np.int64), np.zeros(DECK_SIZE, np.int64)
-        _deal_layouts(dealer.table, dealer.routines, deals.start, deals.stop, by_kings, by_card)
+        _deal_layouts(stepper.table, stepper.routines, deals.start, deals.stop, by_kings, by_card)
         drawn = dict(zip(PLAYING_CARDS, by_card.tolist(), strict=True))
-        kinds = kinds_of_draw(dealer.rules).items()
+        kinds = kinds_of_draw(stepper.rules).items()
         return Counter(
             {name: sum(drawn[card] for card in cards) for name, (_, cards) in kinds}
             | {f"draw-card-{card}": times for card, times in drawn.items()}

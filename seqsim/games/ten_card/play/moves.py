@@ -41,7 +41,7 @@ def _list_uses(game: State) -> int:
 
 
 @kernel
-def survey(game: State) -> None:
+def find_options(game: State) -> None:
     """Lists the moves of the seat to move. A single one is forced."""
     game.move_count = _list_sources(game) if game.held == NONE else _list_uses(game)
     game.forced = game.moves[0] * (game.move_count == 1)

@@ -5,7 +5,7 @@ from seqsim.engine.outcome import TIE, WON
 from seqsim.engine.table import NONE, declare_draw, next_seat, note_event, pack_move, unpack_move
 from seqsim.games.ten_card.columns import ROUNDS, SLOTS_LEFT
 from seqsim.games.ten_card.play.cards import deal_slots, draw_card, top_card
-from seqsim.games.ten_card.play.moves import survey
+from seqsim.games.ten_card.play.moves import find_options
 from seqsim.games.ten_card.play.state import DISCARD, DRAW, PLACE, TAKE, State
 from seqsim.kernels.bits import count_bits
 from seqsim.kernels.jit import entry, kernel
@@ -32,7 +32,7 @@ def deal(game: State) -> None:
 @entry
 def start(game: State) -> None:
     """Begins the turn of the seat to move."""
-    survey(game)
+    find_options(game)
 
 
 @entry
@@ -94,4 +94,4 @@ def play(game: State, move: int) -> None:
         _end_turn(game)
     else:
         _pick_up(game, kind)
-    survey(game)
+    find_options(game)
