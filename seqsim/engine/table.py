@@ -2,12 +2,11 @@
 
 import numpy as np
 
+from seqsim.engine.limits import MAX_EXTRAS, MAX_HABITS, MAX_PARAMETERS, MAX_SEATS, MAX_SIDES
 from seqsim.engine.outcome import TURN_LIMIT, WON
-from seqsim.games.spec import MAX_EXTRAS, MAX_HABITS, MAX_PARAMETERS
 from seqsim.kernels.jit import kernel
 from seqsim.kernels.pointers import address_of, cast_to, copy_bytes
 from seqsim.kernels.records import Array, Index, Record, array, record
-from seqsim.rules.model import MAX_SEATS, MAX_SIDES
 
 MAX_MOVES = 1536
 MEMORY_SLOTS = 256

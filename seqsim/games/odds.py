@@ -1,15 +1,10 @@
-"""What any game says of its own odds: counts, exact chances, and what a guide claims of them.
-
-A game's `odds.py` has `find_odds(rules, players, sides)`, and its `sampling.py` has `SAMPLER`.
-"""
+"""What any game says of its own odds: counts, exact chances, and what a guide claims of them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from importlib import import_module
 from typing import Literal, NamedTuple, Protocol
 
-from seqsim.games.spec import find_game
 from seqsim.rules.model import Rules
 
 _HALF_A_PERCENT = Fraction(1, 200)
@@ -85,19 +80,6 @@ class Sampler(Protocol):
 
     def count(self, deals: range) -> Counter[str]:
         """In how many of these deals each chance came up, by its id."""
-
-
-def exact_odds(rules: Rules, players: int, sides: int) -> Odds:
-    """The odds of whichever game the rules are for. This needs no compiler."""
-    module = import_module(f"{find_game(rules.game).package}.odds.exact")
-    odds: Odds = module.find_odds(rules, players, sides)
-    return odds
-
-
-def sampler_type(rules: Rules) -> type[Sampler]:
-    """The class that samples those odds."""
-    found: type[Sampler] = import_module(f"{find_game(rules.game).package}.odds.sampling").SAMPLER
-    return found
 
 
 def lines_through_cells(lines: Sequence[Sequence[int]], cells: int) -> list[int]:

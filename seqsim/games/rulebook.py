@@ -1,6 +1,5 @@
 """Finds rules by name or path, and applies a user's board and changes to them."""
 
-import importlib
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -11,6 +10,7 @@ from typing import Any
 
 from seqsim.errors import InputError, suggest
 from seqsim.files import PathLike
+from seqsim.games.spec import find_game, game_names
 from seqsim.rules.board_file import parse_grid, read_grid
 from seqsim.rules.model import MAX_NAME, Rules
 from seqsim.rules.overrides import blaming, check_keys, validated, with_changes
@@ -108,18 +108,10 @@ def describe(rules: Rules) -> str:
     return "\n".join(lines + rules.notices())
 
 
-def _game_folders() -> dict[str, Path]:
-    return {
-        path.parent.name.replace("_", "-"): path.parent for path in _GAMES_FOLDER.glob("*/rules.py")
-    }
-
-
 def _model(game: object) -> type[Rules]:
-    folders = _game_folders()
-    if not isinstance(game, str) or game not in folders:
-        raise InputError(f"There is no game '{game}'. {suggest(str(game), folders)}")
-    model: type[Rules] = importlib.import_module(f"seqsim.games.{folders[game].name}.rules").RULES
-    return model
+    if not isinstance(game, str) or game not in game_names():
+        raise InputError(f"There is no game '{game}'. {suggest(str(game), game_names())}")
+    return find_game(game).rules_type
 
 
 def _keys_of(rules: Rules) -> dict[str, Any]:
@@ -135,7 +127,7 @@ def _edition(name: str) -> Rules:
 
 
 def _editions_of(game: str) -> list[Rules]:
-    folder = _game_folders()[game]
+    folder = find_game(game).editions_folder
     return [_edition(name) for name, path in editions().items() if folder in path.parents]
 
 

@@ -4,19 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
+from inspect import getfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from seqsim.engine.board.geometry import Geometry
 from seqsim.errors import InputError
+from seqsim.games.odds import Odds, Sampler
 from seqsim.rules.model import Rules
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-MAX_PARAMETERS = 64
-MAX_HABITS = 4
-MAX_EXTRAS = 16
+    from seqsim.games.stepper import Stepper
+
 TRANSCRIPT_FORMAT = 1
 
 GameRules = TypeVar("GameRules", bound=Rules)
@@ -50,14 +51,16 @@ class Drawn(NamedTuple):
 
 
 class Game(ABC, Generic[GameRules]):
-    """One game. Its folder's `game.py` holds an instance, as `GAME`."""
+    """The one description of a game. Its folder's `game.py` holds an instance, as `GAME`.
+
+    The methods import what they give, so that describing a game costs next to nothing.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
     # Raised whenever the same seed and strategies would play another game than before.
     engine: ClassVar[int]
-    # The module that gathers the helpers for its strategies.
-    public_module: ClassVar[str]
+    rules_type: ClassVar[type[Rules]]
     # Where its bundled strategies are, under `strategies/`.
     bundled_folder: ClassVar[str]
     # The body of the plug-in that `strategies new` writes, with `{name}` for the function's name.
@@ -69,9 +72,21 @@ class Game(ABC, Generic[GameRules]):
     luck: ClassVar[Mapping[str, str]] = {}
 
     @property
-    def package(self) -> str:
-        """The game's folder, as Python imports it."""
-        return type(self).__module__.rpartition(".")[0]
+    def editions_folder(self) -> Path:
+        """Where its rules files are."""
+        return Path(getfile(type(self))).with_name("editions")
+
+    @abstractmethod
+    def stepper_type(self) -> type["Stepper[GameRules, Any]"]:
+        """The class that plays it, on the compiled engine."""
+
+    @abstractmethod
+    def odds(self, rules: GameRules, players: int, sides: int) -> Odds:
+        """Its exact odds. This needs no compiler."""
+
+    @abstractmethod
+    def sampler_type(self) -> type[Sampler]:
+        """The class that samples those odds from the engine."""
 
     def extra_columns(self, rules: GameRules, sides: int) -> dict[str, int]:
         """The game's own columns, and where `Table.extras` has them. Below 0 is stored as null."""
@@ -107,3 +122,8 @@ def find_game(name: str) -> Game[Any]:
     """The game of that name."""
     game: Game[Any] = import_module(f"seqsim.games.{name.replace('-', '_')}.game").GAME
     return game
+
+
+def exact_odds(rules: Rules, players: int, sides: int) -> Odds:
+    """The odds of whichever game the rules are for."""
+    return find_game(rules.game).odds(rules, players, sides)

@@ -2,9 +2,10 @@
 
 import ctypes
 from abc import ABC, abstractmethod
-from importlib import import_module
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from seqsim.engine.limits import MAX_SIDES
 from seqsim.engine.loop import Routines, reset
 from seqsim.engine.outcome import END_NAMES, PLAYING, WON
 from seqsim.engine.table import (
@@ -21,7 +22,7 @@ from seqsim.games.spec import GameRules, Transcript, find_game
 from seqsim.kernels.handles import Handle
 from seqsim.kernels.jit import Kernel, entry
 from seqsim.kernels.records import Record
-from seqsim.rules.model import MAX_SIDES, Rules
+from seqsim.rules.model import Rules
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -50,12 +51,13 @@ class Entries(NamedTuple):
 
 
 class Stepper(ABC, Generic[GameRules, State]):
-    """Owns one table. A game's `stepper.py` holds its subclass, as `STEPPER`."""
+    """Owns one table, and puts its numbers into words."""
 
     state_type: type[State]
     view_type: ClassVar[type[Handle]]
     move_type: ClassVar[type[Any]]
     entries: ClassVar[Entries]
+    event_names: ClassVar[Mapping[int, str]]  # By kind.
 
     def __init__(self, rules: GameRules, players: int, sides: int, seed: int) -> None:
         self.rules = rules
@@ -95,6 +97,10 @@ class Stepper(ABC, Generic[GameRules, State]):
     def picture(self) -> "RenderableType":
         """The table as the seat to move sees it."""
 
+    @abstractmethod
+    def move_details(self, move: Any) -> list[str] | None:
+        """The words that follow a move's kind, or None if its numbers mean nothing here."""
+
     def set_habit(self, name: str, value: float) -> None:
         """Gives every side one of the engine's parameters."""
         habits = list(find_game(self.rules.game).habits)
@@ -113,7 +119,9 @@ class Stepper(ABC, Generic[GameRules, State]):
 
     def describe(self, move: Any) -> str:
         """A move in words, for a message. It may be nonsense."""
-        return repr(move)
+        is_known = isinstance(move, self.move_type) and move.kind in self.event_names
+        details = self.move_details(move) if is_known else None
+        return repr(move) if details is None else " ".join([self.event_names[move.kind], *details])
 
     def shuffle(self, deal: int) -> None:
         """Clears the table for a deal."""
@@ -155,15 +163,9 @@ class Stepper(ABC, Generic[GameRules, State]):
         return {"winner": winner, "end": end, "turns": table.turns, **self.closing()}
 
 
-def stepper_type(game: str) -> type[Stepper[Any, Any]]:
-    """The class that deals a game."""
-    found: type[Stepper[Any, Any]] = import_module(f"{find_game(game).package}.stepper").STEPPER
-    return found
-
-
 def new_stepper(rules: Rules, players: int, sides: int, seed: int) -> Stepper[Any, Any]:
     """A stepper for whichever game the rules are for."""
-    return stepper_type(rules.game)(rules, players, sides, seed)
+    return find_game(rules.game).stepper_type()(rules, players, sides, seed)
 
 
 class _Moves(dict[int, Any]):

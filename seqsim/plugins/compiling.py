@@ -16,7 +16,6 @@ from numba import types
 from seqsim.engine import choosing, table
 from seqsim.files import write_whole
 from seqsim.games.spec import find_game
-from seqsim.games.stepper import stepper_type
 from seqsim.kernels.cache import code_folder
 from seqsim.kernels.jit import Kernel
 from seqsim.kernels.pointers import cast_to
@@ -45,6 +44,7 @@ def choose(game: State) -> int:
     move = strategy(view_of(game){arguments})
     return pack_move(move[0], move[1], move[2]) if is_legal(game, move) else ILLEGAL
 """
+_PUBLIC_MODULES = ("seqsim.games.sequence.public", "seqsim.dice", "seqsim.ten_card")
 _USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper": True}
 
 
@@ -52,7 +52,7 @@ _USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper
 def compile_chooser(plugin: Plugin) -> Kernel[..., int]:
     """The compiled function that gives the strategy's packed move for the game's state."""
     game = find_game(plugin.definition.game)
-    folder = code_folder(__name__, f"{game.package}.stepper", game.public_module)
+    folder = code_folder(__name__, game.stepper_type().__module__, *_PUBLIC_MODULES)
     code = _chooser_code(plugin)
     # Numba caches only what has a source file, and trusts the file's name and date.
     path = (
@@ -101,7 +101,7 @@ def _chooser_code(plugin: Plugin) -> str:
 
 
 def _engine_names(game: str) -> dict[str, Any]:
-    stepper = stepper_type(game)
+    stepper = find_game(game).stepper_type()
     return {
         "State": stepper.state_type,
         "Move": stepper.move_type,

@@ -11,8 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from seqsim.engine.limits import MAX_PARAMETERS
 from seqsim.errors import suggest
-from seqsim.games.spec import MAX_PARAMETERS, game_names
+from seqsim.games.spec import game_names
 from seqsim.plugins.blame import explain
 from seqsim.plugins.decorator import Mark, mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults

@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import multimode
 from typing import TypeVar
 
+from seqsim.engine.limits import MAX_BOARD_SIDE
 from seqsim.errors import InputError
 from seqsim.rules.cells import cell_name, column_name
-from seqsim.rules.model import MAX_BOARD_SIDE
 from seqsim.rules.text_file import read_text
 from seqsim.wording import counted
 

@@ -12,15 +12,12 @@ from pydantic import (
     model_validator,
 )
 
+from seqsim.engine.limits import MAX_SEATS, MAX_SIDES
 from seqsim.errors import InputError
 from seqsim.rules.text_file import has_control_characters
 from seqsim.wording import listed
 
-MAX_SEATS = 12
-MAX_SIDES = 6
-BOARD_SIDES = 4  # The most in a game with chips on a board.
 MAX_TURN_LIMIT = 100_000
-MAX_BOARD_SIDE = 16
 MAX_NAME = 200
 
 

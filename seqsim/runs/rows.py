@@ -5,7 +5,7 @@ import polars as pl
 
 from seqsim.engine import outcome
 from seqsim.engine.outcome import END_NAMES, FIRST_EXTRA_ROW, WON
-from seqsim.rules.model import MAX_SIDES
+from seqsim.engine.limits import MAX_SIDES
 from seqsim.workers.messages import CAUSES, Numbers, Played
 from seqsim.runs.plan import Plan
 

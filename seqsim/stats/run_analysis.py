@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from seqsim.games.odds import exact_odds
+from seqsim.games.spec import exact_odds
 from seqsim.runs.plan import Plan
 from seqsim.runs.store import Inventory, read_rows
 from seqsim.stats.intervals import DealSums, Interval

@@ -7,12 +7,12 @@ is named by the bit at which it starts, so all the lines through a cell are four
 import numpy as np
 
 from seqsim.engine.board.geometry import Geometry
+from seqsim.engine.limits import BOARD_SIDES, MAX_BOARD_SIDE
 from seqsim.engine.table import NONE, Table
 from seqsim.kernels.bits import count_bits, lowest_bit, without_lowest
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.pointers import cast_to
 from seqsim.kernels.records import Array, Record, array, record
-from seqsim.rules.model import BOARD_SIDES, MAX_BOARD_SIDE
 
 MAX_WIDTH = MAX_BOARD_SIDE
 MAX_CELLS = MAX_WIDTH * MAX_WIDTH

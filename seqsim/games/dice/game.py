@@ -1,14 +1,17 @@
 """Sequence Dice, as the rest of seqsim sees it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from seqsim.games.dice.columns import WINNING_LINE
 from seqsim.games.dice.rules import DiceRules
+from seqsim.games.odds import Odds, Sampler
 from seqsim.games.spec import BoardPlan, Game, Transcript
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from seqsim.games.stepper import Stepper
 
 _STARTER = '''\
 from seqsim.dice import Move, View, block, gain, is_safe, strategy
@@ -31,7 +34,7 @@ class Dice(Game[DiceRules]):
     name = "dice"
     title = "Sequence Dice"
     engine = 1
-    public_module = "seqsim.dice"
+    rules_type = DiceRules
     bundled_folder = "dice"
     starter = _STARTER
     default_field = ("random", "greedy", "blocking")
@@ -41,6 +44,21 @@ class Dice(Game[DiceRules]):
 
     def extra_columns(self, rules: DiceRules, sides: int) -> dict[str, int]:
         return {"line0": WINNING_LINE}
+
+    def stepper_type(self) -> type["Stepper[DiceRules, Any]"]:
+        from seqsim.games.dice.stepper import DiceStepper
+
+        return DiceStepper
+
+    def odds(self, rules: DiceRules, players: int, sides: int) -> Odds:
+        from seqsim.games.dice.odds.exact import find_odds
+
+        return find_odds(rules, players, sides)
+
+    def sampler_type(self) -> type[Sampler]:
+        from seqsim.games.dice.odds.sampling import DiceSampler
+
+        return DiceSampler
 
     def draw(
         self, rules: DiceRules, transcript: Transcript, every_move: bool

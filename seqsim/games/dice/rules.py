@@ -6,10 +6,11 @@ from typing import Any, Final, Self
 from pydantic import Field, field_validator, model_validator
 
 from seqsim.engine.board.geometry import Geometry
+from seqsim.engine.limits import BOARD_SIDES, MAX_BOARD_SIDE
 from seqsim.errors import InputError
 from seqsim.rules.board_file import read_cells
 from seqsim.rules.cards import folded
-from seqsim.rules.model import BOARD_SIDES, MAX_BOARD_SIDE, Rules, Whole
+from seqsim.rules.model import Rules, Whole
 from seqsim.wording import listed
 
 MIN_LINE: Final = 3
@@ -99,6 +100,3 @@ class DiceRules(Rules):
         if not missing:
             return []
         return [f"The board has no {listed(missing, 'or')}, so such a roll is always a pass."]
-
-
-RULES = DiceRules

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from seqsim.rules.model import BOARD_SIDES
+from seqsim.engine.limits import BOARD_SIDES
 
 KEEP_DEAD: Final = 0
 SLIP_FORGET_DRAW: Final = 1

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from seqsim.games.odds import Odds, Sampler
 from seqsim.games.sequence.columns import JACKS_DEALT, JACKS_DRAWN, WINNING_LINES
 from seqsim.games.sequence.rules import FREE, SequenceRules
 from seqsim.games.spec import BoardPlan, Drawn, Game, Habit, Transcript
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from seqsim.games.stepper import Stepper
 
 _STARTER = '''\
 from seqsim import Move, View, block, gain, is_jack, strategy
@@ -31,7 +34,7 @@ class Sequence(Game[SequenceRules]):
     name = "sequence"
     title = "Sequence"
     engine = 1
-    public_module = "seqsim.games.sequence.public"
+    rules_type = SequenceRules
     bundled_folder = ""
     starter = _STARTER
     default_field = ("random", "greedy", "corner-seeking", "jack-hoarding", "blocking")
@@ -74,6 +77,21 @@ class Sequence(Game[SequenceRules]):
         from seqsim.games.sequence.position.spec import drawn_spec
 
         set_up_position(stepper, drawn_spec(drawn, stepper.rules), drawn.deal)
+
+    def stepper_type(self) -> type["Stepper[SequenceRules, Any]"]:
+        from seqsim.games.sequence.stepper import SequenceStepper
+
+        return SequenceStepper
+
+    def odds(self, rules: SequenceRules, players: int, sides: int) -> Odds:
+        from seqsim.games.sequence.odds.exact import find_odds
+
+        return find_odds(rules, players, sides)
+
+    def sampler_type(self) -> type[Sampler]:
+        from seqsim.games.sequence.odds.sampling import SequenceSampler
+
+        return SequenceSampler
 
     def draw(
         self, rules: SequenceRules, transcript: Transcript, every_move: bool

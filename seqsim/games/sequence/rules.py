@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from seqsim.engine.board.geometry import Geometry
+from seqsim.engine.limits import BOARD_SIDES, MAX_BOARD_SIDE, MAX_SEATS
 from seqsim.errors import InputError
 from seqsim.rules.board_file import read_cells
 from seqsim.rules.cards import (
@@ -20,7 +21,7 @@ from seqsim.rules.cards import (
     standard_names,
 )
 from seqsim.rules.cells import cell_name
-from seqsim.rules.model import BOARD_SIDES, MAX_BOARD_SIDE, MAX_SEATS, Rules, Whole
+from seqsim.rules.model import Rules, Whole
 from seqsim.wording import counted, listed
 
 FREE = "**"
@@ -277,6 +278,3 @@ def _for_count(sizes: int | dict[int, int], key: str, count: int, noun: str) -> 
 def _some(cards: list[str]) -> str:
     more = len(cards) - _MOST_CARDS_LISTED
     return listed([*cards[:_MOST_CARDS_LISTED], f"{more} more"] if more > 0 else cards)
-
-
-RULES = SequenceRules

@@ -14,17 +14,17 @@ from seqsim.engine.board.chips import (
 )
 from seqsim.engine.board.geometry import Geometry
 from seqsim.engine.board.values import lay_out_values
+from seqsim.engine.limits import BOARD_SIDES
 from seqsim.engine.table import NONE
+from seqsim.games.board_stepper import BoardStepper
 from seqsim.games.sequence.columns import WINNING_LINES
 from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.play import hands, moves, state, turn
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
 from seqsim.games.sequence.rules import MAX_GOAL, SequenceRules
 from seqsim.games.spec import Transcript
-from seqsim.games.stepper import Entries, Event, Stepper
+from seqsim.games.stepper import Entries, Event
 from seqsim.kernels.bits import WORD, words_of
-from seqsim.rules.cells import cell_name
-from seqsim.rules.model import BOARD_SIDES
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -44,13 +44,14 @@ EVENT_NAMES = {
 }
 
 
-class SequenceStepper(Stepper[SequenceRules, State]):
+class SequenceStepper(BoardStepper[SequenceRules, State]):
     """A table for Sequence."""
 
     state_type = State
     view_type = View
     move_type = Move
     entries = Entries(hands.deal, turn.start, turn.play, moves.list_moves, moves.is_legal)
+    event_names = EVENT_NAMES
     layout: Layout
     view: View
 
@@ -120,8 +121,7 @@ class SequenceStepper(Stepper[SequenceRules, State]):
     def picture(self) -> "RenderableType":
         from seqsim.games.sequence.drawing import draw_position
 
-        owners = {cell: int(self.table.owner[cell]) for cell in range(self.layout.cells)}
-        chips = {cell: side for cell, side in owners.items() if side >= 0}
+        chips = self.chips()
         locked = [cell for cell in chips if is_locked(self.view, cell)]
         return draw_position(
             self.rules, chips, locked, self.table.side, self.hand_of(self.table.seat)
@@ -130,14 +130,11 @@ class SequenceStepper(Stepper[SequenceRules, State]):
     def opening(self) -> Transcript:
         return {"hands": [self.hand_of(seat) for seat in range(self.table.players)]}
 
-    def closing(self) -> Transcript:
-        return {"sequences": [int(self.table.sequences[side]) for side in range(self.table.sides)]}
-
     def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
         told: list[dict[str, Any]] = []
         locks: list[list[int]] = []
         for event in events:
-            cell = list(divmod(event.cell, self.layout.width))
+            cell = self.row_and_column(event.cell)
             if event.kind == state.LOCK:
                 locks.append(cell)
                 continue
@@ -152,18 +149,8 @@ class SequenceStepper(Stepper[SequenceRules, State]):
             locks = []
         return told
 
-    def describe(self, move: Any) -> str:
-        layout = self.layout
-        if not (isinstance(move, Move) and move.kind in EVENT_NAMES):
-            return repr(move)
-        if move.card not in range(NONE, layout.kinds) or move.cell not in range(NONE, layout.cells):
-            return repr(move)
-        words = [EVENT_NAMES[move.kind]]
-        if move.card != NONE:
-            words.append(self.cards[move.card])
-        if move.cell != NONE:
-            words += ["at", cell_name(*divmod(move.cell, layout.width))]
-        return " ".join(words)
-
-
-STEPPER = SequenceStepper
+    def move_details(self, move: Move) -> list[str] | None:
+        where = self.cell_words(move.cell)
+        if where is None or move.card not in range(NONE, self.layout.kinds):
+            return None
+        return where if move.card == NONE else [self.cards[int(move.card)], *where]

@@ -1,14 +1,17 @@
 """Ten-card sequence, as the rest of seqsim sees it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from seqsim.games.odds import Odds, Sampler
 from seqsim.games.spec import Game, Transcript
 from seqsim.games.ten_card.columns import ROUNDS, SLOTS_LEFT
 from seqsim.games.ten_card.rules import TenCardRules
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from seqsim.games.stepper import Stepper
 
 _STARTER = '''\
 from seqsim.ten_card import PLACE, TAKE, Move, View, strategy, unseen
@@ -32,7 +35,7 @@ class TenCard(Game[TenCardRules]):
     name = "ten-card"
     title = "Ten-card sequence"
     engine = 1
-    public_module = "seqsim.ten_card"
+    rules_type = TenCardRules
     bundled_folder = "ten_card"
     starter = _STARTER
     default_field = ("random", "greedy")
@@ -40,6 +43,21 @@ class TenCard(Game[TenCardRules]):
     def extra_columns(self, rules: TenCardRules, sides: int) -> dict[str, int]:
         slots_left = {f"slots_left{side}": SLOTS_LEFT + side for side in range(sides)}
         return {"rounds": ROUNDS} | slots_left
+
+    def stepper_type(self) -> type["Stepper[TenCardRules, Any]"]:
+        from seqsim.games.ten_card.stepper import TenCardStepper
+
+        return TenCardStepper
+
+    def odds(self, rules: TenCardRules, players: int, sides: int) -> Odds:
+        from seqsim.games.ten_card.odds.exact import find_odds
+
+        return find_odds(rules, players, sides)
+
+    def sampler_type(self) -> type[Sampler]:
+        from seqsim.games.ten_card.odds.sampling import TenCardSampler
+
+        return TenCardSampler
 
     def draw(
         self, rules: TenCardRules, transcript: Transcript, every_move: bool

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Final, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from seqsim.engine.limits import MAX_SIDES
 from seqsim.errors import InputError
 from seqsim.rules.cards import PLAYING_CARDS
-from seqsim.rules.model import MAX_SIDES, MAX_TURN_LIMIT, Rules, Whole
+from seqsim.rules.model import MAX_TURN_LIMIT, Rules, Whole
 from seqsim.wording import counted
 
 MAX_SLOTS: Final = 10
@@ -84,6 +85,3 @@ class TenCardRules(Rules):
             f"With {players} players: {counted(self.decks_for(players), 'deck')}, and "
             f"{counted(self.slots, 'slot')} each in the first round."
         ]
-
-
-RULES = TenCardRules

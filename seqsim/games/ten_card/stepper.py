@@ -32,6 +32,7 @@ class TenCardStepper(Stepper[TenCardRules, State]):
     view_type = View
     move_type = Move
     entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
+    event_names = EVENT_NAMES
     layout: Layout
     view: View
 
@@ -77,23 +78,17 @@ class TenCardStepper(Stepper[TenCardRules, State]):
                 told[-1]["cards"].append(_name(card))
         return told
 
-    def describe(self, move: Any) -> str:
-        if not (isinstance(move, Move) and move.kind in range(state.DRAW, state.DISCARD + 1)):
-            return repr(move)
-        words = [EVENT_NAMES[move.kind]]
-        if move.rank in range(ACE, KING + 1):
-            words.append(RANKS[int(move.rank) - ACE])
-        elif move.rank != NONE:
-            return repr(move)
-        if move.slot in range(ACE, ACE + MAX_SLOTS):
-            words.append(f"in slot {move.slot}")
-        elif move.slot != NONE:
-            return repr(move)
-        return " ".join(words)
+    def move_details(self, move: Move) -> list[str] | None:
+        has_rank, has_slot = move.rank != NONE, move.slot != NONE
+        if (
+            move.kind > state.DISCARD
+            or (has_rank and move.rank not in range(ACE, KING + 1))
+            or (has_slot and move.slot not in range(ACE, ACE + MAX_SLOTS))
+        ):
+            return None
+        rank = [RANKS[int(move.rank) - ACE]] if has_rank else []
+        return [*rank, f"in slot {move.slot}"] if has_slot else rank
 
 
 def _name(card: int) -> str | None:
     return None if card == NONE else PLAYING_CARDS[card]
-
-
-STEPPER = TenCardStepper

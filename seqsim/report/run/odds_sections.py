@@ -1,7 +1,7 @@
 """A game's probability tables and their charts, as sections of a report."""
 
-from seqsim.games.odds import Chance, Fact, Odds, OddsTable, exact_odds
-from seqsim.games.spec import find_game
+from seqsim.games.odds import Chance, Fact, Odds, OddsTable
+from seqsim.games.spec import exact_odds, find_game
 from seqsim.report.charts.board_map import board_map
 from seqsim.report.charts.odds import chance_text, odds_chart
 from seqsim.report.page import Block, Chart, Paragraph, Section, Table

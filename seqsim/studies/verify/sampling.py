@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import loky
 from numba.core import event
 
-from seqsim.games.odds import Sampler, sampler_type
+from seqsim.games.odds import Sampler
+from seqsim.games.spec import find_game
 from seqsim.runs.options import TableSetup
 from seqsim.tournament.progress import COMPILING, Progress
 
@@ -52,6 +53,6 @@ def count_chances(
 def _ready(setup: TableSetup) -> Sampler:
     """A sampler whose code is compiled, which threads must not race to do."""
     rules = setup.rules
-    sampler = sampler_type(rules)(rules, setup.players, setup.sides, setup.seed)
+    sampler = find_game(rules.game).sampler_type()(rules, setup.players, setup.sides, setup.seed)
     sampler.count(range(0))
     return sampler

@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from seqsim.errors import RunError
-from seqsim.games.odds import Chance, Claim, Fact, Odds, exact_odds
+from seqsim.games.odds import Chance, Claim, Fact, Odds
+from seqsim.games.spec import exact_odds
 from seqsim.runs.options import TableSetup
 from seqsim.stats.intervals import Interval, wilson
 from seqsim.tournament.progress import Progress

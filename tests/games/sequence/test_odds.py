@@ -4,9 +4,9 @@ from itertools import combinations
 import pytest
 
 from seqsim.engine.board.geometry import Geometry
-from seqsim.games.odds import exact_odds
 from seqsim.games.rulebook import editions, load_rules
 from seqsim.games.sequence.odds.fewest_chips import fewest_chips
+from seqsim.games.spec import exact_odds
 
 KNOWN = {
     "spaces": 100,

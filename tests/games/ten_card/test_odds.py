@@ -1,7 +1,7 @@
 from fractions import Fraction
 
-from seqsim.games.odds import exact_odds
 from seqsim.games.rulebook import load_rules
+from seqsim.games.spec import exact_odds
 
 
 def values(players, **changes):

@@ -6,11 +6,12 @@ from scipy.stats import binom
 
 from seqsim.engine.chance import CARDS, below
 from seqsim.errors import RunError
-from seqsim.games.odds import Claim, exact_odds
+from seqsim.games.odds import Claim
 from seqsim.games.rulebook import editions, load_rules
 from seqsim.games.sequence.play.hands import add_to_hand
 from seqsim.games.sequence.play.state import State, layout_at
 from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.games.spec import exact_odds
 from seqsim.kernels.jit import Kernel
 from seqsim.runs.options import make_setup
 from seqsim.studies.verify.verification import judge, smaller_tail, verify

@@ -39,6 +39,3 @@ class DiceSampler:
             | {name: sum(by_roll[roll] for roll in rolls) for name, (_, rolls) in EFFECTS.items()}
             | {f"dice-{one}-{other}": int(tally[one + other, one]) for one, other in THROWS}
         )
-
-
-SAMPLER = DiceSampler

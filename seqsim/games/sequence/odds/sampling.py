@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from seqsim.engine.limits import MAX_SEATS
 from seqsim.engine.loop import Routines, reset
 from seqsim.games.sequence.odds.exact import tables_by_hand
 from seqsim.games.sequence.play.hands import draw_card
@@ -13,7 +14,6 @@ from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.kernels.jit import kernel, long_running
 from seqsim.kernels.pointers import call_at
 from seqsim.kernels.records import Array, Record, array, record
-from seqsim.rules.model import MAX_SEATS
 
 
 @record
@@ -93,6 +93,3 @@ class SequenceSampler:
             | {f"jacks-held-{held}": int(times) for held, times in enumerate(tally.by_jacks)}
             | {f"seat-{seat}-jack": int(times) for seat, times in enumerate(tally.seat_has_jack)}
         )
-
-
-SAMPLER = SequenceSampler

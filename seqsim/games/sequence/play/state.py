@@ -6,11 +6,11 @@ import numpy as np
 
 from seqsim.engine.board.chips import MAX_CELLS, MAX_RAYS, Board, Grid
 from seqsim.engine.board.helpers import BoardView
+from seqsim.engine.limits import BOARD_SIDES, MAX_SEATS
 from seqsim.games.sequence.rules import MAX_CARD_KINDS, MAX_CARDS, MAX_GOAL, MAX_SPECIAL_KINDS
 from seqsim.kernels.bits import WORD
 from seqsim.kernels.pointers import cast_to
 from seqsim.kernels.records import Array, Index, array, record
-from seqsim.rules.model import BOARD_SIDES, MAX_SEATS
 
 # Kinds of move.
 PLACE: Final = 1

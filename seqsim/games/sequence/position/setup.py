@@ -21,7 +21,7 @@ from seqsim.wording import counted
 
 
 def set_up_position(stepper: SequenceStepper, spec: PositionSpec, deal: int = 0) -> None:
-    """Sets up a position, deals the other hands from the unseen cards, and begins the seat's turn."""
+    """Sets up a position, deals the other hands from the unseen cards, and begins the turn."""
     arrange(stepper, spec, deal)
     stepper.entries.start(stepper.table)
 

@@ -50,6 +50,3 @@ class TenCardSampler:
             | {f"draw-card-{card}": times for card, times in drawn.items()}
             | {f"kings-dealt-{kings}": times for kings, times in enumerate(by_kings.tolist())}
         )
-
-
-SAMPLER = TenCardSampler

@@ -9,11 +9,11 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from seqsim.engine.helpers import TableView
+from seqsim.engine.limits import MAX_SIDES
 from seqsim.engine.table import Table
 from seqsim.games.ten_card.rules import DECK_SIZE, MAX_DECKS, MAX_SLOTS
 from seqsim.kernels.pointers import cast_to
 from seqsim.kernels.records import Array, Index, Record, array, record
-from seqsim.rules.model import MAX_SIDES
 
 # Kinds of move.
 DRAW: Final = 1
