@@ -3,11 +3,11 @@
 from seqsim.report.charts.scores import elo_ratings, pairing_matrix, win_rates
 from seqsim.report.formats import bounds, decimals_for, percent
 from seqsim.report.page import Block, Bullets, Chart, Paragraph, Section, Table
+from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.findings import cycle_finding, forfeit_finding
 from seqsim.report.run.results_text import standings_columns, standings_notes
 from seqsim.stats.intervals import Interval
 from seqsim.stats.results import Results
-from seqsim.stats.run_analysis import RunAnalysis
 from seqsim.wording import listed
 
 _MOST_PAIRING_ROWS = 30

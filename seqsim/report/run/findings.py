@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from seqsim.report.formats import interval, percent, short_names
+from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.results_text import (
     ALL_FORFEITED,
     first_few,
@@ -12,7 +13,6 @@ from seqsim.report.run.results_text import (
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results, cycles
-from seqsim.stats.run_analysis import RunAnalysis
 from seqsim.stats.winning_lines import WinningLines
 from seqsim.wording import counted, listed
 

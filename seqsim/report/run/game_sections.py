@@ -4,6 +4,7 @@ from seqsim.report.charts.board_map import board_map
 from seqsim.report.charts.games import endings_chart, lengths_chart, luck_chart, turn_order_chart
 from seqsim.report.formats import bounds, decimals_for, interval, percent
 from seqsim.report.page import Block, Chart, Paragraph, Section, Table
+from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.findings import (
     corner_finding,
     first_move_finding,
@@ -13,7 +14,6 @@ from seqsim.report.run.findings import (
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results
-from seqsim.stats.run_analysis import RunAnalysis
 from seqsim.stats.winning_lines import WinningLines
 from seqsim.wording import counted
 

@@ -1,6 +1,7 @@
 """The report of one run: its findings, then every section that applies to its game."""
 
 from seqsim.report.page import Bullets, Code, Page, Paragraph, Section
+from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.field_sections import forfeits_section, pairings_section, standings_section
 from seqsim.report.run.findings import findings, unfinished_finding
 from seqsim.report.run.game_sections import (
@@ -13,7 +14,6 @@ from seqsim.report.run.odds_sections import odds_sections
 from seqsim.report.run.reproduction import reproduction_section
 from seqsim.runs.folder import command
 from seqsim.runs.store import file_name
-from seqsim.stats.run_analysis import RunAnalysis
 from seqsim.tournament.planning import notices
 from seqsim.wording import counted
 

@@ -1,0 +1,65 @@
+"""Everything that a report says of a run, from one pass over its rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from seqsim.games.spec import exact_odds
+from seqsim.runs.plan import Plan
+from seqsim.runs.store import Inventory, read_rows
+from seqsim.stats.intervals import DealSums, Interval
+from seqsim.stats.luck import Luck, LuckTally
+from seqsim.stats.results import Results, summarize
+from seqsim.stats.tally import ENDS
+from seqsim.stats.winning_lines import LineTally, WinningLines
+from seqsim.tournament.reading import new_tally
+
+_BLOCK_ROWS = 32_768  # Keeps the tables of counts by deals small.
+
+
+@dataclass(frozen=True)
+class RunAnalysis:
+    """A run's results, with the figures that only a report needs."""
+
+    plan: Plan
+    missing: list[range]  # Deals that are planned but not stored.
+    results: Results
+    endings: dict[str, Interval]  # The share of the games that ended in each way.
+    luck: list[Luck]
+    lines: WinningLines | None
+
+
+def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
+    """Reads the stored games, a file at a time."""
+    seatings, board = len(plan.seatings), plan.game.board(plan.rules)
+    tally = new_tally(plan)
+    endings = {end: DealSums() for end in ENDS}
+    luck = [LuckTally(name, title, plan.sides, seatings) for name, title in plan.game.luck.items()]
+    lines = LineTally(board, seatings, _blocked_cells(plan)) if board else None
+    for rows in _blocks(inventory, seatings):
+        tally.add(rows)
+        for end, sums in endings.items():
+            sums.add((rows["end"] == end).to_numpy().reshape(-1, seatings).sum(axis=1), seatings)
+        for measure in luck:
+            measure.add(rows)
+        if lines:
+            lines.add(rows)
+    return RunAnalysis(
+        plan=plan,
+        missing=inventory.missing,
+        results=summarize(tally),
+        endings={end: sums.share() for end, sums in endings.items()},
+        luck=[found for measure in luck if (found := measure.result())],
+        lines=lines.result() if lines else None,
+    )
+
+
+def _blocked_cells(plan: Plan) -> list[int]:
+    odds = exact_odds(plan.rules, plan.players, plan.sides)
+    return [cell for cell, lines in enumerate(odds.lines_through) if not lines]
+
+
+def _blocks(inventory: Inventory, seatings: int) -> Iterator[pl.DataFrame]:
+    for rows in read_rows(inventory):
+        yield from rows.iter_slices(max(_BLOCK_ROWS // seatings, 1) * seatings)
