@@ -8,6 +8,7 @@ import polars as pl
 
 from seqsim.files import PathLike
 from seqsim.runs.folder import RunFolder
+from seqsim.runs.plan import Plan
 from seqsim.stats.results import Results
 from seqsim.tournament.reading import fold, sound_inventory
 
@@ -88,3 +89,13 @@ class Run:
 def open_run(path: PathLike) -> Run:
     """Opens a run folder. None of the entrants' code is run."""
     return Run(RunFolder.open(Path(path)))
+
+
+def run_results(run: Run) -> Results:
+    """All the figures of a run, for seqsim's own use: they are no part of the public API."""
+    return run._results
+
+
+def run_plan(run: Run) -> Plan:
+    """What a run is to play, for seqsim's own use."""
+    return run._folder.plan
