@@ -1,20 +1,18 @@
 """Reads a small text file, however an editor or a spreadsheet encoded it."""
 
-import codecs
 import re
 import unicodedata
+from math import inf
 from pathlib import Path
+from string import printable
+
+from charset_normalizer import from_bytes
 
 from seqsim.errors import InputError
 
 MAX_FILE_BYTES = 256 * 1024
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKED_ENCODINGS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _DOS_END_OF_FILE = "\x1a"
@@ -31,6 +29,7 @@ def read_text(path: Path) -> str:
             "Check that it is the right file."
         )
     text = _decoded(data)
+    text = text and text.rstrip(_DOS_END_OF_FILE)
     if text is None or _CONTROL_CHARACTER.search(text):
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text or CSV.")
     return re.sub(r"\r+\n|\r", "\n", text).replace("\ufeff", "")
@@ -54,21 +53,16 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _decoded(data: bytes) -> str | None:
-    for encoding in _likely_encodings(data):
-        try:
-            return data.decode(encoding).rstrip(_DOS_END_OF_FILE)
-        except UnicodeDecodeError:
-            continue
-    return None
+    # The library's own ranking and thresholds suit prose, and misjudge a grid or a short file.
+    readings = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        threshold=inf,
+        language_threshold=inf,
+        preemptive_behaviour=False,
+    )
+    return max(map(str, readings), key=_share_of_ascii, default=None)
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    for marks, encoding in _MARKED_ENCODINGS:
-        if data.startswith(marks):
-            return [encoding]
-    # Unmarked UTF-16 shows itself by the zero beside each Latin letter.
-    if data[1::2].count(0) > len(data) / 4:
-        return ["utf-16-le"]
-    if data[::2].count(0) > len(data) / 4:
-        return ["utf-16-be"]
-    return ["utf-8", "cp1252"]
+def _share_of_ascii(text: str) -> float:
+    return sum(character in printable for character in text) / (len(text) or 1)
