@@ -96,6 +96,10 @@ class Rules(BaseModel):
             raise InputError(f"{key} has no parts, so there is no {key}.{entry}. Set {key} whole.")
         return {**keys[key], entry: value}
 
+    def as_keys(self) -> dict[str, Any]:
+        """The keys and values that a file of these rules holds."""
+        return self.model_dump(mode="json")
+
     def _seatable_counts(self) -> list[int]:
         return [players for players in self.player_counts if self.sides_for(players)]
 

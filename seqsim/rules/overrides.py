@@ -44,6 +44,10 @@ _WANTED = {
 }
 
 
+class BoardError(InputError):
+    """The fault is in the key `board`."""
+
+
 def with_changes(
     model: type[Rules], keys: Mapping[str, Any], changes: Mapping[str, object]
 ) -> dict[str, Any]:
@@ -72,7 +76,8 @@ def validated(model: type[Rules], keys: Mapping[str, Any]) -> Rules:
     try:
         return model.model_validate(keys)
     except ValidationError as error:
-        raise InputError(_explained(model, error.errors())) from None
+        kind = BoardError if error.errors()[0]["loc"][:1] == ("board",) else InputError
+        raise kind(_explained(model, error.errors())) from None
 
 
 def check_keys(model: type[Rules], keys: Mapping[str, Any], but: str) -> None:
