@@ -54,14 +54,15 @@ def _read_bytes(path: Path) -> bytes:
 
 def _decoded(data: bytes) -> str | None:
     # The library's own ranking and thresholds suit prose, and misjudge a grid or a short file.
-    readings = from_bytes(
+    matches = from_bytes(
         data,
         cp_isolation=_ENCODINGS,
         threshold=inf,
         language_threshold=inf,
         preemptive_behaviour=False,
     )
-    return max(map(str, readings), key=_share_of_ascii, default=None)
+    readings = [str(each) for match in matches for each in (match, *match.submatch)]
+    return max(readings, key=_share_of_ascii, default=None)
 
 
 def _share_of_ascii(text: str) -> float:
