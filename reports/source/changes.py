@@ -1,13 +1,9 @@
-"""Several changes in score side by side: which are clear, and their words and chart."""
+"""Several changes in score side by side: which of them are clear."""
 
 from collections.abc import Mapping
 
-from matplotlib.figure import Figure
-
-from seqsim.report.charts.scores import dot_chart
 from seqsim.stats.intervals import Interval, normal_quantile
 from seqsim.studies.folder import shared_confidence
-from seqsim.studies.tips.text import points
 
 
 def clear_signs(changes: Mapping[str, Interval]) -> tuple[list[str], list[str]]:
@@ -20,22 +16,3 @@ def clear_signs(changes: Mapping[str, Interval]) -> tuple[list[str], list[str]]:
         elif -value > stretch * (high - value):
             losses.append(label)
     return gains, losses
-
-
-def in_points(change: Interval) -> str:
-    """'+3.0 points (+2.4 to +3.6)'."""
-    return "{} points ({})".format(*points(change))
-
-
-def changes_chart(changes: Mapping[str, Interval], title: str, note: str, unit: str) -> Figure:
-    """Each change in percentage points, with its interval."""
-    return dot_chart(
-        list(changes),
-        [Interval(*(100 * bound for bound in change)) for change in changes.values()],
-        title=title,
-        note=f"{note}. Lines are 95% intervals.",
-        unit=unit,
-        reference=0,
-        describe=lambda shown: "{} ({})".format(*points(Interval(*(at / 100 for at in shown)))),
-        percentages=False,
-    )

@@ -1,24 +1,27 @@
 """The chapters of the study. Every sentence with a figure in it is computed from the games."""
 
-from reports.source.changes import changes_chart, clear_signs, in_points
+from functools import partial
+
+from reports.source.changes import clear_signs
 from reports.source.lab import Chapter, Lab, pairing_score
 from reports.source.published import PLAYERS, SOURCE
 from seqsim.plugins.finding import bundled
-from seqsim.report.charts.scores import pairing_matrix, win_rates
-from seqsim.report.formats import interval, percent
+from seqsim.report.charts.scores import changes_chart, pairing_matrix, win_rates
+from seqsim.report.formats import in_points, interval, percent, points
 from seqsim.report.page import Block, Bullets, Chart, Code, Paragraph, Section, Table
-from seqsim.report.run.field_sections import standings_section
 from seqsim.report.run.findings import leader_finding, luck_finding
 from seqsim.report.run.game_sections import luck_section
 from seqsim.report.run.reproduction import reproduction_command
+from seqsim.report.run.results_text import standings_blocks
 from seqsim.stats.intervals import Interval
 from seqsim.studies.folder import over_even
 from seqsim.studies.sweep.page import sweep_sections
 from seqsim.studies.sweep.text import sweep_sentences
 from seqsim.studies.tips.page import tips_sections
-from seqsim.studies.tips.text import pitfalls, points, tips_sentences
+from seqsim.studies.tips.text import pitfalls, tips_sentences
 from seqsim.wording import counted, listed
 
+_LINES = "Lines are 95% intervals."
 _WIDENED = "A change is called clear only if it survives widening the intervals for their number."
 
 LADDER_GAMES = 2_000
@@ -56,9 +59,6 @@ def ladder(lab: Lab) -> Chapter:
     lead = f"In {counted(analysis.plan.games_per_pairing, 'game')} each, {leader} scores " + listed(
         f"{score} against {name}" for name, score in against.items()
     )
-    standings = [
-        block for block in standings_section(analysis).blocks if not isinstance(block, Chart)
-    ]
     definitions = [
         f"{each.name}: {each.description.splitlines()[0]}"
         for each in analysis.plan.entrants
@@ -66,9 +66,15 @@ def ladder(lab: Lab) -> Chapter:
     ]
     definitions.append(f"mixed_save: {PLAYERS['mixed_save']}, a player from {SOURCE}.")
     blocks: list[Block] = [
-        Chart("ladder", win_rates(results), "Each strategy's score, as in the table below."),
-        *standings,
-        Chart("ladder-pairings", pairing_matrix(results), "Each strategy's score against each."),
+        Chart(
+            "ladder", partial(win_rates, results), "Each strategy's score, as in the table below."
+        ),
+        *standings_blocks(results, analysis.plan.withdrawal_reasons),
+        Chart(
+            "ladder-pairings",
+            partial(pairing_matrix, results),
+            "Each strategy's score against each.",
+        ),
         Bullets(definitions),
         Code(reproduction_command(analysis.plan)),
     ]
@@ -110,7 +116,9 @@ def first_move(lab: Lab) -> Chapter:
         finding += f" It is a clear handicap with {'; '.join(losses)}."
     note = f"expert against itself, {counted(results[most].games, 'game')} at each table"
     unit = "Percentage points above an even share"
-    chart = changes_chart(edges, "What it is worth to move first", note, unit)
+    chart = partial(
+        changes_chart, edges, "What it is worth to move first", f"{note}. {_LINES}", unit
+    )
     rows = [
         [table, interval(each.first_mover), percent(each.even), f"{each.median_turns:g}"]
         for table, each in results.items()
@@ -168,7 +176,13 @@ def slips(lab: Lab) -> Chapter:
         finding += f" It clearly gains by: {'; '.join(gains)}."
     games = counted(lab.games(SLIP_GAMES), "game")
     note = f"expert with the slip against expert without, {games} each"
-    chart = changes_chart(costs, "What each slip costs", note, "Percentage points of score")
+    chart = partial(
+        changes_chart,
+        costs,
+        "What each slip costs",
+        f"{note}. {_LINES}",
+        "Percentage points of score",
+    )
     blocks: list[Block] = [
         Chart("slips", chart, "The cost of each slip, as in the table below."),
         Table(

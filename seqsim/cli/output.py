@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from seqsim.api.run import Run
     from seqsim.api.studies import Study
+    from seqsim.report.page import Page
     from seqsim.stats.intervals import Interval
     from seqsim.studies.verify.verification import Verification
 
@@ -46,14 +47,16 @@ def print_run(run: "Run", as_json: bool) -> None:
     if as_json:
         print_json(run.summary())
         return
-    from seqsim.report.run.terminal import print_results
+    from seqsim.api.run import run_plan, run_results
+    from seqsim.report.run.screen import run_screen
     from seqsim.runs.folder import command
 
-    screen, plan = console(), run._folder.plan
-    screen.print(plan.setup.describe(), soft_wrap=True)
-    print_results(screen, run._results, plan.withdrawal_reasons)
-    screen.print(f"\nRows, standings and charts are in {run.path}", soft_wrap=True)
-    screen.print(f"For the whole story: {command('report', run.path)}", soft_wrap=True)
+    plan = run_plan(run)
+    _print_page(
+        run_screen(run_results(run), plan.withdrawal_reasons, plan.setup.describe()),
+        f"Rows, standings and charts are in {run.path}\n"
+        f"For the whole story: {command('report', run.path)}",
+    )
 
 
 def print_study(study: "Study", as_json: bool) -> None:
@@ -62,21 +65,25 @@ def print_study(study: "Study", as_json: bool) -> None:
         print_json(study.summary())
         return
     from seqsim.studies.sweep.findings import SweepFindings
-    from seqsim.studies.sweep.text import print_sweep
-    from seqsim.studies.tips.text import print_tips
+    from seqsim.studies.sweep.page import sweep_screen
+    from seqsim.studies.tips.page import tips_screen
 
-    screen = console()
-    if isinstance(study.findings, SweepFindings):
-        print_sweep(screen, study.findings)
-    else:
-        print_tips(screen, study.findings)
-    screen.print(f"\nThe report, with charts, is {study.path / 'report.html'}", soft_wrap=True)
+    found = study.findings
+    page = sweep_screen(found) if isinstance(found, SweepFindings) else tips_screen(found)
+    _print_page(page, f"The report, with charts, is {study.path / 'report.html'}")
 
 
 def print_verification(verification: "Verification", folder: Path) -> None:
     """A verification's tables and verdict, and where to find more."""
-    from seqsim.studies.verify.output import print_page, verification_page
+    from seqsim.studies.verify.page import verification_page
+
+    page = verification_page(verification)
+    _print_page(page, f"The report, its charts and CSV files are in {folder}")
+
+
+def _print_page(page: "Page", footer: str) -> None:
+    from seqsim.report.render.terminal import print_page
 
     screen = console()
-    print_page(screen, verification_page(verification))
-    screen.print(f"\nThe report, its charts and CSV files are in {folder}", soft_wrap=True)
+    print_page(screen, page)
+    screen.print(f"\n{footer}", soft_wrap=True)

@@ -1,11 +1,18 @@
 """How numbers and users' text are written, on the terminal and in charts alike."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import count
 
 from seqsim.stats.intervals import Interval
 
+COULD_BE_EVEN = "~ marks a score that could be even."
+SHORT_NAME_WIDTH = 22
+MOST_ROOMY_COLUMNS = 8  # A wider crosstable drops its decimals.
+
 _MOST_DECIMALS = 4
+_LEAST_PERCENTAGE = 1e-4
+_LONGEST_ODDS = 10**12
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -30,7 +37,43 @@ def bounds(estimate: Interval, decimals: int | None = None) -> str:
 
 def interval(estimate: Interval) -> str:
     """'53.0% (52.8–53.2%)'."""
-    return f"{percent(estimate.value, decimals_for(estimate))} ({bounds(estimate)})"
+    return "{} ({})".format(*share_cells(estimate))
+
+
+def share_cells(share: Interval) -> tuple[str, str]:
+    """'53.0%' and '52.8–53.2%'."""
+    return percent(share.value, decimals_for(share)), bounds(share)
+
+
+def points(change: Interval) -> tuple[str, str]:
+    """A change and its bounds in percentage points: '+3.0' and '+2.4 to +3.6'."""
+    decimals = min(decimals_for(change), 2)
+    value, low, high = (f"{100 * bound:+z.{decimals}f}" for bound in change)
+    return value, f"{low} to {high}"
+
+
+def in_points(change: Interval) -> str:
+    """'+3.0 points (+2.4 to +3.6)'."""
+    return "{} points ({})".format(*points(change))
+
+
+def chance_text(chance: Fraction | float) -> str:
+    """'24.65%', or '1 in 147,000' where that would show no figure."""
+    if not 0 < chance < _LEAST_PERCENTAGE:
+        return percent(float(chance), 2)
+    if chance * _LONGEST_ODDS < 1:
+        return "under 1 in 10¹²"
+    return f"1 in {float(f'{float(1 / chance):.3g}'):,.0f}"
+
+
+def crosstable_cell(score: float, could_be_even: bool, columns: int) -> str:
+    """'53.0' or '~50.4'."""
+    return f"{'~' if could_be_even else ''}{100 * score:.{int(columns <= MOST_ROOMY_COLUMNS)}f}"
+
+
+def meeting(sides: int) -> str:
+    """Which games a crosstable's cell is of."""
+    return "against the column" if sides == 2 else "with the column at the table"
 
 
 def signed(number: float) -> str:

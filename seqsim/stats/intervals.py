@@ -33,6 +33,10 @@ class Interval(NamedTuple):
         """Whether the games rule this value out."""
         return not self.low <= value <= self.high
 
+    def times(self, factor: float) -> "Interval":
+        """The same estimate in another unit."""
+        return Interval(*(factor * bound for bound in self))
+
 
 def sixtieths(scores: "ArrayLike") -> Integers:
     """Shares of a point as exact integers, although thirds and fifths are stored inexactly."""
@@ -47,13 +51,20 @@ def normal_quantile(confidence: float = CONFIDENCE) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
+def student_quantile(freedom: int, confidence: float = CONFIDENCE) -> float:
+    """The same, where the standard error is itself estimated, with so many degrees of freedom."""
+    from scipy.special import stdtrit  # Too slow to import for every command.
+
+    return float(stdtrit(freedom, (1 + confidence) / 2))
+
+
 def wilson(share: float, trials: float, confidence: float = CONFIDENCE) -> Interval:
     """Wilson's interval for a share of independent trials, whose number need not be whole."""
     pull = normal_quantile(confidence) ** 2 / trials
     centre = (share + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    low = 0.0 if share == 0 else centre - reach
-    high = 1.0 if share == 1 else centre + reach
+    margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    low = 0.0 if share == 0 else centre - margin
+    high = 1.0 if share == 1 else centre + margin
     return Interval(share, low, high)
 
 
@@ -119,12 +130,12 @@ class DealSums:
             return Interval(0.0, 0.0, 0.0)
         value = self._value()
         if self.deals == 1:
-            reach = max(abs(value), 1.0)  # One deal says nothing about the spread.
+            margin = max(abs(value), 1.0)  # One deal says nothing about the spread.
         else:
             # The pseudo-deals lie 1 either side of the mean, so that the width is never zero.
             variance = (self._scatter(value) + PSEUDO_DEALS) / (self.deals - 1)
-            reach = _student_quantile(confidence, self.deals - 1) * math.sqrt(variance / self.deals)
-        return Interval(value, value - reach, value + reach)
+            margin = student_quantile(self.deals - 1, confidence) * math.sqrt(variance / self.deals)
+        return Interval(value, value - margin, value + margin)
 
     def _value(self) -> float:
         return self.total / (self.unit * self.games)
@@ -150,18 +161,3 @@ class DealSums:
 def _may_overflow(values: Integers) -> bool:
     largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
     return largest**2 * len(values) > _LARGEST_INT64
-
-
-def _student_quantile(confidence: float, freedom: int) -> float:
-    """Student's t: exact for one or two degrees of freedom, then by Fisher's expansion."""
-    if freedom == 1:
-        return math.tan(math.pi * confidence / 2)
-    if freedom == 2:
-        return confidence * math.sqrt(2 / (1 - confidence**2))
-    normal = normal_quantile(confidence)
-    return (
-        normal
-        + (normal**3 + normal) / (4 * freedom)
-        + (5 * normal**5 + 16 * normal**3 + 3 * normal) / (96 * freedom**2)
-        + (3 * normal**7 + 19 * normal**5 + 17 * normal**3 - 15 * normal) / (384 * freedom**3)
-    )

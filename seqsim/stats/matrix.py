@@ -23,7 +23,7 @@ class Matrix(NamedTuple):
 
 
 def score_matrix(results: Results) -> Matrix:
-    """Each entrant's score against each other. A gauntlet's smaller camp forms the columns."""
+    """Each entrant's score against each other. A gauntlet's smaller group forms the columns."""
     meetings = (
         results.pairings.filter(pl.col("opponents").list.len() > 0)
         .explode("opponents")
@@ -37,8 +37,8 @@ def score_matrix(results: Results) -> Matrix:
     met_leader = [name for name in names if (names[0], name) in cells]
     rest = [name for name in names if name not in met_leader]
     columns, rows = sorted((met_leader, rest), key=len)
-    in_two_camps = all((entrant in columns) != (opponent in columns) for entrant, opponent in cells)
-    if results.gauntlet and in_two_camps:
+    two_groups = all((entrant in columns) != (opponent in columns) for entrant, opponent in cells)
+    if results.gauntlet and two_groups:
         return Matrix(rows, columns, cells)
     return Matrix(names, names, cells)
 

@@ -47,9 +47,9 @@ def rate(tally: Tally) -> Ratings:
     curvature = model.curvature(terms)
     entrants = len(tally.entrants)
     centring = ELO_PER_LOG_ODDS * (np.eye(entrants) - 1 / entrants)
-    bread = centring @ np.linalg.inv(curvature)[:entrants]
-    meat = tally.scatter() + model.pseudo_scatter(curvature) + model.prior
-    return Ratings(centring @ terms[:entrants], bread @ meat @ bread.T)
+    sensitivity = centring @ np.linalg.inv(curvature)[:entrants]
+    scatter = tally.scatter() + model.pseudo_scatter(curvature) + model.prior
+    return Ratings(centring @ terms[:entrants], sensitivity @ scatter @ sensitivity.T)
 
 
 class _Model:
@@ -125,5 +125,5 @@ class _Model:
 
 
 def _normal_interval(value: float, variance: float) -> Interval:
-    reach = normal_quantile() * math.sqrt(max(variance, 0.0))
-    return Interval(float(value), float(value - reach), float(value + reach))
+    margin = normal_quantile() * math.sqrt(max(variance, 0.0))
+    return Interval(float(value), float(value - margin), float(value + margin))

@@ -1,6 +1,7 @@
 """The results of a run: its headline figures and its tables."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ class Results:
     deals: int
     draws: int
     median_turns: float | None
-    mean_turns: Interval
+    turns: DealSums
     draw_rate: Interval
     first_mover: Interval
     standings: pl.DataFrame
@@ -44,6 +45,12 @@ class Results:
     def even(self) -> float:
         """What each of several equals would score."""
         return 1 / self.sides
+
+    @property
+    def mean_turns(self) -> Interval:
+        """The mean length of a game. It is worked out only if asked for, as it imports SciPy."""
+        mean = self.turns.mean()
+        return mean._replace(low=max(mean.low, 0.0))
 
     def to_json(self) -> dict[str, Any]:
         """The results as plain values, unrounded."""
@@ -67,7 +74,6 @@ def summarize(tally: Tally) -> Results:
     lengths = _frame(sorted(tally.lengths.items()), turns=pl.Int64, games=pl.Int64)
     endings = [(end, tally.endings[end]) for end in ENDS if tally.endings[end]]
     forfeits = [(*fault, games) for fault, games in sorted(tally.forfeits.items())]
-    mean_turns = tally.turns.mean()
     return Results(
         entrants=tally.entrants,
         sides=sides,
@@ -76,7 +82,7 @@ def summarize(tally: Tally) -> Results:
         deals=tally.deals,
         draws=tally.draws.total,
         median_turns=length_quantile(lengths, 0.5),
-        mean_turns=mean_turns._replace(low=max(mean_turns.low, 0.0)),
+        turns=replace(tally.turns),
         draw_rate=tally.draws.share(),
         first_mover=turn_order[0],
         standings=table,
@@ -88,6 +94,11 @@ def summarize(tally: Tally) -> Results:
         endings=_frame(endings, end=pl.String, games=pl.Int64),
         forfeits=_frame(forfeits, entrant=pl.String, cause=pl.String, games=pl.Int64),
     )
+
+
+def intervals_in(table: pl.DataFrame, columns: Iterable[str] = tuple(_SCORE)) -> list[Interval]:
+    """Each row's score with its bounds, or another estimate by its three columns."""
+    return [Interval(*row) for row in table.select(columns).iter_rows()]
 
 
 def length_quantile(lengths: pl.DataFrame, share: float) -> float | None:

@@ -58,20 +58,20 @@ def _ties(
 ) -> NDArray[np.bool_]:
     """Whether the lead of each entrant over each other could be chance."""
     tied = np.zeros_like(same_field)
-    duels = {} if same_field.all() else _duels(tally)
+    head_to_head = {} if same_field.all() else _head_to_head(tally)
     even = 1 / tally.schedule.sides
     for above, below in combinations(order, 2):
         if same_field[above, below]:
             clear = tally.lead_sums(above, below).difference().excludes(0)
         else:
-            # After a short whitewash the ratings are vague, but the pairing itself is not.
-            duel = duels.get((above, below))
-            clear = ratings.lead(above, below).low > 0 or (duel is not None and duel.low > even)
+            # If one won all of a few games, the ratings are vague but the pairing is not.
+            score = head_to_head.get((above, below))
+            clear = ratings.lead(above, below).low > 0 or (score is not None and score.low > even)
         tied[above, below] = tied[below, above] = not clear
     return tied
 
 
-def _duels(tally: Tally) -> dict[tuple[int, int], Interval]:
+def _head_to_head(tally: Tally) -> dict[tuple[int, int], Interval]:
     """The first entrant's score against the second, for the pairings of two."""
     return {
         (entrant, opponent): tally.entry_sums(number).share()

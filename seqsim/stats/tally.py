@@ -1,7 +1,7 @@
-"""Folds rows, a frame at a time, into integer sums whose size does not grow with the games."""
+"""Adds rows, a frame at a time, to integer sums whose size does not grow with the games."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,11 @@ from seqsim.stats.schedule import Schedule
 
 ENDS = ("won", "turn-limit", "forfeit", "tie")
 _BLOCK_ROWS = 32_768  # Few enough for the working arrays to stay in the processor's cache.
+
+
+def in_blocks(rows: pl.DataFrame, seatings: int) -> Iterator[pl.DataFrame]:
+    """Some whole deals, a few at a time."""
+    return rows.iter_slices(max(_BLOCK_ROWS // seatings, 1) * seatings)
 
 
 class Tally:
@@ -40,8 +45,7 @@ class Tally:
 
     def add(self, rows: pl.DataFrame) -> None:
         """Counts in a frame of whole deals, sorted by game."""
-        seatings = len(self.schedule.seatings)
-        for block in rows.iter_slices(max(_BLOCK_ROWS // seatings, 1) * seatings):
+        for block in in_blocks(rows, len(self.schedule.seatings)):
             self._add_block(block)
 
     def entrant_sums(self, entrant: int) -> DealSums:

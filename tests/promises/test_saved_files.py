@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from seqsim import open_run
@@ -22,14 +23,25 @@ def copy_of(name):
     return Path(shutil.copytree(SAVED / name, name))
 
 
+def nearly(saved):
+    """Equal to what was saved, but for the last digits of its floats, which vary by processor."""
+    if isinstance(saved, dict):
+        return {key: nearly(value) for key, value in saved.items()}
+    if isinstance(saved, list):
+        return [nearly(value) for value in saved]
+    return pytest.approx(saved, rel=1e-9, abs=1e-9) if isinstance(saved, float) else saved
+
+
+def rows_of(path):
+    return pl.read_csv(path).to_dicts()
+
+
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_opens_and_reports(name):
     run = open_run(copy_of(name))
     then = json.loads((SAVED / f"{name}.json").read_text())
     assert run.finished
-    assert run.summary()["games"] == then["games"]
-    scores = {row["entrant"]: row["score"] for row in then["standings"]}
-    assert dict(run.standings.select("entrant", "score").iter_rows()) == pytest.approx(scores)
+    assert {key: run.summary()[key] for key in then} == nearly(then)
     assert "<h1>" in run.write_report().read_text(encoding="utf-8")
 
 
@@ -58,6 +70,27 @@ def test_a_run_is_replayed_and_extended():
     after = open_run(path).games
     assert len(after) > len(before)
     assert after.head(len(before)).equals(before)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_the_standings_are_written_as_they_were(name):
+    standings = copy_of(name) / "standings.csv"
+    standings.unlink()
+    assert cli("resume", name, "--workers", 1).code == 0
+    assert rows_of(standings) == nearly(rows_of(SAVED / name / "standings.csv"))
+
+
+def test_a_study_finds_what_it_found():
+    results = copy_of("sweep") / "results.csv"
+    results.unlink()
+    assert cli("resume", "sweep", "--workers", 1).code == 0
+    then = rows_of(SAVED / "sweep/results.csv")
+    # The release that saved this took Student's t for its ten deals from a series, a little short.
+    correction = 2.2621571628 / 2.2619013054
+    for row in then:
+        for bound in ("mean_turns_low", "mean_turns_high"):
+            row[bound] = row["mean_turns"] + correction * (row[bound] - row["mean_turns"])
+    assert rows_of(results) == nearly(then)
 
 
 def test_a_study_reports():

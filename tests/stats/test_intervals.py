@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from seqsim.stats.intervals import DealSums, sixtieths, wilson
+from seqsim.stats.intervals import DealSums, sixtieths, student_quantile, wilson
 
 
 def sums_of(totals, games=1):
@@ -45,9 +45,25 @@ def test_deals_of_unequal_size_are_covered():
     assert 930 <= covered <= 975
 
 
+@pytest.mark.parametrize(
+    ("freedom", "confidence", "tabled"),
+    [
+        (1, 0.95, 12.706),
+        (2, 0.95, 4.303),
+        (3, 0.95, 3.182),
+        (4, 0.95, 2.776),
+        (30, 0.95, 2.042),
+        (10**10, 0.95, 1.960),
+        (3, 0.99, 5.841),
+    ],
+)
+def test_students_t_gives_the_textbook_numbers(freedom, confidence, tabled):
+    assert student_quantile(freedom, confidence) == pytest.approx(tabled, abs=5e-4)
+
+
 def test_a_mean_of_few_deals_uses_students_t():
     mean = sums_of([1000, 2000, 3000, 4000, 5000]).mean()
-    assert mean == pytest.approx((3000, 1036.8, 4963.2), rel=0.005)
+    assert mean == pytest.approx((3000, 1036.8, 4963.2), abs=0.1)
 
 
 @pytest.mark.parametrize("deals", [1, 2, 3, 100])

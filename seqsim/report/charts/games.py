@@ -12,7 +12,7 @@ from seqsim.report.charts.style import INK, NEUTRAL, chart_style, new_chart
 from seqsim.report.formats import percent, printable
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
-from seqsim.stats.results import Results, length_quantile
+from seqsim.stats.results import Results, intervals_in, length_quantile
 from seqsim.wording import counted
 
 _PLACES = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
@@ -26,7 +26,7 @@ def turn_order_chart(results: Results) -> Figure:
     """Each side's score, in the order of play."""
     return dot_chart(
         [f"{place} to move" for place in _PLACES[: results.sides]],
-        [Interval(*row) for row in results.turn_order.select("score", "low", "high").iter_rows()],
+        intervals_in(results.turn_order),
         title="Turn order",
         note=_score_note(results),
         unit="Share of the points won",

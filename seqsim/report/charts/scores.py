@@ -1,6 +1,6 @@
 """The charts of every run: scores with their intervals, and the pairing matrix."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -25,14 +25,24 @@ from seqsim.report.charts.style import (
     entrant_colours,
     new_chart,
     save_chart,
+    write_beside,
 )
-from seqsim.report.formats import interval, percent, printable, short_names, signed
+from seqsim.report.formats import (
+    COULD_BE_EVEN,
+    MOST_ROOMY_COLUMNS,
+    crosstable_cell,
+    interval,
+    meeting,
+    percent,
+    points,
+    printable,
+    short_names,
+    signed,
+)
 from seqsim.stats.intervals import Interval
 from seqsim.stats.matrix import Matrix, score_matrix
-from seqsim.stats.results import Results
+from seqsim.stats.results import Results, intervals_in
 from seqsim.wording import counted
-
-__all__ = ["dot_chart", "elo_ratings", "pairing_matrix", "save_chart", "win_rates", "write_charts"]
 
 _ROW_HEIGHT = 0.36  # Inches, as are the other lengths.
 _AXIS_HEIGHT = 0.75
@@ -40,7 +50,6 @@ _NAMES_WIDTH = 3.6
 _LARGEST_GRID = 16.0
 _MOST_NUMBERED_CELLS = 2000
 _MOST_NAMED_COLUMNS = 6
-_MOST_ROOMY_CELLS = 8
 _DARK_CELL = 0.36  # How far from the middle of the colour scale a cell needs white text.
 
 
@@ -60,7 +69,7 @@ def dot_chart(
     title: str,
     note: str,
     unit: str,
-    colours: Sequence[str] | None = None,
+    colours: Sequence[str] = (),
     reference: float | None = None,
     describe: Callable[[Interval], str] = interval,
     percentages: bool = True,
@@ -86,10 +95,26 @@ def dot_chart(
     axes.grid()
     if percentages:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-    beside_axes = axes.get_yaxis_transform()
     for row, estimate in enumerate(estimates):
-        axes.text(1.03, row, describe(estimate), transform=beside_axes, va="center", size=9)
+        write_beside(axes, row, describe(estimate))
     return figure
+
+
+def changes_chart(
+    changes: Mapping[str, Interval], title: str, note: str, unit: str, colours: Sequence[str] = ()
+) -> Figure:
+    """Changes of score in percentage points, each with its interval."""
+    return dot_chart(
+        list(changes),
+        [change.times(100) for change in changes.values()],
+        title=title,
+        note=note,
+        unit=unit,
+        colours=colours,
+        reference=0,
+        describe=lambda shown: "{} ({})".format(*points(shown.times(0.01))),
+        percentages=False,
+    )
 
 
 def win_rates(results: Results) -> Figure:
@@ -104,7 +129,7 @@ def win_rates(results: Results) -> Figure:
         note += " In order of Elo, as a gauntlet's scores are not all against the same field."
     figure = dot_chart(
         names,
-        [Interval(*row) for row in results.standings.select("score", "low", "high").iter_rows()],
+        intervals_in(results.standings),
         title="Win rates",
         note=note,
         unit="Share of the points won",
@@ -120,10 +145,9 @@ def elo_ratings(results: Results) -> Figure:
     """Every entrant's rating with its interval, in the order of the standings."""
     names = results.standings["entrant"].to_list()
     colours = entrant_colours(results.entrants)
-    ratings = results.standings.select("elo", "elo_low", "elo_high")
     return dot_chart(
         names,
-        [Interval(*row) for row in ratings.iter_rows()],
+        intervals_in(results.standings, ("elo", "elo_low", "elo_high")),
         title="Elo ratings",
         note=f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
         "the field's mean is 0 (dashed).",
@@ -141,13 +165,13 @@ def pairing_matrix(results: Results) -> Figure:
     matrix = score_matrix(results)
     longest_side = max(len(matrix.rows), len(matrix.columns))
     cell_size = min(
-        0.55 if longest_side <= _MOST_ROOMY_CELLS else 0.33, _LARGEST_GRID / longest_side
+        0.55 if longest_side <= MOST_ROOMY_COLUMNS else 0.33, _LARGEST_GRID / longest_side
     )
-    meeting = "against the column" if results.sides == 2 else "with the column at the table"
     figure, axes = new_chart(
         "Pairings",
-        f"The row's share of the points {meeting}, in %; {counted(results.games, 'game')} in all. "
-        f"Equals would score {percent(results.even)}, and ~ marks a score that could be even.",
+        f"The row's share of the points {meeting(results.sides)}, in %; "
+        f"{counted(results.games, 'game')} in all. Equals would score {percent(results.even)}, "
+        f"and {COULD_BE_EVEN}",
         height=_AXIS_HEIGHT + max(cell_size * len(matrix.rows), 1.2),
         width=max(WIDTH, _NAMES_WIDTH + cell_size * len(matrix.columns)),
     )
@@ -168,7 +192,7 @@ def pairing_matrix(results: Results) -> Figure:
 
 def _label_matrix(axes: Axes, matrix: Matrix, size: float) -> None:
     """Columns are named where there is room, and else numbered like the rows."""
-    crowded = len(matrix.rows) > _MOST_ROOMY_CELLS
+    crowded = len(matrix.rows) > MOST_ROOMY_COLUMNS
     rows = short_names(matrix.rows, 36) if crowded else axis_labels(matrix.rows)
     columns = [printable(name) for name in matrix.columns]
     fits = len(columns) <= _MOST_NAMED_COLUMNS and max(map(len, columns)) * len(columns) <= 70
@@ -189,11 +213,11 @@ def _label_matrix(axes: Axes, matrix: Matrix, size: float) -> None:
 
 def _number_cells(axes: Axes, matrix: Matrix, scale: TwoSlopeNorm) -> None:
     """Draws the numbers as one collection of outlines: hundreds of texts would take seconds."""
-    decimals, size = (1, 10) if len(matrix.columns) <= _MOST_ROOMY_CELLS else (0, 8)
+    size = 10 if len(matrix.columns) <= MOST_ROOMY_COLUMNS else 8
     outlines, centres, scores = [], [], []
     for row, column in np.ndindex(len(matrix.rows), len(matrix.columns)):
         if cell := matrix.cells.get((matrix.rows[row], matrix.columns[column])):
-            number = f"{'~' if cell.could_be_even else ''}{100 * cell.score:.{decimals}f}"
+            number = crosstable_cell(cell.score, cell.could_be_even, len(matrix.columns))
             outlines.append(_centred_outline(number, size))
             centres.append((column + 0.5, row + 0.5))
             scores.append(cell.score)

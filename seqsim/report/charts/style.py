@@ -61,6 +61,11 @@ def new_chart(title: str, note: str, height: float, width: float = WIDTH) -> tup
     return figure, figure.add_subplot()
 
 
+def write_beside(axes: Axes, place: float, text: str) -> None:
+    """Writes a row's figures to the right of the axes."""
+    axes.text(1.03, place, text, transform=axes.get_yaxis_transform(), va="center", size=9)
+
+
 def entrant_colours(entrants: Iterable[str]) -> dict[str, str]:
     """A colour for each entrant of a run, whatever order a chart lists them in.
 

@@ -1,9 +1,11 @@
-"""GitHub's Markdown, written so that plain text stays text."""
+"""A page as GitHub's Markdown, written so that plain text stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from urllib.parse import quote
 
 from seqsim.report.formats import printable
+from seqsim.report.page import Block, Bullets, Chart, Code, Link, Page, Paragraph, Table
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>|$~&\#]
@@ -15,24 +17,36 @@ _MARKUP = re.compile(
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 
-def text(plain: str) -> str:
-    """One line that reads as it was given."""
+def as_markdown(page: Page) -> str:
+    """The whole file, which links to its charts."""
+    parts = [f"# {_text(page.title)}", _text(page.subtitle), _bullets(page.lead)]
+    for section in page.sections:
+        parts += [f"## {_text(section.title)}", *map(_block, section.blocks)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Paragraph(text):
+            return _text(text)
+        case Bullets(items):
+            return _bullets(items)
+        case Table(headers, rows, left):
+            alignments = [":--" if column in left else "--:" for column in range(len(headers))]
+            lines = [map(_text, headers), alignments, *(map(_text, row) for row in rows)]
+            return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+        case Chart():
+            return f"![{_text(block.description)}]({quote(block.path)})"
+        case Code(text):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            return f"{fence}\n{text.rstrip()}\n{fence}"
+        case Link(text, target):
+            return f"[{_text(text)}]({quote(target)})"
+
+
+def _text(plain: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(plain)))
 
 
-def bullets(items: Iterable[str]) -> str:
-    """A list."""
-    return "\n".join(f"- {text(item)}" for item in items)
-
-
-def table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int]) -> str:
-    """A table whose columns are flush right, but for the `left` ones."""
-    alignments = [":--" if column in left else "--:" for column in range(len(headers))]
-    lines = [map(text, headers), alignments, *(map(text, row) for row in rows)]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def code(lines: str) -> str:
-    """A block, behind a fence that is longer than any within it."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", lines))])
-    return f"{fence}\n{lines.rstrip()}\n{fence}"
+def _bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {_text(item)}" for item in items)

@@ -1,9 +1,6 @@
 """Everything that a report says of a run, from one pass over its rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-
-import polars as pl
 
 from seqsim.games.spec import exact_odds
 from seqsim.runs.plan import Plan
@@ -11,11 +8,9 @@ from seqsim.runs.store import Inventory, read_rows
 from seqsim.stats.intervals import DealSums, Interval
 from seqsim.stats.luck import Luck, LuckTally
 from seqsim.stats.results import Results, summarize
-from seqsim.stats.tally import ENDS
+from seqsim.stats.tally import ENDS, in_blocks
 from seqsim.stats.winning_lines import LineTally, WinningLines
 from seqsim.tournament.reading import new_tally
-
-_BLOCK_ROWS = 32_768  # Keeps the tables of counts by deals small.
 
 
 @dataclass(frozen=True)
@@ -37,7 +32,7 @@ def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
     endings = {end: DealSums() for end in ENDS}
     luck = [LuckTally(name, title, plan.sides, seatings) for name, title in plan.game.luck.items()]
     lines = LineTally(board, seatings, _blocked_cells(plan)) if board else None
-    for rows in _blocks(inventory, seatings):
+    for rows in (block for file in read_rows(inventory) for block in in_blocks(file, seatings)):
         tally.add(rows)
         for end, sums in endings.items():
             sums.add((rows["end"] == end).to_numpy().reshape(-1, seatings).sum(axis=1), seatings)
@@ -58,8 +53,3 @@ def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
 def _blocked_cells(plan: Plan) -> list[int]:
     odds = exact_odds(plan.rules, plan.players, plan.sides)
     return [cell for cell, lines in enumerate(odds.lines_through) if not lines]
-
-
-def _blocks(inventory: Inventory, seatings: int) -> Iterator[pl.DataFrame]:
-    for rows in read_rows(inventory):
-        yield from rows.iter_slices(max(_BLOCK_ROWS // seatings, 1) * seatings)

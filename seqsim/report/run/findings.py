@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from seqsim.report.formats import interval, percent, short_names
+from seqsim.report.formats import interval, percent
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.results_text import (
-    ALL_FORFEITED,
     first_few,
     first_move_sentence,
+    short_entrants,
     usual_lengths,
 )
-from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
-from seqsim.stats.results import Results, cycles
+from seqsim.stats.results import Results, cycles, intervals_in
 from seqsim.stats.winning_lines import WinningLines
 from seqsim.wording import counted, listed
 
@@ -29,7 +28,7 @@ def findings(analysis: RunAnalysis) -> list[str]:
         leader_finding(results),
         last_place_finding(results),
         cycle_finding(results),
-        first_move_finding(results),
+        first_move_sentence(results),
         length_finding(analysis),
         *(luck_finding(luck) for luck in analysis.luck if luck.is_dealt),
         corner_finding(analysis.lines) if analysis.lines else "",
@@ -66,7 +65,7 @@ def leader_finding(results: Results) -> str:
     name = _named(results, [leader["entrant"]])
     if not others:
         return f"{name} played itself, so these figures describe the game and rank nobody."
-    score = interval(Interval(leader["score"], leader["low"], leader["high"]))
+    score = interval(intervals_in(results.standings)[0])
     score += f" of the points, where equals would take {percent(results.even)}"
     if leader["tied_with"]:
         return (
@@ -85,24 +84,19 @@ def last_place_finding(results: Results) -> str:
     last = results.standings.row(-1, named=True)
     if len(results.entrants) < 3 or last["tied_with"]:
         return ""
-    score = interval(Interval(last["score"], last["low"], last["high"]))
+    score = interval(intervals_in(results.standings)[-1])
     return f"{_named(results, [last['entrant']])} is clearly last, with {score}."
 
 
 def cycle_finding(results: Results) -> str:
     """The rock-paper-scissors cycles."""
-    short = _short(results)
-    circles = [
+    short = short_entrants(results, _NAME_WIDTH)
+    chains = [
         f"{short[first]} beats {short[second]}, which beats {short[third]}, which beats "
         f"{short[first]}"
         for first, second, third in cycles(results)
     ]
-    return f"Rock, paper, scissors: {first_few(circles)}." if circles else ""
-
-
-def first_move_finding(results: Results) -> str:
-    """Whether it pays to move first."""
-    return ALL_FORFEITED if results.median_turns is None else first_move_sentence(results)
+    return f"Rock, paper, scissors: {first_few(chains)}." if chains else ""
 
 
 def length_finding(analysis: RunAnalysis) -> str:
@@ -153,12 +147,8 @@ def corner_finding(lines: WinningLines) -> str:
     )
 
 
-def _short(results: Results) -> dict[str, str]:
-    return dict(zip(results.entrants, short_names(results.entrants, _NAME_WIDTH), strict=True))
-
-
 def _named(results: Results, names: Sequence[str]) -> str:
-    short = _short(results)
+    short = short_entrants(results, _NAME_WIDTH)
     shown = [short[name] for name in names[:_MOST_NAMED]]
     more = len(names) - len(shown)
     return listed([*shown, counted(more, "other")] if more else shown)

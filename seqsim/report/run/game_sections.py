@@ -1,17 +1,14 @@
 """The sections of a run's report that are about the game. None is one that does not apply."""
 
+from functools import partial
+
 from seqsim.report.charts.board_map import board_map
 from seqsim.report.charts.games import endings_chart, lengths_chart, luck_chart, turn_order_chart
-from seqsim.report.formats import bounds, decimals_for, interval, percent
+from seqsim.report.formats import interval, percent, share_cells
 from seqsim.report.page import Block, Chart, Paragraph, Section, Table
 from seqsim.report.run.analysis import RunAnalysis
-from seqsim.report.run.findings import (
-    corner_finding,
-    first_move_finding,
-    length_finding,
-    luck_finding,
-)
-from seqsim.stats.intervals import Interval
+from seqsim.report.run.findings import corner_finding, length_finding, luck_finding
+from seqsim.report.run.results_text import first_move_sentence
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results
 from seqsim.stats.winning_lines import WinningLines
@@ -31,10 +28,11 @@ def turn_order_section(analysis: RunAnalysis) -> Section | None:
     results = analysis.results
     if results.median_turns is None:
         return None
-    text = f"{first_move_finding(results)} An even share is {percent(results.even)}."
+    text = f"{first_move_sentence(results)} An even share is {percent(results.even)}."
     if len(results.entrants) > 1:
         text += " Every entrant takes every place in the order equally often."
-    chart = Chart("turn-order", turn_order_chart(results), "Each side's score, in turn order")
+    draw = partial(turn_order_chart, results)
+    chart = Chart("turn-order", draw, "Each side's score, in turn order")
     return Section("Moving first", [Paragraph(text), chart])
 
 
@@ -45,21 +43,22 @@ def lengths_section(analysis: RunAnalysis) -> Section:
     if results.median_turns is not None:
         mean, low, high = results.mean_turns
         average = f"The mean length is {mean:.1f} turns ({low:.1f}–{high:.1f})."
+        draw = partial(lengths_chart, results)
         blocks += [
             Paragraph(f"{length_finding(analysis)} {average}"),
-            Chart("game-lengths", lengths_chart(results), "How many games took how many turns"),
+            Chart("game-lengths", draw, "How many games took how many turns"),
         ]
     games = dict(results.endings.iter_rows())
     ends = [end for end in _ENDINGS if end in games or end in _ALWAYS_LISTED]
+    shares = {_ENDINGS[end]: analysis.endings[end] for end in ends}
     rows = [
-        (_ENDINGS[end], f"{games.get(end, 0):,}", *_cells(analysis.endings[end])) for end in ends
+        (_ENDINGS[end], f"{games.get(end, 0):,}", *share_cells(analysis.endings[end]))
+        for end in ends
     ]
     blocks.append(Table(("Ending", "Games", "Share", "95% interval"), rows))
     if len(games) > 1:
-        figure = endings_chart(
-            {_ENDINGS[end]: analysis.endings[end] for end in ends}, results.games
-        )
-        blocks.append(Chart("endings", figure, "The share of games that ended in each way"))
+        draw = partial(endings_chart, shares, results.games)
+        blocks.append(Chart("endings", draw, "The share of games that ended in each way"))
     return Section("Game lengths and endings", blocks)
 
 
@@ -81,13 +80,13 @@ def _luck_blocks(luck: Luck, results: Results) -> list[Block]:
             "who is playing and who is winning."
         )
     rows = [
-        (group.label, *_cells(group.score), f"{group.sides:,}", f"{group.mean_turns:.1f}")
+        (group.label, *share_cells(group.score), f"{group.sides:,}", f"{group.mean_turns:.1f}")
         for group in luck.groups
     ]
-    figure = luck_chart(luck, results)
+    draw = partial(luck_chart, luck, results)
     return [
         Paragraph(f"{luck_finding(luck)} {reading}"),
-        Chart(luck.name.replace("_", "-"), figure, f"{luck.title}: a side's score for each count"),
+        Chart(luck.name.replace("_", "-"), draw, f"{luck.title}: a side's score for each count"),
         Table((luck.title, "Score", "95% interval", "Times seen", "Mean turns"), rows),
     ]
 
@@ -97,7 +96,8 @@ def board_section(analysis: RunAnalysis) -> Section | None:
     lines = analysis.lines
     if lines is None:
         return None
-    figure = board_map(
+    draw = partial(
+        board_map,
         lines.board,
         [100 * share for share in lines.by_cell],
         title="Where winning Sequences lie",
@@ -105,7 +105,7 @@ def board_section(analysis: RunAnalysis) -> Section | None:
         unit="% of winning Sequences that cover the space",
     )
     blocks: list[Block] = [
-        Chart("winning-sequences", figure, "How many winning Sequences cover each space"),
+        Chart("winning-sequences", draw, "How many winning Sequences cover each space"),
         _kinds_of_line(lines),
     ]
     if lines.games_with_corner:
@@ -119,9 +119,7 @@ def _kinds_of_line(lines: WinningLines) -> Table:
     kinds = {direction.capitalize(): share for direction, share in lines.by_direction.items()}
     if lines.through_corner:
         kinds["Through a corner"] = lines.through_corner
-    rows = [(kind, *_cells(each.of_wins), percent(each.of_board)) for kind, each in kinds.items()]
+    rows = [
+        (kind, *share_cells(each.of_wins), percent(each.of_board)) for kind, each in kinds.items()
+    ]
     return Table(("Line", "Of winning Sequences", "95% interval", "Of the board's lines"), rows)
-
-
-def _cells(share: Interval) -> tuple[str, str]:
-    return percent(share.value, decimals_for(share)), bounds(share)

@@ -1,12 +1,14 @@
 """A game's probability tables and their charts, as sections of a report."""
 
+from functools import partial
+
 from seqsim.games.odds import Chance, Fact, Odds, OddsTable
 from seqsim.games.spec import exact_odds, find_game
 from seqsim.report.charts.board_map import board_map
-from seqsim.report.charts.odds import chance_text, odds_chart
-from seqsim.report.page import Block, Chart, Paragraph, Section, Table
+from seqsim.report.charts.odds import Sample, odds_chart
+from seqsim.report.formats import chance_text
+from seqsim.report.page import Block, Chart, Note, Paragraph, Section, Table
 from seqsim.rules.model import Rules
-from seqsim.studies.verify.verification import Verification
 
 LINES_NAME = "lines-through-spaces"
 LINES_TITLE = "Lines through each space"
@@ -22,9 +24,9 @@ def odds_sections(rules: Rules, players: int, sides: int) -> list[Section]:
     return [Section("The odds", blocks)]
 
 
-def table_chart(table: OddsTable, verification: Verification | None = None) -> Chart:
+def table_chart(table: OddsTable, sample: Sample | None = None) -> Chart:
     """One table of chances as bars."""
-    return Chart(table.name, odds_chart(table, verification), f"{table.title}. {table.note}")
+    return Chart(table.name, partial(odds_chart, table, sample), f"{table.title}. {table.note}")
 
 
 def lines_blocks(rules: Rules, odds: Odds) -> list[Block]:
@@ -33,15 +35,15 @@ def lines_blocks(rules: Rules, odds: Odds) -> list[Block]:
     if board is None:
         return []
     note = f"Under each space's face: how many lines of {board.geometry.line} can use it."
-    figure = board_map(board, odds.lines_through, title=LINES_TITLE, note=note, unit="Lines")
+    draw = partial(board_map, board, odds.lines_through, title=LINES_TITLE, note=note, unit="Lines")
     span = f"from {min(odds.lines_through)} to {max(odds.lines_through)}"
-    return [Chart(LINES_NAME, figure, f"A map of the board. {LINES_TITLE}: {span}.")]
+    return [Chart(LINES_NAME, draw, f"A map of the board. {LINES_TITLE}: {span}.")]
 
 
 def facts_blocks(odds: Odds) -> list[Block]:
     """What was counted, and what could not be."""
     rows = [(meaning_of(fact), f"{fact.exact:,}") for fact in odds.facts]
-    return [Table(("Count", "Exact"), rows), *map(Paragraph, odds.remarks)]
+    return [Table(("Count", "Exact"), rows), *map(Note, odds.remarks)]
 
 
 def meaning_of(truth: Fact | Chance) -> str:

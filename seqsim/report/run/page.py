@@ -12,6 +12,7 @@ from seqsim.report.run.game_sections import (
 )
 from seqsim.report.run.odds_sections import odds_sections
 from seqsim.report.run.reproduction import reproduction_section
+from seqsim.report.run.results_text import games_on_deals
 from seqsim.runs.folder import command
 from seqsim.runs.store import file_name
 from seqsim.tournament.planning import notices
@@ -39,8 +40,8 @@ def run_page(analysis: RunAnalysis) -> Page:
     kind = "gauntlet" if plan.against else "tournament" if len(plan.entrants) > 1 else "self-play"
     return Page(
         title=f"{plan.game.title} {kind}{' (unfinished)' if analysis.missing else ''}",
-        subtitle=f"{counted(results.games, 'game')} on {counted(results.deals, 'deal')}. "
-        f"{plan.setup.describe()} Ranges in brackets are 95% intervals.",
+        subtitle=f"{games_on_deals(results)}. {plan.setup.describe()} "
+        "Ranges in brackets are 95% intervals.",
         lead=findings(analysis),
         sections=[section for section in sections if section],
     )

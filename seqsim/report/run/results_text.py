@@ -1,27 +1,31 @@
-"""The cells and sentences in which the terminal and the report both give results."""
+"""The tables and sentences that a run's screen and its report share."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from seqsim.report.formats import bounds, decimals_for, interval, percent, short_names, signed
-from seqsim.stats.intervals import Interval
-from seqsim.stats.results import Results, length_quantile
-
-ALL_FORFEITED = "Every game was forfeited, so there are no figures for turn order or length."
-SHORT_NAME_WIDTH = 22
+from seqsim.report.formats import (
+    SHORT_NAME_WIDTH,
+    bounds,
+    decimals_for,
+    interval,
+    percent,
+    short_names,
+    signed,
+)
+from seqsim.report.page import Block, Bullets, Note, Table
+from seqsim.stats.results import Results, intervals_in, length_quantile
+from seqsim.wording import counted
 
 _MOST_LISTED = 5
 
 
-def standings_columns(
-    results: Results, withdrawn: Mapping[str, str]
-) -> list[tuple[str, list[str]]]:
-    """Each column of the standings: its header and its cells."""
+def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Block]:
+    """The standings, and how to read them."""
     rows = results.standings.to_dicts()
     holders = Counter(row["rank"] for row in rows)
-    scores = [Interval(row["score"], row["low"], row["high"]) for row in rows]
+    scores = intervals_in(results.standings)
     decimals = min(max(decimals_for(score) for score in scores), 2)
     marks = dict.fromkeys(withdrawn, " (withdrawn)")
     columns = [
@@ -35,11 +39,12 @@ def standings_columns(
         columns += [("Elo", [signed(row["elo"]) for row in rows]), ("95% interval", ranges)]
     if results.gauntlet:
         columns.insert(2, ("Games", [f"{row['games']:,}" for row in rows]))
-    return columns
+    headers, cells = zip(*columns, strict=True)
+    table = Table(headers, list(zip(*cells, strict=True)), left=[1])
+    return [table, *map(Note, _standings_notes(results))]
 
 
-def standings_notes(results: Results) -> list[str]:
-    """How to read the standings, and which neighbours in them are too close to call."""
+def _standings_notes(results: Results) -> list[str]:
     rows = results.standings.to_dicts()
     even = percent(results.even)
     if len(rows) == 1:
@@ -49,9 +54,7 @@ def standings_notes(results: Results) -> list[str]:
         notes.append("Ranked by Elo: in a gauntlet, not all scores are against the same field.")
     if results.standings["rank"].is_duplicated().any():
         notes.append("= marks entrants that these games cannot tell apart.")
-    short = dict(
-        zip(results.entrants, short_names(results.entrants, SHORT_NAME_WIDTH), strict=True)
-    )
+    short = short_entrants(results, SHORT_NAME_WIDTH)
     close = [
         f"{short[above['entrant']]} and {short[below['entrant']]}"
         for above, below in combinations(rows, 2)
@@ -60,6 +63,26 @@ def standings_notes(results: Results) -> list[str]:
     if close:
         notes.append(f"Ranked apart, but too close to call: {first_few(close)}.")
     return notes
+
+
+def forfeits_blocks(results: Results, withdrawn: Mapping[str, str], *notes: Note) -> list[Block]:
+    """Who forfeited how many games, with any `notes` on that, and who was withdrawn."""
+    blocks: list[Block] = []
+    if rows := [(name, cause, f"{games:,}") for name, cause, games in results.forfeits.rows()]:
+        blocks += [Table(("Entrant", "Cause", "Games"), rows, left=(0, 1)), *notes]
+    if reasons := sorted(withdrawn.items()):
+        blocks.append(Bullets([f"{name} was withdrawn: {reason}" for name, reason in reasons]))
+    return blocks
+
+
+def short_entrants(results: Results, width: int) -> dict[str, str]:
+    """Each entrant's name, cut to a width."""
+    return dict(zip(results.entrants, short_names(results.entrants, width), strict=True))
+
+
+def games_on_deals(results: Results) -> str:
+    """'2,000 games on 1,000 deals'."""
+    return f"{counted(results.games, 'game')} on {counted(results.deals, 'deal')}"
 
 
 def first_few(items: Sequence[str]) -> str:
@@ -76,6 +99,8 @@ def usual_lengths(results: Results) -> tuple[int, int]:
 
 def first_move_sentence(results: Results) -> str:
     """What the first side scores, and whether that could be chance."""
+    if results.median_turns is None:
+        return "Every game was forfeited, so there are no figures for turn order or length."
     first = results.first_mover
     effect = "no clear advantage"
     if first.excludes(results.even):

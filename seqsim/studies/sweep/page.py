@@ -1,21 +1,23 @@
-"""A sweep's report: its charts, its tables and its method."""
+"""A sweep's report, with its charts and its method, and its screen."""
+
+from dataclasses import replace
+from functools import partial
 
 from matplotlib.figure import Figure
 
 from seqsim.report.charts.scores import dot_chart
 from seqsim.report.formats import short_names
-from seqsim.report.page import Block, Bullets, Chart, Page, Paragraph, Section, Table
-from seqsim.stats.intervals import Interval
+from seqsim.report.page import Block, Bullets, Chart, Note, Page, Paragraph, Section, Table
 from seqsim.studies.sweep.findings import Measure, SweepFindings
 from seqsim.studies.sweep.text import (
     TITLES,
     UNITS,
     advantage_table,
     cell,
+    lengths_table,
     sweep_heading,
     sweep_sentences,
     sweep_setup,
-    sweep_table,
 )
 from seqsim.wording import counted, listed
 
@@ -46,25 +48,20 @@ def sweep_page(findings: SweepFindings) -> Page:
     )
 
 
+def sweep_screen(findings: SweepFindings) -> Page:
+    """The two tables and the findings, for the terminal."""
+    tables: list[Block] = [lengths_table(findings), advantage_table(findings), Note(UNITS)]
+    sections = [Section(sweep_heading(findings), tables)]
+    return replace(sweep_page(findings), subtitle=sweep_setup(findings), sections=sections)
+
+
 def sweep_sections(findings: SweepFindings, prefix: str = "") -> list[Section]:
     """The tables and charts. `prefix` starts the charts' names, for a page of several sweeps."""
-    lengths = Table(
-        [findings.key, TITLES["mean_turns"], TITLES["draw_share"]],
-        sweep_table(findings, ["mean_turns", "draw_share"]),
-    )
-    advantages = Table(*advantage_table(findings), left=[0, 3])
+    lengths = _charts(findings, prefix, "mean_turns", "draw_share")
+    advantages = _charts(findings, prefix, "first_mover_advantage", "edge")
     return [
-        Section(
-            "Length and draws", [lengths, *_charts(findings, prefix, "mean_turns", "draw_share")]
-        ),
-        Section(
-            "Who has the advantage",
-            [
-                Paragraph(UNITS),
-                advantages,
-                *_charts(findings, prefix, "first_mover_advantage", "edge"),
-            ],
-        ),
+        Section("Length and draws", [lengths_table(findings), *lengths]),
+        Section("Who has the advantage", [Note(UNITS), advantage_table(findings), *advantages]),
     ]
 
 
@@ -82,25 +79,21 @@ def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
         labels = [f"{label}, {leader}" for label, leader in zip(labels, leaders, strict=True)]
     return dot_chart(
         labels,
-        [_scaled(row.measures[measure], scale) for row in rows],
+        [row.measures[measure].times(scale) for row in rows],
         title=TITLES[measure],
         note=note,
         unit=_AXES[measure],
         reference=0 if is_over_even else None,
-        describe=lambda estimate: cell(measure, _scaled(estimate, 1 / scale)),
+        describe=lambda estimate: cell(measure, estimate.times(1 / scale)),
         percentages=measure == "draw_share",
     )
-
-
-def _scaled(estimate: Interval, factor: float) -> Interval:
-    return Interval(*(factor * bound for bound in estimate))
 
 
 def _charts(findings: SweepFindings, prefix: str, *measures: Measure) -> list[Block]:
     return [
         Chart(
             prefix + measure.replace("_", "-"),
-            sweep_chart(findings, measure),
+            partial(sweep_chart, findings, measure),
             f"{TITLES[measure]} under each value of {findings.key}, as in the table.",
         )
         for measure in measures
@@ -109,16 +102,10 @@ def _charts(findings: SweepFindings, prefix: str, *measures: Measure) -> list[Bl
 
 
 def _method(findings: SweepFindings) -> Section:
-    rows = [
-        [
-            row.value,
-            row.run,
-            row.plan.setup.describe(),
-            listed(row.plan.names),
-            counted(row.plan.games, "game"),
-        ]
-        for row in findings.rows
-    ]
+    rows = []
+    for row in findings.rows:
+        entrants, games = listed(row.plan.names), counted(row.plan.games, "game")
+        rows.append([row.value, row.run, row.plan.setup.describe(), entrants, games])
     runs = Table([findings.key, "Folder", "Setting", "Entrants", "Played"], rows, left=range(4))
     folders = Paragraph("Each value is an ordinary run, which replay and report can open.")
     return Section("Method", [Bullets(_METHOD), folders, runs])

@@ -1,10 +1,7 @@
-"""A sweep in words and cells, and on the terminal."""
+"""A sweep's sentences and tables."""
 
-from rich.console import Console
-from rich.text import Text
-
-from seqsim.report.formats import bounds, decimals_for, percent, printable
-from seqsim.report.render.terminal import add_row, heading, new_table
+from seqsim.report.formats import bounds, decimals_for, percent
+from seqsim.report.page import Table
 from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.findings import MEASURES, Measure, SweepFindings, SweepRow
 from seqsim.wording import counted, listed
@@ -38,11 +35,6 @@ def cell(measure: Measure, estimate: Interval) -> str:
     return f"{_figure(measure, estimate)} ({_range(measure, estimate)})"
 
 
-def sweep_table(findings: SweepFindings, measures: list[Measure]) -> list[list[str]]:
-    """A row for each value: the value, then these measures."""
-    return [[row.value, *(_cell_of(row, measure) for measure in measures)] for row in findings.rows]
-
-
 def sweep_sentences(findings: SweepFindings) -> list[str]:
     """What the rule does to each measure, as far as the games can tell."""
     sentences = [_trend(findings, measure) for measure in MEASURES if findings.having(measure)]
@@ -68,38 +60,27 @@ def sweep_setup(findings: SweepFindings) -> str:
     return " ".join([*parts, f"Seed {plans[0].seed}."])
 
 
-def print_sweep(console: Console, findings: SweepFindings) -> None:
-    """Prints the two tables and the findings."""
-    console.print(Text(printable(sweep_setup(findings))))
-    heading(console, sweep_heading(findings))
-    games = new_table(findings.key, TITLES["mean_turns"], TITLES["draw_share"])
-    for cells in sweep_table(findings, ["mean_turns", "draw_share"]):
-        add_row(games, *cells)
-    console.print(games)
-    console.print()
-    headers, rows = advantage_table(findings)
-    advantages = new_table(*headers, left=[0, 3])
-    for cells in rows:
-        add_row(advantages, *cells)
-    console.print(advantages)
-    console.print(Text(UNITS, style="dim"))
-    heading(console, "Findings")
-    for sentence in sweep_sentences(findings) + findings.cautions:
-        console.print(Text(printable(sentence)))
+def lengths_table(findings: SweepFindings) -> Table:
+    """The mean turns and the draws under each value."""
+    rows = [_cells(row, "mean_turns", "draw_share") for row in findings.rows]
+    return Table([findings.key, TITLES["mean_turns"], TITLES["draw_share"]], rows)
 
 
-def advantage_table(findings: SweepFindings) -> tuple[list[str], list[list[str]]]:
-    """Headers and rows for the first mover and, unless it was self-play, the strongest entrant."""
+def advantage_table(findings: SweepFindings) -> Table:
+    """The first mover and, unless it was self-play, the strongest entrant."""
     headers = [findings.key, "First mover"]
     if not findings.having("edge"):
-        return headers, sweep_table(findings, ["first_mover_advantage"])
-    rows = zip(findings.rows, sweep_table(findings, ["first_mover_advantage", "edge"]), strict=True)
-    named = [[*cells, row.strongest or _ABSENT] for row, cells in rows]
-    return [*headers, "Strongest's edge", "Strongest"], named
+        return Table(headers, [_cells(row, "first_mover_advantage") for row in findings.rows])
+    rows = [
+        [*_cells(row, "first_mover_advantage", "edge"), row.strongest or _ABSENT]
+        for row in findings.rows
+    ]
+    return Table([*headers, "Strongest's edge", "Strongest"], rows, left=[0, 3])
 
 
-def _cell_of(row: SweepRow, measure: Measure) -> str:
-    return cell(measure, row.measures[measure]) if measure in row.measures else _ABSENT
+def _cells(row: SweepRow, *measures: Measure) -> list[str]:
+    known = {measure: cell(measure, estimate) for measure, estimate in row.measures.items()}
+    return [row.value, *(known.get(measure, _ABSENT) for measure in measures)]
 
 
 def _figure(measure: Measure, estimate: Interval) -> str:

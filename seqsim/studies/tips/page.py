@@ -1,23 +1,26 @@
-"""The report on the tips: a chart of their effects, their tables and their exact readings."""
+"""The report on the tips, with their chart and their exact readings, and their screen."""
+
+from dataclasses import replace
+from functools import partial
 
 from matplotlib.figure import Figure
 
-from seqsim.report.charts.scores import dot_chart
+from seqsim.report.charts.scores import changes_chart
 from seqsim.report.charts.style import PALETTE
-from seqsim.report.page import Block, Bullets, Chart, Page, Paragraph, Section, Table
-from seqsim.stats.intervals import Interval
+from seqsim.report.page import (
+    Block,
+    Bullets,
+    Chart,
+    Definitions,
+    Note,
+    Page,
+    Paragraph,
+    Section,
+)
 from seqsim.studies.folder import Player
 from seqsim.studies.tips.findings import TipEffect, TipsFindings
 from seqsim.studies.tips.readings import TIPS
-from seqsim.studies.tips.text import (
-    HEADERS,
-    QUESTIONS,
-    TEXT_COLUMNS,
-    effect_cells,
-    effect_definition,
-    points,
-    tips_sentences,
-)
+from seqsim.studies.tips.text import QUESTIONS, effect_definition, effects_table, tips_sentences
 from seqsim.wording import counted
 
 _PLAYERS: dict[Player, str] = {
@@ -39,10 +42,27 @@ def tips_page(findings: TipsFindings) -> Page:
     )
 
 
+def tips_screen(findings: TipsFindings) -> Page:
+    """The readings, then the effects and the findings, for the terminal."""
+    sections = []
+    for tip in filter(findings.on, TIPS):
+        rows = [
+            (each.trial.player, each.trial.name, each.trial.reading) for each in findings.on(tip)
+        ]
+        readings = Definitions(("Player", "Reading", "Meaning"), rows, left=range(3))
+        sections.append(Section(f"Tip {tip}: {TIPS[tip]}", [readings]))
+    beginner, expert = effects_table(findings.of("beginner")), effects_table(findings.of("expert"))
+    sections += [
+        Section(QUESTIONS["beginner"], [beginner]),
+        Section(QUESTIONS["expert"], [expert, Note(effect_definition(findings))]),
+    ]
+    return replace(tips_page(findings), subtitle=findings.setup.describe(), sections=sections)
+
+
 def tips_sections(findings: TipsFindings, *, name_folders: bool = True) -> list[Section]:
     """The chart, the tables and the readings. `name_folders` says where each run is kept."""
     description = "The effect of each tip with its interval, as in the tables below."
-    chart = Chart("tips", tips_chart(findings), description)
+    chart = Chart("tips", partial(tips_chart, findings), description)
     return [
         Section("The tips at a glance", [chart, Paragraph(effect_definition(findings))]),
         *(_player_section(findings, player) for player in QUESTIONS),
@@ -53,22 +73,19 @@ def tips_sections(findings: TipsFindings, *, name_folders: bool = True) -> list[
 def tips_chart(findings: TipsFindings) -> Figure:
     """Every effect with its interval, tip by tip."""
     effects = findings.effects
-    return dot_chart(
-        [f"{each.trial.tip}. {each.trial.name}, {each.trial.player}" for each in effects],
-        [Interval(*(100 * bound for bound in each.effect)) for each in effects],
+    labels = [f"{each.trial.tip}. {each.trial.name}, {each.trial.player}" for each in effects]
+    return changes_chart(
+        {label: each.effect for label, each in zip(labels, effects, strict=True)},
         title="What each tip is worth",
         note=f"To a beginner (blue) and to an expert (orange); {counted(findings.games, 'game')}. "
         "Lines are intervals that hold all together at 95%. Left of the dashes, a tip hurts.",
         unit="Percentage points of score",
         colours=[_COLOURS[each.trial.player] for each in effects],
-        reference=0,
-        describe=lambda shown: "{} ({})".format(*points(Interval(*(at / 100 for at in shown)))),
-        percentages=False,
     )
 
 
 def _player_section(findings: TipsFindings, player: Player) -> Section:
-    table = Table(HEADERS, [effect_cells(each) for each in findings.of(player)], TEXT_COLUMNS)
+    table = effects_table(findings.of(player))
     return Section(QUESTIONS[player], [Paragraph(_PLAYERS[player]), table])
 
 

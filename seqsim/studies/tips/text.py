@@ -1,14 +1,10 @@
-"""The tips in words and cells, and on the terminal."""
+"""The sentences and tables on the tips."""
 
+from collections.abc import Sequence
 from itertools import permutations
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-from seqsim.report.formats import decimals_for, percent, printable
-from seqsim.report.render.terminal import add_row, heading, new_table
-from seqsim.stats.intervals import Interval
+from seqsim.report.formats import in_points, percent, points
+from seqsim.report.page import Table, Tone
 from seqsim.studies.folder import Player
 from seqsim.studies.tips.findings import TipEffect, TipsFindings, Verdict
 from seqsim.studies.tips.readings import TIPS
@@ -18,21 +14,17 @@ QUESTIONS: dict[Player, str] = {
     "beginner": "What each tip adds to a beginner",
     "expert": "What each tip is worth to an expert",
 }
-HEADERS = ("Tip", "Reading", "Effect", "95% interval", "Verdict")
-TEXT_COLUMNS = (0, 1, 4)
-_STYLES: dict[Verdict, str] = {"helps": "cyan", "hurts": "yellow", "too small to tell": ""}
+_TONES: dict[Verdict, Tone] = {"helps": "good", "hurts": "bad", "too small to tell": "plain"}
 
 
-def points(effect: Interval) -> tuple[str, str]:
-    """An effect and its bounds in percentage points: '+3.0' and '+2.4 to +3.6'."""
-    decimals = min(decimals_for(effect), 2)
-    value, low, high = (f"{100 * bound:+z.{decimals}f}" for bound in effect)
-    return value, f"{low} to {high}"
-
-
-def effect_cells(each: TipEffect) -> list[str]:
-    """A row under `HEADERS`."""
-    return [str(each.trial.tip), each.trial.name, *points(each.effect), each.verdict]
+def effects_table(effects: Sequence[TipEffect]) -> Table:
+    """Each reading's effect, and the verdict on it."""
+    rows = [
+        [str(each.trial.tip), each.trial.name, *points(each.effect), each.verdict]
+        for each in effects
+    ]
+    tones = {(row, 4): _TONES[each.verdict] for row, each in enumerate(effects)}
+    return Table(("Tip", "Reading", "Effect", "95% interval", "Verdict"), rows, (0, 1, 4), tones)
 
 
 def effect_definition(findings: TipsFindings) -> str:
@@ -80,37 +72,12 @@ def pitfalls(findings: TipsFindings) -> list[str]:
     ]
 
 
-def print_tips(console: Console, findings: TipsFindings) -> None:
-    """Prints the readings, then the effects, so that the answer is what stays on the screen."""
-    console.print(Text(printable(findings.setup.describe())))
-    for tip in filter(findings.on, TIPS):
-        heading(console, f"Tip {tip}: {TIPS[tip]}")
-        readings = Table.grid(padding=(0, 2))
-        readings.add_column(min_width=max(map(len, QUESTIONS)))
-        for each in findings.on(tip):
-            name, meaning = printable(each.trial.name), printable(each.trial.reading)
-            readings.add_row(each.trial.player, Text.assemble(f"{name}. ", (meaning, "dim")))
-        console.print(readings)
-    for player, question in QUESTIONS.items():
-        heading(console, question)
-        table = new_table(*HEADERS, left=TEXT_COLUMNS)
-        for each in findings.of(player):
-            *cells, verdict = effect_cells(each)
-            add_row(table, *cells, Text(verdict, style=_STYLES[each.verdict]))
-        console.print(table)
-    console.print(Text(effect_definition(findings), style="dim"))
-    heading(console, "Findings")
-    for sentence in tips_sentences(findings) + findings.cautions:
-        console.print(Text(printable(sentence)))
-
-
 def _someone(player: Player) -> str:
     return "an expert" if player == "expert" else "a beginner"
 
 
 def _told(each: TipEffect) -> str:
-    value, bounds = points(each.effect)
-    return f"“{each.trial.name}”: {value} points ({bounds})"
+    return f"“{each.trial.name}”: {in_points(each.effect)}"
 
 
 def _best(findings: TipsFindings, player: Player) -> str:

@@ -1,22 +1,21 @@
-"""Puts a verification on the terminal and into a folder."""
+"""Writes a verification into a folder."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
 import polars as pl
-from rich.console import Console
-from rich.text import Text
 
 from seqsim.games.spec import find_game
-from seqsim.report.formats import printable
-from seqsim.report.page import Page, Paragraph, Table, write_page
+from seqsim.report.page import Page
 from seqsim.report.render.csv_file import write_csv
-from seqsim.report.render.terminal import add_row, heading, new_table
+from seqsim.report.render.files import write_page
 from seqsim.report.run.odds_sections import LINES_NAME, meaning_of
 from seqsim.rules.cells import cell_name
-from seqsim.studies.verify.page import CLAIMS_NAME, verification_findings, verification_sections
+from seqsim.studies.verify.page import CLAIMS_NAME, verification_page
 from seqsim.studies.verify.verification import Check, Verification
+
+__all__ = ["verification_page", "write_verification"]
 
 _SCHEMA = {
     "id": pl.String,
@@ -26,37 +25,6 @@ _SCHEMA = {
     "numerator": pl.String,  # Too large, at times, for any integer column.
     "denominator": pl.String,
 }
-
-
-def verification_page(verification: Verification) -> Page:
-    """The whole report."""
-    setup = verification.setup
-    return Page(
-        title=f"The odds of {find_game(setup.rules.game).title}, verified",
-        lead=[*verification_findings(verification), *setup.rules.notices()],
-        sections=verification_sections(verification),
-        subtitle=setup.describe(),
-    )
-
-
-def print_page(console: Console, page: Page) -> None:
-    """Prints a page's tables, and ends with its findings."""
-    console.print(Text(printable(page.subtitle)), soft_wrap=True)
-    for section in page.sections:
-        blocks = [block for block in section.blocks if isinstance(block, Table | Paragraph)]
-        if blocks:
-            heading(console, section.title)
-        for block in blocks:
-            if isinstance(block, Paragraph):
-                console.print(Text(printable(block.text), style="dim"))
-            else:
-                table = new_table(*block.headers, left=block.left)
-                for row in block.rows:
-                    add_row(table, *row)
-                console.print(table)
-    heading(console, "Verdict")
-    for finding in page.lead:
-        console.print(Text(printable(finding)))
 
 
 def write_verification(verification: Verification, page: Page, folder: Path) -> None:

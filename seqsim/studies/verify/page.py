@@ -1,12 +1,15 @@
 """A finished verification in words, tables and charts."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from seqsim.games.odds import Fact, OddsTable
-from seqsim.report.charts.odds import chance_text, claim_text, claims_chart
-from seqsim.report.formats import bounds, decimals_for
-from seqsim.report.page import Block, Chart, Paragraph, Section, Table
+from seqsim.games.spec import find_game
+from seqsim.report.charts.odds import Sample
+from seqsim.report.formats import bounds, chance_text, decimals_for
+from seqsim.report.page import Block, Chart, Note, Page, Section, Table
 from seqsim.report.run.odds_sections import facts_blocks, lines_blocks, meaning_of, table_chart
+from seqsim.studies.verify.chart import claim_text, claims_chart
 from seqsim.studies.verify.verification import SEEDS_PER_FALSE_ALARM, Check, Verification
 from seqsim.wording import counted
 
@@ -15,13 +18,26 @@ _RESULT_HEADERS = ("Exact", "Simulated", "95% interval", "Holds")
 _MOST_FAILURES_SHOWN = 20
 
 
-def verification_sections(verification: Verification) -> list[Section]:
-    """The guide's claims, if any, then each table of odds, the board, and whatever failed."""
+def verification_page(verification: Verification) -> Page:
+    """The report and the screen alike."""
+    setup = verification.setup
+    return Page(
+        title=f"The odds of {find_game(setup.rules.game).title}, verified",
+        subtitle=setup.describe(),
+        lead=[*_verdict(verification), *setup.rules.notices()],
+        lead_title="Verdict",
+        sections=_sections(verification),
+    )
+
+
+def _sections(verification: Verification) -> list[Section]:
     odds = verification.odds
-    sections = [_claims_section(verification) if odds.claims else _counts_section(verification)]
+    estimates = {key: each.simulated for key, each in verification.checks.items() if each.simulated}
+    sample = Sample(estimates, counted(verification.games, odds.trial))
+    sections = [_claims(verification) if odds.claims else Section("Counts", facts_blocks(odds))]
     for table in odds.tables:
-        chart, rows = table_chart(table, verification), _sampled_table(table, verification)
-        sections.append(Section(table.title, [Paragraph(table.note), rows, chart]))
+        rows = _sampled_table(table, verification)
+        sections.append(Section(table.title, [Note(table.note), rows, table_chart(table, sample)]))
     if board := lines_blocks(verification.setup.rules, odds):
         sections.append(Section("The board", board))
     if verification.failures:
@@ -29,8 +45,7 @@ def verification_sections(verification: Verification) -> list[Section]:
     return sections
 
 
-def verification_findings(verification: Verification) -> list[str]:
-    """The verdict, in a few sentences."""
+def _verdict(verification: Verification) -> list[str]:
     odds, checks = verification.odds, verification.checks.values()
     findings = []
     if odds.claims:
@@ -40,8 +55,8 @@ def verification_findings(verification: Verification) -> list[str]:
             if failed
             else f"All {claims} of the guide's claims hold."
         )
-    strays = sum(not check.sample_agrees for check in checks)
-    verdict = f"disagrees with {strays} of the" if strays else "agrees with all"
+    misses = sum(not check.sample_agrees for check in checks)
+    verdict = f"disagrees with {misses} of the" if misses else "agrees with all"
     findings.append(
         f"The engine {verdict} {len(odds.chances)} exact chances, each sampled over "
         f"{counted(verification.games, odds.trial)}."
@@ -53,18 +68,14 @@ def verification_findings(verification: Verification) -> list[str]:
     return findings
 
 
-def _claims_section(verification: Verification) -> Section:
+def _claims(verification: Verification) -> Section:
     rows = [
         (meaning_of(check.truth), claim_text(check.claim), *_results(check))
         for check in verification.headline
     ]
     description = "How far the guide's chances and the simulated ones lie from the exact values."
-    chart = Chart(CLAIMS_NAME, claims_chart(verification), description)
+    chart = Chart(CLAIMS_NAME, partial(claims_chart, verification), description)
     return Section("The guide's claims", [Table(("Claim", "Guide", *_RESULT_HEADERS), rows), chart])
-
-
-def _counts_section(verification: Verification) -> Section:
-    return Section("Counts", facts_blocks(verification.odds))
 
 
 def _sampled_table(table: OddsTable, verification: Verification) -> Table:
@@ -85,7 +96,7 @@ def _failures_section(failures: Sequence[Check]) -> Section:
     ]
     blocks: list[Block] = [Table(("Check", *_RESULT_HEADERS[:-1], "Why"), rows, left=(0, 4))]
     if len(failures) > len(rows):
-        blocks.append(Paragraph(f"And {len(failures) - len(rows):,} more: see checks.csv."))
+        blocks.append(Note(f"And {len(failures) - len(rows):,} more: see checks.csv."))
     return Section("What fails", blocks)
 
 

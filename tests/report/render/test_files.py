@@ -18,8 +18,8 @@ from seqsim.report.page import (
     Paragraph,
     Section,
     Table,
-    write_page,
 )
+from seqsim.report.render.files import write_page
 from tests.report.fields import ODD_NAMES
 
 TEXTS = (
@@ -36,6 +36,10 @@ TEXTS = (
     "&lt;",
     "a\\",
 )
+
+
+def draw_empty():
+    return new_chart("a", "b", 1)[0]
 
 
 def page_of(*blocks):
@@ -73,7 +77,7 @@ def test_code_cannot_close_its_own_fence(tmp_path):
 
 
 def test_a_chart_is_inside_the_html_and_beside_the_markdown(tmp_path):
-    path = write_page(page_of(Chart("empty", new_chart("a", "b", 1)[0], 'A "b"')), tmp_path, "x")
+    path = write_page(page_of(Chart("empty", draw_empty, 'A "b"')), tmp_path, "x")
     picture = base64.b64encode((tmp_path / "charts/empty.png").read_bytes()).decode()
     assert path == tmp_path / "x.html"
     assert f'<img alt="A &#34;b&#34;" src="data:image/png;base64,{picture}">' in path.read_text()
@@ -81,7 +85,7 @@ def test_a_chart_is_inside_the_html_and_beside_the_markdown(tmp_path):
 
 
 def test_a_charts_text_is_never_shrunk_below_ten_pixels(tmp_path):
-    page = write_page(page_of(Chart("empty", new_chart("a", "b", 1)[0], "")), tmp_path).read_text()
+    page = write_page(page_of(Chart("empty", draw_empty, "")), tmp_path).read_text()
     pixels_an_inch = int(re.search(r"--least: calc\(var\(--inches\) \* (\d+)px", page)[1])
     assert 9 / 72 * pixels_an_inch >= 10
     assert "min-width: var(--least)" in page
@@ -94,7 +98,7 @@ def test_markdown_can_be_written_alone(tmp_path):
 
 
 def test_two_charts_cannot_share_a_file(tmp_path):
-    chart = Chart("twice", new_chart("a", "b", 1)[0], "")
+    chart = Chart("twice", draw_empty, "")
     with pytest.raises(ValueError, match="twice"):
         write_page(page_of(chart, chart), tmp_path)
 

@@ -1,20 +1,21 @@
 """Results on an 80-column terminal without colour."""
 
 import io
+import subprocess
+import sys
 
 import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from seqsim.report.formats import interval, short_names
-from seqsim.report.run.terminal import print_results
-from seqsim.stats.intervals import Interval
-from tests.report.fields import CLASS, FIELDS, ODD_NAMES, field
+from seqsim.report.render.terminal import print_page
+from seqsim.report.run.screen import run_screen
+from tests.report.fields import FIELDS, ODD_NAMES, field
 
 
 def screen(name, withdrawn=None):
     console = Console(file=io.StringIO(), width=80)
-    print_results(console, field(name), withdrawn or {})
+    print_page(console, run_screen(field(name), withdrawn or {}, ""))
     return console.file.getvalue()
 
 
@@ -40,13 +41,9 @@ def test_a_withdrawal_gives_its_reason_as_text():
     assert r"broken was withdrawn: bad [/line] \x1b[2J" in text
 
 
-def test_long_names_still_differ_when_cut():
-    names = short_names(list(CLASS), 22)
-    assert len(set(names)) == len(CLASS)
-    assert max(map(len, names)) == 22
-
-
-def test_an_interval_shows_enough_digits_to_have_width():
-    assert interval(Interval(0.53, 0.528, 0.532)) == "53.0% (52.8–53.2%)"
-    assert interval(Interval(0.5, 0.4999, 0.5001)) == "50.00% (49.99–50.01%)"
-    assert interval(Interval(0, -0.002, 0.003)) == "0.0% (-0.2 to 0.3%)"
+def test_the_screen_needs_no_matplotlib():
+    script = (
+        "import sys, seqsim.report.run.screen, seqsim.report.render.terminal\n"
+        "sys.exit('matplotlib' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
