@@ -10,7 +10,7 @@ import polars as pl
 from seqsim.errors import InputError
 from seqsim.stats.intervals import DealSums, Interval
 from seqsim.stats.standings import standings
-from seqsim.stats.tally import ENDS, Tally
+from seqsim.stats.tally import Tally
 
 _SCORE = dict.fromkeys(("score", "low", "high"), pl.Float64)
 
@@ -33,6 +33,7 @@ class Results:
     median_turns: float | None
     turns: DealSums
     draw_rate: Interval
+    ending_shares: dict[str, Interval]
     first_mover: Interval
     standings: pl.DataFrame
     pairings: pl.DataFrame
@@ -72,7 +73,7 @@ def summarize(tally: Tally) -> Results:
     sides = tally.schedule.sides
     turn_order = [_side_score(sums, sides) for sums in tally.turn_order]
     lengths = _frame(sorted(tally.lengths.items()), turns=pl.Int64, games=pl.Int64)
-    endings = [(end, tally.endings[end]) for end in ENDS if tally.endings[end]]
+    endings = [(end, games) for end, games in tally.endings.items() if games]
     forfeits = [(*fault, games) for fault, games in sorted(tally.forfeits.items())]
     return Results(
         entrants=tally.entrants,
@@ -84,6 +85,7 @@ def summarize(tally: Tally) -> Results:
         median_turns=length_quantile(lengths, 0.5),
         turns=replace(tally.turns),
         draw_rate=tally.draws.share(),
+        ending_shares={end: sums.share() for end, sums in tally.ending_sums.items()},
         first_mover=turn_order[0],
         standings=table,
         pairings=_pairings(tally, table["entrant"].to_list()),

@@ -2,21 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 
-class Entry(NamedTuple):
-    """One entrant's part in one pairing."""
-
-    entrant: int
-    pairing: tuple[int, ...]
-
-
 class Schedule:
-    """The seatings of a run, indexed by entrant and by entry. Every count is for one deal."""
+    """One deal's seatings, by entrant and by entry, which is an entrant's part in one pairing."""
 
     def __init__(self, entrants: int, seatings: Sequence[Sequence[int]]) -> None:
         self.entrants = entrants
@@ -25,12 +17,8 @@ class Schedule:
         tables: list[list[int]] = self.seatings.tolist()
         pairings = [tuple(sorted(set(table))) for table in tables]
         self.pairing_games = Counter(pairings)
-        self.entries = [
-            Entry(entrant, pairing) for pairing in self.pairing_games for entrant in pairing
-        ]
-        numbers: dict[tuple[int, tuple[int, ...]], int] = {
-            entry: number for number, entry in enumerate(self.entries)
-        }
+        self.entries = [(entrant, pairing) for pairing in self.pairing_games for entrant in pairing]
+        numbers = {entry: number for number, entry in enumerate(self.entries)}
         self.entry_at = np.array(
             [
                 [numbers[entrant, pairing] for entrant in table]

@@ -10,21 +10,13 @@ from seqsim.stats.intervals import Interval
 from seqsim.stats.ratings import Ratings, rate
 from seqsim.stats.tally import Tally
 
-_SCHEMA = pl.Schema(
-    {
-        "rank": pl.Int64(),
-        "entrant": pl.String(),
-        "games": pl.Int64(),
-        "forfeits": pl.Int64(),
-        "score": pl.Float64(),
-        "low": pl.Float64(),
-        "high": pl.Float64(),
-        "elo": pl.Float64(),
-        "elo_low": pl.Float64(),
-        "elo_high": pl.Float64(),
-        "tied_with": pl.List(pl.String),
-    }
-)
+_SCHEMA = {
+    "rank": pl.Int64(),
+    "entrant": pl.String(),
+    **dict.fromkeys(("games", "forfeits"), pl.Int64()),
+    **dict.fromkeys(("score", "low", "high", "elo", "elo_low", "elo_high"), pl.Float64()),
+    "tied_with": pl.List(pl.String),
+}
 _ELO_DECIMALS = 4  # Ratings closer than this differ by rounding alone.
 
 

@@ -38,10 +38,15 @@ class Tally:
         self._entry_squares = np.zeros_like(self._entry_totals)
         self.turn_order = [DealSums(POINT) for _ in range(self.schedule.sides)]
         self.turns = DealSums()
-        self.draws = DealSums()
+        self.ending_sums = {end: DealSums() for end in ENDS}
+        self.draws = self.ending_sums["turn-limit"]
         self.lengths: Counter[int] = Counter()
-        self.endings: Counter[str] = Counter()
         self.forfeits: Counter[tuple[str, str]] = Counter()
+
+    @property
+    def endings(self) -> dict[str, int]:
+        """How many games ended in each way."""
+        return {end: sums.total for end, sums in self.ending_sums.items()}
 
     def add(self, rows: pl.DataFrame) -> None:
         """Counts in a frame of whole deals, sorted by game."""
@@ -132,9 +137,9 @@ class Tally:
         self.lengths.update(dict(rows["turns"].filter(is_played).value_counts().iter_rows()))
 
     def _add_endings(self, rows: pl.DataFrame) -> None:
-        self.endings.update({end: int((rows["end"] == end).sum()) for end in ENDS})
-        drawn = self._by_deal(rows["end"] == "turn-limit")
-        self.draws.add(np.einsum("dg->d", drawn, dtype=np.int64), drawn.shape[1])
+        for end, sums in self.ending_sums.items():
+            ended = self._by_deal(rows["end"] == end)
+            sums.add(np.einsum("dg->d", ended, dtype=np.int64), ended.shape[1])
         if rows["forfeiter"].null_count() < rows.height:
             self._add_forfeits(rows.select("game", "forfeiter", "cause").drop_nulls("forfeiter"))
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from seqsim.games.spec import exact_odds
 from seqsim.runs.plan import Plan
 from seqsim.runs.store import Inventory, read_rows
-from seqsim.stats.intervals import DealSums, Interval
 from seqsim.stats.luck import Luck, LuckTally
 from seqsim.stats.results import Results, summarize
-from seqsim.stats.tally import ENDS, in_blocks
+from seqsim.stats.tally import in_blocks
 from seqsim.stats.winning_lines import LineTally, WinningLines
 from seqsim.tournament.reading import new_tally
 
@@ -20,7 +19,6 @@ class RunAnalysis:
     plan: Plan
     missing: list[range]  # Deals that are planned but not stored.
     results: Results
-    endings: dict[str, Interval]  # The share of the games that ended in each way.
     luck: list[Luck]
     lines: WinningLines | None
 
@@ -29,25 +27,17 @@ def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
     """Reads the stored games, a file at a time."""
     seatings, board = len(plan.seatings), plan.game.board(plan.rules)
     tally = new_tally(plan)
-    endings = {end: DealSums() for end in ENDS}
     luck = [LuckTally(name, title, plan.sides, seatings) for name, title in plan.game.luck.items()]
     lines = LineTally(board, seatings, _blocked_cells(plan)) if board else None
     for rows in (block for file in read_rows(inventory) for block in in_blocks(file, seatings)):
         tally.add(rows)
-        for end, sums in endings.items():
-            sums.add((rows["end"] == end).to_numpy().reshape(-1, seatings).sum(axis=1), seatings)
         for measure in luck:
             measure.add(rows)
         if lines:
             lines.add(rows)
-    return RunAnalysis(
-        plan=plan,
-        missing=inventory.missing,
-        results=summarize(tally),
-        endings={end: sums.share() for end, sums in endings.items()},
-        luck=[found for measure in luck if (found := measure.result())],
-        lines=lines.result() if lines else None,
-    )
+    measured = [found for measure in luck if (found := measure.result())]
+    winning_lines = lines.result() if lines else None
+    return RunAnalysis(plan, inventory.missing, summarize(tally), measured, winning_lines)
 
 
 def _blocked_cells(plan: Plan) -> list[int]:

@@ -29,7 +29,7 @@ def findings(analysis: RunAnalysis) -> list[str]:
         last_place_finding(results),
         cycle_finding(results),
         first_move_sentence(results),
-        length_finding(analysis),
+        length_finding(results),
         *(luck_finding(luck) for luck in analysis.luck if luck.is_dealt),
         corner_finding(analysis.lines) if analysis.lines else "",
     ]
@@ -99,9 +99,8 @@ def cycle_finding(results: Results) -> str:
     return f"Rock, paper, scissors: {first_few(chains)}." if chains else ""
 
 
-def length_finding(analysis: RunAnalysis) -> str:
+def length_finding(results: Results) -> str:
     """How long games are, and how often nobody wins."""
-    results = analysis.results
     if results.median_turns is None:
         return ""
     short, long = usual_lengths(results)
@@ -109,8 +108,8 @@ def length_finding(analysis: RunAnalysis) -> str:
     text = f"The median game lasts {results.median_turns:g} turns; nine in ten last {spread}."
     if results.draws:
         text += f" Draws at the turn limit are {interval(results.draw_rate)} of the games."
-    if analysis.endings["tie"].value:
-        text += f" Ties are {interval(analysis.endings['tie'])} of the games."
+    if results.ending_shares["tie"].value:
+        text += f" Ties are {interval(results.ending_shares['tie'])} of the games."
     return text
 
 

@@ -45,16 +45,15 @@ def lengths_section(analysis: RunAnalysis) -> Section:
         average = f"The mean length is {mean:.1f} turns ({low:.1f}–{high:.1f})."
         draw = partial(lengths_chart, results)
         blocks += [
-            Paragraph(f"{length_finding(analysis)} {average}"),
+            Paragraph(f"{length_finding(results)} {average}"),
             Chart("game-lengths", draw, "How many games took how many turns"),
         ]
     games = dict(results.endings.iter_rows())
-    ends = [end for end in _ENDINGS if end in games or end in _ALWAYS_LISTED]
-    shares = {_ENDINGS[end]: analysis.endings[end] for end in ends}
-    rows = [
-        (_ENDINGS[end], f"{games.get(end, 0):,}", *share_cells(analysis.endings[end]))
-        for end in ends
-    ]
+    shares, rows = {}, []
+    for end, label in _ENDINGS.items():
+        if end in games or end in _ALWAYS_LISTED:
+            shares[label] = results.ending_shares[end]
+            rows.append((label, f"{games.get(end, 0):,}", *share_cells(shares[label])))
     blocks.append(Table(("Ending", "Games", "Share", "95% interval"), rows))
     if len(games) > 1:
         draw = partial(endings_chart, shares, results.games)

@@ -1,6 +1,6 @@
 """The report of one run: its findings, then every section that applies to its game."""
 
-from seqsim.report.page import Bullets, Code, Page, Paragraph, Section
+from seqsim.report.page import Block, Bullets, Code, Page, Paragraph, Section
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.field_sections import forfeits_section, pairings_section, standings_section
 from seqsim.report.run.findings import findings, unfinished_finding
@@ -24,9 +24,10 @@ _MOST_FILES_NAMED = 20
 def run_page(analysis: RunAnalysis) -> Page:
     """The whole report."""
     plan, results = analysis.plan, analysis.results
+    warnings = notices(plan)
     sections = [
         unfinished_section(analysis),
-        notices_section(analysis),
+        Section("Before you read on", [Bullets(warnings)]) if warnings else None,
         standings_section(analysis),
         forfeits_section(analysis),
         pairings_section(analysis),
@@ -51,15 +52,13 @@ def unfinished_section(analysis: RunAnalysis) -> Section | None:
     """What is missing, and how to play it."""
     if not analysis.missing:
         return None
-    return Section(
-        "What is missing",
-        [
-            Paragraph(unfinished_finding(analysis)),
-            Bullets(missing_files(analysis.missing)),
-            Paragraph("To play the rest, with the run's folder for RUN:"),
-            Code(command("resume", "RUN")),
-        ],
-    )
+    blocks: list[Block] = [
+        Paragraph(unfinished_finding(analysis)),
+        Bullets(missing_files(analysis.missing)),
+        Paragraph("To play the rest, with the run's folder for RUN:"),
+        Code(command("resume", "RUN")),
+    ]
+    return Section("What is missing", blocks)
 
 
 def missing_files(missing: list[range]) -> list[str]:
@@ -71,9 +70,3 @@ def missing_files(missing: list[range]) -> list[str]:
     if more := len(missing) - len(sentences):
         sentences.append(f"And {counted(more, 'more gap')}.")
     return sentences
-
-
-def notices_section(analysis: RunAnalysis) -> Section | None:
-    """What to know about the rules and the seating before reading the results."""
-    sentences = notices(analysis.plan)
-    return Section("Before you read on", [Bullets(sentences)]) if sentences else None

@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 from functools import partial
 
-from seqsim.games.odds import Fact, OddsTable
+from matplotlib.figure import Figure
+
+from seqsim.games.odds import Claim, Fact, OddsTable
 from seqsim.games.spec import find_game
-from seqsim.report.charts.odds import Sample
-from seqsim.report.formats import bounds, chance_text, decimals_for
+from seqsim.report.charts import odds as odds_charts
+from seqsim.report.charts.style import MUTED, PALETTE, chart_style, new_chart, write_beside
+from seqsim.report.formats import bounds, chance_text, decimals_for, percent
 from seqsim.report.page import Block, Chart, Note, Page, Section, Table
 from seqsim.report.run.odds_sections import facts_blocks, lines_blocks, meaning_of, table_chart
-from seqsim.studies.verify.chart import claim_text, claims_chart
+from seqsim.stats.intervals import Interval
 from seqsim.studies.verify.verification import SEEDS_PER_FALSE_ALARM, Check, Verification
 from seqsim.wording import counted
 
 CLAIMS_NAME = "claims"
 _RESULT_HEADERS = ("Exact", "Simulated", "95% interval", "Holds")
 _MOST_FAILURES_SHOWN = 20
+_CLAIM_HEIGHT = 0.4  # Inches.
 
 
 def verification_page(verification: Verification) -> Page:
@@ -33,7 +37,7 @@ def verification_page(verification: Verification) -> Page:
 def _sections(verification: Verification) -> list[Section]:
     odds = verification.odds
     estimates = {key: each.simulated for key, each in verification.checks.items() if each.simulated}
-    sample = Sample(estimates, counted(verification.games, odds.trial))
+    sample = odds_charts.Sample(estimates, counted(verification.games, odds.trial))
     sections = [_claims(verification) if odds.claims else Section("Counts", facts_blocks(odds))]
     for table in odds.tables:
         rows = _sampled_table(table, verification)
@@ -70,11 +74,11 @@ def _verdict(verification: Verification) -> list[str]:
 
 def _claims(verification: Verification) -> Section:
     rows = [
-        (meaning_of(check.truth), claim_text(check.claim), *_results(check))
+        (meaning_of(check.truth), _claim_text(check.claim), *_results(check))
         for check in verification.headline
     ]
     description = "How far the guide's chances and the simulated ones lie from the exact values."
-    chart = Chart(CLAIMS_NAME, partial(claims_chart, verification), description)
+    chart = Chart(CLAIMS_NAME, partial(_claims_chart, verification), description)
     return Section("The guide's claims", [Table(("Claim", "Guide", *_RESULT_HEADERS), rows), chart])
 
 
@@ -104,7 +108,7 @@ def _objection(check: Check) -> str:
     objections = []
     if check.claim and not check.guide_agrees:
         detail = f" ({check.claim.detail})" if check.claim.detail else ""
-        objections.append(f"the guide says {claim_text(check.claim)}{detail}")
+        objections.append(f"the guide says {_claim_text(check.claim)}{detail}")
     if not check.sample_agrees:
         objections.append("the sample is too far off")
     return "; ".join(objections)
@@ -118,3 +122,46 @@ def _results(check: Check) -> tuple[str, str, str, str]:
         return exact, "", "", holds
     simulated = chance_text(sample.value) if sample.value else "never"
     return exact, simulated, bounds(sample, max(decimals_for(sample), 2)), holds
+
+
+def _claim_text(claim: Claim | None) -> str:
+    if claim is None:
+        return ""
+    if claim.reading == "percent":
+        return percent(float(claim.figure), 0)
+    if claim.reading == "below":
+        return f"under {claim.figure}"
+    return str(claim.figure).replace("/", " in ")
+
+
+@chart_style()
+def _claims_chart(verification: Verification) -> Figure:
+    checks = [check for check in verification.headline if check.claim and check.simulated]
+    figure, axes = new_chart(
+        "The guide's chances against the exact ones",
+        "The guide rounds, so it may be half a point off. Each dot is "
+        f"from {counted(verification.games, verification.odds.trial)}.",
+        odds_charts.AXIS_HEIGHT + odds_charts.LEGEND_HEIGHT + _CLAIM_HEIGHT * len(checks),
+    )
+    rows = range(len(checks))
+    claimed, sampled = zip(*map(_points_off, checks), strict=True)
+    keys = {
+        "Exact": axes.axvline(0, color=MUTED, linewidth=1, linestyle="--"),
+        "The guide": axes.scatter(claimed, rows, marker="D", s=52, color=PALETTE[4]),
+        odds_charts.SAMPLED: odds_charts.draw_samples(axes, rows, sampled),
+    }
+    for row, check in enumerate(checks):
+        text = f"{chance_text(check.truth.exact)}; guide: {_claim_text(check.claim)}"
+        write_beside(axes, row, text if check.holds else f"{text}; FAILS")
+    odds_charts.label_rows(axes, [check.truth.meaning for check in checks])
+    axes.set_xlabel("Percentage points from the exact value")
+    odds_charts.add_legend(figure, keys)
+    return figure
+
+
+def _points_off(check: Check) -> tuple[float, Interval]:
+    assert check.claim
+    assert check.simulated
+    exact = float(check.truth.exact)
+    sampled = Interval(*(100 * (bound - exact) for bound in check.simulated))
+    return 100 * (float(check.claim.figure) - exact), sampled
