@@ -1,7 +1,6 @@
 import pytest
 
 from seqsim.runs.options import Conditions
-from seqsim.tournament.progress import Progress
 from seqsim.workers.pool import WorkerPool
 
 pytest.register_assert_rewrite("tests.support")
@@ -10,7 +9,7 @@ pytest.register_assert_rewrite("tests.support")
 @pytest.fixture(scope="session")
 def pool():
     """One warm worker for all the tests that need only rows or transcripts."""
-    with WorkerPool(Conditions(workers=1), Progress(quiet=True)) as shared:
+    with WorkerPool(Conditions(workers=1, quiet=True)) as shared:
         yield shared
 
 

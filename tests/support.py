@@ -11,8 +11,8 @@ from typing import NamedTuple
 from unittest import mock
 
 from seqsim.cli.app import main
-from seqsim.games.rulebook import load_rules
-from seqsim.runs.options import make_setup
+from seqsim.runs.options import TableOptions
+from seqsim.tournament.planning import plan_run
 from seqsim.tournament.running import play_rows
 
 SEQSIM = [sys.executable, "-m", "seqsim"]
@@ -26,9 +26,8 @@ class Outcome(NamedTuple):
 
 def draft(pool, *entrants, games=100, rules="classic", settings=None, against=(), **table):
     """A plan on the shared `pool` fixture. `table` takes players, sides and seed."""
-    table = {"players": None, "sides": None, "seed": 0} | table
-    setup = make_setup(load_rules(rules, None, settings), **table)
-    return pool.draft(setup, [str(entrant) for entrant in entrants], against, games)
+    setup = TableOptions(rules=rules, settings=settings, **table).setup()
+    return plan_run(pool, setup, [str(entrant) for entrant in entrants], against, games)
 
 
 def rows(pool, *entrants, **options):

@@ -10,13 +10,12 @@ import typer
 from reports.source.chapters import CHAPTERS
 from reports.source.comparison import comparison_page
 from reports.source.lab import SEED, Lab
-from seqsim.games.rulebook import load_rules
-from seqsim.report.page import CHARTS_FOLDER, Link, Page, Paragraph, Section, write_page
+from seqsim.report.page import CHARTS_FOLDER, Link, Page, Paragraph, Section
+from seqsim.report.render.files import write_page
 from seqsim.report.run.page import run_page
-from seqsim.runs.options import DEFAULT_GAMES, Conditions, make_setup
-from seqsim.studies.verify.output import verification_page
+from seqsim.runs.options import DEFAULT_GAMES, Conditions, TableOptions
+from seqsim.studies.verify.page import verification_page
 from seqsim.studies.verify.verification import verify
-from seqsim.tournament.progress import Progress
 from seqsim.workers.pool import WorkerPool
 
 HANDS_VERIFIED = 1_000_000
@@ -28,7 +27,7 @@ def study_pages(lab: Lab) -> dict[str, Page]:
     for chapter in CHAPTERS:
         lab.pool.progress.say(f"Playing: {chapter.__doc__}")
         chapters.append(chapter(lab))
-    setup = make_setup(load_rules(), None, None, SEED)
+    setup = TableOptions(SEED).setup()
     appendices = {
         "tournament": run_page(lab.tournament([], DEFAULT_GAMES)),
         "odds": verification_page(verify(setup, lab.games(HANDS_VERIFIED))),
@@ -58,7 +57,7 @@ def main(
     scale: Annotated[float, typer.Option(help="Multiplies every number of games.")] = 1.0,
 ) -> None:
     """Rebuild the published study."""
-    with tempfile.TemporaryDirectory() as scratch, WorkerPool(Conditions(), Progress()) as pool:
+    with tempfile.TemporaryDirectory() as scratch, WorkerPool(Conditions()) as pool:
         pages = study_pages(Lab(pool, Path(scratch), scale))
     for folder, page in pages.items():
         shutil.rmtree(out / folder / CHARTS_FOLDER, ignore_errors=True)

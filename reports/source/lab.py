@@ -4,20 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from seqsim.api.studies import play_sweep, play_tips
-from seqsim.games.rulebook import load_rules
+from seqsim.api.life_cycle import play
+from seqsim.api.studies import measure_tips, play_sweep
 from seqsim.report.page import Section
+from seqsim.report.run.analysis import RunAnalysis, analyse_run
 from seqsim.runs.folder import RunFolder
-from seqsim.runs.options import make_setup
+from seqsim.runs.options import TableOptions
 from seqsim.stats.intervals import Interval
-from seqsim.stats.run_analysis import RunAnalysis, analyse_run
 from seqsim.studies.sweep.findings import SweepFindings
-from seqsim.studies.sweep.planning import GameOptions
 from seqsim.studies.tips.findings import TipsFindings
-from seqsim.tournament.reading import sound_inventory
-from seqsim.tournament.running import play_missing
+from seqsim.tournament.planning import plan_run
 from seqsim.workers.pool import WorkerPool
 
 # No strategy was tuned on this seed.
@@ -56,25 +54,24 @@ class Lab:
         sides: int | None = None,
     ) -> RunAnalysis:
         """All the figures of one run."""
-        setup = make_setup(load_rules(changes=settings), players, sides, SEED)
-        draft = self.pool.draft(setup, entrants, against, self.games(games))
-        folder = RunFolder.create(self._new_folder(), draft.plan, draft.sources)
-        play_missing(self.pool, folder)
-        return analyse_run(folder.plan, sound_inventory(folder))
+        setup = TableOptions(SEED, players, sides, settings=settings).setup()
+        planned = plan_run(self.pool, setup, entrants, against, self.games(games))
+        folder = RunFolder.create(self._new_folder(), planned)
+        play(self.pool, folder)
+        return analyse_run(folder.plan, folder.inventory)
+
+    def _options(self, games: int) -> dict[str, Any]:
+        return {"games": self.games(games), "seed": SEED, "out": self._new_folder()}
 
     def sweep(self, vary: str, entrants: Sequence[str], games: int) -> SweepFindings:
         """What `seqsim sweep` finds."""
-        options = GameOptions(SEED)
-        study = play_sweep(
-            self.pool, vary, options, self.games(games), entrants, out=self._new_folder()
-        )
+        study = play_sweep(vary, entrants, pool=self.pool, **self._options(games))
         assert isinstance(study.findings, SweepFindings)
         return study.findings
 
     def tips(self, games: int) -> TipsFindings:
         """What `seqsim tips` finds."""
-        setup = make_setup(load_rules(), None, None, SEED)
-        study = play_tips(self.pool, setup, self.games(games), self._new_folder())
+        study = measure_tips(pool=self.pool, **self._options(games))
         assert isinstance(study.findings, TipsFindings)
         return study.findings
 

@@ -9,13 +9,12 @@ from rich.console import Console
 from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
-from seqsim.games.rulebook import load_rules
 from seqsim.games.spec import Drawn, find_game
 from seqsim.games.stepper import new_stepper
 from seqsim.plugins.entrant_text import entrant_texts
 from seqsim.plugins.in_process import function_player, load_player
 from seqsim.plugins.player import Player, StrategyFailedError
-from seqsim.runs.options import make_setup
+from seqsim.runs.options import TableOptions
 
 
 class Position:
@@ -37,7 +36,7 @@ class Position:
         deal: int = 0,
         keep_dead: bool = False,
     ) -> None:
-        setup = make_setup(load_rules(rules, board, settings), players, sides, seed)
+        setup = TableOptions(seed, players, sides, rules, board, settings).setup()
         self._stepper = new_stepper(setup.rules, setup.players, setup.sides, setup.seed)
         self._game = setup.rules.game
         self._players: dict[object, Player] = {}

@@ -9,8 +9,8 @@ import polars as pl
 from seqsim.files import PathLike
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.plan import Plan
-from seqsim.stats.results import Results
-from seqsim.tournament.reading import fold, sound_inventory
+from seqsim.stats.results import Results, summarize
+from seqsim.tournament.reading import read_tally, scan_rows, sound_inventory
 
 
 class Run:
@@ -22,7 +22,7 @@ class Run:
 
     @cached_property
     def _results(self) -> Results:
-        return fold(self._folder.plan, self._inventory)
+        return summarize(read_tally(self._folder))
 
     @property
     def path(self) -> Path:
@@ -61,7 +61,7 @@ class Run:
 
     def scan(self) -> pl.LazyFrame:
         """The rows of `games`, read only as far as a query needs them."""
-        return pl.scan_parquet(list(self._inventory.files.values()), glob=False)
+        return scan_rows(self._folder)
 
     def summary(self) -> dict[str, Any]:
         """The object that `seqsim tournament --json` prints."""
@@ -79,7 +79,7 @@ class Run:
         # Imported only now, since most uses of a run need no matplotlib.
         from seqsim.api.reporting import write_report
 
-        return write_report(self.path)
+        return write_report(self.path).page
 
     def __repr__(self) -> str:
         games = self._inventory.deals * len(self._folder.plan.seatings)

@@ -1,28 +1,26 @@
 """The options that mean the same in every command."""
 
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
-if TYPE_CHECKING:
-    from seqsim.rules.model import Rules as GameRules
-    from seqsim.runs.options import TableSetup
+Command = TypeVar("Command", bound=Callable[..., None])
 
 _GAME, _RUNNING = "The game", "Running it"
 NO_VALUE = ""  # For a switch, which Typer would otherwise show as taking a <bool>.
 
 
 def _strategy_names(incomplete: str) -> list[str]:
-    from seqsim.games.spec import game_names
-    from seqsim.plugins.finding import bundled
+    from seqsim.api.strategies import bundled_names
 
-    names = {name for game in game_names() for name in bundled(game)}
-    return sorted(name for name in names if name.startswith(incomplete))
+    return sorted(name for name in bundled_names() if name.startswith(incomplete))
 
 
 def _edition_names(incomplete: str) -> list[str]:
-    from seqsim.games.rulebook import editions
+    from seqsim.api.rules import editions
 
     return [name for name in editions() if name.startswith(incomplete)]
 
@@ -124,28 +122,55 @@ TimeLimit = Annotated[float, _TIME_LIMIT]
 OtherOnError = Annotated[str | None, _ON_ERROR]
 OtherTimeLimit = Annotated[float | None, _TIME_LIMIT]
 
+# Options that come together, by name, with their types and defaults.
+Group = dict[str, tuple[Any, object]]
+GAME: Group = {
+    "players": (Players, None),
+    "sides": (Sides, None),
+    "rules": (Rules, "classic"),
+    "board": (Board, None),
+    "settings": (Settings, None),
+}
+RUNNING: Group = {
+    "workers": (Workers, None),
+    "cluster": (Cluster, None),
+    "on_error": (OnError, "stop"),
+    "time_limit": (TimeLimit, 10),
+}
 
-def read_rules(rules: str, board: Path | None, settings: list[str] | None) -> "GameRules":
-    """What `--rules`, `--board` and `--set` come to."""
-    from seqsim.games.rulebook import load_rules, parse_settings
 
-    return load_rules(rules, board, parse_settings(settings or []))
+def taking(group: Group) -> Callable[[Command], Command]:
+    """Shows Typer a group of options in place of a command's `**shared`, which receives them."""
+
+    def extend(command: Any) -> Any:
+        *own, _shared = signature(command).parameters.values()
+        added = (
+            Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind, default=default)
+            for name, (kind, default) in group.items()
+        )
+        command.__signature__ = Signature([*own, *added])
+        return command
+
+    return extend
 
 
-def read_seed(seed: str) -> int:
-    """What `--seed` comes to. A random one is printed, so that it can be used again."""
-    from seqsim.runs.options import parse_seed
+def read(seed: str, settings: list[str] | None, **shared: Any) -> dict[str, Any]:
+    """Shared options as `api` takes them."""
+    from seqsim.api.options import parse_seed
 
     number = parse_seed(seed)
-    if not seed.strip().isdigit():
-        typer.echo(f"The seed is {number}.", err=True)
-    return number
+    tell_seed(seed, number)
+    return {"seed": number, "settings": read_settings(settings), **shared}
 
 
-def read_setup(
-    rules: "GameRules", players: int | None, sides: int | None, seed: str
-) -> "TableSetup":
-    """What the options for the table and the seed come to."""
-    from seqsim.runs.options import make_setup
+def read_settings(settings: list[str] | None) -> dict[str, object]:
+    """What `--set` comes to."""
+    from seqsim.api.rules import parse_settings
 
-    return make_setup(rules, players, sides, read_seed(seed))
+    return parse_settings(settings or [])
+
+
+def tell_seed(typed: str, seed: int) -> None:
+    """Prints a seed that was picked at random, so that it can be used again."""
+    if not typed.strip().isdigit():
+        typer.echo(f"The seed is {seed}.", err=True)

@@ -19,6 +19,17 @@ class LoadError(Exception):
     """A plug-in cannot be made to play. The message completes 'X will not load: '."""
 
 
+class WillNotLoadError(InputError):
+    """The refusal of an entrant that has raised a LoadError."""
+
+    def __init__(self, entrant: str, problem: str) -> None:
+        super().__init__(entrant, problem)
+        self.entrant, self.problem = entrant, problem
+
+    def __str__(self) -> str:
+        return f"{self.entrant} will not load: {self.problem}"
+
+
 @dataclass(frozen=True)
 class Definition:
     """A strategy as its code describes it."""

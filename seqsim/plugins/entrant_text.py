@@ -17,7 +17,7 @@ _WITH_PARAMETERS = re.compile(r"(?P<rest>.*):(?P<parameters>\s*[^\W\d][\w.-]*\s*
 
 @dataclass(frozen=True)
 class EntrantText:
-    """The parts of a typed entrant."""
+    """An entrant as typed, in its parts."""
 
     name: str  # What results call it.
     target: str  # A strategy's name or a plug-in's path.

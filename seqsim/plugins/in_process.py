@@ -7,12 +7,13 @@ from typing import Any
 
 from seqsim.errors import InputError
 from seqsim.plugins.decorator import mark_of
-from seqsim.plugins.definition import Definition, LoadError, check_game
+from seqsim.plugins.definition import Definition, LoadError, WillNotLoadError, check_game
 from seqsim.plugins.entrant_text import EntrantText, parse_entrant
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.isolation.importer import unpack
 from seqsim.plugins.loading import Plugin, define, load_plugin
 from seqsim.plugins.player import Player
+from seqsim.plugins.python_player import PythonPlayer
 
 
 @contextmanager
@@ -22,7 +23,7 @@ def _loaded(entrant: EntrantText, game: str) -> Iterator[Plugin]:
     try:
         yield load_plugin(source.digest, source.main)
     except LoadError as error:
-        raise InputError(f"{entrant.name} will not load: {error}") from None
+        raise WillNotLoadError(entrant.name, str(error)) from None
 
 
 def read_definition(typed: str, game: str) -> Definition:
@@ -36,7 +37,7 @@ def load_player(typed: str, game: str) -> Player:
     entrant = parse_entrant(typed)
     with _loaded(entrant, game) as plugin:
         check_game(plugin.definition, game)
-        return Player(plugin, plugin.definition.bind(entrant.target, entrant.parameters))
+        return PythonPlayer(plugin, plugin.definition.bind(entrant.target, entrant.parameters))
 
 
 def function_player(function: Callable[..., Any], game: str) -> Player:
@@ -48,5 +49,7 @@ def function_player(function: Callable[..., Any], game: str) -> Player:
         definition = define(function, mark._replace(compiled=False))
         check_game(definition, game)
     except LoadError as error:
-        raise InputError(f"{function.__name__} will not load: {error}") from None
-    return Player(Plugin(Path(function.__code__.co_filename).parent, function, definition), {})
+        raise WillNotLoadError(function.__name__, str(error)) from None
+    return PythonPlayer(
+        Plugin(Path(function.__code__.co_filename).parent, function, definition), {}
+    )

@@ -19,7 +19,7 @@ from seqsim.plugins.decorator import Mark, mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
 from seqsim.plugins.isolation.importer import import_plugin, plugin_folder
 from seqsim.plugins.isolation.plugin_scope import PluginScope
-from seqsim.plugins.source import EXCUSE
+from seqsim.plugins.source import PROBLEM_FILE
 from seqsim.wording import listed
 
 
@@ -37,8 +37,8 @@ class Plugin:
 def load_plugin(digest: str, main: str) -> Plugin:
     """Imports an unpacked plug-in. Whatever goes wrong becomes a LoadError."""
     folder = plugin_folder(digest)
-    if main == EXCUSE:
-        raise LoadError((folder / EXCUSE).read_text(encoding="utf-8"))
+    if main == PROBLEM_FILE:
+        raise LoadError((folder / PROBLEM_FILE).read_text(encoding="utf-8"))
     try:
         module, scope = import_plugin(digest, main)
     except BaseException as error:

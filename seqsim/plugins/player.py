@@ -1,24 +1,8 @@
-"""A loaded strategy with its parameters: seats it at a table and asks it for moves."""
+"""An entrant as loaded: all that a game asks of whoever plays it."""
 
-import math
-import re
-import reprlib
-import signal
-from array import array
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
-from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
-from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
 from seqsim.games.stepper import Stepper
-from seqsim.plugins.blame import explain
-from seqsim.plugins.compiling import compile_chooser, uses_global_generators
-from seqsim.plugins.definition import Value
-from seqsim.plugins.loading import Plugin
-
-# What compiled code raises where a path through a scorer has no `return`.
-_NO_SCORE = re.compile(r"expected \w+, got None")
 
 
 class StrategyFailedError(Exception):
@@ -29,103 +13,20 @@ class StrategyFailedError(Exception):
         self.cause, self.detail = cause, detail
 
 
-class Player:
-    """Compiling happens here, so making one can raise LoadError."""
+class Player(Protocol):
+    """Something that can take a side of a table and choose its moves."""
 
-    def __init__(self, plugin: Plugin, values: Mapping[str, Value]) -> None:
-        definition = plugin.definition
-        self._plugin = plugin
-        self.compiled = definition.compiled
-        self.needs_seeding = self.compiled and uses_global_generators(plugin)
-        self._chooser = compile_chooser(plugin) if self.compiled else None
-        own = {name: values.get(name, default) for name, default in definition.parameters.items()}
-        self._numbers = list(own.values()) if self.compiled else []
-        self._habits = [values.get(name, default) for name, default in definition.habits.items()]
-        changed = {
-            name: value for name, value in own.items() if value != definition.parameters[name]
-        }
-        self._function: Callable[..., Any] = (
-            partial(plugin.function, **changed) if changed else plugin.function
-        )
-        self._scope = plugin.scope or nullcontext()
+    compiled: bool  # Whether the engine's own loop can call it, with no Python in between.
+    needs_seeding: bool  # Whether it draws on the compiled code's global generators.
 
     def sit(self, stepper: Stepper[Any, Any], side: int) -> None:
         """Takes over a side of the table."""
-        stepper.table.choosers[side] = self._chooser.address if self._chooser else 0
-        stepper.table.habits[side, : len(self._habits)] = self._habits
-        self.give_parameters(stepper, side)
 
     def give_parameters(self, stepper: Stepper[Any, Any], side: int) -> None:
         """Enough of `sit` to be asked for a move, leaving the side's habits as they are."""
-        stepper.table.parameters[side, : len(self._numbers)] = self._numbers
 
     def choose(self, stepper: Stepper[Any, Any]) -> int:
         """The packed move for the seat whose turn it is. Raises StrategyFailedError."""
-        if self._chooser is None:
-            return self.choose_in_python(stepper)
-        try:
-            move = self._chooser.native(stepper.table)
-        except BaseException as error:
-            if isinstance(error, TypeError) and _NO_SCORE.fullmatch(str(error)):
-                raise StrategyFailedError("bad-score", "it scored a move as None") from None
-            raise self._failure(error) from None
-        if move == NOT_A_NUMBER:
-            raise StrategyFailedError("bad-score", "it scored a move as NaN")
-        if move == ILLEGAL:
-            raise StrategyFailedError("illegal-move", "it picked an illegal move")
-        return move
 
     def choose_in_python(self, stepper: Stepper[Any, Any]) -> int:
         """The same, without the compiled form. Only this way does an error have a line."""
-        function, view = self._function, stepper.view
-        picks = self._plugin.definition.picks
-        moves = [] if picks else stepper.legal_moves()
-        try:
-            with self._scope:
-                answer = function(view) if picks else [function(view, move) for move in moves]
-        except BaseException as error:
-            raise self._failure(error) from error
-        return _legal_code(stepper, answer) if picks else _best_code(stepper, moves, answer)
-
-    def _failure(self, error: BaseException) -> BaseException:
-        if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
-            return error
-        cause = "exit" if isinstance(error, SystemExit) else "error"
-        return StrategyFailedError(cause, explain(error, self._plugin.folder))
-
-
-def _user_can_interrupt() -> bool:
-    return signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
-
-
-def _legal_code(stepper: Stepper[Any, Any], move: object) -> int:
-    code = stepper.code_of(move)
-    if code is not None:
-        return code
-    if isinstance(move, stepper.move_type):
-        raise StrategyFailedError(
-            "illegal-move", f"it picked an illegal move: {stepper.describe(move)}"
-        )
-    raise StrategyFailedError(
-        "illegal-move", f"it returned {reprlib.repr(move)}, which is not a Move"
-    )
-
-
-def _best_code(stepper: Stepper[Any, Any], moves: list[Any], scores: list[Any]) -> int:
-    try:
-        stepper.table.scores[: len(scores)] = array("d", scores)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    else:
-        if (code := best_move.native(stepper.table)) != NOT_A_NUMBER:
-            return code
-    move, score = next(pair for pair in zip(moves, scores, strict=True) if not _is_number(pair[1]))
-    detail = f"it scored the move '{stepper.describe(move)}' as {reprlib.repr(score)}"
-    raise StrategyFailedError("bad-score", f"{detail}, which is not a number")
-
-
-def _is_number(score: Any) -> bool:
-    try:
-        return not math.isnan(score)
-    except (TypeError, ValueError, OverflowError):
-        return False

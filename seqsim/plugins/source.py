@@ -14,7 +14,7 @@ from seqsim.errors import InputError
 from seqsim.files import write_whole
 
 FOLDER_MAIN = "bot.py"
-EXCUSE = "not-a-plug-in.txt"
+PROBLEM_FILE = "not-a-plug-in.txt"
 MAX_FILES = 2_000
 MAX_BYTES = 200 * 2**20
 
@@ -54,10 +54,10 @@ def read_source(path: Path) -> Source:
     try:
         return _read_plugin(path)
     except InputError as error:
-        excuse = str(error)
+        problem = str(error)
     except OSError as error:
-        excuse = f"{error.filename or path} cannot be read: {error.strerror}."
-    return Source(EXCUSE, {EXCUSE: excuse.encode(errors="replace")})
+        problem = f"{error.filename or path} cannot be read: {error.strerror}."
+    return Source(PROBLEM_FILE, {PROBLEM_FILE: problem.encode(errors="replace")})
 
 
 def _read_plugin(path: Path) -> Source:

@@ -6,20 +6,23 @@ import shlex
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import filelock
 from pydantic import ValidationError
 
 from seqsim.errors import InputError, RunError
-from seqsim.files import write_whole
-from seqsim.rules.toml_file import to_toml
-from seqsim.plugins.source import Source, read_folder
+from seqsim.files import PathLike, write_whole
 from seqsim.interrupts import interrupts_held
-from seqsim.runs.plan import FORMAT, Plan
+from seqsim.plugins.source import Source, read_folder
+from seqsim.rules.toml_file import to_toml
+from seqsim.runs.plan import FORMAT, Plan, PlannedRun
+from seqsim.runs.store import Inventory, take_inventory
 
 PLAN_FILE = "run.json"
 RULES_FILE = "rules.toml"
@@ -30,32 +33,33 @@ _INNERMOST_LIST = re.compile(r"\[\n[^\[\]{}]*?\n *\]")
 
 
 class RunFolder:
-    """A folder with a plan in it."""
+    """A folder with a plan in it. `study` is the folder of the study that it is part of, if any."""
 
-    def __init__(self, path: Path, plan: Plan) -> None:
-        self.path, self.plan = path, plan
+    def __init__(self, path: Path, plan: Plan, study: Path | None = None) -> None:
+        self.path, self.plan, self.study = path, plan, study
         self.games = path / "games"
+        self._inventory: Inventory | None = None
 
     @classmethod
-    def create(cls, path: Path, plan: Plan, sources: dict[str, Source]) -> "RunFolder":
+    def create(cls, path: Path, planned: PlannedRun) -> Self:
         """Fills an empty folder. The plan goes in last, so a folder that has one is whole."""
-        folder = cls(path, plan)
+        folder, plan = cls(path, planned.plan), planned.plan
         with interrupts_held():
             try:
                 folder.games.mkdir(parents=True, exist_ok=True)
-                for digest, source in sources.items():
+                for digest, source in planned.sources.items():
                     source.write_to(path / "entrants" / digest)
                 write_whole(path / RULES_FILE, to_toml(plan.rules).encode())
                 folder.save(plan)
             except OSError as error:
-                folder._take_back()
+                folder._remove_contents()
                 raise RunError(
                     f"{path} could not be written: {error.strerror}. No game was played. "
                     "Mend that, then give the same command again."
                 ) from None
         return folder
 
-    def _take_back(self) -> None:
+    def _remove_contents(self) -> None:
         """Half a folder could be neither resumed nor given to --out again."""
         shutil.rmtree(self.path / "entrants", ignore_errors=True)
         with suppress(OSError):
@@ -63,13 +67,13 @@ class RunFolder:
             self.games.rmdir()
 
     @classmethod
-    def open(cls, path: Path) -> "RunFolder":
+    def open(cls, path: Path, study: Path | None = None) -> Self:
         """Reads a folder's plan. None of its code is run."""
         if not (path / PLAN_FILE).is_file():
             what = f"has no {PLAN_FILE}" if path.is_dir() else "is not a folder"
             raise InputError(f"{path} {what}, so it is not a run. Give the folder of a run.")
         try:
-            return cls(path, Plan.model_validate(read_record(path / PLAN_FILE, FORMAT)))
+            return cls(path, Plan.model_validate(read_record(path / PLAN_FILE, FORMAT)), study)
         except ValidationError as error:
             raise damaged_record(path / PLAN_FILE, error) from None
 
@@ -78,8 +82,26 @@ class RunFolder:
         write_record(self.path / PLAN_FILE, plan.model_dump(mode="json"))
         self.plan = plan
 
-    def sources(self) -> dict[str, Source]:
-        """The entrants' code, for playing more of this run's games."""
+    @property
+    def inventory(self) -> Inventory:
+        """What `games/` holds. Its files are checked once: whoever changes them sets this."""
+        self._inventory = self._inventory or take_inventory(self.games, self.plan)
+        return replace(self._inventory, planned=self.plan.deals)
+
+    @inventory.setter
+    def inventory(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+
+    def resume_command(self, *options: str) -> str:
+        """The command that goes on with this run, or with the whole of its study."""
+        return command("resume", self.study or self.path, *options)
+
+    def planned(self) -> PlannedRun:
+        """The plan with the folder's copies of the entrants, for playing its games."""
+        return PlannedRun(self.plan, self._sources)
+
+    @cached_property
+    def _sources(self) -> dict[str, Source]:
         game = self.plan.game
         if self.plan.engine != game.engine:
             raise InputError(
@@ -141,10 +163,13 @@ def _damaged(path: Path, problem: str) -> str:
     return f"{path} is damaged ({problem}). Restore it from a copy, or play the games again."
 
 
-def check_unused(out: Path | None) -> None:
+def check_unused(out: PathLike | None) -> None:
     """Refuses a folder that holds anything."""
+    if out is None:
+        return
+    out = Path(out)
     try:
-        if out is None or not out.exists():
+        if not out.exists():
             return
         if not out.is_dir():
             raise InputError(f"{out} is a file. Give --out a new or empty folder.")
@@ -160,11 +185,11 @@ def check_unused(out: Path | None) -> None:
 
 
 @contextmanager
-def new_folder(out: Path | None, kind: str = "") -> Iterator[Path]:
+def new_folder(out: PathLike | None, kind: str = "") -> Iterator[Path]:
     """Makes and locks `out`, or a folder under `runs/` that is named for the time."""
     check_unused(out)
     try:
-        path = out or _dated_folder(kind)
+        path = _dated_folder(kind) if out is None else Path(out)
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise _unwritable(out or _RUNS, error) from None
@@ -201,5 +226,5 @@ def _dated_folder(kind: str) -> Path:
     return path
 
 
-def _unwritable(path: Path | None, error: OSError) -> InputError:
+def _unwritable(path: PathLike, error: OSError) -> InputError:
     return InputError(f"{path} cannot be written: {error.strerror}. Choose another folder.")

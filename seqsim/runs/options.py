@@ -3,11 +3,14 @@
 import math
 import re
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
 
 from seqsim.errors import InputError
+from seqsim.files import PathLike
+from seqsim.games.rulebook import DEFAULT_EDITION, load_rules
 from seqsim.rules.model import Rules
 
 MAX_GAMES = 100_000_000_000
@@ -36,13 +39,34 @@ class TableSetup:
 
 
 @dataclass(frozen=True)
+class TableOptions:
+    """The options that decide a setup, as they were given."""
+
+    seed: int | str = 0
+    players: int | None = None
+    sides: int | None = None
+    rules: PathLike = DEFAULT_EDITION
+    board: PathLike | None = None
+    settings: Mapping[str, object] | None = None
+
+    def load_rules(self) -> Rules:
+        """The rules that they come to."""
+        return load_rules(self.rules, self.board, self.settings)
+
+    def setup(self) -> TableSetup:
+        """All that they come to."""
+        return make_setup(self.load_rules(), self.players, self.sides, self.seed)
+
+
+@dataclass(frozen=True)
 class Conditions:
-    """Where games are played, and what becomes of a strategy that fails."""
+    """Where games are played, what becomes of a strategy that fails, and if progress is shown."""
 
     workers: int | None = None
     cluster: str | None = None
     on_error: str = "stop"
     time_limit: float = DEFAULT_TIME_LIMIT
+    quiet: bool = False
 
     def __post_init__(self) -> None:
         _check_whole(workers=self.workers)

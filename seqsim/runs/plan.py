@@ -1,6 +1,7 @@
 """The plan of a run, as `run.json` holds it."""
 
 import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -8,9 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, field_validat
 
 from seqsim.errors import InputError
 from seqsim.games.rulebook import rules_from_json
-from seqsim.rules.model import Rules
 from seqsim.games.spec import Game, find_game
 from seqsim.plugins.definition import Value
+from seqsim.plugins.source import Source
+from seqsim.rules.model import Rules
+from seqsim.runs.numbering import Numbering
 from seqsim.runs.options import DEFAULT_TIME_LIMIT, MAX_GAMES, MAX_SEED, TableSetup
 from seqsim.version import VERSION
 
@@ -18,7 +21,7 @@ FORMAT = 1
 
 
 class Entrant(BaseModel):
-    """A strategy with its parameters, under the name that results use."""
+    """An entrant as planned: a strategy with its parameters, under the name that results use."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -104,6 +107,16 @@ class Plan(BaseModel):
         """Why each withdrawn entrant was."""
         return {name: withdrawal.reason for name, withdrawal in self.withdrawn.items()}
 
+    @property
+    def withdrawal_causes(self) -> dict[int, str]:
+        """The cause that each withdrawn entrant's rows give, by its place in `entrants`."""
+        return {self.names.index(name): why.cause for name, why in self.withdrawn.items()}
+
+    @property
+    def numbering(self) -> Numbering:
+        """How the games' ids map to deals and seatings."""
+        return Numbering(len(self.seatings))
+
     @cached_property
     def numbered_seatings(self) -> list[list[int]]:
         """The seatings, with each entrant as its place in `entrants`."""
@@ -119,3 +132,16 @@ class Plan(BaseModel):
                 f"{MAX_GAMES:,}. Lower --games."
             )
         return self.model_copy(update={"deals": deals})
+
+
+@dataclass(frozen=True)
+class PlannedRun:
+    """A plan with its entrants' code, by hash: all that is needed to play."""
+
+    plan: Plan
+    sources: dict[str, Source]
+
+    def changed(self, **changes: object) -> Self:
+        """The same code under a plan that differs in these keys."""
+        keys = {key: getattr(self.plan, key) for key in Plan.model_fields}
+        return replace(self, plan=Plan.model_validate(keys | changes))

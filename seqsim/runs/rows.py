@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 
 from seqsim.engine import outcome
-from seqsim.engine.outcome import END_NAMES, FIRST_EXTRA_ROW, WON
 from seqsim.engine.limits import MAX_SIDES
-from seqsim.workers.messages import CAUSES, Numbers, Played
+from seqsim.engine.outcome import END_NAMES, FIRST_EXTRA_ROW, WON
 from seqsim.runs.plan import Plan
+from seqsim.runs.played import CAUSES, Numbers, Played
 
 _MASKS = range(1 << MAX_SIDES)
 _HIGHEST_SIDE = np.array([mask.bit_length() - 1 for mask in _MASKS], np.int8)
@@ -17,7 +17,7 @@ class RowMaker:
     """Makes the rows of one plan."""
 
     def __init__(self, plan: Plan) -> None:
-        self._sides = plan.sides
+        self._sides, self._numbering = plan.sides, plan.numbering
         self._seatings = np.array(plan.numbered_seatings, np.uint32)
         self._names = pl.Series(plan.names, dtype=pl.Enum(plan.names))
         self._ends = pl.Series([None, *END_NAMES.values()], dtype=pl.Enum(END_NAMES.values()))
@@ -27,10 +27,10 @@ class RowMaker:
     def __call__(self, played: Played) -> pl.DataFrame:
         seatings, deals, outcomes = len(self._seatings), played.deals, played.outcomes
         ends, winners = outcomes[outcome.END_ROW], outcomes[outcome.WINNERS_ROW]
-        sides = range(self._sides)
+        sides, games = range(self._sides), self._numbering.games(deals)
         entrants = np.tile(self._seatings.T, len(deals))
         columns = {
-            "game": np.arange(deals.start * seatings, deals.stop * seatings, dtype=np.int64),
+            "game": np.arange(games.start, games.stop, dtype=np.int64),
             "deal": np.repeat(np.arange(deals.start, deals.stop, dtype=np.int64), seatings),
             **{f"side{side}": self._names.gather(entrants[side]) for side in sides},
             "winner": _nullable(np.where(ends == WON, _HIGHEST_SIDE[winners], -1), np.int8),

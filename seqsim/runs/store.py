@@ -12,7 +12,7 @@ import re
 import time
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -33,12 +33,24 @@ class Inventory:
 
     files: dict[range, Path]  # Whole files by their deals, in order.
     damaged: dict[Path, str]  # The others, with what is wrong.
-    missing: list[range]  # Deals of the plan that no whole file has.
+    planned: int  # How many deals the finished run has.
 
     @property
     def deals(self) -> int:
         """How many deals are stored."""
         return sum(map(len, self.files))
+
+    @property
+    def missing(self) -> list[range]:
+        """The planned deals that no whole file has."""
+        starts = [0, *(deals.stop for deals in self.files)]
+        stops = [*(deals.start for deals in self.files), self.planned]
+        return [gap for gap in map(range, starts, stops) if gap]
+
+    def with_files(self, written: dict[Path, range]) -> "Inventory":
+        """The same with some files that have just been written, and so need no check."""
+        files = self.files | {deals: path for path, deals in written.items()}
+        return replace(self, files=dict(sorted(files.items(), key=lambda file: file[0].start)))
 
 
 def file_name(first_deal: int) -> str:
@@ -48,7 +60,7 @@ def file_name(first_deal: int) -> str:
 
 def take_inventory(folder: Path, plan: Plan) -> Inventory:
     """Checks every file, byte by byte."""
-    files, damaged, missing = {}, {}, []
+    files, damaged = {}, {}
     reached, identity = 0, _identity(plan)
     for path in sorted(folder.glob("[!.]*.parquet")):
         try:
@@ -61,10 +73,8 @@ def take_inventory(folder: Path, plan: Plan) -> Inventory:
             damaged[path] = str(fault)
             continue
         files[deals] = path
-        missing.append(range(reached, deals.start))
         reached = deals.stop
-    missing.append(range(reached, plan.deals))
-    return Inventory(files, damaged, [gap for gap in missing if gap])
+    return Inventory(files, damaged, plan.deals)
 
 
 def read_rows(inventory: Inventory, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
@@ -143,13 +153,14 @@ class RowWriter:
     """Gathers chunks into large files.
 
     A slow run must save often, and a small file costs many times the bytes of its games. So a
-    file is replaced by a longer one, which may swallow the next, until it is large enough.
+    file is replaced by a longer one, which may take in the next, until it is large enough.
     """
 
     def __init__(self, folder: Path, plan: Plan) -> None:
         self._folder, self._plan, self._identity = folder, plan, _identity(plan)
         self._stretches: list[_Stretch] = []
         self._closed_starts: set[int] = set()  # Of the files that will not be written again.
+        self.written: dict[Path, range] = {}
 
     def add(self, deals: range, rows: pl.DataFrame) -> None:
         """Takes the rows of some deals, in any order."""
@@ -183,10 +194,12 @@ class RowWriter:
             f"engine={self._plan.engine};"
         )
         write_whole(path, _sealed(stretch.frames[0], blank))
+        self.written[path] = deals
         # A crash just here leaves deals in two files, which an inventory notices: none is lost.
-        for swallowed in set(stretch.files) - {path}:
-            swallowed.unlink(missing_ok=True)
+        for merged in set(stretch.files) - {path}:
+            del self.written[merged]
+            merged.unlink(missing_ok=True)
         stretch.unsaved_since, stretch.files = math.inf, [path]
 
     def _is_full(self, stretch: _Stretch) -> bool:
-        return len(stretch.deals) * len(self._plan.seatings) >= FILE_GAMES
+        return len(self._plan.numbering.games(stretch.deals)) >= FILE_GAMES

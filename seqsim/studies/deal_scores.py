@@ -3,7 +3,7 @@
 import polars as pl
 
 from seqsim.runs.plan import Plan
-from seqsim.stats.intervals import Integers, sixtieths
+from seqsim.stats.intervals import Integers, Interval, sixtieths
 
 
 def points_by_deal(rows: pl.DataFrame, plan: Plan, entrant: str) -> Integers:
@@ -19,3 +19,8 @@ def points_by_deal(rows: pl.DataFrame, plan: Plan, entrant: str) -> Integers:
 def sides_held(plan: Plan, entrant: str) -> int:
     """How many sides an entrant holds in one deal, over all its seatings."""
     return sum(seating.count(entrant) for seating in plan.seatings)
+
+
+def with_bounds(key: str, interval: Interval | None) -> dict[str, float | None]:
+    """A score as JSON has it: under `key`, with `low` and `high`."""
+    return dict(zip((key, "low", "high"), interval or (None, None, None), strict=True))

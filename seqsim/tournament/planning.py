@@ -2,66 +2,42 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
 
 from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import InputError
 from seqsim.games.spec import find_game
-from seqsim.plugins.definition import Definition
+from seqsim.plugins.definition import LoadError, WillNotLoadError, check_game
 from seqsim.plugins.entrant_text import EntrantText, parse_entrant
 from seqsim.plugins.finding import find_source
-from seqsim.plugins.source import Source
 from seqsim.runs.options import Conditions, TableSetup
-from seqsim.runs.plan import Entrant, Plan, Withdrawal
+from seqsim.runs.plan import Entrant, Plan, PlannedRun, Withdrawal
+from seqsim.runs.played import Fault
 from seqsim.runs.seatings import has_fixed_neighbours, pairings
-from seqsim.workers.messages import Contestant, Fault, Job
-from seqsim.workers.scheduler import STRIKES
+from seqsim.workers.pool import WorkerPool
+from seqsim.workers.scheduler import FAILURES_TO_WITHDRAW
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A plan with its entrants' code: all that is needed to play."""
-
-    plan: Plan
-    sources: dict[str, Source]
-
-    def job(self) -> Job:
-        """The plan as workers take it."""
-        plan = self.plan
-        return Job(
-            rules=plan.rules,
-            players=plan.players,
-            sides=plan.sides,
-            seed=plan.seed,
-            contestants=tuple(
-                Contestant(each.name, each.hash, each.file, each.parameters)
-                for each in plan.entrants
-            ),
-            seatings=np.array(plan.numbered_seatings, np.int16),
-            time_limit=plan.time_limit,
-            stops_at_fault=plan.on_error == "stop",
-        )
-
-    def withdrawn(self) -> dict[int, str]:
-        """The cause for each withdrawn entrant, by its number."""
-        names = self.plan.names
-        return {names.index(name): why.cause for name, why in self.plan.withdrawn.items()}
-
-    def changed(self, **changes: object) -> "Draft":
-        """The same code under a plan that differs in these keys."""
-        keys = {key: getattr(self.plan, key) for key in Plan.model_fields}
-        return replace(self, plan=Plan.model_validate(keys | changes))
+def plan_run(
+    pool: WorkerPool, setup: TableSetup, entrants: Sequence[str], against: Sequence[str], games: int
+) -> PlannedRun:
+    """Seats the entrants, then inspects and compiles their code. All bad input is refused here."""
+    planned = _seated(setup, pool.conditions, entrants, against, games)
+    pool.expect(planned.plan)
+    planned = _inspected(pool, planned)
+    while fault := pool.compile(planned.plan):
+        planned = _without(pool, planned, fault)
+    for notice in notices(planned.plan):
+        pool.progress.notice(notice)
+    return planned
 
 
-def outline(
+def _seated(
     setup: TableSetup,
     conditions: Conditions,
     entrants: Sequence[str],
     against: Sequence[str],
     games: int,
-) -> Draft:
+) -> PlannedRun:
     """All of a plan that can be known without running any entrant's code."""
     game = find_game(setup.rules.game)
     opponents = [parse_entrant(typed) for typed in against]
@@ -93,7 +69,7 @@ def outline(
             "seatings": [seating for group in groups for seating in group],
         }
     )
-    return Draft(plan.with_games(games), sources)
+    return PlannedRun(plan.with_games(games), sources)
 
 
 def _check_names(entrants: list[EntrantText]) -> None:
@@ -105,23 +81,42 @@ def _check_names(entrants: list[EntrantText]) -> None:
             )
 
 
-def described(entrant: Entrant, definition: Definition) -> Entrant:
-    """An entrant with what its code declares, and its parameters checked against that."""
-    text = parse_entrant(entrant.typed)
-    return entrant.model_copy(
-        update={
+def _inspected(pool: WorkerPool, planned: PlannedRun) -> PlannedRun:
+    """Each entrant with what its code declares, and its parameters checked against that."""
+    entrants = list(planned.plan.entrants)
+    for number, entrant in enumerate(entrants):
+        try:
+            definition = pool.inspect(planned.sources[entrant.hash])
+            check_game(definition, planned.plan.rules.game)
+        except LoadError as error:
+            planned = _without(pool, planned, Fault("load", str(error), number))
+            continue
+        text = parse_entrant(entrant.typed)
+        declared = {
             "parameters": definition.bind(text.target, text.parameters),
             "description": definition.description,
             "compiled": definition.compiled,
         }
-    )
+        entrants[number] = entrant.model_copy(update=declared)
+    return planned.changed(entrants=entrants)
+
+
+def _without(pool: WorkerPool, planned: PlannedRun, fault: Fault) -> PlannedRun:
+    """Withdraws an entrant that will not load, or refuses it if the run is to stop at faults."""
+    name = planned.plan.names[fault.entrant]
+    if planned.plan.on_error == "stop":
+        raise WillNotLoadError(name, fault.detail)
+    pool.progress.notice(f"{name} is withdrawn: {withdrawal(fault).reason}")
+    return planned.changed(withdrawn=planned.plan.withdrawn | {name: withdrawal(fault)})
 
 
 def withdrawal(fault: Fault) -> Withdrawal:
     """Why a fault puts an entrant out of a run."""
     if fault.game == NOBODY:
         return Withdrawal(cause="load", reason=f"it will not load: {fault.detail}")
-    reason = f"it hung or crashed {STRIKES} times; in game {fault.game}, {fault.detail}"
+    reason = (
+        f"it hung or crashed {FAILURES_TO_WITHDRAW} times; in game {fault.game}, {fault.detail}"
+    )
     return Withdrawal(cause="withdrawn", reason=reason)
 
 

@@ -1,9 +1,8 @@
 """Plays a plan's deals: into a run's folder, or into memory."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
-from pathlib import Path
 
 import polars as pl
 
@@ -12,19 +11,19 @@ from seqsim.errors import RunError
 from seqsim.files import PARTIAL_SUFFIX
 from seqsim.interrupts import interrupts_held
 from seqsim.runs.folder import LOG_FILE, RunFolder, command
-from seqsim.runs.plan import Plan
+from seqsim.runs.plan import Plan, PlannedRun
+from seqsim.runs.played import Fault, Played
 from seqsim.runs.rows import RowMaker
-from seqsim.runs.store import Inventory, RowWriter, file_name, take_inventory
-from seqsim.tournament.planning import Draft, withdrawal
+from seqsim.runs.store import RowWriter, file_name
+from seqsim.tournament.planning import withdrawal
 from seqsim.wording import counted
-from seqsim.workers.messages import Fault, Played
+from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
-from seqsim.workers.scheduler import HaltError
 
 _MOST_FILES_NAMED = 10
 
 
-class _Gatherer:
+class _MemorySink:
     """Turns what workers play into rows, and keeps the progress bar moving."""
 
     def __init__(self, pool: WorkerPool, plan: Plan) -> None:
@@ -49,8 +48,8 @@ class _Gatherer:
         self._pool.progress.show(games_under_way)
 
 
-class _Archivist(_Gatherer):
-    """Also stores them."""
+class _FolderSink(_MemorySink):
+    """Stores the rows, and any withdrawal, in a run's folder."""
 
     def __init__(self, pool: WorkerPool, folder: RunFolder) -> None:
         super().__init__(pool, folder.plan)
@@ -71,59 +70,59 @@ class _Archivist(_Gatherer):
         super().tick(games_under_way)
 
 
-def play_rows(pool: WorkerPool, draft: Draft, deals: range) -> tuple[pl.DataFrame, list[Fault]]:
+def play_rows(
+    pool: WorkerPool, planned: PlannedRun, deals: range
+) -> tuple[pl.DataFrame, list[Fault]]:
     """The rows of some deals, with each entrant's first fault. Nothing is stored.
 
     If the plan stops at a fault, the rows end before it, and may be an empty frame.
     """
-    gatherer = _Gatherer(pool, draft.plan)
-    with pool.progress.counting(len(deals) * len(draft.plan.seatings)):
-        scheduler = pool.play(draft, [deals], gatherer)
-    rows = pl.concat(gatherer.frames).sort("game") if gatherer.frames else pl.DataFrame()
+    sink = _MemorySink(pool, planned.plan)
+    with pool.progress.counting(len(planned.plan.numbering.games(deals))):
+        scheduler = pool.play(planned, [deals], sink)
+    rows = pl.concat(sink.frames).sort("game") if sink.frames else pl.DataFrame()
     return rows, sorted(scheduler.first_faults.values(), key=lambda fault: fault.game)
 
 
-def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> Inventory:
+def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> None:
     """Sets aside the files that cannot be counted, and names them and those that are missing."""
-    inventory = take_inventory(folder.games, folder.plan)
+    inventory = folder.inventory
     for leftover in folder.games.glob(f".*{PARTIAL_SUFFIX}"):
         leftover.unlink()
     for path, fault in inventory.damaged.items():
         names = (f"{path.name}.damaged{copy or ''}" for copy in count())
         aside = path.replace(next(new for new in map(path.with_name, names) if not new.exists()))
         say(f"{path} {fault}, so it does not count. It is kept as {aside.name}.")
+    folder.inventory = replace(inventory, damaged={})
     for gap in inventory.missing[:_MOST_FILES_NAMED]:
         path = folder.games / file_name(gap.start)
         say(f"{path} is missing: deals {gap.start:,} to {gap[-1]:,} are still to play.")
     if more := len(inventory.missing[_MOST_FILES_NAMED:]):
         say(f"So {'is' if more == 1 else 'are'} {counted(more, 'more file')}.")
-    return inventory
 
 
 def play_missing(pool: WorkerPool, folder: RunFolder) -> None:
     """Plays and stores the deals that a folder lacks. The caller holds the folder's lock."""
-    plan = folder.plan
-    missing = take_inventory(folder.games, plan).missing
-    games = sum(map(len, missing)) * len(plan.seatings)
-    if not games:
+    plan, missing = folder.plan, folder.inventory.missing
+    if not missing:
         return
-    draft = Draft(plan, folder.sources())
+    planned, sink = folder.planned(), _FolderSink(pool, folder)
+    games = counted(sum(len(plan.numbering.games(deals)) for deals in missing), "game")
     pool.log.write_to(folder.path / LOG_FILE)
-    pool.log.note(f"playing {counted(games, 'game')} of {plan.rules.name} with seed {plan.seed}")
-    archivist = _Archivist(pool, folder)
+    pool.log.note(f"playing {games} of {plan.rules.name} with seed {plan.seed}")
     try:
-        with pool.progress.counting(plan.games, done=plan.games - games):
-            scheduler = pool.play(draft, missing, archivist)
-    except HaltError as error:
+        scheduler = pool.play(planned, missing, sink)
+    except CannotPlayError as error:
         pool.log.note(str(error))
-        resume = command("resume", folder.path)
+        resume = folder.resume_command()
         raise RunError(f"{error}\nThe games stored so far are kept. To go on: {resume}") from None
     finally:
         with interrupts_held():
-            archivist.writer.save(everything=True)
+            sink.writer.save(everything=True)
+            folder.inventory = folder.inventory.with_files(sink.writer.written)
     if fatal := scheduler.fatal:
         pool.log.note(fault_report(folder, fatal))
-        resume = command("resume", folder.path, "--on-error", "forfeit")
+        resume = folder.resume_command("--on-error", "forfeit")
         raise RunError(
             f"{fault_report(folder, fatal)}\n"
             f"The finished games are kept. To go on, with such games as forfeits: {resume}"
@@ -144,18 +143,3 @@ def fault_report(folder: RunFolder, fault: Fault) -> str:
         f"{name} failed in game {fault.game} ({fault.cause}): {fault.detail}\n"
         f"To see it again: {command('replay', folder.path, fault.game)}"
     )
-
-
-@contextmanager
-def resumable(pool: WorkerPool, path: Path) -> Iterator[None]:
-    """Says how to go on with a folder if its run is interrupted, or the disk fails."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        pool.progress.say(f"Interrupted. To go on: {command('resume', path)}")
-        raise
-    except OSError as error:
-        raise RunError(
-            f"{path} could not be written: {error.strerror or error}. The games stored so far "
-            f"are kept. Mend that, then go on: {command('resume', path)}"
-        ) from None

@@ -1,53 +1,45 @@
 """What passes between a run and its workers."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Self
 
 import numpy as np
 
-from seqsim.engine.heartbeat import NOBODY
-from seqsim.plugins.definition import Value
+from seqsim.errors import RunError
 from seqsim.rules.model import Rules
-
-Numbers = np.ndarray[Any, Any]
-
-# Why a game was forfeited. The rows hold the words; workers send their places here.
-CAUSES = ("error", "bad-score", "illegal-move", "exit", "hang", "crash", "load", "withdrawn")
-
-
-class Contestant(NamedTuple):
-    """An entrant, as a worker needs it."""
-
-    name: str
-    digest: str
-    main: str
-    values: dict[str, Value]
+from seqsim.runs.numbering import Numbering
+from seqsim.runs.plan import Entrant, Plan
+from seqsim.runs.played import Fault, Numbers
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """What is the same for all of a run's games."""
+    """What workers need of a plan, in a form that is quick to send with every chunk."""
 
     rules: Rules
     players: int
     sides: int
     seed: int
-    contestants: tuple[Contestant, ...]
-    seatings: Numbers
+    entrants: tuple[Entrant, ...]
+    seatings: Numbers  # A row for each, with a place in `entrants` for each side.
+    numbering: Numbering
     time_limit: float
     stops_at_fault: bool
 
-
-@dataclass(frozen=True)
-class Fault:
-    """What a strategy did wrong, and where. A fault in loading has no game."""
-
-    cause: str
-    detail: str
-    entrant: int = NOBODY
-    game: int = NOBODY
-    side: int = NOBODY
-    events: int = 0  # How far the game had come.
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        """The job of playing a plan's games."""
+        return cls(
+            rules=plan.rules,
+            players=plan.players,
+            sides=plan.sides,
+            seed=plan.seed,
+            entrants=plan.entrants,
+            seatings=np.array(plan.numbered_seatings, np.int16),
+            numbering=plan.numbering,
+            time_limit=plan.time_limit,
+            stops_at_fault=plan.on_error == "stop",
+        )
 
 
 @dataclass(frozen=True)
@@ -60,21 +52,13 @@ class Chunk:
     known_faults: dict[int, Fault] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
-class Played:
-    """The games of a chunk, in order. A run that stops at a fault gets the deals before it."""
-
-    deals: range
-    outcomes: Numbers
-    forfeiters: Numbers  # A side, or NOBODY.
-    causes: Numbers  # A place in CAUSES, or NOBODY.
-    faults: list[Fault]  # The earliest of each entrant.
-    seconds: float
-
-
 class WorkerFailedError(Exception):
     """A worker gave no answer: an entrant would not load, or hung, or the process died."""
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
         self.fault = fault
+
+
+class CannotPlayError(RunError):
+    """The games cannot go on, through no strategy's fault."""

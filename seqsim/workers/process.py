@@ -26,7 +26,7 @@ from loky.backend import resource_tracker as loky_tracker
 from loky.backend.process import LokyProcess
 
 from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY, SIDE
-from seqsim.kernels.cache import CACHE_VARIABLE, cache_root
+from seqsim.kernels.cache import CACHE_VARIABLE
 from seqsim.workers.logs import LogChannel, LogReceiver, log_from_worker
 from seqsim.workers.process_group import ProcessGroup
 
@@ -49,11 +49,17 @@ _numbers = count(1)
 class ChildDiedError(Exception):
     """The process ended without an answer."""
 
+    def __init__(self, code: int | None) -> None:
+        name = {-number: number.name for number in signal.Signals}.get(code or 0)
+        how = "" if code is None else f" ({name or f'exit code {code}'})"
+        super().__init__(f"it ended its process{how}")
+        self.was_killed = name in ("SIGKILL", "SIGTERM")
+
 
 class Child:
     """Starts at once. Raises OSError if it cannot."""
 
-    def __init__(self, log: logging.Handler) -> None:
+    def __init__(self, log: logging.Handler, cache: Path) -> None:
         self._group = ProcessGroup()
         self._heartbeat_file = self._group.folder / "heartbeat"
         self._has_ended = threading.Event()
@@ -61,32 +67,32 @@ class Child:
             self._heartbeat_file.write_bytes(bytes(HEARTBEAT_FIELDS * _FIELD_BYTES))
             self.heartbeat = _open_heartbeat(self._heartbeat_file)
             self.heartbeat[SIDE] = self.heartbeat[LOADING] = NOBODY
-            self._start(log)
+            self._start(log, cache)
         except OSError:
             self._group.clear()
             raise
 
     def ask(self, request: tuple[Any, ...]) -> None:
-        """Sends the name of a function of `worker_process`, and its arguments."""
+        """Sends the name of a function of `child.requests`, and its arguments."""
         with suppress(OSError):  # If it has died, waiting for the answer will say so.
-            self._line.send(request)
+            self._pipe.send(request)
 
     def has_answer(self, within: float) -> bool:
         """Whether `answer` would come without waiting for a strategy."""
         try:
-            return self._line.poll(within) or not self._process.is_alive()
+            return self._pipe.poll(within) or not self._process.is_alive()
         except OSError:
             return True
 
     def answer(self) -> Any:
         """What the request returned or raised."""
         try:
-            if not self._line.poll():
+            if not self._pipe.poll():
                 raise EOFError
-            value, error = self._line.recv()
+            value, error = self._pipe.recv()
         except (EOFError, OSError):
             self._process.join(1)
-            raise ChildDiedError(_how_it_ended(self._process.exitcode)) from None
+            raise ChildDiedError(self._process.exitcode) from None
         if error:
             raise error
         return value
@@ -110,8 +116,8 @@ class Child:
         self._group.clear()
         self._receiver.close()
 
-    def _start(self, log: logging.Handler) -> None:
-        self._line, far_end = Pipe()
+    def _start(self, log: logging.Handler, cache: Path) -> None:
+        self._pipe, far_end = Pipe()
         log_reader, log_writer = Pipe(duplex=False)
         self._receiver = LogReceiver(LogChannel(log_reader), log)
         self._process = LokyProcess(
@@ -119,15 +125,14 @@ class Child:
             args=(far_end, LogChannel(log_writer), self._heartbeat_file, self._group.group),
             name=f"worker-{next(_numbers)}",
             daemon=True,
-            env=_ENVIRONMENT
-            | {CACHE_VARIABLE: str(cache_root()), "TMPDIR": str(self._group.folder)},
+            env=_ENVIRONMENT | {CACHE_VARIABLE: str(cache), "TMPDIR": str(self._group.folder)},
         )
         started: Future[None] = Future()
-        threading.Thread(target=self._keep, args=(started,), daemon=True).start()
+        threading.Thread(target=self._start_and_outlast, args=(started,), daemon=True).start()
         with far_end, log_writer:
             started.result()
 
-    def _keep(self, started: Future[None]) -> None:
+    def _start_and_outlast(self, started: Future[None]) -> None:
         """Linux kills the child when the thread that started it ends, so it has one to itself."""
         try:
             with _clean_start():
@@ -162,32 +167,23 @@ def _open_heartbeat(path: Path) -> memoryview:
         return memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
 
 
-def _how_it_ended(code: int | None) -> str:
-    if code is None:
-        return ""
-    with suppress(ValueError):
-        return f" ({signal.Signals(-code).name})"
-    return f" (exit code {code})"
-
-
-def _serve(line: Connection, log: LogChannel, heartbeat_file: Path, group: int | None) -> None:
+def _serve(pipe: Connection, log: LogChannel, heartbeat_file: Path, group: int | None) -> None:
     """The whole life of the child."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     log_from_worker(log)
     _die_with_parent(group)
-    heartbeat = _open_heartbeat(
-        heartbeat_file
-    )  # If the parent has died already, this has gone too.
+    # If the parent has died already, this file has gone too.
+    heartbeat = _open_heartbeat(heartbeat_file)
     current_process().daemon = False  # A strategy may start processes of its own.
     requests = import_module(_REQUESTS)
-    requests.settle_in(heartbeat)
+    requests.start_up(heartbeat)
     while True:
-        name, *arguments = line.recv()
+        name, *arguments = pipe.recv()
         try:
-            line.send((getattr(requests, name)(*arguments), None))
+            pipe.send((getattr(requests, name)(*arguments), None))
         except BaseException as error:
             error.add_note(traceback.format_exc())
-            line.send((None, error))
+            pipe.send((None, error))
 
 
 def _die_with_parent(group: int | None) -> None:

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from seqsim.engine.heartbeat import NOBODY
-from seqsim.errors import RunError
-from seqsim.workers.messages import Chunk, Fault, Job, Played, WorkerFailedError
+from seqsim.runs.played import Fault, Played
+from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedError
 
 CHUNK_SECONDS = 0.5
 MOST_GAMES_IN_CHUNK = 64_000
-STRIKES = 3  # Hangs and crashes, after which an entrant is withdrawn.
+FAILURES_TO_WITHDRAW = 3  # Hangs and crashes.
 _GROWTH = 8
 _MOST_DEATHS_IN_A_ROW = 8
 _TICK = 0.1
@@ -22,11 +22,7 @@ _TICK = 0.1
 
 def crashes_to_blame(crash: Fault) -> int:
     """How many tries must die at one place, since a process can also be killed from outside."""
-    return 3 if "SIGKILL" in crash.detail or "SIGTERM" in crash.detail else 2
-
-
-class HaltError(RunError):
-    """The games cannot go on, through no strategy's fault."""
+    return 3 if crash.killed else 2
 
 
 class SlotLostError(Exception):
@@ -51,7 +47,7 @@ class ResultSink(Protocol):
 
 
 @dataclass
-class _Form:
+class _SlotState:
     """How a slot has been doing. Machines differ in speed, and die apart from each other."""
 
     is_ready: bool = False
@@ -60,7 +56,9 @@ class _Form:
 
 
 @dataclass(frozen=True)
-class _Errand:
+class _Assignment:
+    """What a slot has been sent to do."""
+
     slot: Slot
     deals: range  # Empty if it is only to get ready.
     crashes_before: int  # How many the run had seen when it was sent.
@@ -76,12 +74,12 @@ class Scheduler:
         self._waiting = sorted((each.start, each.stop) for each in deals if each)
         self._withdrawn = dict(withdrawn)
         self._known_faults: dict[int, Fault] = {}
-        self._strikes: Counter[int] = Counter()
+        self._failures: Counter[int] = Counter()
         self._crashes = 0
         # For an entrant, game and move: which of those crashes ended a new try there.
         self._suspected: dict[tuple[int, int, int], list[int]] = {}
-        self._running: dict[Future[Played | None], _Errand] = {}
-        self._forms: defaultdict[Slot, _Form] = defaultdict(_Form)
+        self._running: dict[Future[Played | None], _Assignment] = {}
+        self._states: defaultdict[Slot, _SlotState] = defaultdict(_SlotState)
         self.first_faults: dict[int, Fault] = {}
         self.fatal: Fault | None = None  # The fault at which a run that stops has stopped.
 
@@ -105,7 +103,7 @@ class Scheduler:
     def _wanted(self, deals: range) -> range:
         if self.fatal is None:
             return deals
-        return range(deals.start, min(deals.stop, self.fatal.game // len(self._job.seatings)))
+        return range(deals.start, min(deals.stop, self._job.numbering.deal(self.fatal.game)))
 
     def _has_work(self) -> bool:
         next_up = [range(*self._waiting[0])] if self._waiting else []
@@ -116,12 +114,12 @@ class Scheduler:
         for slot in slots:
             if slot in busy or not (self._waiting and self._wanted(range(*self._waiting[0]))):
                 continue
-            form = self._forms[slot]
-            deals = self._next_deals(form.chunk_deals, len(slots)) if form.is_ready else range(0)
+            state = self._states[slot]
+            deals = self._next_deals(state.chunk_deals, len(slots)) if state.is_ready else range(0)
             chunk = Chunk(deals, dict(self._withdrawn), dict(self._known_faults))
-            work: Callable[..., Played | None] = slot.play if form.is_ready else slot.prepare
-            errand = _Errand(slot, deals, self._crashes)
-            self._running[threads.submit(work, self._job, chunk)] = errand
+            work: Callable[..., Played | None] = slot.play if state.is_ready else slot.prepare
+            assignment = _Assignment(slot, deals, self._crashes)
+            self._running[threads.submit(work, self._job, chunk)] = assignment
 
     def _next_deals(self, most: int, slots: int) -> range:
         # Near the end the chunks shrink, so that the slots finish together.
@@ -136,20 +134,20 @@ class Scheduler:
             heapq.heappush(self._waiting, (deals.start, deals.stop))
 
     def _collect(self, future: Future[Played | None]) -> Played | None:
-        errand = self._running.pop(future)
-        form = self._forms[errand.slot]
+        assignment = self._running.pop(future)
+        state = self._states[assignment.slot]
         try:
             played = future.result()
         except (WorkerFailedError, SlotLostError) as error:
-            form.is_ready = False
-            self._put_back(errand.deals)
-            if isinstance(error, WorkerFailedError) and self._is_to_blame(error.fault, errand):
-                self._judge(error.fault)
+            state.is_ready = False
+            self._put_back(assignment.deals)
+            if isinstance(error, WorkerFailedError) and self._is_to_blame(error.fault, assignment):
+                self._count_failure(error.fault)
             return None
-        form.is_ready = True
+        state.is_ready = True
         if played:
-            form.deaths_in_a_row = 0
-            form.chunk_deals = self._paced(played, form.chunk_deals)
+            state.deaths_in_a_row = 0
+            state.chunk_deals = self._paced(played, state.chunk_deals)
             for fault in played.faults:
                 self._note(fault)
         else:  # Every entrant has just been seen to load.
@@ -158,7 +156,7 @@ class Scheduler:
 
     def _paced(self, played: Played, chunk_deals: int) -> int:
         in_time = CHUNK_SECONDS * len(played.deals) / max(played.seconds, 1e-6)
-        largest = MOST_GAMES_IN_CHUNK // len(self._job.seatings)
+        largest = MOST_GAMES_IN_CHUNK // self._job.numbering.seatings
         return max(int(min(in_time, largest, chunk_deals * _GROWTH)), 1)
 
     def _note(self, fault: Fault) -> None:
@@ -167,36 +165,36 @@ class Scheduler:
         if self._job.stops_at_fault and fault.game <= (self.fatal or fault).game:
             self.fatal = fault
 
-    def _judge(self, fault: Fault) -> None:
+    def _count_failure(self, fault: Fault) -> None:
         if fault.game == NOBODY:
             fault = replace(fault, cause="load")
         self._note(fault)
         self._known_faults[fault.game] = fault
-        self._strikes[fault.entrant] += 1
-        is_out = fault.cause == "load" or self._strikes[fault.entrant] >= STRIKES
+        self._failures[fault.entrant] += 1
+        is_out = fault.cause == "load" or self._failures[fault.entrant] >= FAILURES_TO_WITHDRAW
         if is_out and not self._job.stops_at_fault and fault.entrant not in self._withdrawn:
             self._withdrawn[fault.entrant] = "load" if fault.cause == "load" else "withdrawn"
             self._sink.withdraw(fault)
 
-    def _is_to_blame(self, fault: Fault, errand: _Errand) -> bool:
+    def _is_to_blame(self, fault: Fault, assignment: _Assignment) -> bool:
         """A crash counts only when new tries repeat it."""
         if fault.cause != "crash":
             return True
-        form = self._forms[errand.slot]
-        form.deaths_in_a_row += 1
+        state = self._states[assignment.slot]
+        state.deaths_in_a_row += 1
         self._crashes += 1
-        keeps_dying = form.deaths_in_a_row > _MOST_DEATHS_IN_A_ROW
+        keeps_dying = state.deaths_in_a_row > _MOST_DEATHS_IN_A_ROW
         if fault.entrant == NOBODY:
             if keeps_dying:
-                raise HaltError(
+                raise CannotPlayError(
                     "Worker processes keep dying while no strategy is running. "
                     "If memory is short, try fewer --workers."
                 )
             return False
         tries = self._suspected.setdefault((fault.entrant, fault.game, fault.events), [])
-        if not tries or tries[-1] <= errand.crashes_before:
+        if not tries or tries[-1] <= assignment.crashes_before:
             tries.append(self._crashes)
         if keeps_dying or len(tries) >= crashes_to_blame(fault):
-            form.deaths_in_a_row = 0
+            state.deaths_in_a_row = 0
             return True
         return False

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
+from dataclasses import replace
 from typing import Any
 
 from seqsim.engine.heartbeat import (
@@ -21,10 +22,12 @@ from seqsim.engine.heartbeat import (
     SIDE,
 )
 from seqsim.games.spec import Transcript
+from seqsim.kernels.cache import cache_root
 from seqsim.plugins.definition import Definition
-from seqsim.plugins.isolation.importer import unpack
+from seqsim.plugins.isolation import importer
 from seqsim.plugins.source import Source
-from seqsim.workers.messages import Chunk, Fault, Job, Played, WorkerFailedError
+from seqsim.runs.played import Fault, Played
+from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedError
 from seqsim.workers.process import (
     NOT_COMPILING,
     SEQSIM_COMPILING,
@@ -32,7 +35,6 @@ from seqsim.workers.process import (
     Child,
     ChildDiedError,
 )
-from seqsim.workers.scheduler import HaltError
 
 _LOOK_EVERY = 0.05
 _MOVES_WORTH_OF_LOADING = 3
@@ -45,6 +47,8 @@ class Worker:
 
     def __init__(self, log: logging.Handler) -> None:
         self._log = log
+        # Settled before any thread asks, or two could each make a temporary cache of their own.
+        self._cache = cache_root()
         self._process: Child | None = None
         self._lock = threading.Lock()
         self._turn = threading.Lock()  # One request at a time, since they share the heartbeat.
@@ -68,9 +72,9 @@ class Worker:
             if self._is_closed:
                 raise CancelledError
             try:
-                self._process = self._process or Child(self._log)
+                self._process = self._process or Child(self._log, self._cache)
             except OSError as error:
-                raise HaltError(
+                raise CannotPlayError(
                     f"A worker process could not be started: {error}. Check that there is free "
                     "memory, and room in the folder for temporary files."
                 ) from None
@@ -78,14 +82,14 @@ class Worker:
 
     def define(self, source: Source, time_limit: float) -> Definition:
         """Imports a plug-in and says what it is."""
-        self.stock({source.digest: source})
+        self.unpack({source.digest: source})
         definition: Definition = self._ask(None, time_limit, "define", source.digest, source.main)
         return definition
 
-    def stock(self, sources: Mapping[str, Source]) -> None:
+    def unpack(self, sources: Mapping[str, Source]) -> None:
         """Puts plug-ins where the process will look for them."""
         for digest in sources.keys() - self._unpacked:
-            unpack(sources[digest])
+            importer.unpack(sources[digest])
             self._unpacked.add(digest)
 
     def prepare(self, job: Job, chunk: Chunk) -> None:
@@ -130,14 +134,14 @@ class Worker:
             process.ask(request)
             if (overrun := _wait_for(process, time_limit)) is None:
                 return process.answer()
-            cause, detail = "hang", overrun
-        except ChildDiedError as how:
-            cause, detail = "crash", f"it ended its process{how}"
+            fault = Fault("hang", overrun)
+        except ChildDiedError as death:
+            fault = Fault("crash", str(death), killed=death.was_killed)
         finally:
             heartbeat[GAMES_DONE] = 0
         seen = heartbeat.tolist()
         self._end_process()
-        raise WorkerFailedError(_lay_blame(cause, detail, seen, job))
+        raise WorkerFailedError(_located(fault, seen, job))
 
 
 def _wait_for(process: Child, time_limit: float) -> str | None:
@@ -172,11 +176,12 @@ def _allowed(time_limit: float, is_loading: bool, compiling: int) -> float:
     return max(_MOVES_WORTH_OF_LOADING * time_limit, least)
 
 
-def _lay_blame(cause: str, detail: str, seen: list[int], job: Job | None) -> Fault:
+def _located(fault: Fault, seen: list[int], job: Job | None) -> Fault:
+    """The fault with the entrant, game and move that the heartbeat last showed."""
     if seen[LOADING] != NOBODY:
-        return Fault(cause, detail, seen[LOADING])
+        return replace(fault, entrant=seen[LOADING])
     if job is None or seen[SIDE] == NOBODY:
-        return Fault(cause, detail)
+        return fault
     seating, side = seen[SEATING], seen[SIDE]
-    game = seen[DEAL] * len(job.seatings) + seating
-    return Fault(cause, detail, int(job.seatings[seating, side]), game, side, seen[EVENTS])
+    entrant, game = int(job.seatings[seating, side]), job.numbering.game(seen[DEAL], seating)
+    return replace(fault, entrant=entrant, game=game, side=side, events=seen[EVENTS])

@@ -6,15 +6,14 @@ from unittest import mock
 import polars as pl
 import pytest
 
-from seqsim.api import studies
+from seqsim.api import life_cycle, studies
+from seqsim.api.reporting import write_report
 from seqsim.api.run import open_run
-from seqsim.api.studies import is_study, open_study, play_sweep, play_tips, write_study_report
+from seqsim.api.studies import is_study, measure_tips, open_study, play_sweep
 from seqsim.errors import InputError
-from seqsim.games.rulebook import load_rules
+from seqsim.runs import store
 from seqsim.runs.folder import locked
-from seqsim.runs.options import make_setup
 from seqsim.stats.intervals import Interval
-from seqsim.studies.sweep.planning import GameOptions
 from seqsim.studies.sweep.text import sweep_sentences
 from seqsim.studies.tips.readings import READINGS, Reading
 from seqsim.studies.tips.text import tips_sentences
@@ -26,13 +25,13 @@ FIELD = ["<i>_x|$y^$=greedy", "random"]
 @pytest.fixture(scope="module")
 def swept(pool, tmp_path_factory):
     out = tmp_path_factory.mktemp("studies") / "sweep"
-    return play_sweep(pool, "players=2,3", GameOptions(seed=1), 300, FIELD, out=out)
+    return play_sweep("players=2,3", FIELD, games=300, seed=1, pool=pool, out=out)
 
 
 @pytest.fixture(scope="module")
 def tips(pool, tmp_path_factory):
-    setup = make_setup(load_rules("classic", None, {"corners": "blocked"}), None, None, 0)
-    return play_tips(pool, setup, 400, tmp_path_factory.mktemp("studies") / "tips")
+    out = tmp_path_factory.mktemp("studies") / "tips"
+    return measure_tips(games=400, settings={"corners": "blocked"}, out=out, pool=pool)
 
 
 @pytest.fixture
@@ -43,7 +42,7 @@ def copy(swept):
 @pytest.fixture
 def no_report():
     """Charts take most of a small study's time."""
-    with mock.patch.object(studies, "_write_report"):
+    with mock.patch.object(studies.Study, "write_report"):
         yield
 
 
@@ -80,7 +79,7 @@ def test_the_folder_holds_the_table_and_one_report(swept):
 @pytest.mark.usefixtures("no_report")
 def test_sentences_claim_a_change_only_where_there_is_one(pool):
     def sentences(vary):
-        return sweep_sentences(play_sweep(pool, vary, GameOptions(0), 400, ["greedy"]).findings)
+        return sweep_sentences(play_sweep(vary, "greedy", games=400, pool=pool).findings)
 
     length, draws, _ = sentences("turn_limit=1000,5")
     assert length.startswith("The mean length of a game runs from 5.0 turns")
@@ -93,7 +92,7 @@ def test_sentences_claim_a_change_only_where_there_is_one(pool):
 
 @pytest.mark.usefixtures("no_report")
 def test_a_gauntlet_reports_the_challenger_even_when_it_loses(pool):
-    study = play_sweep(pool, "goal=1,2", GameOptions(0), 100, ["random"], ["greedy"])
+    study = play_sweep("goal=1,2", "random", games=100, against="greedy", pool=pool)
     for row in study.summary()["values"]:
         assert row["strongest"] == "random"
         assert row["edge_high"] < 0
@@ -102,7 +101,7 @@ def test_a_gauntlet_reports_the_challenger_even_when_it_loses(pool):
 def test_bad_input_under_a_later_value_leaves_nothing_behind(pool):
     with pytest.raises(InputError, match=r"With players=3: .*limit"):
         entrants = [f"bot{number}=greedy" for number in range(60)]
-        play_sweep(pool, "players=2,3", GameOptions(0), 2, entrants)
+        play_sweep("players=2,3", entrants, games=2, pool=pool)
     assert not list(Path().iterdir())
 
 
@@ -127,7 +126,7 @@ def test_the_tips_intervals_allow_for_their_number(tips):
 def test_a_control_that_plays_like_its_follower_is_pointed_out(pool):
     idle = Reading(4, "beginner", "Do nothing", "Nothing changes.", "crossings=false")
     with mock.patch("seqsim.studies.tips.readings.READINGS", [idle, READINGS[0]]):
-        study = play_tips(pool, make_setup(load_rules(), 3, None, 0), 90)
+        study = measure_tips(games=90, players=3, pool=pool)
     assert [each for each in study.findings.cautions if "no deal" in each] == [
         "For the beginner, “Do nothing” changed the score of no deal."
     ]
@@ -144,7 +143,7 @@ def test_verdicts(tips, effect, verdict):
 
 @pytest.mark.usefixtures("no_report")
 def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(pool, swept):
-    real = studies.play_missing
+    real = life_cycle.play_missing
 
     def first_run_only(pool, run):
         if run.plan.players == 3:
@@ -152,13 +151,13 @@ def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(pool, swept
         real(pool, run)
 
     with (
-        mock.patch.object(studies, "play_missing", first_run_only),
+        mock.patch.object(life_cycle, "play_missing", first_run_only),
         pytest.raises(KeyboardInterrupt),
     ):
-        play_sweep(pool, "players=2,3", GameOptions(seed=1), 60, FIELD, out=Path("cut"))
+        play_sweep("players=2,3", FIELD, games=60, seed=1, pool=pool, out=Path("cut"))
     moved = Path("cut").rename("moved")
     with pytest.raises(InputError, match=r"unfinished: 02-players-3 .* seqsim resume moved$"):
-        write_study_report(moved)
+        write_report(moved)
     next(moved.glob("01-*/games/*.parquet")).write_bytes(b"torn")
 
     outcome = cli("resume", moved, "--games", 300, "--workers", 1, "--json")
@@ -168,6 +167,19 @@ def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(pool, swept
     assert json.loads(outcome.out) == swept.summary() | {"study": "moved"}
     for run in ("01-players-2", "02-players-3"):
         assert open_run(moved / run).games.equals(open_run(swept.path / run).games)
+
+
+@pytest.mark.usefixtures("no_report")
+@pytest.mark.parametrize("part", [".", "01-players-2"])
+@pytest.mark.parametrize("words", [["report"], ["resume", "--games", 400, "--workers", 1]])
+def test_a_command_checks_each_stored_file_once(copy, part, words):
+    stored = sorted((copy / part).rglob("*.parquet"))
+    with (
+        mock.patch.object(store, "_sealed_deals", wraps=store._sealed_deals) as check,
+        mock.patch("seqsim.api.reporting.write_page", return_value=Path("report.html")),
+    ):
+        assert cli(*words, copy / part).code == 0
+    assert [call.args[0] for call in check.call_args_list] == stored
 
 
 def test_a_refused_resume_changes_nothing(copy):

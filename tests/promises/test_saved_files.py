@@ -11,7 +11,6 @@ from seqsim import open_run
 from seqsim.games.rulebook import load_rules
 from seqsim.games.spec import game_names
 from seqsim.runs.folder import RunFolder
-from seqsim.tournament.planning import Draft
 from seqsim.tournament.running import play_rows
 from tests.support import cli
 
@@ -50,7 +49,7 @@ def test_the_recorded_games_are_still_played_move_for_move(pool, name):
     folder = RunFolder.open(SAVED / name)
     if folder.plan.engine != folder.plan.game.engine:
         pytest.skip("recorded under another engine")
-    played, _ = play_rows(pool, Draft(folder.plan, folder.sources()), range(folder.plan.deals))
+    played, _ = play_rows(pool, folder.planned(), range(folder.plan.deals))
     stored = open_run(SAVED / name).games
     assert played.select(stored.columns).equals(stored)
 

@@ -8,8 +8,8 @@ from polars.testing import assert_frame_equal
 
 from seqsim.runs import store
 from seqsim.runs.folder import RunFolder
-from seqsim.tournament.running import clear_damage
 from seqsim.runs.store import RowWriter, file_name, read_rows, take_inventory
+from seqsim.tournament.running import clear_damage
 from tests.support import draft, rows
 from tests.workers.processes import files_of, stored
 
@@ -24,7 +24,7 @@ def played(pool):
 @pytest.fixture
 def folder(pool):
     planned = draft(pool, "greedy", "random", games=DEALS * SEATINGS)
-    return RunFolder.create(Path("run"), planned.plan, planned.sources)
+    return RunFolder.create(Path("run"), planned)
 
 
 def write(folder, played, *chunks, plan=None):
@@ -113,7 +113,8 @@ def test_what_cannot_be_counted_is_named_and_kept(folder, played):
     (folder.games / "mine.parquet.damaged").write_text("from before")
     (folder.games / f"._{file_name(0)}").write_text("what macOS leaves on a memory stick")
     said = []
-    assert clear_damage(folder, said.append).deals == 30
+    clear_damage(folder, said.append)
+    assert folder.inventory.deals == 30
     assert [sentence.split(",")[0] for sentence in said] == [
         f"run/games/{file_name(10)} repeats deals of the file before it",
         f"run/games/copy.parquet is a copy of {file_name(0)}",

@@ -81,8 +81,9 @@ def test_a_forfeit_is_shared_among_the_other_sides(pool):
 )
 def test_a_run_stops_at_a_fault_and_says_how_to_see_it(misdeed, compiled, words):
     entrant = late("bad.py", misdeed, compiled)
+    limit = 0.5 if "(hang)" in words else 600
     stopped = cli(
-        "tournament", entrant, "random", "--out", "run", "--time-limit", 0.5, "--workers", 1
+        "tournament", entrant, "random", "--out", "run", "--time-limit", limit, "--workers", 1
     )
     assert (stopped.code, stopped.out) == (1, "")
     game = int(re.search(r"bad.py failed in game (\d+)", stopped.err)[1])

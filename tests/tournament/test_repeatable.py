@@ -1,11 +1,8 @@
 """A game depends on the seed, the rules, its deal and its strategies, and on nothing else."""
 
 import polars as pl
-import pytest
 
-from seqsim import InputError, play_tournament
-from seqsim.runs.options import parse_count
-from seqsim.runs.seatings import pairings
+from seqsim import play_tournament
 from tests.support import bot, draft, rows
 
 
@@ -41,38 +38,3 @@ def test_a_deal_is_the_same_shuffle_in_every_seating(pool):
     assert hands[:6] == [hands[0]] * 6 != hands[6:]
     draws = [[event["draw"] for event in game["events"] if "draw" in event] for game in games]
     assert len({tuple(each[:15]) for each in draws[:6]}) == 1
-
-
-@pytest.mark.parametrize(
-    ("names", "against", "sides", "expected"),
-    [
-        ("a", "", 3, ["aaa"]),
-        ("ba", "", 2, ["ab ba"]),
-        ("abc", "", 3, ["abc acb bac bca cab cba"]),
-        ("ab", "", 3, ["abb bab bba baa aba aab"]),
-        ("abcde", "", 5, ["abcde bcdea cdeab deabc eabcd"]),
-        ("ab", "z", 3, ["azz zaz zza", "bzz zbz zzb"]),
-    ],
-)
-def test_seatings(names, against, sides, expected):
-    groups = pairings(names, against, sides)
-    assert [" ".join(map("".join, group)) for group in groups] == expected
-
-
-@pytest.mark.parametrize(("entrants", "sides"), [(201, 2), (100, 3), (200, 6)])
-def test_a_field_past_the_limits_is_refused(entrants, sides):
-    with pytest.raises(InputError, match="past the limit"):
-        pairings([str(number) for number in range(entrants)], [], sides)
-
-
-@pytest.mark.parametrize("typed", ["250000", "250_000", "250k", "250K", "0.25M", "250,000", 2.5e5])
-def test_counts_of_games(typed):
-    assert parse_count(typed) == 250_000
-
-
-@pytest.mark.parametrize(
-    "typed", ["0", "-5", "1.5", "many", "", "1.000", "2,5k", "1e30", "_", True]
-)
-def test_bad_counts_of_games(typed):
-    with pytest.raises(InputError, match="--games"):
-        parse_count(typed)

@@ -1,14 +1,17 @@
+import signal
 from concurrent.futures import Executor, Future
 from types import SimpleNamespace
 
 import pytest
 
-from seqsim.workers.messages import Fault, Played, WorkerFailedError
+from seqsim.runs.numbering import Numbering
+from seqsim.runs.played import Fault, Played
+from seqsim.workers.messages import CannotPlayError, WorkerFailedError
+from seqsim.workers.process import ChildDiedError
 from seqsim.workers.scheduler import (
     CHUNK_SECONDS,
+    FAILURES_TO_WITHDRAW,
     MOST_GAMES_IN_CHUNK,
-    STRIKES,
-    HaltError,
     Scheduler,
     SlotLostError,
 )
@@ -47,11 +50,12 @@ class Slot:
 
 
 def crash(how="SIGSEGV", **where):
-    return WorkerFailedError(Fault("crash", f"it ended its process ({how})", **where))
+    death = ChildDiedError(-signal.Signals[how])
+    return WorkerFailedError(Fault("crash", str(death), killed=death.was_killed, **where))
 
 
 def play(*slots, deals=(range(100),), stops=True, absent_for=0):
-    job = SimpleNamespace(seatings=range(SEATINGS), stops_at_fault=stops)
+    job = SimpleNamespace(numbering=Numbering(SEATINGS), stops_at_fault=stops)
     seen = SimpleNamespace(deals=[], withdrawn=[], tick=lambda games: None)
     seen.take = lambda played: seen.deals.extend(played.deals)
     seen.withdraw = seen.withdrawn.append
@@ -119,14 +123,16 @@ def test_a_crash_that_repeats_stops_the_run_after_the_deals_before_it(how, tries
     assert seen.deals == [0, 1, 2]
 
 
-@pytest.mark.parametrize("hangs", [STRIKES - 1, STRIKES, STRIKES + 1])
+@pytest.mark.parametrize(
+    "hangs", [FAILURES_TO_WITHDRAW - 1, FAILURES_TO_WITHDRAW, FAILURES_TO_WITHDRAW + 1]
+)
 def test_an_entrant_is_withdrawn_once_when_it_keeps_hanging(hangs):
     failures = [WorkerFailedError(Fault("hang", "", 1, game)) for game in range(hangs)]
     seen = play(Slot(in_play=failures), stops=False)
-    assert [fault.entrant for fault in seen.withdrawn] == [1] * (hangs >= STRIKES)
+    assert [fault.entrant for fault in seen.withdrawn] == [1] * (hangs >= FAILURES_TO_WITHDRAW)
     assert seen.deals == list(range(100))
 
 
 def test_workers_that_never_start_halt_the_run():
-    with pytest.raises(HaltError, match="keep dying"):
+    with pytest.raises(CannotPlayError, match="keep dying"):
         play(Slot(in_loading=[crash()] * 100))

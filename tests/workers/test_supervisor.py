@@ -2,7 +2,6 @@
 
 import json
 import textwrap
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,7 +10,7 @@ import pytest
 from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY
 from seqsim.workers import supervisor as worker_module
 from seqsim.workers.logs import RunLog
-from seqsim.workers.messages import Chunk, WorkerFailedError
+from seqsim.workers.messages import Chunk, Job, WorkerFailedError
 from seqsim.workers.process import STRATEGY_COMPILING
 from seqsim.workers.supervisor import Worker
 from tests.support import draft
@@ -40,7 +39,7 @@ def failure_of(pool, body):
     worker = Worker(RunLog())
     try:
         with pytest.raises(WorkerFailedError) as failure:
-            worker.play(planned.changed(time_limit=PATIENCE).job(), Chunk(range(1)))
+            worker.play(Job.of(planned.changed(time_limit=PATIENCE).plan), Chunk(range(1)))
     finally:
         worker.close()
     return failure.value.fault
@@ -55,20 +54,24 @@ def test_a_hang_that_holds_the_interpreter_in_its_own_numba_is_caught(pool, monk
     assert "compiled past the time limit of 0.3 s" in fault.detail
 
 
-def test_waiting_for_a_core_is_not_counted():
+def test_waiting_for_a_core_is_not_counted(monkeypatch):
+    looks = []
+    clock = SimpleNamespace(monotonic=lambda: len(looks) / 100)
+    monkeypatch.setattr(worker_module, "time", clock)
+
     def overrun(seconds_queued):
         heartbeat = [0] * HEARTBEAT_FIELDS
         heartbeat[LOADING] = NOBODY
-        looks = iter(range(20))
+        looks.clear()
         process = SimpleNamespace(
             heartbeat=heartbeat,
-            has_answer=lambda _: time.sleep(0.01) or next(looks) == 19,
+            has_answer=lambda within: looks.append(within) or len(looks) == 20,
             seconds_queued=seconds_queued,
         )
         return worker_module._wait_for(process, 0.1)
 
     assert overrun(lambda: 0.0) == "it ran past the time limit of 0.1 s"
-    assert overrun(time.monotonic) is None
+    assert overrun(clock.monotonic) is None
 
 
 def test_a_crashed_strategy_leaves_no_process_and_no_temporary_file(pool, tmp_path):

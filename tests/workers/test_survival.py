@@ -14,7 +14,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from seqsim import open_run
-from seqsim.api.tournaments import finish, reopen
+from seqsim.api.life_cycle import reopen
+from seqsim.api.tournaments import finish_run
 from seqsim.interrupts import interrupts_held
 from seqsim.runs.folder import RunFolder
 from seqsim.tournament.running import play_missing
@@ -39,7 +40,7 @@ def pulse(tmp_path):
 def finished(pool, tmp_path_factory):
     planned = draft(pool, "greedy", "random", games=200)
     path = tmp_path_factory.mktemp("finished")
-    return finish(pool, RunFolder.create(path, planned.plan, planned.sources)).path
+    return finish_run(pool, RunFolder.create(path, planned)).path
 
 
 @pytest.fixture
@@ -64,6 +65,12 @@ def tournament(workers, **options):
     return seqsim(
         "tournament", *field, "--games", GAMES, "--out", "run", "--workers", workers, **options
     )
+
+
+def play_the_rest(pool, path):
+    folder = RunFolder.open(path)
+    reopen(pool, folder, None)
+    play_missing(pool, folder)
 
 
 def file_size_limit(size):
@@ -108,7 +115,7 @@ def test_a_run_that_is_stopped_in_every_way_ends_with_the_same_rows(pool, unbrok
         assert third.ending()[0] == -signal.SIGKILL
     assert after_ctrl_c < after_terminate < assert_part_of(unbroken, "moved")
 
-    play_missing(pool, reopen(pool, Path("moved"), None))
+    play_the_rest(pool, Path("moved"))
     assert_frame_equal(stored("moved"), unbroken)
 
 
@@ -145,6 +152,24 @@ def test_an_unwritable_cache_is_replaced_and_ctrl_c_does_not_wait_for_the_compil
     assert not Path("run").exists()
 
 
+def test_an_unwritable_cache_is_replaced_once_however_slow_that_is(tmp_path):
+    """Threads that each made a replacement would unpack a plug-in where no worker looks."""
+    Path("file").touch()
+    script = (
+        "import tempfile, time; from seqsim.workers.pool import *\n"
+        "from seqsim.plugins.finding import bundled, read_source\n"
+        "make, made = tempfile.mkdtemp, []\n"
+        "tempfile.mkdtemp = lambda **it: made.append(time.sleep(0.2)) or make(**it)\n"
+        "with WorkerPool(Conditions(workers=2)) as pool:\n"
+        "    pool._start(pool._workers)\n"
+        "    pool.inspect(read_source(bundled('sequence')['greedy']))\n"
+        "print(len(made))"
+    )
+    env = {"SEQSIM_CACHE": tmp_path / "file" / "cache", "TMPDIR": tmp_path}
+    with Session(sys.executable, "-c", script, env=env) as running:
+        assert running.process.stdout.readline() == "1\n", running.ending()
+
+
 def test_a_full_disk_keeps_whole_files_and_says_how_to_go_on(pool, run):
     before = {path: path.read_bytes() for path in files_of(run)}
     more = ("resume", run, "--games", "20k", "--workers", 1)
@@ -156,7 +181,7 @@ def test_a_full_disk_keeps_whole_files_and_says_how_to_go_on(pool, run):
     assert not (run / "standings.csv").exists()
     assert not list(run.rglob("*.partial"))
 
-    play_missing(pool, reopen(pool, run, None))
+    play_the_rest(pool, run)
     assert_frame_equal(stored(run), rows(pool, "greedy", "random", games=20_000))
     assert all(path.read_bytes() == content for path, content in before.items())
 
@@ -175,7 +200,7 @@ def test_a_strategy_plays_although_there_is_no_room_to_cache_it(run):
     Path("new.py").write_text(never_seen)
     script = (
         "from tests.support import rows; from seqsim.workers.pool import *\n"
-        "with WorkerPool(Conditions(workers=1), Progress()) as pool:"
+        "with WorkerPool(Conditions(workers=1)) as pool:"
         " print(len(rows(pool, 'new.py')))"
     )
     project = {"PYTHONPATH": Path(__file__).parents[2]}

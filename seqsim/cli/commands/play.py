@@ -1,11 +1,14 @@
 """`seqsim play`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.output import console, examples
+from seqsim.cli.output import (
+    console,
+    examples,
+)
 
 EXAMPLES = examples(
     "seqsim play",
@@ -14,6 +17,7 @@ EXAMPLES = examples(
 )
 
 
+@options.taking(options.GAME)
 def command(
     entrants: Annotated[
         list[str] | None,
@@ -27,23 +31,15 @@ def command(
         typer.Option("--colour", "--color", metavar="COLOUR", help="Your chips; else it asks."),
     ] = None,
     seed: options.Seed = "random",
-    players: options.Players = None,
-    sides: options.Sides = None,
-    rules: options.Rules = "classic",
-    board: options.Board = None,
-    settings: options.Settings = None,
+    **shared: Any,
 ) -> None:
     """Play Sequence at the terminal against strategies."""
-    from seqsim.cli.interactive.conversation import Conversation, ask_colour
-    from seqsim.cli.interactive.setup import explaining_the_wait, read_colour, sequence_rules
-    from seqsim.cli.interactive.sitting import Sitting, entrants_by_place, players_for
+    from seqsim.api.advise import read_colour
+    from seqsim.api.interactive import line_up
+    from seqsim.cli.interactive.conversation import play_at_terminal
 
-    game_rules = sequence_rules("play", rules, board, settings)
     chosen = None if colour is None else read_colour(colour)
-    if players is None:
-        players = players_for(entrants or [], game_rules, sides)
-    setup = options.read_setup(game_rules, players, sides, seed)
-    others, screen = entrants_by_place(entrants or [], setup), console()
-    with explaining_the_wait():
-        if chosen := chosen or ask_colour(screen):
-            Conversation(Sitting(setup, game_rules, others, chosen), screen).run()
+    shared["settings"] = options.read_settings(shared["settings"])
+    lineup = line_up(entrants or [], seed=seed, **shared)
+    options.tell_seed(seed, lineup.setup.seed)
+    play_at_terminal(lineup, chosen, console())

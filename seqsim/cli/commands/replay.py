@@ -1,11 +1,16 @@
 """`seqsim replay`."""
 
+from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.output import console, examples, print_json
+from seqsim.cli.output import (
+    console,
+    examples,
+    print_json,
+)
 
 EXAMPLES = examples("seqsim replay runs/class 17", "seqsim replay runs/class 0-999 --json")
 
@@ -24,21 +29,13 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Show games of a run, move by move."""
-    from seqsim.runs.folder import RunFolder
-    from seqsim.runs.options import Conditions
-    from seqsim.tournament.progress import Progress
-    from seqsim.tournament.replaying import parse_game_ids, replay
-    from seqsim.workers.pool import WorkerPool
+    from seqsim.api.replay import replay_games
 
-    folder = RunFolder.open(run)
-    plan, screen = folder.plan, console()
-    ids = parse_game_ids(games, plan.games)
-    limit = plan.time_limit if time_limit is None else time_limit
-    with WorkerPool(Conditions(workers=1, time_limit=limit), Progress()) as pool:
-        pool.log.on_printed = pool.progress.say
-        for transcript in replay(pool, folder, ids):
+    screen = console()
+    with closing(replay_games(run, games, time_limit)) as replays:
+        for replay in replays:
             if as_json:
-                print_json(transcript)
+                print_json(replay.summary())
                 continue
-            for picture in plan.game.draw(plan.rules, transcript, every_move=boards):
+            for picture in replay.pictures(every_move=boards):
                 screen.print(picture)

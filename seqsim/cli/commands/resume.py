@@ -1,12 +1,13 @@
 """`seqsim resume`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from seqsim.cli import options
-from seqsim.cli.output import console, examples, print_json, print_run
-
-if TYPE_CHECKING:
-    from seqsim.api.studies import Study
+from seqsim.cli.output import (
+    examples,
+    print_run,
+    print_study,
+)
 
 EXAMPLES = examples("seqsim resume runs/class", "seqsim resume runs/class --games 1M")
 
@@ -21,10 +22,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Finish an interrupted run or study, or extend one."""
-    from seqsim.api.studies import Study, is_study, resume_study
-    from seqsim.api.tournaments import resume_run
+    from seqsim.api.studies import Study, resume
 
-    resume = resume_study if is_study(run) else resume_run
     finished = resume(
         run, games=games, workers=workers, cluster=cluster, on_error=on_error, time_limit=time_limit
     )
@@ -32,20 +31,3 @@ def command(
         print_study(finished, as_json)
     else:
         print_run(finished, as_json)
-
-
-def print_study(study: "Study", as_json: bool) -> None:
-    """A study's findings, and where to find more."""
-    if as_json:
-        print_json(study.summary())
-        return
-    from seqsim.studies.sweep.findings import SweepFindings
-    from seqsim.studies.sweep.text import print_sweep
-    from seqsim.studies.tips.text import print_tips
-
-    screen = console()
-    if isinstance(study.findings, SweepFindings):
-        print_sweep(screen, study.findings)
-    else:
-        print_tips(screen, study.findings)
-    screen.print(f"\nThe report, with charts, is {study.path / 'report.html'}", soft_wrap=True)

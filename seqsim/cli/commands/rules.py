@@ -28,40 +28,33 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """List the editions and games, or check one and print it as a file to start from."""
-    from seqsim.games.rulebook import DEFAULT_EDITION, describe
-    from seqsim.rules.toml_file import to_toml
+    from seqsim.api.rules import check_rules
 
     if source is None and not (board or settings):
         _list_editions(as_json)
         return
-    rules = options.read_rules(source or DEFAULT_EDITION, board, settings)
+    checked = check_rules(source, board, options.read_settings(settings))
     if as_json:
-        print_json(rules.model_dump(mode="json"))
+        print_json(checked.summary())
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A rules file is UTF-8, whatever the locale.
-    print(to_toml(rules), end="", flush=True)
+    print(checked.toml, end="", flush=True)
     # Last, so that it stays in sight below a long file, and apart, so that it is not saved with it.
-    print(f"\nUnderstood as {describe(rules)}", file=sys.stderr)
+    print(f"\nUnderstood as {checked.description}", file=sys.stderr)
 
 
 def _list_editions(as_json: bool) -> None:
-    from seqsim.games.rulebook import editions, load_rules
-    from seqsim.games.spec import find_game
+    from seqsim.api.rules import list_editions
     from seqsim.report.render.terminal import add_row, new_table
 
-    everything = [load_rules(name) for name in editions()]
-    everything.sort(key=lambda rules: find_game(rules.game).bundled_folder)
+    editions = list_editions()
     if as_json:
-        keys = {"name", "game", "about", "player_counts"}
-        listing = [
-            {**each.model_dump(include=keys), "notices": each.notices()} for each in everything
-        ]
-        print_json({"editions": listing})
+        print_json(editions.summary())
         return
-    notices = list(dict.fromkeys(notice for rules in everything for notice in rules.notices()))
+    notices = list(dict.fromkeys(notice for rules in editions.rules for notice in rules.notices()))
     table = new_table("Name", "Players", "About", left=(0, 1, 2))
-    for rules in everything:
+    for rules in editions.rules:
         stars = "".join(f" {'*' * (notices.index(notice) + 1)}" for notice in rules.notices())
         add_row(table, rules.name + stars, " ".join(map(str, rules.player_counts)), rules.about)
     screen = console()

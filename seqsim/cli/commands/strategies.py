@@ -1,6 +1,8 @@
 """`seqsim strategies`, with `show`, `new` and `check`."""
 
-from typing import TYPE_CHECKING, Annotated
+from itertools import groupby
+from operator import attrgetter
+from typing import Annotated
 
 import typer
 
@@ -8,11 +10,6 @@ from seqsim.cli import options
 from seqsim.cli.commands.check import check
 from seqsim.cli.output import console, examples, print_json
 from seqsim.errors import InputError
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from seqsim.plugins.definition import Definition, Value
 
 EXAMPLES = examples(
     "seqsim strategies",
@@ -37,25 +34,20 @@ def list_strategies(context: typer.Context, as_json: options.Json = False) -> No
                 "'seqsim strategies' alone, or after 'check'."
             )
         return
-    from seqsim.games.spec import find_game, game_names
-    from seqsim.plugins.finding import bundled
-    from seqsim.plugins.in_process import read_definition
+    from seqsim.api import strategies
     from seqsim.report.render.terminal import add_row, heading, new_table
 
-    games = sorted(game_names(), key=lambda game: find_game(game).bundled_folder)
-    found = {game: {name: read_definition(name, game) for name in bundled(game)} for game in games}
+    everyone, screen = strategies.list_strategies(), console()
     if as_json:
-        everyone = [_entry(*each) for game in games for each in found[game].items()]
-        print_json({"strategies": everyone})
+        print_json({"strategies": [strategy.summary() for strategy in everyone]})
         return
-    screen = console()
-    for game, definitions in found.items():
-        heading(screen, find_game(game).title)
+    for title, of_game in groupby(everyone, key=attrgetter("game_title")):
+        heading(screen, title)
         table = new_table("Name", "What it does", "Parameters", left=(0, 1, 2))
         table.columns[0].no_wrap = True
-        for name, definition in definitions.items():
-            summary = definition.description.partition("\n\n")[0]
-            add_row(table, name, summary, _settings(definition.parameters, _MOST_PARAMETERS_LISTED))
+        for strategy in of_game:
+            summary = strategy.definition.description.partition("\n\n")[0]
+            add_row(table, strategy.name, summary, _first_few(strategy.parameters))
         screen.print(table)
     screen.print("\nFor one in full: seqsim strategies show NAME")
 
@@ -66,20 +58,15 @@ def show(
     game: Game = "sequence",
 ) -> None:
     """Print a strategy's definition and all its parameters."""
-    from seqsim.games.spec import find_game
-    from seqsim.plugins.definition import value_text
-    from seqsim.plugins.finding import known_game
-    from seqsim.plugins.in_process import read_definition
+    from seqsim.api.strategies import describe_strategy
     from seqsim.report.render.terminal import add_row, new_table
 
-    definition, screen = read_definition(entrant, known_game(game)), console()
+    strategy, screen = describe_strategy(entrant, game), console()
     screen.print(entrant, style="bold")
-    screen.print(f"{definition.description}\n")
+    screen.print(f"{strategy.definition.description}\n")
     table = new_table("Parameter", "Default", "Meaning", left=(0, 2))
-    for name, value in definition.parameters.items():
-        add_row(table, name, value_text(value), "")
-    for name, value in definition.habits.items():
-        add_row(table, name, value_text(value), find_game(definition.game).habits[name].meaning)
+    for row in [*((*each, "") for each in strategy.parameters.items()), *strategy.habits]:
+        add_row(table, *row)
     screen.print(table if table.rows else "It has no parameters.")
 
 
@@ -89,17 +76,10 @@ def new(
     game: Game = "sequence",
 ) -> None:
     """Write NAME.py, a short working plug-in. Nothing is overwritten."""
-    from seqsim.games.rulebook import DEFAULT_EDITION, first_edition
-    from seqsim.plugins.finding import known_game
-    from seqsim.plugins.starter import write_starter
-    from seqsim.runs.folder import command as pasteable
+    from seqsim.api.strategies import new_strategy
 
-    edition = first_edition(known_game(game))
-    path = write_starter(name, known_game(game))
-    rules = ["--rules", edition] if edition != DEFAULT_EDITION else []
-    print(f"Wrote {path}. Change it, then see how it does:")
-    print(f"  {pasteable('strategies', 'check', path)}")
-    print(f"  {pasteable('match', path, 'greedy', *rules)}")
+    path, commands = new_strategy(name, game)
+    print(f"Wrote {path}. Change it, then see how it does:", *commands, sep="\n  ")
 
 
 command.command(
@@ -107,20 +87,6 @@ command.command(
 )(check)
 
 
-def _entry(name: str, definition: "Definition") -> dict[str, object]:
-    return {
-        "name": name,
-        "game": definition.game,
-        "description": definition.description,
-        "form": "picker" if definition.picks else "scorer",
-        "compiled": definition.compiled,
-        "parameters": definition.parameters,
-        "engine_parameters": definition.habits,
-    }
-
-
-def _settings(values: "Mapping[str, Value]", most: int) -> str:
-    from seqsim.plugins.definition import value_text
-
-    shown = [f"{name}={value_text(value)}" for name, value in values.items()]
+def _first_few(parameters: dict[str, str]) -> str:
+    shown, most = [f"{name}={text}" for name, text in parameters.items()], _MOST_PARAMETERS_LISTED
     return " ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

@@ -1,7 +1,12 @@
 """`seqsim tournament`."""
 
+from typing import Any
+
 from seqsim.cli import options
-from seqsim.cli.output import examples, print_run
+from seqsim.cli.output import (
+    examples,
+    print_run,
+)
 
 EXAMPLES = examples(
     "seqsim tournament",
@@ -10,41 +15,19 @@ EXAMPLES = examples(
 )
 
 
+@options.taking(options.GAME | options.RUNNING)
 def command(
     entrants: options.Entrants = None,
     games: options.Games = "100k",
     seed: options.Seed = "0",
     against: options.Against = None,
-    players: options.Players = None,
-    sides: options.Sides = None,
-    rules: options.Rules = "classic",
-    board: options.Board = None,
-    settings: options.Settings = None,
     out: options.Out = None,
-    workers: options.Workers = None,
-    cluster: options.Cluster = None,
-    on_error: options.OnError = "stop",
-    time_limit: options.TimeLimit = 10,
     as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """Play a round robin, print the standings and write a run folder."""
     from seqsim.api.tournaments import play_tournament
-    from seqsim.games.rulebook import parse_settings
 
-    run = play_tournament(
-        entrants or (),
-        games=games,
-        seed=options.read_seed(seed),
-        against=against or (),
-        players=players,
-        sides=sides,
-        rules=rules,
-        board=board,
-        settings=parse_settings(settings or []),
-        out=out,
-        workers=workers,
-        cluster=cluster,
-        on_error=on_error,
-        time_limit=time_limit,
-    )
+    shared = options.read(seed, **shared)
+    run = play_tournament(entrants or (), games=games, against=against or (), out=out, **shared)
     print_run(run, as_json)

@@ -3,22 +3,21 @@
 import io
 import signal
 import sys
-from functools import cached_property
 
 from rich.console import Console
 
-from seqsim.cli.interactive.advice_text import hint
+from seqsim.api.advise import read_colour
+from seqsim.api.interactive import InteractiveGame, Lineup
 from seqsim.cli.interactive.screen import game_screen
-from seqsim.cli.interactive.setup import read_colour
-from seqsim.cli.interactive.sitting import Sitting
 from seqsim.cli.interactive.typed_moves import MoveReader
 from seqsim.engine.table import NONE
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.sequence.play.state import ORDINARY, Move
+from seqsim.progress import Progress
 from seqsim.report.formats import printable, short_names
 from seqsim.rules.cards import card_face, folded
-from seqsim.studies.advise.adviser import Adviser
+from seqsim.studies.advise.text import hint
 from seqsim.wording import counted, listed
 
 HINT_GAMES = 30_000
@@ -44,7 +43,14 @@ _CORNERS = {
 }
 
 
-def ask_colour(console: Console) -> str | None:
+def play_at_terminal(lineup: Lineup, colour: str | None, console: Console) -> None:
+    """Asks for the person's colour if none is given, then plays one game."""
+    with Progress().explaining_compiles():
+        if colour := colour or _ask_colour(console):
+            Conversation(InteractiveGame(lineup, colour), console).run()
+
+
+def _ask_colour(console: Console) -> str | None:
     """The person's colour, or None if they leave. Piped input is not asked."""
     if not _is_typed():
         return COLOURS[0]
@@ -87,9 +93,9 @@ def _ask(console: Console, question: str) -> str | None:
 class Conversation:
     """A terminal is redrawn for each question; a pipe gets the table once for each move."""
 
-    def __init__(self, sitting: Sitting, console: Console) -> None:
-        self._sitting, self._stepper, self._console = sitting, sitting.stepper, console
-        self._reader = MoveReader(sitting.stepper)
+    def __init__(self, game: InteractiveGame, console: Console) -> None:
+        self._game, self._stepper, self._console = game, game.stepper, console
+        self._reader = MoveReader(game.stepper)
         self._message = self._opening()
         self._choices: list[Move] = []  # The moves of a card whose space is still to be named.
         self._has_declined = False
@@ -97,9 +103,9 @@ class Conversation:
 
     def run(self) -> None:
         """Plays the game to its end, or until the person leaves."""
-        sitting = self._sitting
-        sitting.play_others()
-        while not sitting.is_over:
+        game = self._game
+        game.play_others()
+        while not game.is_over:
             self._show()
             answer = _ask(self._console, self._question())
             if answer is None or folded(answer) in _QUIT:
@@ -112,14 +118,10 @@ class Conversation:
         self._message = [f"{self._ending()} {self._same_deal()}"]
         self._show()
 
-    @cached_property
-    def _adviser(self) -> Adviser:
-        return Adviser(self._stepper, self._sitting.colours)
-
     def _show(self) -> None:
         console = self._console
         if console.is_terminal or not self._is_drawn:
-            parts = game_screen(console, self._sitting, self._message or [_KEY], self._open_cells())
+            parts = game_screen(console, self._game, self._message or [_KEY], self._open_cells())
             if console.is_terminal:
                 console.clear()
             else:
@@ -177,14 +179,14 @@ class Conversation:
         return []
 
     def _play(self, move: Move) -> None:
-        self._sitting.play(move)
-        self._sitting.play_others()
+        self._game.play(move)
+        self._game.play_others()
         self._choices, self._has_declined, self._is_drawn = [], False, False
 
     def _hint(self) -> list[str]:
         if self._console.is_terminal:
             self._console.print("Playing the moves out… ", end="", style="dim")
-        return hint(self._adviser.advise(HINT_GAMES, _HINTS))
+        return hint(self._game.advise(HINT_GAMES, _HINTS))
 
     def _help(self) -> list[str]:
         rules, layout = self._stepper.rules, self._stepper.layout
@@ -198,33 +200,33 @@ class Conversation:
         return [line.format(**facts) for line in _HELP_LINES]
 
     def _opening(self) -> list[str]:
-        sitting, cut = self._sitting, self._sitting.cut
+        game, cut = self._game, self._game.cut
         own, lowest = card_face(cut.cards[0]), card_face(cut.cards[cut.dealer])
         deals = f"You cut {own}, the lowest, and deal"
         if cut.dealer:
-            dealer = sitting.name_of(cut.seat_of(cut.dealer))
+            dealer = game.name_of(cut.seat_of(cut.dealer))
             deals = f"You cut {own}; {dealer} cuts the lowest, {lowest}, and deals"
-        starts = f"{sitting.name_of(0)} starts" if sitting.seat else "you start"
-        company = f"{self._company()}. Seed {sitting.setup.seed}. Type help for help."
+        starts = f"{game.name_of(0)} starts" if game.seat else "you start"
+        company = f"{self._company()}. Seed {game.setup.seed}. Type help for help."
         return [f"{deals}, so {starts}.", company, *self._stepper.rules.notices()]
 
     def _company(self) -> str:
-        entrants = self._sitting.entrants
+        entrants = self._game.entrants
         names = short_names(list(entrants.values()), _LONGEST_NAME)
         if len(set(names)) == 1:
             return f"You play {'against' if len(names) == 1 else 'among copies of'} {names[0]}"
-        seats = map(self._sitting.name_of, entrants)
+        seats = map(self._game.name_of, entrants)
         return "From your left: " + listed(map("{} ({})".format, names, seats))
 
     def _ending(self) -> str:
-        sitting, result = self._sitting, self._stepper.result()
+        game, result = self._game, self._stepper.result()
         turns = counted(result["turns"], "turn")
         if result["winner"] is None:
             return f"A draw: nobody has won after {turns}."
-        if result["winner"] == sitting.side:
-            is_team = sitting.setup.players > sitting.setup.sides
+        if result["winner"] == game.side:
+            is_team = game.setup.players > game.setup.sides
             return f"{'Your team wins' if is_team else 'You win'} after {turns}!"
-        return f"{sitting.colours[result['winner']].title()} wins after {turns}."
+        return f"{game.colours[result['winner']].title()} wins after {turns}."
 
     def _same_deal(self) -> str:
-        return f"For this deal again: --seed {self._sitting.setup.seed}"
+        return f"For this deal again: --seed {self._game.setup.seed}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.text import Text
 
-from seqsim.cli.interactive.sitting import Sitting, Turn
+from seqsim.api.interactive import InteractiveGame, Turn
 from seqsim.games.sequence.drawing import deed
 from seqsim.rules.cards import card_face
 from seqsim.rules.cells import cell_name
@@ -29,16 +29,16 @@ _SAID_OF_YOU = {
 }
 
 
-def latest_turns(sitting: Sitting, width: int, room: int) -> list[Text]:
+def latest_turns(game: InteractiveGame, width: int, room: int) -> list[Text]:
     """At most `room` lines: one for each turn of the last round, or else two brief columns."""
-    players = sitting.setup.players
+    players = game.setup.players
     if room < 1:
         return []
-    if min(players, len(sitting.turns)) <= room or width < 2 * _COLUMN_WIDTH:
-        turns = sitting.turns[-min(max(players, _FEWEST_TURNS), room) :]
-        return [_cut(_line(sitting, turn, is_brief=False), width) for turn in turns]
-    turns = sitting.turns[-min(players, 2 * room) :]
-    lines = [_line(sitting, turn, is_brief=True) for turn in turns]
+    if min(players, len(game.turns)) <= room or width < 2 * _COLUMN_WIDTH:
+        turns = game.turns[-min(max(players, _FEWEST_TURNS), room) :]
+        return [_cut(_line(game, turn, is_brief=False), width) for turn in turns]
+    turns = game.turns[-min(players, 2 * room) :]
+    lines = [_line(game, turn, is_brief=True) for turn in turns]
     rows = -(-len(lines) // 2)
     left = [_cut(line, _COLUMN_WIDTH - 1, pad=True) for line in lines[:rows]]
     for line, beside in zip(left, lines[rows:], strict=False):
@@ -51,12 +51,12 @@ def _cut(line: Text, width: int, pad: bool = False) -> Text:
     return line
 
 
-def _line(sitting: Sitting, turn: Turn, is_brief: bool) -> Text:
-    colour = sitting.colours[turn.seat % sitting.setup.sides]
-    name = Text.assemble((sitting.name_of(turn.seat), f"bold {colour}"))
+def _line(game: InteractiveGame, turn: Turn, is_brief: bool) -> Text:
+    colour = game.colours[turn.seat % game.setup.sides]
+    name = Text.assemble((game.name_of(turn.seat), f"bold {colour}"))
     if is_brief:
         return name + ": " + ", ".join(map(_briefly, turn.events))
-    tell = _own_deed if turn.seat == sitting.seat else deed
+    tell = _own_deed if turn.seat == game.seat else deed
     return name + " " + ", ".join(map(tell, turn.events))
 
 

@@ -6,8 +6,8 @@ from itertools import takewhile
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from seqsim.api.interactive import InteractiveGame
 from seqsim.cli.interactive.history import latest_turns
-from seqsim.cli.interactive.sitting import Sitting
 from seqsim.engine.board.chips import EMPTY
 from seqsim.games.display.board_picture import BoardPicture, Cell, colour_name
 from seqsim.games.sequence.drawing import LAST_MOVE
@@ -27,22 +27,22 @@ _PIPED_HEIGHT = 40
 
 
 def game_screen(
-    console: Console, sitting: Sitting, message: Sequence[str], open_cells: Sequence[int]
+    console: Console, game: InteractiveGame, message: Sequence[str], open_cells: Sequence[int]
 ) -> list[RenderableType]:
     """The score, the board, the latest turns, the hand and a message, leaving a line to type on."""
-    stepper, width = sitting.stepper, console.width
+    stepper, width = game.stepper, console.width
     marks = {divmod(cell, stepper.layout.width): PLAYABLE for cell in open_cells}
-    board = _board(stepper, sitting.colours, marks | _latest_marks(sitting))
-    hand = list(_hand_lines(stepper, sitting.seat, width))
+    board = _board(stepper, game.colours, marks | _latest_marks(game))
+    hand = list(_hand_lines(stepper, game.seat, width))
     words = [line for text in message for line in Text(_safe(text)).wrap(console, width)]
     height = console.height if console.is_terminal else _PIPED_HEIGHT
     fixed = len(board.faces) + len(("score", "column letters", "prompt"))
     room = height - fixed - len(hand) - len(words)
-    turns = latest_turns(sitting, width, room)
+    turns = latest_turns(game, width, room)
     sections: list[list[Text]] = [lines for lines in (turns, hand, words) if lines]
     gap = [Text()] if room - len(turns) >= len(sections) else []
     below = [line for lines in sections for line in (*gap, *lines)]
-    return [_score(stepper, sitting.colours, sitting.side, width), board, *below]
+    return [_score(stepper, game.colours, game.side, width), board, *below]
 
 
 def position_with_advice(
@@ -72,11 +72,11 @@ def _board(
     )
 
 
-def _latest_marks(sitting: Sitting) -> dict[Cell, str]:
+def _latest_marks(game: InteractiveGame) -> dict[Cell, str]:
     """The others' moves since the person's own, or the move that ended the game."""
-    moves = [event for turn in sitting.turns for event in turn.events if "cell" in event]
-    since = takewhile(lambda event: event["seat"] != sitting.seat, reversed(moves))
-    latest = moves[-1:] if sitting.is_over else since
+    moves = [event for turn in game.turns for event in turn.events if "cell" in event]
+    since = takewhile(lambda event: event["seat"] != game.seat, reversed(moves))
+    latest = moves[-1:] if game.is_over else since
     return {(event["cell"][0], event["cell"][1]): LAST_MOVE for event in latest}
 
 

@@ -1,19 +1,25 @@
 """Tests an entrant: does it load, play legally at every table and repeat, and how good is it."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from seqsim.engine.outcome import TRACE_ROW
 from seqsim.errors import InputError
+from seqsim.games.rulebook import DEFAULT_EDITION, first_edition, load_rules
+from seqsim.plugins.definition import LoadError, WillNotLoadError
 from seqsim.plugins.entrant_text import parse_entrant, renamed_apart
-from seqsim.runs.options import TableSetup
+from seqsim.plugins.finding import find_source
+from seqsim.runs.folder import command
+from seqsim.runs.options import TableOptions, TableSetup
+from seqsim.runs.plan import Plan, PlannedRun
+from seqsim.runs.played import Fault, Numbers, Played
 from seqsim.runs.rows import RowMaker
 from seqsim.stats.intervals import POINT, DealSums, Interval
-from seqsim.studies.deal_scores import points_by_deal, sides_held
-from seqsim.tournament.planning import Draft
-from seqsim.workers.messages import Fault, Numbers, Played
+from seqsim.studies.deal_scores import points_by_deal, sides_held, with_bounds
+from seqsim.tournament.planning import plan_run
 from seqsim.workers.pool import WorkerPool
 
 _FIRST_DEALS = 5
@@ -21,16 +27,11 @@ _MOST_GAMES = 2_000
 _SECONDS_FOR_SCORING = 2.0
 _SHARE_FOR_REPEATING = 4
 _SHARE_FOR_A_TABLE = 20
-
-
-@dataclass(frozen=True)
-class Failure:
-    """A game that went wrong, and the tournament that would come to it."""
-
-    fault: Fault
-    setup: TableSetup
-    opponent: str
-    games: int
+_DOES_NOT_REPEAT = (
+    "It does not repeat: the same deals gave other games the second time. Look for a module "
+    "variable that outlives a game, the clock, or a generator of its own; use notes(), "
+    "remember() and chance() instead."
+)
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Checkup:
 
     entrant: str
     load_problem: str | None = None
-    failure: Failure | None = None
+    failure: str | None = None
     tables: int | None = None  # At so many it played legally.
     repeats: bool | None = None
     games: int = 0
@@ -51,10 +52,37 @@ class Checkup:
         """Whether it can be trusted in a tournament. Strength and speed are not tests."""
         return bool(self.tables and self.repeats)
 
+    def summary(self) -> dict[str, Any]:
+        """The entrant's part of `seqsim strategies check --json`."""
+        problems = [self.load_problem, self.repeats is False and _DOES_NOT_REPEAT, self.failure]
+        return {
+            "entrant": self.entrant,
+            "passed": self.passed,
+            "loads": self.load_problem is None,
+            "legal": None if self.load_problem else self.failure is None,
+            "repeats": self.repeats,
+            "games_per_second": self.games_per_second,
+            "games": self.games,
+            **with_bounds("score", self.score),
+            "problems": [problem for problem in problems if problem],
+        }
 
-class _FailedError(Exception):
-    def __init__(self, failure: Failure) -> None:
-        self.failure = failure
+
+@dataclass(frozen=True)
+class Checkups:
+    """The checkups of several entrants."""
+
+    seed: int
+    entrants: list[Checkup]
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `seqsim strategies check --json` prints."""
+        return {"seed": self.seed, "entrants": [each.summary() for each in self.entrants]}
+
+
+class _GameFailedError(Exception):
+    def __init__(self, fault: Fault, plan: Plan) -> None:
+        self.fault, self.plan = fault, plan
 
 
 @dataclass
@@ -71,36 +99,63 @@ class _Chunks:
         """Each test is too short for a bar."""
 
 
-def check_entrant(pool: WorkerPool, setup: TableSetup, typed: str, games: int | None) -> Checkup:
+def own_edition(pool: WorkerPool, typed: str) -> str:
+    """The usual rules of the game that an entrant is written for."""
+    try:
+        return first_edition(
+            pool.inspect(find_source(parse_entrant(typed), load_rules().game)).game
+        )
+    except LoadError:
+        return DEFAULT_EDITION
+
+
+def check_entrant(pool: WorkerPool, table: TableOptions, typed: str, games: int | None) -> Checkup:
     """Runs every test that the entrant gets as far as. The pool must stop at faults.
 
     Without `games`, it plays as many against `random` as fit into about two seconds.
     """
-    checkup = Checkup(parse_entrant(typed).name)
+    checkup, setup = Checkup(parse_entrant(typed).name), table.setup()
     opponent = renamed_apart("random", typed)
     try:
-        draft = pool.draft(setup, [typed], [opponent], 1)
+        planned = plan_run(pool, setup, [typed], [opponent], 1)
+    except WillNotLoadError as error:
+        is_own = error.entrant == checkup.entrant
+        return replace(checkup, load_problem=error.problem if is_own else str(error))
     except InputError as error:
-        checkup.load_problem = str(error).removeprefix(f"{checkup.entrant} will not load: ")
-        return checkup
+        return replace(checkup, load_problem=str(error))
     try:
-        deals = _score(pool, draft, games, checkup)
+        deals = _score(pool, planned, games, checkup)
         checkup.tables = _play_every_table(pool, setup, typed, opponent, deals)
-    except _FailedError as failed:
-        checkup.failure = failed.failure
+    except _GameFailedError as failed:
+        checkup.failure = _failure(failed.fault, failed.plan, table, typed, opponent)
     return checkup
 
 
-def _score(pool: WorkerPool, draft: Draft, games: int | None, checkup: Checkup) -> int:
+def _failure(fault: Fault, plan: Plan, table: TableOptions, typed: str, opponent: str) -> str:
+    """What went wrong in a game, and the tournament that would come to it."""
+    again = command(
+        *("tournament", typed, "--against", opponent, "--rules", table.rules),
+        *(["--board", table.board] if table.board else []),
+        *(f"--set={key}={value}" for key, value in (table.settings or {}).items()),
+        *("--players", plan.players, "--sides", plan.sides, "--seed", plan.seed),
+        *("--games", max(fault.game + 1, 1), "--time-limit", f"{plan.time_limit:g}"),
+    )
+    return (
+        f"With {plan.players} players, in game {fault.game} ({fault.cause}): {fault.detail}\n"
+        f"To see it again: {again}"
+    )
+
+
+def _score(pool: WorkerPool, planned: PlannedRun, games: int | None, checkup: Checkup) -> int:
     """Plays against `random`, then some of the same deals again. Says how many deals it played."""
-    plan, seatings = draft.plan, len(draft.plan.seatings)
+    plan, seatings = planned.plan, len(planned.plan.seatings)
     deals = plan.with_games(games or _MOST_GAMES).deals
-    played = _play(pool, draft, range(min(deals, _FIRST_DEALS)))
+    played = _play(pool, planned, range(min(deals, _FIRST_DEALS)))
     if games is None:
         # The first chunk also pays for whatever the strategy does only once.
         seconds_a_deal = played[-1].seconds / len(played[-1].deals)
         deals = min(deals, max(int(_SECONDS_FOR_SCORING / seconds_a_deal), _FIRST_DEALS))
-    played += _play(pool, draft, range(_FIRST_DEALS, deals))
+    played += _play(pool, planned, range(_FIRST_DEALS, deals))
 
     sums = DealSums(POINT)
     rows = pl.concat(map(RowMaker(plan), played))
@@ -112,8 +167,8 @@ def _score(pool: WorkerPool, draft: Draft, games: int | None, checkup: Checkup) 
 
     # In another order, so that a counter cannot come round to where it was.
     again = min(deals, max(deals // _SHARE_FOR_REPEATING, _FIRST_DEALS))
-    later = _play(pool, draft, range(1, again))
-    traces = _traces(_play(pool, draft, range(1)) + later)
+    later = _play(pool, planned, range(1, again))
+    traces = _traces(_play(pool, planned, range(1)) + later)
     checkup.repeats = np.array_equal(traces, _traces(played)[: len(traces)])
     return deals
 
@@ -128,17 +183,17 @@ def _play_every_table(
                 rules.table(players, sides)
             except InputError:  # The rules' own equipment does not stretch to it.
                 continue
-            draft = pool.draft(replace(setup, players=players, sides=sides), [typed], [opponent], 1)
-            _play(pool, draft, range(max(deals // _SHARE_FOR_A_TABLE, 1)))
+            table = replace(setup, players=players, sides=sides)
+            planned = plan_run(pool, table, [typed], [opponent], 1)
+            _play(pool, planned, range(max(deals // _SHARE_FOR_A_TABLE, 1)))
             tables += 1
     return tables
 
 
-def _play(pool: WorkerPool, draft: Draft, deals: range) -> list[Played]:
-    chunks, plan = _Chunks(), draft.plan
-    if fault := pool.play(draft, [deals], chunks).fatal:
-        opponent = next(each.typed for each in plan.entrants if each.name in plan.against)
-        raise _FailedError(Failure(fault, plan.setup, opponent, fault.game + 1))
+def _play(pool: WorkerPool, planned: PlannedRun, deals: range) -> list[Played]:
+    chunks = _Chunks()
+    if fault := pool.play(planned, [deals], chunks).fatal:
+        raise _GameFailedError(fault, planned.plan)
     return chunks.played
 
 

@@ -10,7 +10,8 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.plan import Plan
 from seqsim.stats.intervals import CONFIDENCE, Interval
 from seqsim.stats.tally import Tally
-from seqsim.studies.folder import SweepPlan, cautions, finished_tally, over_even, shared_confidence
+from seqsim.studies.measures import cautions, finished_tally, over_even, shared_confidence
+from seqsim.studies.sweep.planning import SweepPlan
 
 Measure = Literal["mean_turns", "draw_share", "first_mover_advantage", "edge"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)

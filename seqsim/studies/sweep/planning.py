@@ -1,60 +1,33 @@
 """From `--vary KEY=A,B,C` to the setup under each value."""
 
-from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from typing import Any, Literal
+
+from pydantic import Field
 
 from seqsim.errors import InputError
-from seqsim.files import PathLike
-from seqsim.games.rulebook import DEFAULT_EDITION, load_rules
 from seqsim.rules.overrides import blaming as blaming_place
 from seqsim.rules.overrides import plain_key
-from seqsim.runs.options import TableSetup, make_setup
-from seqsim.studies.folder import SweepPlan, SweptValue, run_name
+from seqsim.runs.options import TableOptions, TableSetup, parse_seed
+from seqsim.studies.plan import Comparison, StudyPlan, run_name
 
 MAX_VALUES = 24
+_OPTION_KEYS = ("players", "sides", "rules", "board")  # Every other key is a rule.
 
 
-@dataclass(frozen=True)
-class GameOptions:
-    """The options that decide a setup, before any has been read."""
+class SweptValue(Comparison):
+    """One value of a sweep, as it was typed."""
 
-    seed: int
-    players: int | None = None
-    sides: int | None = None
-    rules: PathLike = DEFAULT_EDITION
-    board: PathLike | None = None
-    settings: Mapping[str, object] = field(default_factory=dict)
+    value: str
 
-    def setup(self) -> TableSetup:
-        """What they come to."""
-        rules = load_rules(self.rules, self.board, self.settings)
-        return make_setup(rules, self.players, self.sides, self.seed)
 
-    def fixes(self, key: str) -> bool:
-        """Whether they already give a key its value."""
-        given = {
-            "players": self.players is not None,
-            "sides": self.sides is not None,
-            "rules": self.rules != DEFAULT_EDITION,
-            "board": self.board is not None,
-        }
-        return given.get(key, False) or key.casefold() in {
-            plain_key(typed).casefold() for typed in self.settings
-        }
+class SweepPlan(StudyPlan):
+    """`study.json` for a sweep."""
 
-    def having(self, key: str, value: str) -> "GameOptions":
-        """The same options with one value of a sweep."""
-        match key:
-            case "players":
-                return replace(self, players=_whole_number(value))
-            case "sides":
-                return replace(self, sides=_whole_number(value))
-            case "rules":
-                return replace(self, rules=value)
-            case "board":
-                return replace(self, board=value)
-        return replace(self, settings={**self.settings, key: value})
+    kind: Literal["sweep"] = "sweep"
+    key: str
+    comparisons: tuple[SweptValue, ...] = Field(min_length=1)
 
 
 def plan_sweep(vary: str, games: int) -> SweepPlan:
@@ -79,26 +52,40 @@ def plan_sweep(vary: str, games: int) -> SweepPlan:
     return SweepPlan(games=games, key=key, comparisons=comparisons)
 
 
-def swept_setups(plan: SweepPlan, options: GameOptions) -> list[TableSetup]:
+def swept_setups(plan: SweepPlan, options: TableOptions) -> list[TableSetup]:
     """The setup under each value. They share a seed, and so their deals."""
-    if options.fixes(plan.key):
+    if _is_given(options, plan.key):
         raise InputError(f"{plan.key} is both varied and given one value. Keep it in --vary only.")
-    settings: list[TableSetup] = []
+    options = replace(options, seed=parse_seed(options.seed))
+    setups: list[TableSetup] = []
     for comparison in plan.comparisons:
         with blaming(plan.key, comparison.value):
-            setup = options.having(plan.key, comparison.value).setup()
-        if setup in settings:
-            earlier = plan.comparisons[settings.index(setup)].value
+            setup = _with_value(options, plan.key, comparison.value).setup()
+        if setup in setups:
+            earlier = plan.comparisons[setups.index(setup)].value
             raise InputError(
                 f"{plan.key}={earlier} and {plan.key}={comparison.value} are the same. Keep one."
             )
-        settings.append(setup)
-    return settings
+        setups.append(setup)
+    return setups
 
 
 def blaming(key: str, value: str) -> AbstractContextManager[None]:
     """Says under which value some input was refused."""
     return blaming_place(f"With {key}={value}")
+
+
+def _is_given(options: TableOptions, key: str) -> bool:
+    if key in _OPTION_KEYS and getattr(options, key) != getattr(TableOptions(), key):
+        return True
+    return key.casefold() in {plain_key(typed).casefold() for typed in options.settings or {}}
+
+
+def _with_value(options: TableOptions, key: str, value: str) -> TableOptions:
+    if key not in _OPTION_KEYS:
+        return replace(options, settings={**(options.settings or {}), key: value})
+    change: dict[str, Any] = {key: _whole_number(value) if key in ("players", "sides") else value}
+    return replace(options, **change)
 
 
 def _split_values(listing: str) -> list[str]:

@@ -11,15 +11,8 @@ from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import Plan
 from seqsim.stats.intervals import Interval
 from seqsim.stats.tally import Tally
-from seqsim.studies.folder import (
-    Player,
-    TipsPlan,
-    TipTrial,
-    cautions,
-    finished_tally,
-    over_even,
-    shared_confidence,
-)
+from seqsim.studies.measures import cautions, finished_tally, over_even, shared_confidence
+from seqsim.studies.tips.plan import Player, TipsPlan, TipTrial
 from seqsim.studies.tips.readings import CONTROL, FOLLOWER
 
 Verdict = Literal["helps", "hurts", "too small to tell"]

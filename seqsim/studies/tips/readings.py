@@ -7,7 +7,8 @@ from seqsim.errors import InputError
 from seqsim.games.sequence.rules import FREE, SequenceRules
 from seqsim.games.spec import find_game
 from seqsim.rules.model import Rules
-from seqsim.studies.folder import Player, TipsPlan, TipTrial, run_name
+from seqsim.studies.plan import run_name
+from seqsim.studies.tips.plan import Player, TipsPlan, TipTrial
 
 FOLLOWER, CONTROL = "follower", "control"
 

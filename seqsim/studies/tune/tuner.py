@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from seqsim.errors import InputError, RunError, suggest
-from seqsim.plugins.definition import Value, value_text
+from seqsim.plugins.definition import Value, WillNotLoadError, value_text
 from seqsim.plugins.entrant_text import parse_entrant, with_parameters
 from seqsim.runs.folder import RunFolder, new_folder
 from seqsim.runs.options import TableSetup
+from seqsim.runs.plan import PlannedRun
 from seqsim.stats.intervals import POINT, DealSums, Integers, Interval
-from seqsim.studies.deal_scores import points_by_deal, sides_held
-from seqsim.tournament.planning import Draft
+from seqsim.studies.deal_scores import points_by_deal, sides_held, with_bounds
+from seqsim.tournament.planning import plan_run
 from seqsim.tournament.running import fault_report, play_rows
 from seqsim.workers.pool import WorkerPool
 
@@ -28,7 +29,7 @@ _ROWS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
-class Knob:
+class Parameter:
     """A parameter to search, and where."""
 
     name: str
@@ -55,8 +56,10 @@ class Knob:
 class Tuned:
     """The search's result, with scores from the fresh deals alone."""
 
+    seed: int
+    opponents: Sequence[str]
     entrant: str
-    knobs: list[Knob]
+    searched: list[Parameter]
     values: dict[str, str]
     before: Interval
     after: Interval
@@ -64,8 +67,23 @@ class Tuned:
     search_games: int
     fresh_games: int  # For each of the two.
 
+    def summary(self) -> dict[str, Any]:
+        """The object that `seqsim tune --json` prints."""
+        return {
+            "seed": self.seed,
+            "entrant": self.entrant,
+            "parameters": {name: float(value) for name, value in self.values.items()},
+            **with_bounds("gain", self.gain),
+            "games": self.fresh_games,
+            "search_games": self.search_games,
+            "before": with_bounds("score", self.before),
+            "after": with_bounds("score", self.after),
+        }
 
-def choose_knobs(target: str, values: Mapping[str, Value], asked: Sequence[str]) -> list[Knob]:
+
+def choose_parameters(
+    target: str, values: Mapping[str, Value], asked: Sequence[str]
+) -> list[Parameter]:
     """The parameters named as NAME or NAME=LOW:HIGH, or else every one that is a number."""
     numbers = {
         name: value
@@ -76,15 +94,15 @@ def choose_knobs(target: str, values: Mapping[str, Value], asked: Sequence[str])
         raise InputError(
             f"{target} has no number to tune. Give its function one, as in weight: float = 1.0."
         )
-    knobs = {}
+    searched = {}
     for text in asked or numbers:
         name, _, span = (part.strip() for part in text.partition("="))
         if name not in numbers:
             raise InputError(f"{target} has no number '{name}' to tune. {suggest(name, numbers)}")
         is_whole = isinstance(numbers[name], int)
         low, high = _parse_span(text, span, is_whole) if span else (-math.inf, math.inf)
-        knobs[name] = Knob(name, min(max(numbers[name], low), high), is_whole, low, high)
-    return list(knobs.values())
+        searched[name] = Parameter(name, min(max(numbers[name], low), high), is_whole, low, high)
+    return list(searched.values())
 
 
 def _parse_span(text: str, span: str, is_whole: bool) -> tuple[float, float]:
@@ -111,28 +129,32 @@ class Tuner:
     ) -> None:
         self._pool, self._setup, self._against = pool, setup, against
         self._entrant = parse_entrant(typed)
+        own_name = {_label(0): self._entrant.name}
         try:
-            draft = self._draft([{}])
-            for name, reason in draft.plan.withdrawal_reasons.items():
-                raise InputError(f"{name} cannot take part: {reason}")
-        except InputError as error:
-            raise InputError(str(error).replace(_label(0), self._entrant.name, 1)) from None
-        start = next(each for each in draft.plan.entrants if each.name not in draft.plan.against)
-        self._knobs = choose_knobs(self._entrant.target, start.parameters, asked)
-        self._games_a_deal = len(draft.plan.seatings)
+            planned = self._plan([{}])
+        except WillNotLoadError as error:
+            name = own_name.get(error.entrant, error.entrant)
+            raise WillNotLoadError(name, error.problem) from None
+        for name, reason in planned.plan.withdrawal_reasons.items():
+            raise InputError(f"{own_name.get(name, name)} cannot take part: {reason}")
+        start = next(
+            each for each in planned.plan.entrants if each.name not in planned.plan.against
+        )
+        self._searched = choose_parameters(self._entrant.target, start.parameters, asked)
+        self._games_a_deal = len(planned.plan.seatings)
         self._next_deal = 0
 
     def tune(self, games: int) -> Tuned:
         """Searches and judges within so many games."""
         deals = games // self._games_a_deal
         fresh_deals = int(deals * _SHARE_FOR_JUDGING / 2)
-        candidates = max(_LEAST_CANDIDATES, 4 + int(3 * math.log(len(self._knobs))))
+        candidates = max(_LEAST_CANDIDATES, 4 + int(3 * math.log(len(self._searched))))
         turns = (deals - 2 * fresh_deals) // candidates
         if turns < _FEWEST_ROUNDS:
             least = 2 * _FEWEST_ROUNDS * candidates * self._games_a_deal
             raise InputError(f"--games {games:,} is too few to tune with. Give at least {least:,}.")
         affordable = turns * self._games_a_deal // _GAMES_FOR_A_FAIR_LOOK
-        rounds = min(max(affordable, min(turns, 12)), 20 + 10 * len(self._knobs))
+        rounds = min(max(affordable, min(turns, 12)), 20 + 10 * len(self._searched))
         search_games = rounds * candidates * (turns // rounds) * self._games_a_deal
         fresh_games = fresh_deals * self._games_a_deal
         with self._pool.progress.counting(search_games + 2 * fresh_games, "Tuning"):
@@ -142,10 +164,11 @@ class Tuner:
         for each, points in zip(sums, (before, after, after - before), strict=True):
             each.add(points, held)
         scores = sums[0].share(), sums[1].share(), sums[2].difference()
-        return Tuned(self._typed(values), self._knobs, values, *scores, search_games, fresh_games)
+        found = self._typed(values), self._searched, values
+        return Tuned(self._setup.seed, self._against, *found, *scores, search_games, fresh_games)
 
     def _search(self, rounds: int, candidates: int, deals: int) -> dict[str, str]:
-        optimiser = _optimiser(self._knobs, candidates, self._setup.seed)
+        optimiser = _optimiser(self._searched, candidates, self._setup.seed)
         for number in range(1, rounds + 1):
             points = optimiser.ask()
             totals, held = self._play([self._values(point) for point in points], deals)
@@ -162,48 +185,52 @@ class Tuner:
 
     def _values(self, point: Sequence[float]) -> dict[str, str]:
         return {
-            knob.name: knob.value(steps) for knob, steps in zip(self._knobs, point, strict=False)
+            parameter.name: parameter.value(steps)
+            for parameter, steps in zip(self._searched, point, strict=False)
         }
 
     def _typed(self, values: Mapping[str, str]) -> str:
         given = {name.replace("-", "_"): text for name, text in self._entrant.parameters.items()}
         return with_parameters(self._entrant.target, given | dict(values))
 
-    def _draft(self, candidates: Sequence[Mapping[str, str]], deals: int = 1) -> Draft:
+    def _plan(self, candidates: Sequence[Mapping[str, str]], deals: int = 1) -> PlannedRun:
         entrants = [f"{_label(n)}={self._typed(values)}" for n, values in enumerate(candidates)]
         games = deals * self._setup.sides
-        return self._pool.draft(self._setup, entrants, self._against, games)
+        return plan_run(self._pool, self._setup, entrants, self._against, games)
 
     def _play(
         self, candidates: Sequence[Mapping[str, str]], deals: int
     ) -> tuple[list[Integers], int]:
         """Each candidate's points by deal, and the sides that it held in each."""
         first, self._next_deal = self._next_deal, self._next_deal + deals
-        draft = self._draft(candidates, self._next_deal)
+        planned = self._plan(candidates, self._next_deal)
         labels = [_label(number) for number in range(len(candidates))]
-        batch = max(_ROWS_AT_ONCE // len(draft.plan.seatings), 1)
+        batch = max(_ROWS_AT_ONCE // len(planned.plan.seatings), 1)
         parts = []
         for start in range(first, self._next_deal, batch):
-            rows, faults = play_rows(self._pool, draft, range(start, self._next_deal)[:batch])
-            if faults and draft.plan.on_error == "stop":
+            rows, faults = play_rows(self._pool, planned, range(start, self._next_deal)[:batch])
+            if faults and planned.plan.on_error == "stop":
                 with new_folder(None, "tune") as path:
-                    folder = RunFolder.create(path, draft.plan, draft.sources)
-                typed = draft.plan.entrants[faults[0].entrant].typed
+                    folder = RunFolder.create(path, planned)
+                typed = planned.plan.entrants[faults[0].entrant].typed
                 raise RunError(f"With {typed}\n{fault_report(folder, faults[0])}")
-            parts.append([points_by_deal(rows, draft.plan, label) for label in labels])
-        return list(np.concatenate(parts, axis=1)), sides_held(draft.plan, labels[0])
+            parts.append([points_by_deal(rows, planned.plan, label) for label in labels])
+        return list(np.concatenate(parts, axis=1)), sides_held(planned.plan, labels[0])
 
 
 def _label(number: int) -> str:
     return f"candidate {number + 1}"
 
 
-def _optimiser(knobs: Sequence[Knob], candidates: int, seed: int) -> Any:
+def _optimiser(searched: Sequence[Parameter], candidates: int, seed: int) -> Any:
     import cma
 
     # CMA-ES needs two dimensions, so a lone parameter gets a companion that does nothing.
-    spans = [[(end - knob.start) / knob.step for end in (knob.low, knob.high)] for knob in knobs]
-    spans += [[-math.inf, math.inf]] * (len(knobs) == 1)
+    spans = [
+        [(end - parameter.start) / parameter.step for end in (parameter.low, parameter.high)]
+        for parameter in searched
+    ]
+    spans += [[-math.inf, math.inf]] * (len(searched) == 1)
     generator = np.random.default_rng(seed)
     settings = {
         "popsize": candidates,

@@ -4,28 +4,14 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import loky
-from numba.core import event
 
 from seqsim.games.odds import Sampler
 from seqsim.games.spec import find_game
+from seqsim.progress import Progress
 from seqsim.runs.options import TableSetup
-from seqsim.tournament.progress import COMPILING, Progress
 
 # Deals between chances to interrupt.
 _CHUNK = 100_000
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the wait, if there is one."""
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-
-    def on_start(self, _event: object) -> None:
-        self._progress.notice(COMPILING)
-
-    def on_end(self, _event: object) -> None:
-        pass
 
 
 def count_chances(
@@ -36,7 +22,7 @@ def count_chances(
     Samplers run none of the user's code and release the GIL, so threads serve as workers.
     """
     starts = range(0, deals, _CHUNK)
-    with event.install_listener("numba:compile", _CompileNotice(progress)):
+    with progress.explaining_compiles():
         samplers = [_ready(setup) for _ in starts[: workers or loky.cpu_count()]]
     counts: Counter[str] = Counter()
     with ThreadPoolExecutor(len(samplers)) as pool, progress.counting(deals, "Sampling"):

@@ -8,9 +8,9 @@ from typing import Any
 from seqsim.errors import RunError
 from seqsim.games.odds import Chance, Claim, Fact, Odds
 from seqsim.games.spec import exact_odds
+from seqsim.progress import Progress
 from seqsim.runs.options import TableSetup
 from seqsim.stats.intervals import Interval, wilson
-from seqsim.tournament.progress import Progress
 from seqsim.wording import listed
 
 # A correct engine fails one or more of the sampled checks for at most one seed in so many.

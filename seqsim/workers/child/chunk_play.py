@@ -9,8 +9,9 @@ from seqsim.engine.heartbeat import GAMES_DONE, NOBODY, SIDE
 from seqsim.engine.loop import play_deals, write_outcome
 from seqsim.engine.outcome import END_ROW, FIRST_EXTRA_ROW, FORFEIT, WINNERS_ROW
 from seqsim.games.spec import find_game
-from seqsim.workers.child.game_runner import GameRunner, sharers
-from seqsim.workers.messages import CAUSES, Chunk, Fault, Played
+from seqsim.runs.played import CAUSES, Fault, Played
+from seqsim.workers.child.game_runner import GameRunner, forfeit_winners
+from seqsim.workers.messages import Chunk
 
 
 class ChunkPlay:
@@ -49,7 +50,7 @@ class ChunkPlay:
         withdrawn = self._chunk.withdrawn
         absent = [side for side, entrant in enumerate(entrants) if entrant in withdrawn]
         self._outcomes[END_ROW, :, seating] = FORFEIT
-        self._outcomes[WINNERS_ROW, :, seating] = sharers(absent, len(entrants))
+        self._outcomes[WINNERS_ROW, :, seating] = forfeit_winners(absent, len(entrants))
         self._outcomes[FIRST_EXTRA_ROW:, :, seating] = NOBODY
         self._forfeiters[:, seating] = absent[0]
         self._causes[:, seating] = CAUSES.index(withdrawn[entrants[absent[0]]])
@@ -57,11 +58,11 @@ class ChunkPlay:
 
     def _play_seating(self, seating: int) -> None:
         self._runner.seat(seating)
-        seatings, first = len(self._runner.job.seatings), self._chunk.deals.start
+        numbering, first = self._runner.job.numbering, self._chunk.deals.start
         known = {
-            game // seatings - first: fault
+            numbering.deal(game) - first: fault
             for game, fault in self._chunk.known_faults.items()
-            if game % seatings == seating
+            if numbering.seating(game) == seating
         }
         index = 0
         while index < self._deals:

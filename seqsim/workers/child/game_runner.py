@@ -18,7 +18,10 @@ from seqsim.games.stepper import Stepper, new_stepper
 from seqsim.plugins.definition import LoadError
 from seqsim.plugins.loading import load_plugin
 from seqsim.plugins.player import Player, StrategyFailedError
-from seqsim.workers.messages import Fault, Job, Numbers, WorkerFailedError
+from seqsim.plugins.python_player import PythonPlayer
+from seqsim.runs.plan import Entrant
+from seqsim.runs.played import Fault, Numbers
+from seqsim.workers.messages import Job, WorkerFailedError
 
 _TWISTER_WORDS = 624
 
@@ -30,7 +33,7 @@ def _stepper_for(rules: str, players: int, sides: int) -> Stepper[Any, Any]:
 
 @contextmanager
 def loading(heartbeat: Numbers, entrant: int) -> Iterator[None]:
-    """Shows whose code is being run for the first time, and lays any failure at its door."""
+    """Shows whose code is being run for the first time, so that any failure is that entrant's."""
     heartbeat[BEATS] += 1
     heartbeat[LOADING] = entrant
     try:
@@ -39,6 +42,10 @@ def loading(heartbeat: Numbers, entrant: int) -> Iterator[None]:
         raise WorkerFailedError(Fault("load", str(error), entrant)) from None
     finally:
         heartbeat[LOADING] = NOBODY
+
+
+def _player_for(entrant: Entrant) -> Player:
+    return PythonPlayer(load_plugin(entrant.hash, entrant.file), entrant.parameters)
 
 
 class GameRunner:
@@ -50,11 +57,10 @@ class GameRunner:
         self.stepper = _stepper_for(job.rules.model_dump_json(), job.players, job.sides)
         self.stepper.routines.seed = job.seed
         self._players: dict[int, Player] = {}
-        for entrant, contestant in enumerate(job.contestants):
-            if entrant not in withdrawn:
-                with loading(heartbeat, entrant):
-                    plugin = load_plugin(contestant.digest, contestant.main)
-                    self._players[entrant] = Player(plugin, contestant.values)
+        for number, entrant in enumerate(job.entrants):
+            if number not in withdrawn:
+                with loading(heartbeat, number):
+                    self._players[number] = _player_for(entrant)
         self._explained: dict[int, int] = {}  # Each entrant's earliest game with a fault.
         self._seating = 0
         self._seated: list[Player] = []
@@ -78,7 +84,7 @@ class GameRunner:
 
     def record(self, game: int, known: Fault | None) -> Transcript:
         """Plays one game, and writes down all of it."""
-        deal, seating = divmod(game, len(self.job.seatings))
+        deal, seating = self.job.numbering.deal(game), self.job.numbering.seating(game)
         stepper = self.stepper
         self.seat(seating)
         self._deal(deal)
@@ -86,7 +92,7 @@ class GameRunner:
             "format": TRANSCRIPT_FORMAT,
             "game": game,
             "players": self.job.players,
-            "entrants": [self.job.contestants[each].name for each in self.job.seatings[seating]],
+            "entrants": [self.job.entrants[each].name for each in self.job.seatings[seating]],
             **stepper.opening(),
         }
         stepper.entries.start(stepper.table)
@@ -132,7 +138,7 @@ class GameRunner:
     def _fault(self, failure: StrategyFailedError, deal: int) -> Fault:
         table = self.stepper.table
         entrant = int(self.job.seatings[self._seating, table.side])
-        game, detail = deal * len(self.job.seatings) + self._seating, failure.detail
+        game, detail = self.job.numbering.game(deal, self._seating), failure.detail
         if self._seated[table.side].compiled and game <= self._explained.get(entrant, game):
             # Compiled code has no line numbers, but the same move in Python does.
             self._explained[entrant] = game
@@ -145,11 +151,11 @@ class GameRunner:
 
     def _forfeit(self, fault: Fault) -> Fault:
         self.stepper.table.end = FORFEIT
-        self.stepper.table.winners = sharers([fault.side], self.job.sides)
+        self.stepper.table.winners = forfeit_winners([fault.side], self.job.sides)
         return fault
 
 
-def sharers(at_fault: list[int], sides: int) -> int:
+def forfeit_winners(at_fault: list[int], sides: int) -> int:
     """One bit for each side that shares the point of a forfeited game."""
     everyone = (1 << sides) - 1
     return everyone - sum(1 << side for side in at_fault) or everyone

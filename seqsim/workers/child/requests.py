@@ -18,9 +18,10 @@ from seqsim.engine.loop import play_deals, write_outcome
 from seqsim.games.spec import Transcript
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.loading import load_plugin
+from seqsim.runs.played import Numbers, Played
 from seqsim.workers.child.chunk_play import ChunkPlay
 from seqsim.workers.child.game_runner import GameRunner, loading
-from seqsim.workers.messages import Chunk, Job, Numbers, Played
+from seqsim.workers.messages import Chunk, Job
 from seqsim.workers.process import NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING
 
 _SECONDS_BETWEEN_LOGS = 60.0  # A line for every chunk would outweigh a slow run's rows.
@@ -29,7 +30,7 @@ _log = logging.getLogger("seqsim.worker")
 _heartbeat: Numbers = np.zeros(HEARTBEAT_FIELDS, np.int64)
 
 
-def settle_in(heartbeat: memoryview) -> None:
+def start_up(heartbeat: memoryview) -> None:
     """Comes before any request."""
     global _heartbeat
     _heartbeat = np.asarray(heartbeat).view(np.int64)

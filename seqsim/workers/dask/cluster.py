@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 from seqsim.errors import InputError
 from seqsim.plugins.source import Source
-from seqsim.tournament.progress import Progress
+from seqsim.progress import Progress
 from seqsim.version import VERSION
 from seqsim.workers.dask.slot import DaskSlot, Link, remote
 from seqsim.workers.logs import RunLog
-from seqsim.workers.scheduler import HaltError, Slot
+from seqsim.workers.messages import CannotPlayError
+from seqsim.workers.scheduler import Slot
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -40,7 +41,7 @@ def connect(address: str, log: RunLog, progress: Progress) -> "Cluster":
         raise InputError(
             f"--cluster needs Dask, which is not installed. In seqsim's folder, run: {_INSTALL}"
         ) from None
-    _hush_dask()
+    _silence_dask()
     try:
         client = _in_time(
             partial(
@@ -80,7 +81,7 @@ def _in_time(reach: Callable[[], "Client"]) -> "Client":
     return reached.result(SECONDS_TO_CONNECT)
 
 
-def _hush_dask() -> None:
+def _silence_dask() -> None:
     """Dask would tell the terminal of every lost connection, with a traceback."""
     for name in list(logging.root.manager.loggerDict):
         if name.partition(".")[0] == "distributed":
@@ -112,10 +113,10 @@ class Cluster:
         self._link.sources = sources
         slots = [slot for each in self._workers.values() for slot in each]
         if trouble := self._scheduler_trouble():
-            raise HaltError(trouble)
+            raise CannotPlayError(trouble)
         for trouble in self._unfit.values():
             if not slots:
-                raise HaltError(trouble)
+                raise CannotPlayError(trouble)
             self._progress.notice(f"{trouble} The run goes on without it.")
         if not slots:
             self._progress.notice(
@@ -130,10 +131,10 @@ class Cluster:
         self._keep_only({})
         client, link = self._link.client, self._link
         with suppress(Exception):  # A worker that does not hear ends them when they fall idle.
-            last_words = client.run(
+            last_records = client.run(
                 remote("release"), link.name, on_error="ignore", callback_timeout=_SECONDS_TO_CLOSE
             )
-            for worker, records in last_words.items():
+            for worker, records in last_records.items():
                 link.log_from(worker, records)
         with suppress(Exception):
             client.close(timeout=_SECONDS_TO_CLOSE)

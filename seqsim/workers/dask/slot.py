@@ -10,10 +10,11 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from seqsim.plugins.source import Source
+from seqsim.runs.played import Played
 from seqsim.workers.dask.task import Reply, Request
 from seqsim.workers.logs import RunLog
-from seqsim.workers.messages import Chunk, Job, Played, WorkerFailedError
-from seqsim.workers.scheduler import HaltError, SlotLostError
+from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedError
+from seqsim.workers.scheduler import SlotLostError
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -38,7 +39,7 @@ class Link:
 
 
 def remote(function: str) -> Callable[[Any], Any]:
-    """A function of `cluster_worker`, in a form that a scheduler without seqsim can pass on."""
+    """A function of `dask.task`, in a form that a scheduler without seqsim can pass on."""
 
     def call(argument: Any) -> Any:
         from importlib import import_module
@@ -74,10 +75,10 @@ class DaskSlot:
         while reply.lacks:
             reply = self._send(replace(request, sources={it: sources[it] for it in reply.lacks}))
         if reply.trouble:
-            raise HaltError(f"The Dask worker at {self._worker} cannot play: {reply.trouble}")
+            raise CannotPlayError(f"The Dask worker at {self._worker} cannot play: {reply.trouble}")
         if reply.fault and reply.fault.cause == "load":
-            name = request.job.contestants[reply.fault.entrant].name
-            raise HaltError(
+            name = request.job.entrants[reply.fault.entrant].name
+            raise CannotPlayError(
                 f"{name} will not load on the Dask worker at {self._worker}: {reply.fault.detail}\n"
                 "Install there whatever it imports."
             )

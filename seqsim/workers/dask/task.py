@@ -14,7 +14,9 @@ from typing import Literal
 from seqsim.errors import InputError, RunError
 from seqsim.plugins.isolation.importer import plugin_folder
 from seqsim.plugins.source import Source, read_folder
-from seqsim.workers.messages import Chunk, Contestant, Fault, Job, Played, WorkerFailedError
+from seqsim.runs.plan import Entrant
+from seqsim.runs.played import Fault, Played
+from seqsim.workers.messages import Chunk, Job, WorkerFailedError
 from seqsim.workers.supervisor import Worker
 
 IDLE_SECONDS = 60.0  # After which a process ends: its command may have been killed.
@@ -43,7 +45,7 @@ class Reply:
     records: list[logging.LogRecord] = field(default_factory=list)
 
 
-class _Berth(logging.Handler):
+class _SlotProcess(logging.Handler):
     """A slot's process, and the log records that have yet to go back."""
 
     def __init__(self) -> None:
@@ -56,15 +58,15 @@ class _Berth(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         self._records.append(record)
 
-    def news(self) -> list[logging.LogRecord]:
+    def take_records(self) -> list[logging.LogRecord]:
         with _lock:
             return [self._records.popleft() for _ in range(len(self._records))]
 
     def answer(self, request: Request) -> Reply:
         try:
-            self.worker.stock(request.sources)
+            self.worker.unpack(request.sources)
             self._present |= request.sources.keys()
-            if lacks := {each.digest for each in request.job.contestants if not self._has(each)}:
+            if lacks := {each.hash for each in request.job.entrants if not self._has(each)}:
                 return Reply(lacks=frozenset(lacks))
             return Reply(played=getattr(self.worker, request.action)(request.job, request.chunk))
         except WorkerFailedError as failure:
@@ -72,14 +74,14 @@ class _Berth(logging.Handler):
         except (OSError, RunError) as error:
             return Reply(trouble=str(error))
 
-    def _has(self, contestant: Contestant) -> bool:
-        digest = contestant.digest
-        if digest not in self._present and _is_unpacked(digest, contestant.main):
+    def _has(self, entrant: Entrant) -> bool:
+        digest = entrant.hash
+        if digest not in self._present and _is_unpacked(digest, entrant.file):
             self._present.add(digest)
         return digest in self._present
 
 
-_berths: dict[tuple[str, str], _Berth] = {}
+_processes: dict[tuple[str, str], _SlotProcess] = {}
 _lock = threading.Lock()
 
 
@@ -89,30 +91,30 @@ def serve(pickled: bytes) -> bytes:
     current_process().daemon = False  # A daemon, as a Dask worker is, may start no process.
     key = request.command, request.slot
     with _lock:
-        berth = _berths[key] = _berths.get(key) or _Berth()
-        if berth.idle_timer:
-            berth.idle_timer.cancel()
+        process = _processes[key] = _processes.get(key) or _SlotProcess()
+        if process.idle_timer:
+            process.idle_timer.cancel()
     try:
-        reply = berth.answer(request)
+        reply = process.answer(request)
     finally:
-        berth.idle_timer = threading.Timer(IDLE_SECONDS, _vacate, [key])
-        berth.idle_timer.daemon = True
-        berth.idle_timer.start()
-    return pickle.dumps(replace(reply, records=berth.news()))
+        process.idle_timer = threading.Timer(IDLE_SECONDS, _end_process, [key])
+        process.idle_timer.daemon = True
+        process.idle_timer.start()
+    return pickle.dumps(replace(reply, records=process.take_records()))
 
 
 def release(command: str) -> list[logging.LogRecord]:
     """Ends a command's processes, and gives their last log records."""
-    return [record for key in list(_berths) if key[0] == command for record in _vacate(key)]
+    return [record for key in list(_processes) if key[0] == command for record in _end_process(key)]
 
 
-def _vacate(key: tuple[str, str]) -> list[logging.LogRecord]:
+def _end_process(key: tuple[str, str]) -> list[logging.LogRecord]:
     with _lock:
-        berth = _berths.pop(key, None)
-    if berth is None:
+        process = _processes.pop(key, None)
+    if process is None:
         return []
-    berth.worker.close()
-    return berth.news()
+    process.worker.close()
+    return process.take_records()
 
 
 def _is_unpacked(digest: str, main: str) -> bool:

@@ -23,7 +23,7 @@ from tests.support import assert_refused, cli, draft
 
 def stored(pool, path, *entrants, **options):
     planned = draft(pool, *entrants, **options)
-    folder = RunFolder.create(Path(path), planned.plan, planned.sources)
+    folder = RunFolder.create(Path(path), planned)
     play_missing(pool, folder)
     return folder
 
@@ -106,7 +106,7 @@ def test_the_command_in_the_report_plays_the_same_games(pool):
 
 def test_an_unfinished_run_says_so_and_names_its_gaps(pool):
     planned = draft(pool, "greedy", games=30)
-    folder = RunFolder.create(Path("run"), planned.plan, planned.sources)
+    folder = RunFolder.create(Path("run"), planned)
     writer = RowWriter(folder.games, folder.plan)
     writer.add(range(10, 20), play_rows(pool, planned, range(10, 20))[0])
     writer.save(everything=True)
@@ -124,7 +124,7 @@ def test_a_run_of_forfeits_alone_says_who_and_why(pool):
     withdrawn = {"random": {"cause": "load", "reason": "it will not load: <why>"}}
     planned = draft(pool, "greedy", "random", games=10, settings={"announce": True})
     planned = planned.changed(on_error="forfeit", withdrawn=withdrawn)
-    folder = RunFolder.create(Path("run"), planned.plan, planned.sources)
+    folder = RunFolder.create(Path("run"), planned)
     play_missing(pool, folder)
     page = page_of(folder)
     sections = {section.title: section.blocks for section in page.sections}

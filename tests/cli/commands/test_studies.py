@@ -18,7 +18,7 @@ def fussy(view, move):
 @pytest.fixture(autouse=True)
 def narrow_screen_and_no_charts(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    with mock.patch.object(studies, "_write_report"):
+    with mock.patch.object(studies.Study, "write_report"):
         yield
 
 

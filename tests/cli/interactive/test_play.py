@@ -4,31 +4,29 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
+import psutil
 import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from seqsim.api.interactive import InteractiveGame, line_up
 from seqsim.cli.interactive.conversation import Conversation
-from seqsim.cli.interactive.sitting import Sitting
 from seqsim.cli.interactive.typed_moves import MoveReader
-from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.position.setup import arrange
 from seqsim.games.sequence.position.spec import PositionSpec
 from seqsim.rules.cards import card_face
-from seqsim.runs.options import make_setup
 from tests.support import SEQSIM, assert_refused, cli
+from tests.workers.processes import until
 
 CLEAR = "\x1b[2J\x1b[H"
 
 
 def sit_down(players=2, sides=None, seed=0, entrant="greedy", rules="classic", settings=None):
-    loaded = load_rules(rules, None, settings)
-    setup = make_setup(loaded, players, sides, seed)
-    return Sitting(setup, loaded, [entrant] * (players - 1), "red")
+    table = {"players": players, "sides": sides, "rules": rules, "settings": settings}
+    return InteractiveGame(line_up([entrant], seed=seed, **table), "red")
 
 
 class Typist:
@@ -48,24 +46,24 @@ class Typist:
 def screens(monkeypatch):
     monkeypatch.setattr("seqsim.cli.interactive.conversation.HINT_GAMES", 20)
 
-    def converse(sitting, lines):
+    def converse(game, lines):
         monkeypatch.setattr("sys.stdin", Typist(lines))
         shown = io.StringIO()
         console = Console(
             file=shown, width=80, height=24, force_terminal=True, color_system=None, _environ={}
         )
-        Conversation(sitting, console).run()
+        Conversation(game, console).run()
         return shown.getvalue().split(CLEAR)[1:]
 
     return converse
 
 
-def random_answers(sitting):
-    reader, chance = MoveReader(sitting.stepper), random.Random(0)
+def random_answers(game):
+    reader, chance = MoveReader(game.stepper), random.Random(0)
     while True:
         yield from chance.choices([[], ["help"], ["hint"], ["nonsense"]], [20, 1, 1, 1])[0]
-        move = chance.choice(reader.exchanges() or sitting.stepper.legal_moves())
-        card = sitting.stepper.cards[move.card] if move.card >= 0 else "claim"
+        move = chance.choice(reader.exchanges() or game.stepper.legal_moves())
+        card = game.stepper.cards[move.card] if move.card >= 0 else "claim"
         yield f"{card} {reader.name_of(move.cell) if move.cell >= 0 else ''}"
 
 
@@ -82,9 +80,9 @@ def random_answers(sitting):
     ],
 )
 def test_whole_games_fit_80_by_24(screens, table):
-    sitting = sit_down(**table)
-    shown = screens(sitting, random_answers(sitting))
-    assert sitting.is_over and re.search("after [0-9]+ turns", shown[-1])
+    game = sit_down(**table)
+    shown = screens(game, random_answers(game))
+    assert game.is_over and re.search("after [0-9]+ turns", shown[-1])
     for screen in shown:
         assert len(screen.splitlines()) <= 24, screen
         assert max(map(cell_len, screen.splitlines())) <= 80, screen
@@ -92,24 +90,24 @@ def test_whole_games_fit_80_by_24(screens, table):
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_nothing_on_the_screen_depends_on_a_hidden_card(screens, players):
-    sitting = sit_down(players)
+    game = sit_down(players)
     for _ in range(5):
-        sitting.play_others()
-        before = screens(sitting, ["hint"])
-        hands = [sitting.stepper.hand_of(seat) for seat in range(players)]
-        redeal_unseen(sitting.stepper.table)
-        assert hands != [sitting.stepper.hand_of(seat) for seat in range(players)]
-        assert screens(sitting, ["hint"]) == before
-        sitting.play(sitting.stepper.legal_moves()[0])
-    events = [event for turn in sitting.turns for event in turn.events]
-    assert {event["seat"] for event in events if "draw" in event} == {sitting.seat}
+        game.play_others()
+        before = screens(game, ["hint"])
+        hands = [game.stepper.hand_of(seat) for seat in range(players)]
+        redeal_unseen(game.stepper.table)
+        assert hands != [game.stepper.hand_of(seat) for seat in range(players)]
+        assert screens(game, ["hint"]) == before
+        game.play(game.stepper.legal_moves()[0])
+    events = [event for turn in game.turns for event in turn.events]
+    assert {event["seat"] for event in events if "draw" in event} == {game.seat}
 
 
 def with_hand(hand, chips=()):
-    sitting = sit_down()
-    spec = PositionSpec(dict.fromkeys(chips, 1 - sitting.side), hand.split(), sitting.seat)
-    arrange(sitting.stepper, spec)
-    return sitting
+    game = sit_down()
+    spec = PositionSpec(dict.fromkeys(chips, 1 - game.side), hand.split(), game.seat)
+    arrange(game.stepper, spec)
+    return game
 
 
 def test_it_asks_which_space_only_when_there_is_a_choice(screens):
@@ -127,10 +125,10 @@ def test_an_answer_that_is_no_space_is_told_what_one_is(screens):
 
 
 def test_colours_take_turns_in_the_order_that_advise_assumes():
-    sittings = [sit_down(3, seed=seed) for seed in range(8)]
-    assert {sitting.side for sitting in sittings} == {0, 1, 2}
-    for sitting in sittings:
-        from_own = sitting.colours[sitting.side :] + sitting.colours[: sitting.side]
+    games = [sit_down(3, seed=seed) for seed in range(8)]
+    assert {game.side for game in games} == {0, 1, 2}
+    for game in games:
+        from_own = game.colours[game.side :] + game.colours[: game.side]
         assert from_own == ["red", "blue", "green"]
 
 
@@ -145,24 +143,24 @@ def test_a_dead_card_is_offered_and_may_be_kept(screens):
 def test_a_teammate_turns_in_dead_cards_and_the_person_does_not():
     exchanging = set()
     for seed in range(10):
-        sitting = sit_down(4, seed=seed, entrant="random")
-        while sitting.play_others() or not sitting.is_over:
-            sitting.play(sitting.stepper.legal_moves()[0])
+        game = sit_down(4, seed=seed, entrant="random")
+        while game.play_others() or not game.is_over:
+            game.play(game.stepper.legal_moves()[0])
         # With no move to make, the rules turn in the person's card too; that takes longer.
-        events = [event for turn in sitting.turns[:60] for event in turn.events]
-        exchanging |= {(e["seat"] - sitting.seat) % 4 for e in events if e["do"] == "exchange"}
+        events = [event for turn in game.turns[:60] for event in turn.events]
+        exchanging |= {(e["seat"] - game.seat) % 4 for e in events if e["do"] == "exchange"}
     assert exchanging == {1, 2, 3}
 
 
 def test_piped_input_plays_and_its_end_leaves_quietly(monkeypatch):
-    sitting = sit_down(seed=3)
-    sitting.play_others()
-    move = sitting.stepper.legal_moves()[0]
-    cell = MoveReader(sitting.stepper).name_of(move.cell)
+    game = sit_down(seed=3)
+    game.play_others()
+    move = game.stepper.legal_moves()[0]
+    cell = MoveReader(game.stepper).name_of(move.cell)
     monkeypatch.setattr("sys.stdin", io.StringIO(f"\ufeff{cell}\r\n"))
     code, out, _ = cli("play", "greedy", "--seed", 3, "--color", "G")
     assert code == 0 and "You are green" in out and "\x1b" not in out
-    assert f"you play {card_face(sitting.stepper.cards[move.card])} on {cell}" in out
+    assert f"you play {card_face(game.stepper.cards[move.card])} on {cell}" in out
     assert out.endswith("For this deal again: --seed 3\n")
 
 
@@ -188,7 +186,7 @@ def test_ctrl_c_leaves_at_once_even_if_a_plug_in_imports_polars():
             more = game.stdout.read1()
             assert more, game.stderr.read()
             shown += more
-        time.sleep(0.2)  # For it to start reading.
+        until(lambda: psutil.Process(game.pid).status() == psutil.STATUS_SLEEPING)  # Reading.
         game.send_signal(signal.SIGINT)
         assert game.wait(timeout=60) == 130
         assert b"Traceback" not in game.stderr.read()

@@ -1,11 +1,12 @@
 import pytest
 
 from seqsim.errors import InputError
-from seqsim.studies.sweep.planning import MAX_VALUES, GameOptions, plan_sweep, swept_setups
+from seqsim.runs.options import TableOptions
+from seqsim.studies.sweep.planning import MAX_VALUES, plan_sweep, swept_setups
 
 
 def settings(vary, **options):
-    return swept_setups(plan_sweep(vary, 100), GameOptions(seed=4, **options))
+    return swept_setups(plan_sweep(vary, 100), TableOptions(seed=4, **options))
 
 
 def test_a_rule_takes_each_value_and_the_rest_stays():

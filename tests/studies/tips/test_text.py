@@ -1,8 +1,8 @@
 from seqsim.games.rulebook import load_rules
 from seqsim.runs.options import make_setup
 from seqsim.stats.intervals import Interval
-from seqsim.studies.folder import TipTrial
 from seqsim.studies.tips.findings import TipEffect, TipsFindings
+from seqsim.studies.tips.plan import TipTrial
 from seqsim.studies.tips.text import pitfalls, tips_sentences
 
 

@@ -12,11 +12,10 @@ from polars.testing import assert_frame_equal
 
 from seqsim.kernels.cache import cache_root
 from seqsim.runs.options import Conditions
-from seqsim.tournament.progress import Progress
 from seqsim.tournament.running import play_rows
 from seqsim.workers.dask import cluster as cluster_module
+from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
-from seqsim.workers.scheduler import HaltError
 from tests.support import SEQSIM, assert_refused, cli, draft, rows
 from tests.workers.processes import Session, paced_field, stored, until, until_played
 
@@ -90,7 +89,7 @@ def tournament(dask, field):
 def test_a_cluster_plays_and_blames_as_local_workers_do(pool, dask, field, local, capsys):
     workers = [dask.add_worker(), dask.add_worker("--no-nanny")]
     dask.await_workers(2)
-    with WorkerPool(Conditions(cluster=dask.address), Progress()) as remote:
+    with WorkerPool(Conditions(cluster=dask.address)) as remote:
         remote.log.write_to(Path("log"))
         planned = draft(pool, *field, games=GAMES)
         assert_frame_equal(play_rows(remote, planned, range(planned.plan.deals))[0], local)
@@ -104,7 +103,9 @@ def test_a_cluster_plays_and_blames_as_local_workers_do(pool, dask, field, local
         Path("fussy.py").write_text(
             bot.format("if 'PULSE' in os.environ: import absent", "return 1")
         )
-        with pytest.raises(HaltError, match=r"fussy.py will not load on the Dask worker.*absent"):
+        with pytest.raises(
+            CannotPlayError, match=r"fussy.py will not load on the Dask worker.*absent"
+        ):
             play_rows(remote, draft(pool, "fussy.py"), range(1))
     log = Path("log").read_text().splitlines()
     assert any("tcp://127.0.0.1" in line and "printed: paced is loaded" in line for line in log)

@@ -73,6 +73,23 @@ class Progress:
             self._bar.close()
             self._bar = None
 
+    @contextmanager
+    def explaining_compiles(self) -> Iterator[None]:
+        """Explains the wait if this very process has to compile something meanwhile."""
+        from numba.core import event
+
+        notice = self.notice
+
+        class Listener(event.Listener):  # type: ignore[misc]
+            def on_start(self, _event: object) -> None:
+                notice(COMPILING)
+
+            def on_end(self, _event: object) -> None:
+                pass
+
+        with event.install_listener("numba:compile", Listener()):
+            yield
+
     def add(self, games: int) -> None:
         """Counts games as finished."""
         self._done += games

@@ -2,10 +2,12 @@
 
 import random
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from seqsim.api.advise import sequence_rules
 from seqsim.engine.loop import generator_seed, seed_generators
 from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
@@ -18,7 +20,8 @@ from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plugins.entrant_text import parse_entrant
 from seqsim.plugins.in_process import load_player
 from seqsim.plugins.player import StrategyFailedError
-from seqsim.runs.options import TableSetup
+from seqsim.runs.options import TableOptions, TableSetup, make_setup
+from seqsim.studies.advise.adviser import Advice, Adviser
 from seqsim.wording import counted
 
 DEFAULT_ENTRANT = "expert"
@@ -32,15 +35,27 @@ class Turn(NamedTuple):
     events: list[dict[str, Any]]
 
 
-def players_for(entrants: Sequence[str], rules: SequenceRules, sides: int | None) -> int | None:
-    """The table that seats several entrants and the person, if the rules have one."""
-    players = len(entrants) + 1
-    fits = players in rules.player_counts and sides in (None, *rules.sides_for(players))
-    return players if len(entrants) > 1 and fits else None
+class Lineup(NamedTuple):
+    """A table of Sequence, with an entrant for each other seat, starting on the person's left."""
+
+    setup: TableSetup
+    rules: SequenceRules
+    others: list[str]
 
 
-def entrants_by_place(entrants: Sequence[str], setup: TableSetup) -> list[str]:
-    """An entrant for each other seat, starting on the person's left."""
+def line_up(entrants: Sequence[str], **options: Any) -> Lineup:
+    """Seats one entrant in all the other seats, or one in each. None is loaded yet."""
+    table = TableOptions(**options)
+    rules, players = sequence_rules("play", table), table.players
+    everyone = len(entrants) + 1
+    fits = everyone in rules.player_counts and table.sides in (None, *rules.sides_for(everyone))
+    if players is None and len(entrants) > 1 and fits:
+        players = everyone
+    setup = make_setup(rules, players, table.sides, table.seed)
+    return Lineup(setup, rules, _by_place(entrants, setup))
+
+
+def _by_place(entrants: Sequence[str], setup: TableSetup) -> list[str]:
     others = setup.players - 1
     if len(entrants) not in (0, 1, others):
         raise InputError(
@@ -58,12 +73,11 @@ def _colours_by_side(own: str, side: int, sides: int) -> list[str]:
     return in_order[first:] + in_order[:first]
 
 
-class Sitting:
+class InteractiveGame:
     """The game is dealt when this is made. `turns` never holds another seat's draw."""
 
-    def __init__(
-        self, setup: TableSetup, rules: SequenceRules, others: Sequence[str], colour: str
-    ) -> None:
+    def __init__(self, lineup: Lineup, colour: str) -> None:
+        setup, rules, others = lineup
         self.setup, self.cut = setup, cut_for_deal(setup.players, setup.seed)
         self.seat = self.cut.seat_of(0)
         self.side = self.seat % setup.sides
@@ -104,6 +118,14 @@ class Sitting:
             except StrategyFailedError as failure:
                 entrant = self.entrants[table.seat]
                 raise RunError(f"{entrant} gave no move: {failure.detail}") from None
+
+    def advise(self, games: int, top: int) -> Advice:
+        """The person's `top` best moves, found with about so many games."""
+        return self._adviser.advise(games, top)
+
+    @cached_property
+    def _adviser(self) -> Adviser:
+        return Adviser(self.stepper, self.colours)
 
     def _deal(self) -> None:
         stepper, seed = self.stepper, self.setup.seed

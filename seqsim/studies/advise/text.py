@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from seqsim.report.formats import bounds, percent
+from seqsim.report.render.terminal import add_row, new_table
 from seqsim.rules.cards import card_face
 from seqsim.rules.cells import cell_name
 from seqsim.studies.advise.adviser import Advice, RatedMove
@@ -21,8 +22,6 @@ def move_text(move: RatedMove) -> str:
 
 def full_advice(advice: Advice) -> Iterator[RenderableType]:
     """What to do first, the table of moves, and how far to trust it."""
-    from seqsim.report.render.terminal import add_row, new_table
-
     if advice.turn_in:
         yield Text(_turn_in(advice.turn_in), style="bold")
         yield Text("Then ask again with the card that you draw. Only one is turned in a turn.")

@@ -1,0 +1,81 @@
+"""Lists and describes strategies, and starts a new one."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from seqsim.games.editions import DEFAULT_EDITION
+from seqsim.games.rulebook import first_edition
+from seqsim.games.spec import find_game, game_names
+from seqsim.plugins.definition import Definition, value_text
+from seqsim.plugins.finding import bundled, known_game
+from seqsim.plugins.starter import write_starter
+from seqsim.runs.folder import command
+
+
+class Strategy(NamedTuple):
+    """A strategy as its code describes it."""
+
+    name: str
+    definition: Definition
+
+    @property
+    def game_title(self) -> str:
+        """What it plays."""
+        return find_game(self.definition.game).title
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """The default of each of its own parameters, as it would be typed."""
+        return {name: value_text(value) for name, value in self.definition.parameters.items()}
+
+    @property
+    def habits(self) -> list[tuple[str, str, str]]:
+        """The name, default and meaning of each parameter that the engine acts on."""
+        habits, defaults = find_game(self.definition.game).habits, self.definition.habits
+        return [(name, value_text(it), habits[name].meaning) for name, it in defaults.items()]
+
+    def summary(self) -> dict[str, Any]:
+        """Its part of `seqsim strategies --json`."""
+        definition = self.definition
+        return {
+            "name": self.name,
+            "game": definition.game,
+            "description": definition.description,
+            "form": "picker" if definition.picks else "scorer",
+            "compiled": definition.compiled,
+            "parameters": definition.parameters,
+            "engine_parameters": definition.habits,
+        }
+
+
+class NewStrategy(NamedTuple):
+    """A plug-in that has just been written, and the commands that try it out."""
+
+    path: Path
+    commands: list[str]
+
+
+def bundled_names() -> set[str]:
+    """The names of all games' bundled strategies. None is loaded."""
+    return {name for game in game_names() for name in bundled(game)}
+
+
+def list_strategies() -> list[Strategy]:
+    """Every bundled strategy, game by game."""
+    games = sorted(game_names(), key=lambda game: find_game(game).bundled_folder)
+    return [describe_strategy(name, game) for game in games for name in bundled(game)]
+
+
+def describe_strategy(entrant: str, game: str) -> Strategy:
+    """Loads an entrant into this process. `game` says whose bundled strategy a name means."""
+    from seqsim.plugins.in_process import read_definition  # Only this needs the compiler.
+
+    return Strategy(entrant, read_definition(entrant, known_game(game)))
+
+
+def new_strategy(name: str, game: str) -> NewStrategy:
+    """Writes NAME.py, a short working plug-in, unless there is one."""
+    edition, path = first_edition(known_game(game)), write_starter(name, known_game(game))
+    rules = ["--rules", edition] if edition != DEFAULT_EDITION else []
+    trials = [("strategies", "check", path), ("match", path, "greedy", *rules)]
+    return NewStrategy(path, [command(*words) for words in trials])

@@ -1,0 +1,24 @@
+"""A match's verdict in words."""
+
+from rich.console import Console
+
+from seqsim.report.formats import interval
+from seqsim.studies.match.playing import Match
+from seqsim.wording import counted
+
+
+def print_match(screen: Console, match: Match) -> None:
+    """The verdict, the score behind it, and where the games are."""
+    (first, second), margin = match.names, match.margin
+    verdicts = {
+        "a": f"{first} is stronger than {second}.",
+        "b": f"{second} is stronger than {first}.",
+        "equal": f"{first} and {second} are equal, to within {100 * margin:g}% of the points.",
+        "undecided": "Undecided: these games were too few. Raise --games or --margin.",
+    }
+    screen.print(verdicts[match.verdict], style="bold", soft_wrap=True)
+    screen.print(
+        f"{first} scored {interval(match.score)} in {counted(match.games, 'game')}. "
+        "The 95% interval allows for stopping as soon as the answer was clear."
+    )
+    screen.print(f"The games are in {match.path}", soft_wrap=True)

@@ -1,0 +1,45 @@
+"""What the findings of all studies are made from."""
+
+from collections.abc import Sequence
+
+from seqsim.errors import InputError
+from seqsim.runs.folder import RunFolder
+from seqsim.stats.intervals import CONFIDENCE, Interval
+from seqsim.stats.tally import Tally
+from seqsim.tournament.planning import notices
+from seqsim.tournament.reading import read_tally, refuse_damaged
+from seqsim.wording import counted
+
+
+def finished_tally(run: RunFolder) -> Tally:
+    """The games of one comparison. An unfinished or damaged one is refused."""
+    refuse_damaged(run)
+    if lacking := run.plan.deals - run.inventory.deals:
+        raise InputError(
+            f"{run.study} is unfinished: {run.path.name} lacks {counted(lacking, 'deal')}. "
+            f"To finish it: {run.resume_command()}"
+        )
+    return read_tally(run)
+
+
+def shared_confidence(intervals: int) -> float:
+    """The confidence that each of several intervals needs for all to hold at 95% (Bonferroni)."""
+    return 1 - (1 - CONFIDENCE) / intervals
+
+
+def over_even(score: Interval, sides: int) -> Interval:
+    """A score, less what each of so many equals would get."""
+    return Interval(*(bound - 1 / sides for bound in score))
+
+
+def cautions(runs: Sequence[RunFolder], tallies: Sequence[Tally]) -> list[str]:
+    """What a reader should know before trusting a study's figures."""
+    sentences = [notice for run in runs for notice in notices(run.plan)]
+    for run, tally in zip(runs, tallies, strict=True):
+        if forfeits := tally.endings["forfeit"]:
+            sentences.append(f"In {run.path.name}, {counted(forfeits, 'game')} ended in a forfeit.")
+        sentences += [
+            f"In {run.path.name}, {name} was withdrawn: {reason}"
+            for name, reason in run.plan.withdrawal_reasons.items()
+        ]
+    return list(dict.fromkeys(sentences))

@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+from seqsim import InputError
+from seqsim.api.improving import tune_strategy
+from tests.support import cli
+
+
+def test_tune_finds_a_gain_that_holds_on_fresh_deals(pool):
+    tuned = tune_strategy(
+        "line-value:attack=1,defend=0", against="blocking", games=50_000, pool=pool
+    )
+    assert tuned.gain.low > 0.02
+    assert tuned.search_games + 2 * tuned.fresh_games <= 50_000
+    assert tuned.entrant == "line-value:attack={attack},defend={defend}".format(**tuned.values)
+
+
+def test_tune_keeps_to_the_parameters_and_range_given():
+    start = "line-value:defend=0,save_jacks=true"
+    done = cli("tune", start, "--param", "defend=0:0.1", "--games", 4000, "--workers", 1, "--json")
+    result = json.loads(done.out)
+    assert 0 <= result["parameters"].pop("defend") <= 0.1
+    assert (result["parameters"], result["seed"]) == ({}, 0)
+    assert result["entrant"].endswith(",save_jacks=true")
+
+
+@pytest.mark.parametrize(
+    ("entrant", "asked", "games", "words"),
+    [
+        ("greedy", [], 1000, "no number to tune"),
+        ("line-value", ["atack"], 1000, "Did you mean 'attack'"),
+        ("line-value", ["attack=2:1"], 1000, "not a range"),
+        ("./", [], 1000, r"^\./ will not load"),
+        ("line-value", [], 10, "too few"),
+    ],
+)
+def test_tune_refuses(pool, entrant, asked, games, words):
+    with pytest.raises(InputError, match=words):
+        tune_strategy(entrant, against="random", params=asked, games=games, pool=pool)
