@@ -1,0 +1,1 @@
+"""What a run is: its options, its plan, its folder and its rows."""
