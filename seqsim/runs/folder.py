@@ -4,17 +4,17 @@ import json
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import filelock
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike, write_whole
@@ -30,6 +30,8 @@ LOG_FILE = "run.log"
 _LOCK_FILE = ".lock"
 _RUNS = Path("runs")
 _INNERMOST_LIST = re.compile(r"\[\n[^\[\]{}]*?\n *\]")
+
+Record = TypeVar("Record", bound=BaseModel)
 
 
 class RunFolder:
@@ -72,14 +74,11 @@ class RunFolder:
         if not (path / PLAN_FILE).is_file():
             what = f"has no {PLAN_FILE}" if path.is_dir() else "is not a folder"
             raise InputError(f"{path} {what}, so it is not a run. Give the folder of a run.")
-        try:
-            return cls(path, Plan.model_validate(read_record(path / PLAN_FILE, FORMAT)), study)
-        except ValidationError as error:
-            raise damaged_record(path / PLAN_FILE, error) from None
+        return cls(path, read_record(path / PLAN_FILE, FORMAT, Plan.model_validate), study)
 
     def save(self, plan: Plan) -> None:
         """Replaces the plan."""
-        write_record(self.path / PLAN_FILE, plan.model_dump(mode="json"))
+        write_record(self.path / PLAN_FILE, plan)
         self.plan = plan
 
     @property
@@ -127,40 +126,39 @@ def command(*words: object) -> str:
     return shlex.join(["seqsim", *map(str, words)])
 
 
-def read_record(path: Path, newest_format: int) -> dict[str, Any]:
+def read_record(path: Path, newest_format: int, validate: Callable[[Any], Record]) -> Record:
     """A JSON file of ours, unless it is damaged or from a later release."""
     try:
         record = json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(_damaged(path, str(error))) from None
+        raise _damaged(path, str(error)) from None
     if not isinstance(record, dict) or not isinstance(record.get("format"), int):
-        raise InputError(_damaged(path, "it has no format number"))
+        raise _damaged(path, "it has no format number")
     if record["format"] > newest_format:
         raise InputError(
             f"{path} has format {record['format']}, and this seqsim reads up to "
             f"{newest_format}. Upgrade seqsim to open it."
         )
-    return record
+    try:
+        return validate(record)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+        raise _damaged(path, problem.rstrip(".")) from None
 
 
-def write_record(path: Path, record: dict[str, Any]) -> None:
+def write_record(path: Path, record: BaseModel) -> None:
     """Writes a JSON file for people to read too, with a board's rows on one line each."""
-    text = json.dumps(record, indent=2)
+    text = json.dumps(record.model_dump(mode="json"), indent=2)
     text = _INNERMOST_LIST.sub(lambda found: json.dumps(json.loads(found[0])), text)
     write_whole(path, f"{text}\n".encode())
 
 
-def damaged_record(path: Path, error: ValidationError) -> InputError:
-    """The refusal of a JSON file whose keys are not as seqsim wrote them."""
-    first = error.errors()[0]
-    problem = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
-    return InputError(_damaged(path, problem.rstrip(".")))
-
-
-def _damaged(path: Path, problem: str) -> str:
-    return f"{path} is damaged ({problem}). Restore it from a copy, or play the games again."
+def _damaged(path: Path, problem: str) -> InputError:
+    advice = "Restore it from a copy, or play the games again."
+    return InputError(f"{path} is damaged ({problem}). {advice}")
 
 
 def check_unused(out: PathLike | None) -> None:

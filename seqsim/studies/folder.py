@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter
 
 from seqsim.errors import InputError
-from seqsim.runs.folder import PLAN_FILE, RunFolder, damaged_record, read_record, write_record
+from seqsim.runs.folder import PLAN_FILE, RunFolder, read_record, write_record
 from seqsim.runs.plan import PlannedRun
 from seqsim.studies.measures import over_even as over_even
 from seqsim.studies.measures import shared_confidence as shared_confidence
@@ -21,6 +21,7 @@ STUDY_FILE = "study.json"
 RESULTS_FILE = "results.csv"
 
 AnyPlan = Annotated[SweepPlan | TipsPlan, Field(discriminator="kind")]
+_PLANS: TypeAdapter[AnyPlan] = TypeAdapter(AnyPlan)
 
 
 class StudyFolder:
@@ -41,15 +42,11 @@ class StudyFolder:
     @classmethod
     def open(cls, path: Path) -> Self:
         """Reads a folder's plan. None of its code is run."""
-        record = read_record(path / STUDY_FILE, FORMAT)
-        try:
-            return cls(path, TypeAdapter(AnyPlan).validate_python(record))
-        except ValidationError as error:
-            raise damaged_record(path / STUDY_FILE, error) from None
+        return cls(path, read_record(path / STUDY_FILE, FORMAT, _PLANS.validate_python))
 
     def save(self, plan: AnyPlan) -> None:
         """Replaces the plan."""
-        write_record(self.path / STUDY_FILE, plan.model_dump(mode="json"))
+        write_record(self.path / STUDY_FILE, plan)
         self.plan = plan
 
     @cached_property

@@ -18,19 +18,18 @@ EXAMPLES = examples(
 )
 
 
-@options.taking(options.GAME)
+@options.taking(options.GAME | {"workers": options.RUNNING["workers"]})
 def command(
     games: Annotated[str, options.games_option("Hands to deal, or rolls to make")] = "1M",
     seed: options.Seed = "0",
     out: options.Out = None,
-    workers: options.Workers = None,
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
     """Check often-quoted figures, and the engine's shuffle, against the exact odds."""
     from seqsim.api.verify import verify_claims
 
-    verified = verify_claims(games=games, out=out, workers=workers, **options.read(seed, **shared))
+    verified = verify_claims(games=games, out=out, **options.read(seed, **shared))
     if as_json:
         print_json(verified.summary())
     else:
