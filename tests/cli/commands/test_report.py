@@ -13,10 +13,10 @@ import pytest
 
 from seqsim.api.run import open_run
 from seqsim.report.page import Chart, Code, Table
+from seqsim.report.run.analysis import analyse_run
 from seqsim.report.run.page import run_page
 from seqsim.runs.folder import RunFolder, locked
 from seqsim.runs.store import RowWriter, file_name, take_inventory
-from seqsim.stats.run_analysis import analyse_run
 from seqsim.tournament.running import play_missing, play_rows
 from tests.support import assert_refused, cli, draft
 
