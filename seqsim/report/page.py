@@ -5,7 +5,6 @@ All text is plain. Each renderer escapes it, so callers pass users' labels as th
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -100,10 +99,3 @@ class Page:
     sections: Sequence[Section]
     subtitle: str = ""
     lead_title: str = "Findings"
-
-
-def write_page(page: Page, folder: Path, stem: str = "report", html: bool = True) -> Path:
-    """Calls `render.files.write_page`, which needs matplotlib."""
-    from seqsim.report.render import files
-
-    return files.write_page(page, folder, stem, html)

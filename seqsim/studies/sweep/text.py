@@ -1,7 +1,5 @@
 """A sweep's sentences and tables."""
 
-from rich.console import Console
-
 from seqsim.report.formats import bounds, decimals_for, percent
 from seqsim.report.page import Table
 from seqsim.stats.intervals import Interval
@@ -132,11 +130,3 @@ def _leaders(findings: SweepFindings) -> list[str]:
         return [f"{min(led)} scored most under every value."]
     leaders = (f"{name} with {findings.key}={listed(values, 'or')}" for name, values in led.items())
     return [f"The top score went to {'; '.join(leaders)}."]
-
-
-def print_sweep(console: Console, findings: SweepFindings) -> None:
-    """Prints `page.sweep_screen`."""
-    from seqsim.report.render.terminal import print_page
-    from seqsim.studies.sweep.page import sweep_screen
-
-    print_page(console, sweep_screen(findings))

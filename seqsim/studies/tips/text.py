@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from rich.console import Console
-
 from seqsim.report.formats import in_points, percent, points
 from seqsim.report.page import Table, Tone
 from seqsim.studies.folder import Player
@@ -92,11 +90,3 @@ def _best(findings: TipsFindings, player: Player) -> str:
     is_mixed = any(each.trial.tip in tips and each not in helpful for each in findings.of(player))
     proviso = ", though not clearly in every reading" if is_mixed else ""
     return f"{subject} {_someone(player)}{proviso}. The largest effect measured is {_told(best)}."
-
-
-def print_tips(console: Console, findings: TipsFindings) -> None:
-    """Prints `page.tips_screen`."""
-    from seqsim.report.render.terminal import print_page
-    from seqsim.studies.tips.page import tips_screen
-
-    print_page(console, tips_screen(findings))

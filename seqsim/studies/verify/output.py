@@ -10,13 +10,10 @@ from seqsim.games.spec import find_game
 from seqsim.report.page import Page
 from seqsim.report.render.csv_file import write_csv
 from seqsim.report.render.files import write_page
-from seqsim.report.render.terminal import print_page
 from seqsim.report.run.odds_sections import LINES_NAME, meaning_of
 from seqsim.rules.cells import cell_name
-from seqsim.studies.verify.page import CLAIMS_NAME, verification_page
+from seqsim.studies.verify.page import CLAIMS_NAME
 from seqsim.studies.verify.verification import Check, Verification
-
-__all__ = ["print_page", "verification_page", "write_verification"]
 
 _SCHEMA = {
     "id": pl.String,
