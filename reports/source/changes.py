@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from seqsim.stats.intervals import Interval, normal_quantile
-from seqsim.studies.folder import shared_confidence
+from seqsim.studies.measures import shared_confidence
 
 
 def clear_signs(changes: Mapping[str, Interval]) -> tuple[list[str], list[str]]:

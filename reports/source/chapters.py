@@ -14,7 +14,7 @@ from seqsim.report.run.game_sections import luck_section
 from seqsim.report.run.reproduction import reproduction_command
 from seqsim.report.run.results_text import standings_blocks
 from seqsim.stats.intervals import Interval
-from seqsim.studies.folder import over_even
+from seqsim.studies.measures import over_even
 from seqsim.studies.sweep.page import sweep_sections
 from seqsim.studies.sweep.text import sweep_sentences
 from seqsim.studies.tips.page import tips_sections

@@ -10,11 +10,8 @@ from pydantic import Field, TypeAdapter
 from seqsim.errors import InputError
 from seqsim.runs.folder import PLAN_FILE, RunFolder, read_record, write_record
 from seqsim.runs.plan import PlannedRun
-from seqsim.studies.measures import over_even as over_even
-from seqsim.studies.measures import shared_confidence as shared_confidence
 from seqsim.studies.plan import FORMAT
 from seqsim.studies.sweep.planning import SweepPlan
-from seqsim.studies.tips.plan import Player as Player
 from seqsim.studies.tips.plan import TipsPlan
 
 STUDY_FILE = "study.json"

@@ -17,8 +17,8 @@ from seqsim.report.page import (
     Paragraph,
     Section,
 )
-from seqsim.studies.folder import Player
 from seqsim.studies.tips.findings import TipEffect, TipsFindings
+from seqsim.studies.tips.plan import Player
 from seqsim.studies.tips.readings import TIPS
 from seqsim.studies.tips.text import QUESTIONS, effect_definition, effects_table, tips_sentences
 from seqsim.wording import counted

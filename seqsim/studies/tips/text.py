@@ -5,8 +5,8 @@ from itertools import permutations
 
 from seqsim.report.formats import in_points, percent, points
 from seqsim.report.page import Table, Tone
-from seqsim.studies.folder import Player
 from seqsim.studies.tips.findings import TipEffect, TipsFindings, Verdict
+from seqsim.studies.tips.plan import Player
 from seqsim.studies.tips.readings import TIPS
 from seqsim.wording import counted, listed
 
