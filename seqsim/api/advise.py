@@ -26,12 +26,8 @@ class Advised(NamedTuple):
     colours: list[str]  # One for each side.
     cautions: list[str]
 
-    def summary(self) -> dict[str, Any]:
-        """The object that `seqsim advise --json` prints."""
-        return self.advice.summary()
 
-
-def advise(
+def rank_moves(
     hand: str,
     *,
     games: int | str,

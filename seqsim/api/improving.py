@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from seqsim.api.life_cycle import started
-from seqsim.api.options import read_options
+from seqsim.api.life_cycle import read_options, started
 from seqsim.api.tournaments import finish_run
 from seqsim.files import PathLike
 from seqsim.plugins.entrant_text import Entrants, entrant_texts, parse_entrant, renamed_apart
 from seqsim.plugins.finding import find_source
 from seqsim.runs.folder import RunFolder, check_unused
 from seqsim.runs.options import parse_count, parse_seed
-from seqsim.studies.check.checkup import Checkup, Checkups, check_entrant, own_edition
+from seqsim.studies.check.checkup import Checkup, check_entrant, own_edition
 from seqsim.studies.match.playing import FIRST_LOOK, Match, check_margin, play_to_verdict
 from seqsim.studies.tune.tuner import Tuned, Tuner
 from seqsim.tournament.planning import plan_run
@@ -25,7 +24,7 @@ def check_strategies(
     rules: PathLike | None = None,
     on_checked: Callable[[Checkup], None] | None = None,
     **options: Any,
-) -> Checkups:
+) -> list[Checkup]:
     """Tests each entrant, as `seqsim strategies check` does, and tells `on_checked` as it goes."""
     count = None if games is None else parse_count(games)
     table, workers = read_options(workers=1, on_error="stop", **options)
@@ -39,7 +38,7 @@ def check_strategies(
             checkups.append(check_entrant(pool, its_table, typed, count))
             if on_checked:
                 on_checked(checkups[-1])
-    return Checkups(seed, checkups)
+    return checkups
 
 
 def play_match(

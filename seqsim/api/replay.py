@@ -22,10 +22,6 @@ class Replay(NamedTuple):
     plan: Plan
     transcript: Transcript
 
-    def summary(self) -> Transcript:
-        """The object that `seqsim replay --json` prints."""
-        return self.transcript
-
     def pictures(self, every_move: bool) -> Iterator[RenderableType]:
         """Its moves, and the table at the end or after every move."""
         return self.plan.game.draw(self.plan.rules, self.transcript, every_move)

@@ -2,12 +2,12 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from seqsim.files import PathLike
-from seqsim.runs.folder import RunFolder
+from seqsim.runs.folder import RunFolder, locked
 from seqsim.runs.plan import Plan
 from seqsim.stats.results import Results, summarize
 from seqsim.tournament.reading import read_tally, scan_rows, sound_inventory
@@ -76,10 +76,7 @@ class Run:
 
     def write_report(self) -> Path:
         """Writes the report into the folder, as `seqsim report` does, and returns its HTML file."""
-        # Imported only now, since most uses of a run need no matplotlib.
-        from seqsim.api.reporting import write_report
-
-        return write_report(self.path).page
+        return write_run_report(self.path).page
 
     def __repr__(self) -> str:
         games = self._inventory.deals * len(self._folder.plan.seatings)
@@ -99,3 +96,29 @@ def run_results(run: Run) -> Results:
 def run_plan(run: Run) -> Plan:
     """What a run is to play, for seqsim's own use."""
     return run._folder.plan
+
+
+class Report(NamedTuple):
+    """The HTML file, and what to tell whoever asked for it if the run is unfinished."""
+
+    page: Path
+    cautions: list[str]
+
+
+def write_run_report(path: Path) -> Report:
+    """Writes report.html, report.md and their charts into the folder."""
+    # Imported only now, since most uses of a run need no matplotlib.
+    from seqsim.report.render.files import write_page
+    from seqsim.report.run.analysis import analyse_run
+    from seqsim.report.run.page import missing_files, run_page
+
+    RunFolder.open(path)  # What is not a run is refused before a lock is left in it.
+    with locked(path):
+        folder = RunFolder.open(path)
+        page = write_page(run_page(analyse_run(folder.plan, sound_inventory(folder))), path)
+    cautions = [
+        f"{path} is unfinished, and its report says so.",
+        *missing_files(folder.inventory.missing),
+        f"To play the rest: {folder.resume_command()}",
+    ]
+    return Report(page, cautions if folder.inventory.missing else [])

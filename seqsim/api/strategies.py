@@ -48,13 +48,6 @@ class Strategy(NamedTuple):
         }
 
 
-class NewStrategy(NamedTuple):
-    """A plug-in that has just been written, and the commands that try it out."""
-
-    path: Path
-    commands: list[str]
-
-
 def bundled_names() -> set[str]:
     """The names of all games' bundled strategies. None is loaded."""
     return {name for game in game_names() for name in bundled(game)}
@@ -73,9 +66,9 @@ def describe_strategy(entrant: str, game: str) -> Strategy:
     return Strategy(entrant, read_definition(entrant, known_game(game)))
 
 
-def new_strategy(name: str, game: str) -> NewStrategy:
-    """Writes NAME.py, a short working plug-in, unless there is one."""
+def new_strategy(name: str, game: str) -> tuple[Path, list[str]]:
+    """Writes NAME.py, a short working plug-in, unless there is one. Gives commands to try it."""
     edition, path = first_edition(known_game(game)), write_starter(name, known_game(game))
     rules = ["--rules", edition] if edition != DEFAULT_EDITION else []
     trials = [("strategies", "check", path), ("match", path, "greedy", *rules)]
-    return NewStrategy(path, [command(*words) for words in trials])
+    return path, [command(*words) for words in trials]

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from seqsim.api.life_cycle import play, resumed, started
-from seqsim.api.options import read_options
-from seqsim.api.run import Run
+from seqsim.api.life_cycle import play, read_options, resumed, started
+from seqsim.api.run import Report, Run, write_run_report
 from seqsim.api.tournaments import resume_run
 from seqsim.errors import InputError
 from seqsim.files import PathLike
@@ -99,6 +98,11 @@ def resume(path: PathLike, *, games: int | str | None = None, **changes: Any) ->
         return resume_run(path, games=games, **changes)
     with resumed(StudyFolder.open(Path(path)), games, **changes) as (pool, folder):
         return _finish(pool, folder)
+
+
+def write_report(path: Path) -> Report:
+    """Writes the report of a run or a study into its folder."""
+    return Report(open_study(path).write_report(), []) if is_study(path) else write_run_report(path)
 
 
 def _check_unused(out: PathLike | None) -> None:

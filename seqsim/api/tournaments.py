@@ -7,14 +7,8 @@ from seqsim.api.life_cycle import play, resumed, started
 from seqsim.api.run import Run, run_results
 from seqsim.files import PathLike
 from seqsim.plugins.entrant_text import Entrants, entrant_texts
+from seqsim.runs import options
 from seqsim.runs.folder import RunFolder, check_unused
-from seqsim.runs.options import (
-    DEFAULT_GAMES,
-    DEFAULT_TIME_LIMIT,
-    Conditions,
-    TableOptions,
-    parse_count,
-)
 from seqsim.tournament.planning import plan_run
 from seqsim.workers.pool import WorkerPool
 
@@ -22,7 +16,7 @@ from seqsim.workers.pool import WorkerPool
 def play_tournament(
     entrants: Entrants = (),
     *,
-    games: int | str = DEFAULT_GAMES,
+    games: int | str = options.DEFAULT_GAMES,
     seed: int | str = 0,
     against: Entrants = (),
     players: int | None = None,
@@ -34,7 +28,7 @@ def play_tournament(
     workers: int | None = None,
     cluster: str | None = None,
     on_error: str = "stop",
-    time_limit: float = DEFAULT_TIME_LIMIT,
+    time_limit: float = options.DEFAULT_TIME_LIMIT,
     quiet: bool = False,
 ) -> Run:
     """Plays a round robin into a run folder, as `seqsim tournament` does.
@@ -42,9 +36,9 @@ def play_tournament(
     The arguments are that command's options, with `settings` for `--set`. Bad input raises
     InputError before any game is played; a strategy that fails raises RunError.
     """
-    count = parse_count(games)
-    conditions = Conditions(workers, cluster, on_error, time_limit, quiet)
-    setup = TableOptions(seed, players, sides, rules, board, settings).setup()
+    count = options.parse_count(games)
+    conditions = options.Conditions(workers, cluster, on_error, time_limit, quiet)
+    setup = options.TableOptions(seed, players, sides, rules, board, settings).setup()
     check_unused(out)
     with WorkerPool(conditions) as pool:
         planned = plan_run(pool, setup, entrant_texts(entrants), entrant_texts(against), count)

@@ -1,1 +1,1 @@
-"""The command line: one module a command, which parses, calls and prints."""
+"""The command line, which parses, calls and prints."""

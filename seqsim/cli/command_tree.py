@@ -1,21 +1,13 @@
 """Gathers every command under `seqsim`."""
 
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from seqsim.cli.commands import bots, questions, runs, strategies, table
 from seqsim.cli.options import NO_VALUE
-from seqsim.cli.output import examples
+from seqsim.cli.panel import examples
 from seqsim.version import VERSION
-
-# Each module has a `command` (a function, or a Typer with commands of its own) and `EXAMPLES`.
-_COMMANDS = {
-    "Play many games": ("tournament", "resume", "replay", "report"),
-    "Ask a question": ("verify", "tips", "sweep", "rules"),
-    "Write a bot": ("strategies", "match", "tune"),
-    "At the table": ("play", "advise"),
-}
 
 app = typer.Typer(
     name="seqsim",
@@ -28,6 +20,9 @@ app = typer.Typer(
         'seqsim advise --hand "7H JD 2S 9C KD 8S AC" --mine "C5 D5" --theirs "B2 B3"',
     ),
 )
+for panel in (runs.panel, questions.panel, bots.panel, table.panel):
+    app.add_typer(panel.app)
+app.add_typer(strategies.app, name="strategies", rich_help_panel=bots.panel.title)
 
 
 def _print_version(wanted: bool) -> None:
@@ -50,18 +45,3 @@ def _seqsim(
     ] = False,
 ) -> None:
     """A tournament simulator for the board game Sequence."""
-
-
-def _add_commands() -> None:
-    for panel, names in _COMMANDS.items():
-        for name in names:
-            module = import_module(f"seqsim.cli.commands.{name}")
-            if isinstance(module.command, typer.Typer):
-                app.add_typer(
-                    module.command, name=name, epilog=module.EXAMPLES, rich_help_panel=panel
-                )
-            else:
-                app.command(name, epilog=module.EXAMPLES, rich_help_panel=panel)(module.command)
-
-
-_add_commands()

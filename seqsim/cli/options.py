@@ -1,15 +1,13 @@
 """The options that mean the same in every command."""
 
-from collections.abc import Callable
-from inspect import Parameter, Signature, signature
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
-Command = TypeVar("Command", bound=Callable[..., None])
-
-_GAME, _RUNNING = "The game", "Running it"
+_in_game = partial(typer.Option, rich_help_panel="The game")
+_in_running = partial(typer.Option, rich_help_panel="Running it")
 NO_VALUE = ""  # For a switch, which Typer would otherwise show as taking a <bool>.
 
 
@@ -20,7 +18,7 @@ def _strategy_names(incomplete: str) -> list[str]:
 
 
 def _edition_names(incomplete: str) -> list[str]:
-    from seqsim.api.rules import editions
+    from seqsim.games.editions import editions
 
     return [name for name in editions() if name.startswith(incomplete)]
 
@@ -41,12 +39,8 @@ def games_option(help: str, otherwise: str = "") -> Any:
 def rules_option(otherwise: str = "") -> Any:
     """`--rules`, with what is played without it where no default says so."""
     ending = f"; else {otherwise}" if otherwise else ""
-    return typer.Option(
-        metavar="NAME|FILE",
-        help=f"An edition or game that 'seqsim rules' lists, or a rules file{ending}.",
-        autocompletion=_edition_names,
-        rich_help_panel=_GAME,
-    )
+    help = f"An edition or game that 'seqsim rules' lists, or a rules file{ending}."
+    return _in_game(metavar="NAME|FILE", help=help, autocompletion=_edition_names)
 
 
 Entrants = Annotated[
@@ -76,46 +70,23 @@ Out = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", metavar=NO_VALUE, help="Print only JSON.")]
 
-Players = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Seats at the table; else the fewest.", rich_help_panel=_GAME),
-]
-Sides = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Sides that they form; else the fewest.", rich_help_panel=_GAME),
-]
+Players = Annotated[int | None, _in_game(metavar="N", help="Seats at the table; else the fewest.")]
+Sides = Annotated[int | None, _in_game(metavar="N", help="Sides that they form; else the fewest.")]
 Rules = Annotated[str, rules_option()]
-Board = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Another layout, as CSV.", rich_help_panel=_GAME),
-]
+Board = Annotated[Path | None, _in_game(metavar="FILE", help="Another layout, as CSV.")]
 Settings = Annotated[
     list[str] | None,
-    typer.Option(
-        "--set",
-        metavar="KEY=VALUE",
-        help="Change a rule, as in hand=5. Repeatable.",
-        rich_help_panel=_GAME,
-    ),
+    _in_game("--set", metavar="KEY=VALUE", help="Change a rule, as in hand=5. Repeatable."),
 ]
 
-Workers = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Processes; else one a core.", rich_help_panel=_RUNNING),
-]
-Cluster = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler.", rich_help_panel=_RUNNING),
-]
-_ON_ERROR = typer.Option(
+Workers = Annotated[int | None, _in_running(metavar="N", help="Processes; else one a core.")]
+Cluster = Annotated[str | None, _in_running(metavar="ADDRESS", help="Play on this Dask scheduler.")]
+_ON_ERROR = _in_running(
     metavar="stop|forfeit",
     help="What a failing strategy does to the run.",
     autocompletion=lambda: ["stop", "forfeit"],
-    rich_help_panel=_RUNNING,
 )
-_TIME_LIMIT = typer.Option(
-    metavar="SECONDS", help="How long one move may take.", rich_help_panel=_RUNNING
-)
+_TIME_LIMIT = _in_running(metavar="SECONDS", help="How long one move may take.")
 OnError = Annotated[str, _ON_ERROR]
 TimeLimit = Annotated[float, _TIME_LIMIT]
 # For commands that otherwise take them from a run's plan.
@@ -139,35 +110,14 @@ RUNNING: Group = {
 }
 
 
-def taking(group: Group) -> Callable[[Command], Command]:
-    """Shows Typer a group of options in place of a command's `**shared`, which receives them."""
-
-    def extend(command: Any) -> Any:
-        *own, _shared = signature(command).parameters.values()
-        added = (
-            Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind, default=default)
-            for name, (kind, default) in group.items()
-        )
-        command.__signature__ = Signature([*own, *added])
-        return command
-
-    return extend
-
-
 def read(seed: str, settings: list[str] | None, **shared: Any) -> dict[str, Any]:
     """Shared options as `api` takes them."""
-    from seqsim.api.options import parse_seed
+    from seqsim.games.rulebook import parse_settings
+    from seqsim.runs.options import parse_seed
 
     number = parse_seed(seed)
     tell_seed(seed, number)
-    return {"seed": number, "settings": read_settings(settings), **shared}
-
-
-def read_settings(settings: list[str] | None) -> dict[str, object]:
-    """What `--set` comes to."""
-    from seqsim.api.rules import parse_settings
-
-    return parse_settings(settings or [])
+    return {"seed": number, "settings": parse_settings(settings or []), **shared}
 
 
 def tell_seed(typed: str, seed: int) -> None:

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,8 +11,6 @@ if TYPE_CHECKING:
     from seqsim.api.run import Run
     from seqsim.api.studies import Study
     from seqsim.report.page import Page
-    from seqsim.stats.intervals import Interval
-    from seqsim.studies.verify.verification import Verification
 
 # Piped output is read by programs and pagers, for which a wrapped line is a broken one.
 _PIPED_WIDTH = 160
@@ -32,16 +29,6 @@ def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
-def with_bounds(key: str, interval: "Interval | None") -> dict[str, float | None]:
-    """An estimate as JSON has it: under `key`, with `low` and `high`."""
-    return dict(zip((key, "low", "high"), interval or (None, None, None), strict=True))
-
-
-def examples(*commands: str) -> str:
-    """The end of a command's help."""
-    return "Examples:\n\n" + "\n".join(f"  {command}" for command in commands)
-
-
 def print_run(run: "Run", as_json: bool) -> None:
     """A run's results, and where to find more."""
     if as_json:
@@ -52,7 +39,7 @@ def print_run(run: "Run", as_json: bool) -> None:
     from seqsim.runs.folder import command
 
     plan = run_plan(run)
-    _print_page(
+    print_page(
         run_screen(run_results(run), plan.withdrawal_reasons, plan.setup.describe()),
         f"Rows, standings and charts are in {run.path}\n"
         f"For the whole story: {command('report', run.path)}",
@@ -70,20 +57,13 @@ def print_study(study: "Study", as_json: bool) -> None:
 
     found = study.findings
     page = sweep_screen(found) if isinstance(found, SweepFindings) else tips_screen(found)
-    _print_page(page, f"The report, with charts, is {study.path / 'report.html'}")
+    print_page(page, f"The report, with charts, is {study.path / 'report.html'}")
 
 
-def print_verification(verification: "Verification", folder: Path) -> None:
-    """A verification's tables and verdict, and where to find more."""
-    from seqsim.studies.verify.page import verification_page
-
-    page = verification_page(verification)
-    _print_page(page, f"The report, its charts and CSV files are in {folder}")
-
-
-def _print_page(page: "Page", footer: str) -> None:
-    from seqsim.report.render.terminal import print_page
+def print_page(page: "Page", footer: str) -> None:
+    """A page, and where to find more."""
+    from seqsim.report.render import terminal
 
     screen = console()
-    print_page(screen, page)
+    terminal.print_page(screen, page)
     screen.print(f"\n{footer}", soft_wrap=True)

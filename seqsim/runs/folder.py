@@ -216,11 +216,9 @@ def _dated_folder(kind: str) -> Path:
     _RUNS.mkdir(exist_ok=True)
     for attempt in count(1):
         path = _RUNS / (name if attempt == 1 else f"{name}-{attempt}")
-        try:
+        with suppress(FileExistsError):
             path.mkdir()
             break
-        except FileExistsError:
-            continue
     return path
 
 

@@ -7,9 +7,8 @@ import polars as pl
 import pytest
 
 from seqsim.api import life_cycle, studies
-from seqsim.api.reporting import write_report
 from seqsim.api.run import open_run
-from seqsim.api.studies import is_study, measure_tips, open_study, play_sweep
+from seqsim.api.studies import is_study, measure_tips, open_study, play_sweep, write_report
 from seqsim.errors import InputError
 from seqsim.runs import store
 from seqsim.runs.folder import locked
@@ -176,7 +175,7 @@ def test_a_command_checks_each_stored_file_once(copy, part, words):
     stored = sorted((copy / part).rglob("*.parquet"))
     with (
         mock.patch.object(store, "_sealed_deals", wraps=store._sealed_deals) as check,
-        mock.patch("seqsim.api.reporting.write_page", return_value=Path("report.html")),
+        mock.patch("seqsim.report.render.files.write_page", return_value=Path("report.html")),
     ):
         assert cli(*words, copy / part).code == 0
     assert [call.args[0] for call in check.call_args_list] == stored

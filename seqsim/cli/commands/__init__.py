@@ -1,1 +1,1 @@
-"""One module for each command, which parses, calls and prints."""
+"""The commands, in a module for each panel of `seqsim --help`."""

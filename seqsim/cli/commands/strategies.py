@@ -1,5 +1,6 @@
 """`seqsim strategies`, with `show`, `new` and `check`."""
 
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Annotated
@@ -7,24 +8,26 @@ from typing import Annotated
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.commands.check import check
-from seqsim.cli.output import console, examples, print_json
+from seqsim.cli.output import console, print_json
+from seqsim.cli.panel import examples
 from seqsim.errors import InputError
 
-EXAMPLES = examples(
-    "seqsim strategies",
-    "seqsim strategies show jack-hoarding",
-    "seqsim strategies new mine",
-    "seqsim strategies check class/*.py",
-)
 _MOST_PARAMETERS_LISTED = 5
 
 Game = Annotated[str, typer.Option(metavar="NAME", help="The game, such as dice.")]
 
-command = typer.Typer(invoke_without_command=True)
+app = typer.Typer(
+    invoke_without_command=True,
+    epilog=examples(
+        "seqsim strategies",
+        "seqsim strategies show jack-hoarding",
+        "seqsim strategies new mine",
+        "seqsim strategies check class/*.py",
+    ),
+)
 
 
-@command.callback()
+@app.callback()
 def list_strategies(context: typer.Context, as_json: options.Json = False) -> None:
     """List the bundled strategies, start a bot of your own, or test some."""
     if context.invoked_subcommand:
@@ -52,7 +55,7 @@ def list_strategies(context: typer.Context, as_json: options.Json = False) -> No
     screen.print("\nFor one in full: seqsim strategies show NAME")
 
 
-@command.command(epilog=examples("seqsim strategies show line-value"))
+@app.command(epilog=examples("seqsim strategies show line-value"))
 def show(
     entrant: Annotated[str, options.entrant_argument("A strategy's name or a plug-in's path.")],
     game: Game = "sequence",
@@ -70,7 +73,7 @@ def show(
     screen.print(table if table.rows else "It has no parameters.")
 
 
-@command.command(epilog=examples("seqsim strategies new mine"))
+@app.command(epilog=examples("seqsim strategies new mine"))
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write, less .py.")],
     game: Game = "sequence",
@@ -82,9 +85,33 @@ def new(
     print(f"Wrote {path}. Change it, then see how it does:", *commands, sep="\n  ")
 
 
-command.command(
-    epilog=examples("seqsim strategies check mine.py", "seqsim strategies check class/*")
-)(check)
+@app.command(epilog=examples("seqsim strategies check mine.py", "seqsim strategies check class/*"))
+def check(
+    entrants: Annotated[list[str], options.entrant_argument("What to test.")],
+    games: Annotated[
+        str | None, options.games_option("Games against random", "as many as take two seconds")
+    ] = None,
+    seed: options.Seed = "0",
+    rules: Annotated[str | None, options.rules_option("each entrant's own game")] = None,
+    board: options.Board = None,
+    settings: options.Settings = None,
+    time_limit: options.TimeLimit = 10,
+    as_json: options.Json = False,
+) -> None:
+    """Test that entrants load, play legally and repeat, and measure them against random."""
+    from seqsim.api.improving import check_strategies
+    from seqsim.studies.check.text import print_checkup
+
+    shared = options.read(seed, settings, rules=rules, board=board, time_limit=time_limit)
+    on_checked = None if as_json else partial(print_checkup, console())
+    checkups = check_strategies(entrants, games=games, on_checked=on_checked, **shared)
+    passed = sum(checkup.passed for checkup in checkups)
+    if as_json:
+        print_json({"seed": shared["seed"], "entrants": [each.summary() for each in checkups]})
+    elif len(entrants) > 1:
+        console().print(f"\n{passed} of {len(entrants)} passed.", style="bold")
+    if passed < len(entrants):
+        raise typer.Exit(1)
 
 
 def _first_few(parameters: dict[str, str]) -> str:

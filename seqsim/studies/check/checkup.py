@@ -18,7 +18,7 @@ from seqsim.runs.plan import Plan, PlannedRun
 from seqsim.runs.played import Fault, Numbers, Played
 from seqsim.runs.rows import RowMaker
 from seqsim.stats.intervals import POINT, DealSums, Interval
-from seqsim.studies.deal_scores import points_by_deal, sides_held, with_bounds
+from seqsim.studies.measures import points_by_deal, sides_held, with_bounds
 from seqsim.tournament.planning import plan_run
 from seqsim.workers.pool import WorkerPool
 
@@ -66,18 +66,6 @@ class Checkup:
             **with_bounds("score", self.score),
             "problems": [problem for problem in problems if problem],
         }
-
-
-@dataclass(frozen=True)
-class Checkups:
-    """The checkups of several entrants."""
-
-    seed: int
-    entrants: list[Checkup]
-
-    def summary(self) -> dict[str, Any]:
-        """The object that `seqsim strategies check --json` prints."""
-        return {"seed": self.seed, "entrants": [each.summary() for each in self.entrants]}
 
 
 class _GameFailedError(Exception):

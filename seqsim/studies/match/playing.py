@@ -11,7 +11,7 @@ from seqsim.errors import InputError
 from seqsim.runs.folder import RunFolder
 from seqsim.stats.intervals import POINT, Interval
 from seqsim.stats.sequential import ConfidenceSequence, Verdict, verdict
-from seqsim.studies.deal_scores import points_by_deal, with_bounds
+from seqsim.studies.measures import points_by_deal, with_bounds
 from seqsim.tournament.reading import scan_rows
 from seqsim.tournament.running import play_missing
 from seqsim.workers.pool import WorkerPool

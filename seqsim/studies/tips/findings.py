@@ -11,7 +11,7 @@ from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import Plan
 from seqsim.stats.intervals import Interval
 from seqsim.stats.tally import Tally
-from seqsim.studies.measures import cautions, finished_tally, over_even, shared_confidence
+from seqsim.studies import measures
 from seqsim.studies.tips.plan import Player, TipsPlan, TipTrial
 from seqsim.studies.tips.readings import CONTROL, FOLLOWER
 
@@ -39,7 +39,7 @@ class TipEffect:
         """The result as flat, unrounded values."""
         return {
             **self.trial.model_dump(include={"tip", "player", "name"}),
-            **dict(zip(("effect", "low", "high"), self.effect, strict=True)),
+            **measures.with_bounds("effect", self.effect),
             "verdict": self.verdict,
             "games": self.games,
             "follower": self.follower,
@@ -91,11 +91,11 @@ class TipsFindings:
 
 def tips_findings(plan: TipsPlan, runs: Sequence[RunFolder]) -> TipsFindings:
     """Measures the finished runs of a study of the tips."""
-    tallies = [finished_tally(run) for run in runs]
-    effects, notes = [], cautions(runs, tallies)
+    tallies = [measures.finished_tally(run) for run in runs]
+    effects, notes = [], measures.cautions(runs, tallies)
     for trial, run, tally in zip(plan.comparisons, runs, tallies, strict=True):
         typed = {each.name: each.typed.partition("=")[2] for each in run.plan.entrants}
-        effect = tip_effect(run.plan, tally, shared_confidence(len(runs)))
+        effect = tip_effect(run.plan, tally, measures.shared_confidence(len(runs)))
         effects.append(TipEffect(trial, typed[FOLLOWER], typed[CONTROL], run.plan.games, effect))
         if _never_mattered(tally):
             notes.append(f"For the {trial.player}, “{trial.name}” changed the score of no deal.")
@@ -121,5 +121,5 @@ def tip_effect(plan: Plan, tally: Tally, confidence: float) -> Interval:
     """
     odd_one_out = CONTROL if FOLLOWER in plan.against else FOLLOWER
     score = tally.entrant_sums(plan.names.index(odd_one_out)).share(confidence)
-    value, low, high = over_even(score, plan.sides)
+    value, low, high = measures.over_even(score, plan.sides)
     return Interval(value, low, high) if odd_one_out == FOLLOWER else Interval(-value, -high, -low)

@@ -15,7 +15,7 @@ from seqsim.runs.folder import RunFolder, new_folder
 from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import PlannedRun
 from seqsim.stats.intervals import POINT, DealSums, Integers, Interval
-from seqsim.studies.deal_scores import points_by_deal, sides_held, with_bounds
+from seqsim.studies.measures import points_by_deal, sides_held, with_bounds
 from seqsim.tournament.planning import plan_run
 from seqsim.tournament.running import fault_report, play_rows
 from seqsim.workers.pool import WorkerPool

@@ -1,4 +1,4 @@
-"""`seqsim advise`."""
+"""The commands for someone at a game of Sequence."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,24 +6,56 @@ from typing import Annotated, Any
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.output import (
-    console,
-    examples,
-    print_json,
-)
+from seqsim.cli.output import console, print_json
+from seqsim.cli.panel import Panel
 
-EXAMPLES = examples(
-    'seqsim advise --hand "7H JD 2S 9C KD 8S AC" --mine "C5 D5" --theirs "B2 B3"',
-    'seqsim advise --hand "7H JD 2S 9C KD 8S" --position board.txt --players 4',
+panel = Panel("At the table")
+
+
+@panel.command(
+    "seqsim play",
+    "seqsim play greedy --colour red",
+    "seqsim play blocking ./mine.py --players 3 --set corners=claimed",
+    shared=options.GAME,
 )
+def play(
+    entrants: Annotated[
+        list[str] | None,
+        options.entrant_argument(
+            "Who else plays: one strategy for all, or one for each other seat, starting on your "
+            "left. With none, expert does.",
+        ),
+    ] = None,
+    colour: Annotated[
+        str | None,
+        typer.Option("--colour", "--color", metavar="COLOUR", help="Your chips; else it asks."),
+    ] = None,
+    seed: options.Seed = "random",
+    **shared: Any,
+) -> None:
+    """Play Sequence at the terminal against strategies."""
+    from seqsim.api.advise import read_colour
+    from seqsim.api.interactive import line_up
+    from seqsim.cli.interactive.conversation import play_at_terminal
+    from seqsim.games.rulebook import parse_settings
+
+    chosen = None if colour is None else read_colour(colour)
+    shared["settings"] = parse_settings(shared["settings"] or [])
+    lineup = line_up(entrants or [], seed=seed, **shared)
+    options.tell_seed(seed, lineup.setup.seed)
+    play_at_terminal(lineup, chosen, console())
 
 
 def _part(metavar: str, help: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="The position")
 
 
-@options.taking(options.GAME)
-def command(
+@panel.command(
+    'seqsim advise --hand "7H JD 2S 9C KD 8S AC" --mine "C5 D5" --theirs "B2 B3"',
+    'seqsim advise --hand "7H JD 2S 9C KD 8S" --position board.txt --players 4',
+    shared=options.GAME,
+)
+def advise(
     hand: Annotated[str, _part("CARDS", 'Your cards, as in "7H 10S JD".')],
     mine: Annotated[str, _part("CELLS", 'Your side\'s chips, as in "C5 D5".')] = "",
     theirs: Annotated[str, _part("CELLS", "The chips of the side that moves next.")] = "",
@@ -49,11 +81,11 @@ def command(
     **shared: Any,
 ) -> None:
     """Rank the best moves in a position of Sequence."""
-    from seqsim.api.advise import advise
+    from seqsim.api.advise import rank_moves
     from seqsim.cli.interactive.screen import position_with_advice
     from seqsim.studies.advise.text import full_advice
 
-    advised = advise(
+    advised = rank_moves(
         hand,
         games=games,
         top=top,
@@ -67,7 +99,7 @@ def command(
     for caution in advised.cautions:
         typer.echo(caution, err=True)
     if as_json:
-        print_json(advised.summary())
+        print_json(advised.advice.summary())
         return
     screen = console()
     screen.print(advised.setup.describe(), soft_wrap=True)

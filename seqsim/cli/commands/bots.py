@@ -1,0 +1,79 @@
+"""The commands that compare bots and tune them."""
+
+from typing import Annotated, Any
+
+import typer
+
+from seqsim.cli import options
+from seqsim.cli.output import console, print_json
+from seqsim.cli.panel import Panel
+
+panel = Panel("Write a bot")
+
+
+@panel.command(
+    "seqsim match ./mine.py greedy",
+    "seqsim match new.py old.py --margin 0.005 --games 2M",
+    shared=options.GAME | options.RUNNING,
+)
+def match(
+    a: Annotated[str, options.entrant_argument("One entrant.", "A")],
+    b: Annotated[str, options.entrant_argument("The other.", "B")],
+    games: Annotated[str, options.games_option("The most games to play")] = "1M",
+    margin: Annotated[
+        float, typer.Option(metavar="SHARE", help="A score this close to 0.5 counts as equal.")
+    ] = 0.01,
+    seed: options.Seed = "0",
+    out: options.Out = None,
+    as_json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Play two entrants until the games say which is stronger."""
+    from seqsim.api.improving import play_match
+    from seqsim.studies.match.text import print_match
+
+    match = play_match(a, b, games=games, margin=margin, out=out, **options.read(seed, **shared))
+    if as_json:
+        print_json(match.summary())
+    else:
+        print_match(console(), match)
+
+
+@panel.command(
+    "seqsim tune line-value:attack=1,defend=0 --against blocking",
+    "seqsim tune ./mine.py --against expert --param caution=0:2 --games 1M",
+    shared=options.GAME | options.RUNNING,
+)
+def tune(
+    entrant: Annotated[
+        str, options.entrant_argument("The strategy, with the values to start from.")
+    ],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ENTRANT", help="Whom to do well against; else greedy. Repeatable."),
+    ] = None,
+    params: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--param",
+            metavar="NAME[=LOW:HIGH]",
+            help="Search only this, within any range given; else every number. Repeatable.",
+        ),
+    ] = None,
+    games: Annotated[str, options.games_option("The most games to play")] = "500k",
+    seed: options.Seed = "0",
+    as_json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Search a strategy's parameters, and print the best as an entrant."""
+    from seqsim.api.improving import tune_strategy
+    from seqsim.studies.tune.text import print_tuned
+
+    shared = options.read(seed, **shared)
+    tuned = tune_strategy(
+        entrant, games=games, against=against or (), params=params or (), **shared
+    )
+    if as_json:
+        print_json(tuned.summary())
+    else:
+        print_tuned(console(), tuned)

@@ -1,0 +1,99 @@
+"""The commands that play a run, and that go back to one."""
+
+import sys
+from contextlib import closing
+from typing import Annotated, Any
+
+import typer
+
+from seqsim.cli import options
+from seqsim.cli.output import console, print_json, print_run, print_study
+from seqsim.cli.panel import Panel
+
+panel = Panel("Play many games")
+
+
+@panel.command(
+    "seqsim tournament",
+    "seqsim tournament greedy blocking ./mine.py --games 20k",
+    "seqsim tournament calm=line-value:attack=0.2 --against greedy --players 4",
+    shared=options.GAME | options.RUNNING,
+)
+def tournament(
+    entrants: options.Entrants = None,
+    games: options.Games = "100k",
+    seed: options.Seed = "0",
+    against: options.Against = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Play a round robin, print the standings and write a run folder."""
+    from seqsim.api.tournaments import play_tournament
+
+    shared = options.read(seed, **shared)
+    run = play_tournament(entrants or (), games=games, against=against or (), out=out, **shared)
+    print_run(run, as_json)
+
+
+@panel.command("seqsim resume runs/class", "seqsim resume runs/class --games 1M")
+def resume(
+    run: options.RunOrStudyPath,
+    games: Annotated[str | None, options.games_option("Extend to so many games a pairing")] = None,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    on_error: options.OtherOnError = None,
+    time_limit: options.OtherTimeLimit = None,
+    as_json: options.Json = False,
+) -> None:
+    """Finish an interrupted run or study, or extend one."""
+    from seqsim.api.studies import Study, resume
+
+    finished = resume(
+        run, games=games, workers=workers, cluster=cluster, on_error=on_error, time_limit=time_limit
+    )
+    if isinstance(finished, Study):
+        print_study(finished, as_json)
+    else:
+        print_run(finished, as_json)
+
+
+@panel.command("seqsim replay runs/class 17", "seqsim replay runs/class 0-999 --json")
+def replay(
+    run: options.RunPath,
+    games: Annotated[
+        list[str],
+        typer.Argument(metavar="GAME", help="An id, or a range such as 0-999.", show_default=False),
+    ],
+    boards: Annotated[
+        bool,
+        typer.Option("--boards", metavar=options.NO_VALUE, help="Draw the table after every move."),
+    ] = False,
+    time_limit: options.OtherTimeLimit = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show games of a run, move by move."""
+    from seqsim.api.replay import replay_games
+
+    screen = console()
+    with closing(replay_games(run, games, time_limit)) as replays:
+        for game in replays:
+            if as_json:
+                print_json(game.transcript)
+                continue
+            for picture in game.pictures(every_move=boards):
+                screen.print(picture)
+
+
+@panel.command("seqsim report runs/class")
+def report(run: options.RunOrStudyPath) -> None:
+    """Write the report of a run or a study, as HTML and Markdown with charts."""
+    from seqsim.api.studies import write_report
+
+    (page, cautions), screen = write_report(run), console()
+    for caution in cautions:
+        print(caution, file=sys.stderr)
+    screen.print(f"To read or share: {page}", soft_wrap=True)
+    screen.print(
+        f"As Markdown, with its charts beside it: {page.with_suffix('.md')}", soft_wrap=True
+    )
