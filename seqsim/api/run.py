@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from seqsim.files import PathLike
+from seqsim.report.page import Page
+from seqsim.report.run.screen import run_screen
 from seqsim.runs.folder import RunFolder, locked
-from seqsim.runs.plan import Plan
 from seqsim.stats.results import Results, summarize
 from seqsim.tournament.reading import read_tally, scan_rows, sound_inventory
 
@@ -93,9 +94,10 @@ def run_results(run: Run) -> Results:
     return run._results
 
 
-def run_plan(run: Run) -> Plan:
-    """What a run is to play, for seqsim's own use."""
-    return run._folder.plan
+def results_page(run: Run) -> Page:
+    """What the terminal shows of a run."""
+    plan = run._folder.plan
+    return run_screen(run._results, plan.withdrawal_reasons, plan.setup.describe())
 
 
 class Report(NamedTuple):

@@ -1,14 +1,16 @@
 """Lists and describes strategies, and starts a new one."""
 
+import keyword
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from seqsim.errors import InputError
 from seqsim.games.editions import DEFAULT_EDITION
 from seqsim.games.rulebook import first_edition
 from seqsim.games.spec import find_game, game_names
 from seqsim.plugins.definition import Definition, value_text
 from seqsim.plugins.finding import bundled, known_game
-from seqsim.plugins.starter import write_starter
 from seqsim.runs.folder import command
 
 
@@ -68,7 +70,30 @@ def describe_strategy(entrant: str, game: str) -> Strategy:
 
 def new_strategy(name: str, game: str) -> tuple[Path, list[str]]:
     """Writes NAME.py, a short working plug-in, unless there is one. Gives commands to try it."""
-    edition, path = first_edition(known_game(game)), write_starter(name, known_game(game))
+    edition, path = first_edition(known_game(game)), _write_starter(name, known_game(game))
     rules = ["--rules", edition] if edition != DEFAULT_EDITION else []
     trials = [("strategies", "check", path), ("match", path, "greedy", *rules)]
     return path, [command(*words) for words in trials]
+
+
+def _write_starter(name: str, game: str) -> Path:
+    path = Path(name if name.lower().endswith(".py") else f"{name}.py")
+    if not re.fullmatch(r"\w[\w .-]*", path.stem) or path.suffix.lower() != ".py":
+        raise InputError(f"'{name}' is not a name for a bot. Use letters, digits, - and _.")
+    template = find_game(game).starter
+    code = template.format(name=_function_name(path.stem, template))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(code)
+    except FileExistsError as error:
+        raise InputError(f"{error.filename} already exists. Choose another name.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    return path
+
+
+def _function_name(stem: str, template: str) -> str:
+    name = re.sub(r"\W", "_", stem)
+    is_taken = keyword.iskeyword(name) or name in re.findall(r"\w+", template)
+    return name if name.isidentifier() and not is_taken else "my_bot"

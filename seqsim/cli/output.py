@@ -34,16 +34,11 @@ def print_run(run: "Run", as_json: bool) -> None:
     if as_json:
         print_json(run.summary())
         return
-    from seqsim.api.run import run_plan, run_results
-    from seqsim.report.run.screen import run_screen
+    from seqsim.api.run import results_page
     from seqsim.runs.folder import command
 
-    plan = run_plan(run)
-    print_page(
-        run_screen(run_results(run), plan.withdrawal_reasons, plan.setup.describe()),
-        f"Rows, standings and charts are in {run.path}\n"
-        f"For the whole story: {command('report', run.path)}",
-    )
+    more = f"For the whole story: {command('report', run.path)}"
+    print_page(results_page(run), f"Rows, standings and charts are in {run.path}\n{more}")
 
 
 def print_study(study: "Study", as_json: bool) -> None:

@@ -1,13 +1,17 @@
 """Sets what a guide claims, what is exactly so, and what the engine deals side by side."""
 
+from collections import Counter
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+import loky
+
 from seqsim.errors import RunError
-from seqsim.games.odds import Chance, Claim, Fact, Odds
-from seqsim.games.spec import exact_odds
+from seqsim.games.odds import Chance, Claim, Fact, Odds, Sampler
+from seqsim.games.spec import exact_odds, find_game
 from seqsim.progress import Progress
 from seqsim.runs.options import TableSetup
 from seqsim.stats.intervals import Interval, wilson
@@ -15,6 +19,7 @@ from seqsim.wording import listed
 
 # A correct engine fails one or more of the sampled checks for at most one seed in so many.
 SEEDS_PER_FALSE_ALARM = 20_000
+_CHUNK = 100_000  # Deals between chances to interrupt.
 
 
 @dataclass(frozen=True)
@@ -89,11 +94,39 @@ def verify(
     setup: TableSetup, games: int, workers: int | None = None, progress: Progress | None = None
 ) -> Verification:
     """Works out a game's odds, samples each chance `games` times, and compares."""
-    from seqsim.studies.verify.sampling import count_chances
-
     odds = exact_odds(setup.rules, setup.players, setup.sides)
     counts = count_chances(setup, games, workers, progress or Progress(quiet=True))
     return Verification(setup, games, odds, judge(odds, counts, games))
+
+
+def count_chances(
+    setup: TableSetup, deals: int, workers: int | None, progress: Progress
+) -> Counter[str]:
+    """In how many of the first deals each chance came up. The workers make no difference to it.
+
+    Samplers run none of the user's code and release the GIL, so threads serve as workers.
+    """
+    starts = range(0, deals, _CHUNK)
+    with progress.explaining_compiles():
+        samplers = [_ready(setup) for _ in starts[: workers or loky.cpu_count()]]
+    counts: Counter[str] = Counter()
+    with ThreadPoolExecutor(len(samplers)) as pool, progress.counting(deals, "Sampling"):
+        for first in range(0, len(starts), len(samplers)):
+            batch = starts[first : first + len(samplers)]
+            chunks = [range(start, min(start + _CHUNK, deals)) for start in batch]
+            for found in pool.map(lambda sampler, chunk: sampler.count(chunk), samplers, chunks):
+                counts.update(found)
+            progress.add(sum(map(len, chunks)))
+            progress.show()
+    return counts
+
+
+def _ready(setup: TableSetup) -> Sampler:
+    """A sampler whose code is compiled, which threads must not race to do."""
+    rules = setup.rules
+    sampler = find_game(rules.game).sampler_type()(rules, setup.players, setup.sides, setup.seed)
+    sampler.count(range(0))
+    return sampler
 
 
 def judge(odds: Odds, counts: Mapping[str, int], games: int) -> dict[str, Check]:
