@@ -16,8 +16,8 @@ CHANGE_THE_GAME = {"remember", "play_on"}
 NEED_AN_IMAGINED_GAME = {"branch", "peek", "redeal"}
 HELPERS = {
     name: helper
-    for name in public.__all__
-    if callable(helper := getattr(public, name)) and not inspect.isclass(helper)
+    for name in seqsim.__all__
+    if callable(helper := getattr(public, name, None)) and not inspect.isclass(helper)
 }
 
 
