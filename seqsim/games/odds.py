@@ -1,11 +1,14 @@
 """What any game says of its own odds: counts, exact chances, and what a guide claims of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from math import comb
 from typing import Literal, NamedTuple, Protocol
 
+from seqsim.rules.cards import card_face
 from seqsim.rules.model import Rules
+from seqsim.wording import counted
 
 _HALF_A_PERCENT = Fraction(1, 200)
 
@@ -86,3 +89,44 @@ def lines_through_cells(lines: Sequence[Sequence[int]], cells: int) -> list[int]
     """How many of the lines pass through each cell."""
     crossings = Counter(cell for line in lines for cell in line)
     return [crossings[cell] for cell in range(cells)]
+
+
+class Cards(NamedTuple):
+    """Some of a deck, and what one of them is called."""
+
+    noun: str
+    copies: int
+    deck_size: int
+
+    @property
+    def heading(self) -> str:
+        """'Two-eyed Jacks'."""
+        return f"{self.noun[0].upper()}{self.noun[1:]}s"
+
+    def chance(self, held: int, dealt: int) -> Fraction:
+        """The chance that some dealt cards hold just so many of these."""
+        ways = comb(self.copies, held) * comb(self.deck_size - self.copies, dealt - held)
+        return Fraction(ways, comb(self.deck_size, dealt))
+
+    def table(self, name: str, ids: str, holder: str, dealt: int, note: str) -> OddsTable:
+        """The chance of each number of them in a `holder`, such as a hand. Ids are `<ids>-0`, …."""
+        where, numbers = f"in a {holder} of {dealt}", range(min(dealt, self.copies) + 1)
+        chances = [
+            Chance(
+                f"{ids}-{held}",
+                f"Just {counted(held, self.noun)} {where}",
+                self.chance(held, dealt),
+            )
+            for held in numbers
+        ]
+        title, rows = f"{self.heading} {where}", [str(held) for held in numbers]
+        return OddsTable(name, title, note, self.heading, rows, {"Chance": chances})
+
+
+def card_draws(deck: Mapping[str, int]) -> list[Chance]:
+    """The chance of drawing each card, from how many copies a deck has of it."""
+    size = sum(deck.values())
+    return [
+        Chance(f"draw-card-{card}", f"A drawn card is {card_face(card)}", Fraction(copies, size))
+        for card, copies in deck.items()
+    ]

@@ -23,24 +23,26 @@ class FollowedBoard:
         self._faces, self._colours = faces, colours
         self._chips: dict[Cell, str] = {}
         self._locked: set[Cell] = set()
-        self.last: Cell | None = None
+        self._last: Cell | None = None
 
     def follow(self, event: Mapping[str, Any]) -> None:
         """Takes in the next event."""
+        self.lock(event.get("locks", ()))
         if "cell" not in event:
             return
-        cell = self.last = (event["cell"][0], event["cell"][1])
+        cell = self._last = (event["cell"][0], event["cell"][1])
         if event["do"] == "remove":
             del self._chips[cell]
         else:
             self._chips[cell] = self._colours[event["seat"] % len(self._colours)]
+        if event["do"] == "claim":
+            self.lock([cell])
 
     def lock(self, cells: Iterable[Sequence[int]]) -> None:
         """Shows the chips on these cells in capitals from now on."""
         self._locked.update((row, column) for row, column in cells)
 
-    def picture(self, marks: Mapping[Cell, str] | None = None) -> BoardPicture:
-        """The board now, with these marks, or else with the last move marked."""
-        if marks is None:
-            marks = {self.last: LAST_MOVE} if self.last else {}
+    def picture(self) -> BoardPicture:
+        """The board now, with the last move marked."""
+        marks = {self._last: LAST_MOVE} if self._last else {}
         return BoardPicture(self._faces, dict(self._chips), frozenset(self._locked), marks)

@@ -14,7 +14,7 @@ from seqsim.games.spec import Transcript
 from seqsim.rules.cards import card_face
 from seqsim.rules.cells import cell_name
 
-__all__ = ["KEY", "LAST_MOVE", "Chips", "deed", "draw_game", "draw_position"]
+__all__ = ["KEY", "LAST_MOVE", "deed", "draw_game", "draw_position"]
 
 KEY = "b g r y: a chip of that colour; in capitals, locked. [ ] marks the last move."
 
@@ -38,20 +38,6 @@ def deed(event: Mapping[str, Any]) -> str:
     cell = cell_name(*event["cell"]) if "cell" in event else ""
     words = _DEEDS[event["do"]].format(card=card_face(event.get("card", "")), cell=cell)
     return f"{words}: a Sequence" if "locks" in event and event["do"] != "announce" else words
-
-
-class Chips(FollowedBoard):
-    """Also follows the locks, which claimed corners have too."""
-
-    def __init__(self, rules: SequenceRules, colours: Sequence[str]) -> None:
-        super().__init__(rules.faces(), colours)
-
-    def follow(self, event: Mapping[str, Any]) -> None:
-        """Takes in the next event."""
-        super().follow(event)
-        self.lock(event.get("locks", ()))
-        if event["do"] == "claim":
-            self.lock([event["cell"]])
 
 
 def draw_position(
@@ -85,7 +71,7 @@ def draw_game(
             players[seat], f" is {entrants[seat % len(colours)]}, and is dealt {cards}"
         )
     yield Text()
-    chips, turn = Chips(rules, colours), 0
+    chips, turn = FollowedBoard(rules.faces(), colours), 0
     for event in transcript["events"]:
         chips.follow(event)
         turn += event["do"] in _TURNS

@@ -69,11 +69,6 @@ def _played_card(event: Mapping[str, Any]) -> str:
     return card_face(event["card"]) + (f"→{event['slot']}" if is_wild else "")
 
 
-def _turns(events: Events) -> Iterator[Events]:
-    for _, turn in groupby(events, key=lambda event: event["seat"]):
-        yield list(turn)
-
-
 def _rounds(events: Events) -> Iterator[tuple[Events, Events]]:
     """Each round's deals and its play, of which a forfeit may leave none."""
     stretches = (list(each) for _, each in groupby(events, key=lambda event: event["do"] == "deal"))
@@ -87,8 +82,8 @@ def _draw_round(
     layouts: list[Slots] = [[None] * len(deal["cards"]) for deal in deals]
     sizes = listed(len(slots) for slots in layouts)
     yield Text(f"Round {deals[0]['round']}, with {sizes} slots", style="bold")
-    for turn in _turns(play):
-        seat = turn[0]["seat"]
+    for seat, events in groupby(play, key=lambda event: event["seat"]):
+        turn = list(events)
         for event in turn:
             if event["do"] == "place":
                 layouts[seat][event["slot"] - 1] = event["card"]

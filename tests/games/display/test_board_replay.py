@@ -2,9 +2,9 @@
 
 from rich.console import Console
 
-from seqsim.games.display.board_replay import player_name
+from seqsim.games.display.board_replay import FollowedBoard, player_name
 from seqsim.games.rulebook import load_rules
-from seqsim.games.sequence.drawing import Chips, draw_game, draw_position
+from seqsim.games.sequence.drawing import draw_game, draw_position
 
 COLOURS = ("blue", "green")
 
@@ -29,7 +29,7 @@ def test_only_the_name_of_a_colour_is_in_that_colour():
 
 
 def test_chips_come_and_go_and_a_claim_is_locked():
-    chips = Chips(load_rules(), COLOURS)
+    chips = FollowedBoard(load_rules().faces(), COLOURS)
     chips.follow({"seat": 3, "do": "claim", "cell": [0, 0]})
     chips.follow({"seat": 0, "do": "place", "cell": [1, 1], "locks": [[1, 1]]})
     chips.follow({"seat": 1, "do": "place", "cell": [2, 2]})

@@ -74,9 +74,8 @@ class SequenceSampler:
         for hand, stepper in self._steppers.items():
             tally = _Tally()
             _deal_hands(stepper.table, stepper.routines, deals.start, deals.stop, tally)
-            counts.update(
-                {f"two-eyed-{hand}": tally.with_wild, f"any-jack-{hand}": tally.with_jack}
-            )
+            counts[f"two-eyed-{hand}"] = tally.with_wild
+            counts[f"any-jack-{hand}"] = tally.with_jack
             if stepper.table.players == self._players:
                 counts.update(self._at_chosen_table(tally))
         return counts
@@ -84,9 +83,8 @@ class SequenceSampler:
     def _at_chosen_table(self, tally: _Tally) -> dict[str, int]:
         rules = self._rules
         drawn = dict(zip(rules.deck, map(int, tally.drawn), strict=False))
-        wild, removers = (
-            sum(map(drawn.__getitem__, cards)) for cards in (rules.wild, rules.remove)
-        )
+        wild = sum(drawn[card] for card in rules.wild)
+        removers = sum(drawn[card] for card in rules.remove)
         return (
             {"draw-two-eyed": wild, "draw-one-eyed": removers, "draw-jack": wild + removers}
             | {f"draw-card-{card}": times for card, times in drawn.items()}

@@ -1,11 +1,10 @@
 """The exact odds of ten-card sequence: the first card drawn, and the Kings in a layout."""
 
 from fractions import Fraction
-from math import comb
 
-from seqsim.games.odds import Chance, Fact, Odds, OddsTable
+from seqsim.games.odds import Cards, Chance, Fact, Odds, OddsTable, card_draws
 from seqsim.games.ten_card.rules import DECK_SIZE, TenCardRules
-from seqsim.rules.cards import PLAYING_CARDS, RANKS, card_face
+from seqsim.rules.cards import PLAYING_CARDS, RANKS
 from seqsim.wording import counted
 
 _KING = "K"
@@ -14,22 +13,20 @@ _KING = "K"
 def find_odds(rules: TenCardRules, players: int, sides: int) -> Odds:
     """The counts and chances of the first round at this table."""
     decks = rules.decks_for(players)
-    cards, kings = decks * DECK_SIZE, decks * len(_cards_of([_KING]))
+    cards = decks * DECK_SIZE
+    kings = Cards("King", decks * len(_cards_of([_KING])), cards)
+    note = "The chance that a player's face-down cards hide just so many."
+    hidden = kings.table("kings-in-a-layout", "kings-dealt", "layout", rules.slots, note)
     return Odds(
         trial="deal",
         facts=[
             Fact("deck", "Cards", cards),
-            Fact("kings", "Kings", kings),
+            Fact("kings", "Kings", kings.copies),
             Fact("slots", "Slots in a first layout", rules.slots),
             Fact("pile", "Cards left in the pile", cards - players * rules.slots),
         ],
-        tables=[_drawn_card(rules), _kings_in_layout(rules.slots, cards, kings)],
-        controls=[
-            Chance(
-                f"draw-card-{card}", f"A drawn card is {card_face(card)}", Fraction(1, DECK_SIZE)
-            )
-            for card in PLAYING_CARDS
-        ],
+        tables=[_drawn_card(rules), hidden],
+        controls=card_draws(dict.fromkeys(PLAYING_CARDS, decks)),
     )
 
 
@@ -58,25 +55,5 @@ def _drawn_card(rules: TenCardRules) -> OddsTable:
         f"What the first card of a game is, with {counted(rules.slots, 'slot')} to fill.",
         "Card",
         [chance.meaning for chance in chances],
-        {"Chance": chances},
-    )
-
-
-def _kings_in_layout(slots: int, cards: int, kings: int) -> OddsTable:
-    numbers = range(min(slots, kings) + 1)
-    chances = [
-        Chance(
-            f"kings-dealt-{dealt}",
-            f"Just {counted(dealt, 'King')} in a layout of {slots}",
-            Fraction(comb(kings, dealt) * comb(cards - kings, slots - dealt), comb(cards, slots)),
-        )
-        for dealt in numbers
-    ]
-    return OddsTable(
-        "kings-in-a-layout",
-        f"Kings in a layout of {slots}",
-        "The chance that a player's face-down cards hide just so many.",
-        "Kings",
-        [str(dealt) for dealt in numbers],
         {"Chance": chances},
     )
