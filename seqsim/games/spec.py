@@ -1,12 +1,11 @@
 """What the rest of seqsim knows of a game. Nothing here needs the compiler."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from importlib import import_module
 from inspect import getfile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 from seqsim.engine.board.geometry import Geometry
 from seqsim.errors import InputError
@@ -32,6 +31,14 @@ class Habit(NamedTuple):
     meaning: str
 
 
+class LuckMeasure(NamedTuple):
+    """A count of a side's luck, in the columns `<name>0`, `<name>1`, …."""
+
+    name: str
+    title: str
+    is_dealt: bool  # Settled before the first move, so that the play cannot affect it.
+
+
 class BoardPlan(NamedTuple):
     """A board, for drawing maps of it."""
 
@@ -50,11 +57,8 @@ class Drawn(NamedTuple):
     deal: int
 
 
-class Game(ABC, Generic[GameRules]):
-    """The one description of a game. Its folder's `game.py` holds an instance, as `GAME`.
-
-    The methods import what they give, so that describing a game costs next to nothing.
-    """
+class Game(Generic[GameRules]):
+    """The one description of a game. Its folder's `game.py` holds an instance, as `GAME`."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -68,25 +72,25 @@ class Game(ABC, Generic[GameRules]):
     default_field: ClassVar[tuple[str, ...]]
     # In the order of `Table.habits`.
     habits: ClassVar[Mapping[str, Habit]] = {}
-    # Columns with one copy a side that measure luck, by the start of their names, with titles.
-    luck: ClassVar[Mapping[str, str]] = {}
+    luck: ClassVar[tuple[LuckMeasure, ...]] = ()
+    # Each is a "module:name", imported on first use: describing a game needs no Numba or rich.
+    stepper_at: ClassVar[str]
+    odds_at: ClassVar[str]
+    sampler_at: ClassVar[str]
+    drawing_at: ClassVar[str]
 
     @property
     def editions_folder(self) -> Path:
         """Where its rules files are."""
         return Path(getfile(type(self))).with_name("editions")
 
-    @abstractmethod
     def stepper_type(self) -> type["Stepper[GameRules, Any]"]:
         """The class that plays it, on the compiled engine."""
+        return cast("type[Stepper[GameRules, Any]]", resolve_name(self.stepper_at))
 
-    @abstractmethod
-    def odds(self, rules: GameRules, players: int, sides: int) -> Odds:
-        """Its exact odds. This needs no compiler."""
-
-    @abstractmethod
     def sampler_type(self) -> type[Sampler]:
         """The class that samples those odds from the engine."""
+        return cast("type[Sampler]", resolve_name(self.sampler_at))
 
     def extra_columns(self, rules: GameRules, sides: int) -> dict[str, int]:
         """The game's own columns, and where `Table.extras` has them. Below 0 is stored as null."""
@@ -104,11 +108,11 @@ class Game(ABC, Generic[GameRules]):
         """Replaces a stepper's game by a drawn position."""
         raise InputError(f"{self.title} cannot be set up from a drawing.")
 
-    @abstractmethod
     def draw(
         self, rules: GameRules, transcript: Transcript, every_move: bool
     ) -> Iterator["RenderableType"]:
         """A game for the terminal: its moves, and the table at the end or after every move."""
+        yield from resolve_name(self.drawing_at)(rules, transcript, every_move)
 
 
 def game_names() -> list[str]:
@@ -120,10 +124,10 @@ def game_names() -> list[str]:
 @cache
 def find_game(name: str) -> Game[Any]:
     """The game of that name."""
-    game: Game[Any] = import_module(f"seqsim.games.{name.replace('-', '_')}.game").GAME
+    game: Game[Any] = resolve_name(f"seqsim.games.{name.replace('-', '_')}.game:GAME")
     return game
 
 
 def exact_odds(rules: Rules, players: int, sides: int) -> Odds:
-    """The odds of whichever game the rules are for."""
-    return find_game(rules.game).odds(rules, players, sides)
+    """The odds of whichever game the rules are for. This needs no compiler."""
+    return cast(Odds, resolve_name(find_game(rules.game).odds_at)(rules, players, sides))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from seqsim.games.spec import LuckMeasure
 from seqsim.stats.intervals import POINT, DealSums, Integers, Interval, sixtieths
 
 _HIGHEST_COUNT = 40  # Higher ones are pooled with it, which bounds the memory.
@@ -34,29 +35,25 @@ class LuckGroup(NamedTuple):
 class Luck:
     """One measure of luck over the games that were played out."""
 
-    name: str  # The start of its columns' names.
+    name: str  # These three are its `LuckMeasure`.
     title: str
+    is_dealt: bool
     groups: list[LuckGroup]  # From the lowest count up.
     rest: LuckGroup  # All of them but the first, together.
-
-    @property
-    def is_dealt(self) -> bool:
-        """Whether it is settled before the first move, so that the play cannot affect it."""
-        return self.name.endswith("dealt")
 
 
 class LuckTally:
     """Sums by deal for the columns `<name>0`, `<name>1`, …, one for each side."""
 
-    def __init__(self, name: str, title: str, sides: int, seatings: int) -> None:
-        self._name, self._title, self._sides, self._seatings = name, title, sides, seatings
+    def __init__(self, measure: LuckMeasure, sides: int, seatings: int) -> None:
+        self._measure, self._sides, self._seatings = measure, sides, seatings
         self._exactly: defaultdict[int, DealSums] = defaultdict(lambda: DealSums(POINT))
         self._at_least: defaultdict[int, DealSums] = defaultdict(lambda: DealSums(POINT))
         self._turns = np.zeros(_HIGHEST_COUNT + 1, dtype=np.int64)
 
     def add(self, rows: pl.DataFrame) -> None:
         """Counts in some whole deals. Forfeits are left out, as luck did not decide them."""
-        columns = [f"{self._name}{side}" for side in range(self._sides)]
+        columns = [f"{self._measure.name}{side}" for side in range(self._sides)]
         if not set(columns) <= set(rows.columns):
             return
         counts = np.stack([rows[column].fill_null(-1).to_numpy() for column in columns])
@@ -83,7 +80,7 @@ class LuckTally:
         last = max(filter(self._is_common, seen[1:]), default=seen[1])
         groups = [self._group(count, or_more=False) for count in seen if count < last]
         groups.append(self._tail(last, seen[-1]))
-        return Luck(self._name, self._title, groups, self._tail(seen[1], seen[-1]))
+        return Luck(*self._measure, groups, self._tail(seen[1], seen[-1]))
 
     def _is_common(self, count: int) -> bool:
         tail, everyone = self._at_least[count], self._at_least[0]

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from seqsim.games.spec import LuckMeasure
 from seqsim.stats.intervals import DealSums
 from seqsim.stats.luck import LuckTally
 from tests.stats import simulated
@@ -21,7 +22,7 @@ def lucky_rows(deals, seatings=1, seed=0):
 
 
 def luck_of(*frames, seatings=1):
-    tally = LuckTally("jacks_dealt", "Jacks dealt", 2, seatings)
+    tally = LuckTally(LuckMeasure("jacks_dealt", "Jacks dealt", is_dealt=True), 2, seatings)
     for rows in frames:
         tally.add(rows)
     return tally.result()

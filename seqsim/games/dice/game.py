@@ -1,17 +1,8 @@
 """Sequence Dice, as the rest of seqsim sees it."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
-
 from seqsim.games.dice.columns import WINNING_LINE
 from seqsim.games.dice.rules import DiceRules
-from seqsim.games.odds import Odds, Sampler
-from seqsim.games.spec import BoardPlan, Game, Transcript
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from seqsim.games.stepper import Stepper
+from seqsim.games.spec import BoardPlan, Game
 
 _STARTER = '''\
 from seqsim.dice import Move, View, block, gain, is_safe, strategy
@@ -38,34 +29,16 @@ class Dice(Game[DiceRules]):
     bundled_folder = "dice"
     starter = _STARTER
     default_field = ("random", "greedy", "blocking")
+    stepper_at = "seqsim.games.dice.stepper:DiceStepper"
+    odds_at = "seqsim.games.dice.odds.exact:find_odds"
+    sampler_at = "seqsim.games.dice.odds.sampling:DiceSampler"
+    drawing_at = "seqsim.games.dice.drawing:draw_game"
 
     def board(self, rules: DiceRules) -> BoardPlan:
         return BoardPlan(rules.geometry, rules.faces(), frozenset())
 
     def extra_columns(self, rules: DiceRules, sides: int) -> dict[str, int]:
         return {"line0": WINNING_LINE}
-
-    def stepper_type(self) -> type["Stepper[DiceRules, Any]"]:
-        from seqsim.games.dice.stepper import DiceStepper
-
-        return DiceStepper
-
-    def odds(self, rules: DiceRules, players: int, sides: int) -> Odds:
-        from seqsim.games.dice.odds.exact import find_odds
-
-        return find_odds(rules, players, sides)
-
-    def sampler_type(self) -> type[Sampler]:
-        from seqsim.games.dice.odds.sampling import DiceSampler
-
-        return DiceSampler
-
-    def draw(
-        self, rules: DiceRules, transcript: Transcript, every_move: bool
-    ) -> Iterator["RenderableType"]:
-        from seqsim.games.dice.drawing import draw_game
-
-        return draw_game(rules, transcript, every_move)
 
 
 GAME = Dice()

@@ -1,17 +1,12 @@
 """Sequence, as the rest of seqsim sees it."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-from seqsim.games.odds import Odds, Sampler
 from seqsim.games.sequence.columns import JACKS_DEALT, JACKS_DRAWN, WINNING_LINES
-from seqsim.games.sequence.rules import FREE, SequenceRules
-from seqsim.games.spec import BoardPlan, Drawn, Game, Habit, Transcript
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from seqsim.games.stepper import Stepper
+from seqsim.games.sequence.odds.board import corners_of
+from seqsim.games.sequence.rules import SequenceRules
+from seqsim.games.spec import BoardPlan, Drawn, Game, Habit, LuckMeasure
 
 _STARTER = '''\
 from seqsim import Move, View, block, gain, is_jack, strategy
@@ -38,18 +33,23 @@ class Sequence(Game[SequenceRules]):
     bundled_folder = ""
     starter = _STARTER
     default_field = ("random", "greedy", "corner-seeking", "jack-hoarding", "blocking")
+    stepper_at = "seqsim.games.sequence.stepper:SequenceStepper"
+    odds_at = "seqsim.games.sequence.odds.exact:find_odds"
+    sampler_at = "seqsim.games.sequence.odds.sampling:SequenceSampler"
+    drawing_at = "seqsim.games.sequence.drawing:draw_game"
     habits: ClassVar[Mapping[str, Habit]] = {
         "hand.keep_dead": Habit(False, "Turns in a dead card only when there is no other move"),
         "slip.forget_draw": Habit(0.0, "Chance a turn of forgetting to draw"),
         "slip.table_talk": Habit(0.0, "Chance a turn of costing each teammate a card"),
         "slip.forget_announce": Habit(0.0, "Chance of not calling out a Sequence"),
     }
-    luck: ClassVar[Mapping[str, str]] = {"jacks_dealt": "Jacks dealt", "jacks_drawn": "Jacks drawn"}
+    luck = (
+        LuckMeasure("jacks_dealt", "Jacks dealt", is_dealt=True),
+        LuckMeasure("jacks_drawn", "Jacks drawn", is_dealt=False),
+    )
 
     def board(self, rules: SequenceRules) -> BoardPlan:
-        names = [name for row in rules.board for name in row]
-        corners = frozenset(cell for cell, name in enumerate(names) if name == FREE)
-        return BoardPlan(rules.geometry, rules.faces(), corners)
+        return BoardPlan(rules.geometry, rules.faces(), frozenset(corners_of(rules)))
 
     def extra_columns(self, rules: SequenceRules, sides: int) -> dict[str, int]:
         return (
@@ -77,28 +77,6 @@ class Sequence(Game[SequenceRules]):
         from seqsim.games.sequence.position.spec import drawn_spec
 
         set_up_position(stepper, drawn_spec(drawn, stepper.rules), drawn.deal)
-
-    def stepper_type(self) -> type["Stepper[SequenceRules, Any]"]:
-        from seqsim.games.sequence.stepper import SequenceStepper
-
-        return SequenceStepper
-
-    def odds(self, rules: SequenceRules, players: int, sides: int) -> Odds:
-        from seqsim.games.sequence.odds.exact import find_odds
-
-        return find_odds(rules, players, sides)
-
-    def sampler_type(self) -> type[Sampler]:
-        from seqsim.games.sequence.odds.sampling import SequenceSampler
-
-        return SequenceSampler
-
-    def draw(
-        self, rules: SequenceRules, transcript: Transcript, every_move: bool
-    ) -> Iterator["RenderableType"]:
-        from seqsim.games.sequence.drawing import draw_game
-
-        return draw_game(rules, transcript, every_move)
 
 
 GAME = Sequence()

@@ -1,17 +1,8 @@
 """Ten-card sequence, as the rest of seqsim sees it."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
-
-from seqsim.games.odds import Odds, Sampler
-from seqsim.games.spec import Game, Transcript
+from seqsim.games.spec import Game
 from seqsim.games.ten_card.columns import ROUNDS, SLOTS_LEFT
 from seqsim.games.ten_card.rules import TenCardRules
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from seqsim.games.stepper import Stepper
 
 _STARTER = '''\
 from seqsim.ten_card import PLACE, TAKE, Move, View, strategy, unseen
@@ -39,32 +30,14 @@ class TenCard(Game[TenCardRules]):
     bundled_folder = "ten_card"
     starter = _STARTER
     default_field = ("random", "greedy")
+    stepper_at = "seqsim.games.ten_card.stepper:TenCardStepper"
+    odds_at = "seqsim.games.ten_card.odds.exact:find_odds"
+    sampler_at = "seqsim.games.ten_card.odds.sampling:TenCardSampler"
+    drawing_at = "seqsim.games.ten_card.drawing:draw_game"
 
     def extra_columns(self, rules: TenCardRules, sides: int) -> dict[str, int]:
         slots_left = {f"slots_left{side}": SLOTS_LEFT + side for side in range(sides)}
         return {"rounds": ROUNDS} | slots_left
-
-    def stepper_type(self) -> type["Stepper[TenCardRules, Any]"]:
-        from seqsim.games.ten_card.stepper import TenCardStepper
-
-        return TenCardStepper
-
-    def odds(self, rules: TenCardRules, players: int, sides: int) -> Odds:
-        from seqsim.games.ten_card.odds.exact import find_odds
-
-        return find_odds(rules, players, sides)
-
-    def sampler_type(self) -> type[Sampler]:
-        from seqsim.games.ten_card.odds.sampling import TenCardSampler
-
-        return TenCardSampler
-
-    def draw(
-        self, rules: TenCardRules, transcript: Transcript, every_move: bool
-    ) -> Iterator["RenderableType"]:
-        from seqsim.games.ten_card.drawing import draw_game
-
-        return draw_game(rules, transcript, every_move)
 
 
 GAME = TenCard()

@@ -27,7 +27,7 @@ def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
     """Reads the stored games, a file at a time."""
     seatings, board = len(plan.seatings), plan.game.board(plan.rules)
     tally = new_tally(plan)
-    luck = [LuckTally(name, title, plan.sides, seatings) for name, title in plan.game.luck.items()]
+    luck = [LuckTally(measure, plan.sides, seatings) for measure in plan.game.luck]
     lines = LineTally(board, seatings, _blocked_cells(plan)) if board else None
     for rows in (block for file in read_rows(inventory) for block in in_blocks(file, seatings)):
         tally.add(rows)

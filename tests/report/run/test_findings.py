@@ -43,25 +43,25 @@ def test_a_cycle_is_spelt_out():
 
 
 @pytest.mark.parametrize(
-    ("name", "score", "words"),
+    ("is_dealt", "score", "words"),
     [
-        ("jacks_dealt", Interval(0.6, 0.55, 0.65), "it pays to have any"),
-        ("jacks_dealt", Interval(0.3, 0.25, 0.35), "it hurts to have any"),
-        ("jacks_dealt", Interval(0.6, 0.49, 0.7), "cannot tell whether it pays to have any"),
-        ("jacks_drawn", Interval(0.6, 0.55, 0.65), "goes with a higher score"),
-        ("jacks_drawn", Interval(0.4, 0.3, 0.5), "cannot tell whether having any goes with"),
+        (True, Interval(0.6, 0.55, 0.65), "it pays to have any"),
+        (True, Interval(0.3, 0.25, 0.35), "it hurts to have any"),
+        (True, Interval(0.6, 0.49, 0.7), "cannot tell whether it pays to have any"),
+        (False, Interval(0.6, 0.55, 0.65), "goes with a higher score"),
+        (False, Interval(0.4, 0.3, 0.5), "cannot tell whether having any goes with"),
     ],
 )
-def test_luck_is_a_cause_only_if_it_is_clear_and_dealt(name, score, words):
+def test_luck_is_a_cause_only_if_it_is_clear_and_dealt(is_dealt, score, words):
     none = LuckGroup(0, False, 100, Interval(0.45, 0.4, 0.5), 40)
     some = LuckGroup(1, True, 100, score, 40)
-    assert words in findings.luck_finding(Luck(name, "Jacks", [none, some], some))
+    assert words in findings.luck_finding(Luck("jacks", "Jacks", is_dealt, [none, some], some))
 
 
 def test_luck_names_the_count_that_it_compares_with():
     two = LuckGroup(2, False, 100, Interval(0.45, 0.4, 0.5), 40)
     more = LuckGroup(3, True, 100, Interval(0.6, 0.55, 0.65), 40)
-    luck = Luck("jacks_dealt", "Jacks", [two, more], more)
+    luck = Luck("jacks_dealt", "Jacks", True, [two, more], more)
     assert "it pays to have more than 2." in findings.luck_finding(luck)
 
 
