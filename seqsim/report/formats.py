@@ -81,6 +81,11 @@ def signed(number: float) -> str:
     return f"{round(number):+,}" if round(number) else "0"
 
 
+def signed_bounds(estimate: Interval) -> str:
+    """'-12 to +83'."""
+    return f"{signed(estimate.low)} to {signed(estimate.high)}"
+
+
 def printable(text: str) -> str:
     """The text on one line, with control characters spelt out so that nothing obeys them."""
     return "".join(

@@ -1,8 +1,7 @@
 """The pairings as a grid of entrants against opponents."""
 
+from collections import defaultdict
 from typing import NamedTuple
-
-import polars as pl
 
 from seqsim.stats.results import Results
 
@@ -24,14 +23,10 @@ class Matrix(NamedTuple):
 
 def score_matrix(results: Results) -> Matrix:
     """Each entrant's score against each other. A gauntlet's smaller group forms the columns."""
-    meetings = (
-        results.pairings.filter(pl.col("opponents").list.len() > 0)
-        .explode("opponents")
-        .select("entrant", "opponents", "score", "low", "high")
-    )
-    by_pair: dict[tuple[str, str], list[Cell]] = {}
-    for entrant, opponent, score, low, high in meetings.iter_rows():
-        by_pair.setdefault((entrant, opponent), []).append(Cell(score, low <= results.even <= high))
+    by_pair: dict[tuple[str, str], list[Cell]] = defaultdict(list)
+    for entrant, opponents, _, score, low, high in results.pairings.iter_rows():
+        for opponent in opponents:
+            by_pair[entrant, opponent].append(Cell(score, low <= results.even <= high))
     cells = {pair: _pooled(parts) for pair, parts in by_pair.items()}
     names: list[str] = results.standings["entrant"].to_list()
     met_leader = [name for name in names if (names[0], name) in cells]

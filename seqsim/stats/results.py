@@ -12,6 +12,7 @@ from seqsim.stats.intervals import DealSums, Interval
 from seqsim.stats.standings import standings
 from seqsim.stats.tally import Tally
 
+ELO = ("elo", "elo_low", "elo_high")
 _SCORE = dict.fromkeys(("score", "low", "high"), pl.Float64)
 
 
@@ -71,7 +72,8 @@ def summarize(tally: Tally) -> Results:
         raise InputError("There are no finished games to summarise. Play or resume the run first.")
     table = standings(tally)
     sides = tally.schedule.sides
-    turn_order = [_side_score(sums, sides) for sums in tally.turn_order]
+    unknown = Interval(1 / sides, 0.0, 1.0)
+    turn_order = [sums.share() if sums.games else unknown for sums in tally.turn_order]
     lengths = _frame(sorted(tally.lengths.items()), turns=pl.Int64, games=pl.Int64)
     endings = [(end, games) for end, games in tally.endings.items() if games]
     forfeits = [(*fault, games) for fault, games in sorted(tally.forfeits.items())]
@@ -130,10 +132,6 @@ def cycles(results: Results) -> list[tuple[str, ...]]:
         for third in sorted(beaten[second])
         if first in beaten[third] and first < min(second, third)
     ]
-
-
-def _side_score(sums: DealSums, sides: int) -> Interval:
-    return sums.share() if sums.games else Interval(1 / sides, 0.0, 1.0)
 
 
 def _pairings(tally: Tally, best_first: list[str]) -> pl.DataFrame:

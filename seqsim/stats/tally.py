@@ -51,7 +51,13 @@ class Tally:
     def add(self, rows: pl.DataFrame) -> None:
         """Counts in a frame of whole deals, sorted by game."""
         for block in in_blocks(rows, len(self.schedule.seatings)):
-            self._add_block(block)
+            self._check_whole_deals(block)
+            scores = (block[f"score{side}"] for side in range(self.schedule.sides))
+            points = np.stack([sixtieths(self._by_deal(column)) for column in scores])
+            self.deals += points.shape[1]
+            self._add_points(points)
+            self._add_played_games(block, points)
+            self._add_endings(block)
 
     def entrant_sums(self, entrant: int) -> DealSums:
         """An entrant's points over all the sides that it held."""
@@ -78,16 +84,6 @@ class Tally:
         totals = self.totals.astype(object)  # Python's integers subtract without rounding.
         centred = self.deals * self.products.astype(object) - np.outer(totals, totals)
         return np.asarray(centred / (self.deals * POINT**2), dtype=np.float64)
-
-    def _add_block(self, rows: pl.DataFrame) -> None:
-        self._check_whole_deals(rows)
-        points = np.stack(
-            [sixtieths(self._by_deal(rows[f"score{side}"])) for side in range(self.schedule.sides)]
-        )
-        self.deals += points.shape[1]
-        self._add_points(points)
-        self._add_played_games(rows, points)
-        self._add_endings(rows)
 
     def _sums(self, total: np.int64, squares: np.int64, sides_held: np.int64) -> DealSums:
         held = int(sides_held)

@@ -11,7 +11,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 from seqsim.games.spec import BoardPlan
-from seqsim.report.charts.style import INK, WIDTH, chart_style, new_chart
+from seqsim.report.charts.style import INK, WIDTH, chart_style, label_grid, new_chart
 from seqsim.report.formats import printable
 from seqsim.rules.cells import column_name
 
@@ -64,15 +64,10 @@ def board_map(
         for text, down, weight in ((face, 0.36, "bold"), (number, 0.76, "normal")):
             label = axes.text(column + 0.5, row + down, text, ha="center", va="center")
             label.set(color=colour, size=size, weight=weight, linespacing=1, in_layout=False)
-    axes.xaxis.tick_top()
-    axes.set_xticks(np.arange(width) + 0.5, [column_name(column) for column in range(width)])
-    axes.set_yticks(np.arange(height) + 0.5, [str(row + 1) for row in range(height)])
-    axes.tick_params(length=0)
+    label_grid(axes, [str(row + 1) for row in range(height)], list(map(column_name, range(width))))
     # A fixed aspect can push the row numbers off the figure, so it is kept for narrow boards.
     if cell * width < WIDTH - _BESIDE_BOARD - cell or cell * height < _LEAST_HEIGHT:
         axes.set_aspect("equal")
-    axes.invert_yaxis()
-    axes.spines[:].set_visible(False)
     return figure
 
 

@@ -24,15 +24,9 @@ _LONGEST_TAIL = 1.25  # But a tail that ends within this multiple of them is dra
 
 def turn_order_chart(results: Results) -> Figure:
     """Each side's score, in the order of play."""
-    return dot_chart(
-        [f"{place} to move" for place in _PLACES[: results.sides]],
-        intervals_in(results.turn_order),
-        title="Turn order",
-        note=_score_note(results),
-        unit="Share of the points won",
-        colours=[NEUTRAL] * results.sides,
-        reference=results.even,
-    )
+    scores = intervals_in(results.turn_order)
+    by_place = {f"{place} to move": score for place, score in zip(_PLACES, scores, strict=False)}
+    return _sides_chart(by_place, results, "Turn order", "Share of the points won")
 
 
 @chart_style()
@@ -76,15 +70,9 @@ def endings_chart(shares: Mapping[str, Interval], games: int) -> Figure:
 def luck_chart(luck: Luck, results: Results) -> Figure:
     """A side's score for each count of one kind of luck."""
     caution = "" if luck.is_dealt else " Longer games have higher counts: this is not luck alone."
-    figure = dot_chart(
-        [group.label for group in luck.groups],
-        [group.score for group in luck.groups],
-        title=f"{luck.title} and the win rate",
-        note=_score_note(results) + caution,
-        unit="Share of the points won by a side with that count",
-        colours=[NEUTRAL] * len(luck.groups),
-        reference=results.even,
-    )
+    scores = {group.label: group.score for group in luck.groups}
+    unit = "Share of the points won by a side with that count"
+    figure = _sides_chart(scores, results, f"{luck.title} and the win rate", unit, caution)
     figure.axes[0].set_ylabel(printable(luck.title))
     return figure
 
@@ -94,8 +82,16 @@ def _played(results: Results) -> str:
     return games if results.forfeits.is_empty() else f"{games} that were not forfeited"
 
 
-def _score_note(results: Results) -> str:
-    return (
-        f"{_played(results)}. Lines are 95% intervals; "
-        f"an even share is {percent(results.even)} (dashed)."
+def _sides_chart(
+    scores: Mapping[str, Interval], results: Results, title: str, unit: str, caution: str = ""
+) -> Figure:
+    return dot_chart(
+        list(scores),
+        list(scores.values()),
+        title=title,
+        note=f"{_played(results)}. Lines are 95% intervals; "
+        f"an even share is {percent(results.even)} (dashed).{caution}",
+        unit=unit,
+        colours=[NEUTRAL] * len(scores),
+        reference=results.even,
     )

@@ -8,21 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from seqsim.games.odds import OddsTable
-from seqsim.report.charts.style import (
-    INK,
-    PALETTE,
-    axis_labels,
-    chart_style,
-    new_chart,
-    write_beside,
-)
+from seqsim.report.charts import style
 from seqsim.report.formats import chance_text
 from seqsim.stats.intervals import Interval
 
 _BAR_HEIGHT = 0.3  # Inches, as are the other lengths.
 AXIS_HEIGHT = 0.7
 LEGEND_HEIGHT = 0.3
-_BAR_COLOURS = (PALETTE[5], PALETTE[4], PALETTE[2])  # Light enough for a black dot to show.
+# Light enough for a black dot to show.
+_BAR_COLOURS = (style.PALETTE[5], style.PALETTE[4], style.PALETTE[2])
 _ROW_FILLED = 0.76
 SAMPLED = "Simulated, with 95% interval"
 
@@ -34,7 +28,7 @@ class Sample(NamedTuple):
     size: str
 
 
-@chart_style()
+@style.chart_style()
 def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
     """A bar for each exact chance, with a dot for the sample if there is one."""
     note = f"{table.note} Bars and numbers are exact."
@@ -43,7 +37,7 @@ def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
     series, rows = len(table.columns), np.arange(len(table.rows))
     has_legend = series > 1 or sample is not None
     height = AXIS_HEIGHT + LEGEND_HEIGHT * has_legend + _BAR_HEIGHT * max(len(rows) * series, 3)
-    figure, axes = new_chart(table.title, note, height)
+    figure, axes = style.new_chart(table.title, note, height)
     thickness = _ROW_FILLED / series
     keys: dict[str, Any] = {}
     for number, (name, chances) in enumerate(table.columns.items()):
@@ -52,13 +46,13 @@ def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
         bars = axes.barh(places, exact, thickness, color=_BAR_COLOURS[number])
         keys[name if series > 1 else "Exact"] = bars
         for place, chance in zip(places, chances, strict=True):
-            write_beside(axes, place, chance_text(chance.exact))
+            style.write_beside(axes, place, chance_text(chance.exact))
         if sample:
             keys.pop(SAMPLED, None)  # So that it stays last.
             keys[SAMPLED] = draw_samples(
                 axes, places, [sample.estimates[each.id] for each in chances]
             )
-    label_rows(axes, table.rows)
+    style.label_rows(axes, table.rows)
     axes.set_xlim(left=0)
     axes.set(xlabel="Chance", ylabel=table.heading)
     axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
@@ -70,17 +64,8 @@ def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
 def draw_samples(axes: Axes, places: Sequence[float], estimates: Sequence[Interval]) -> Any:
     """A black dot and its interval at each place, and their key for the legend."""
     values, lows, highs = zip(*estimates, strict=True)
-    axes.hlines(places, lows, highs, colors=INK, linewidth=1.4, zorder=3)
-    return axes.scatter(values, places, color=INK, s=16, zorder=3, clip_on=False)
-
-
-def label_rows(axes: Axes, labels: Sequence[str]) -> None:
-    """Names the rows from the top down."""
-    axes.set_yticks(range(len(labels)), axis_labels(labels))
-    axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
-    axes.locator_params(axis="x", nbins=6)
-    axes.grid(axis="x")
+    axes.hlines(places, lows, highs, colors=style.INK, linewidth=1.4, zorder=3)
+    return axes.scatter(values, places, color=style.INK, s=16, zorder=3, clip_on=False)
 
 
 def add_legend(figure: Figure, keys: dict[str, Any]) -> None:

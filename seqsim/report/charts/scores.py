@@ -14,34 +14,11 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform
 
-from seqsim.report.charts.style import (
-    DIVERGING,
-    INK,
-    MUTED,
-    PALETTE,
-    WIDTH,
-    axis_labels,
-    chart_style,
-    entrant_colours,
-    new_chart,
-    save_chart,
-    write_beside,
-)
-from seqsim.report.formats import (
-    COULD_BE_EVEN,
-    MOST_ROOMY_COLUMNS,
-    crosstable_cell,
-    interval,
-    meeting,
-    percent,
-    points,
-    printable,
-    short_names,
-    signed,
-)
-from seqsim.stats.intervals import Interval
+from seqsim.report import formats
+from seqsim.report.charts import style
+from seqsim.stats.intervals import Floats, Interval
 from seqsim.stats.matrix import Matrix, score_matrix
-from seqsim.stats.results import Results, intervals_in
+from seqsim.stats.results import ELO, Results, intervals_in
 from seqsim.wording import counted
 
 _ROW_HEIGHT = 0.36  # Inches, as are the other lengths.
@@ -56,12 +33,12 @@ _DARK_CELL = 0.36  # How far from the middle of the colour scale a cell needs wh
 def write_charts(results: Results, folder: Path) -> None:
     """Writes win-rates.png and, unless the run was self-play, pairing-matrix.png."""
     folder.mkdir(parents=True, exist_ok=True)
-    save_chart(win_rates(results), folder / "win-rates.png")
+    (folder / "win-rates.png").write_bytes(style.as_png(win_rates(results)))
     if len(results.entrants) > 1:
-        save_chart(pairing_matrix(results), folder / "pairing-matrix.png")
+        (folder / "pairing-matrix.png").write_bytes(style.as_png(pairing_matrix(results)))
 
 
-@chart_style()
+@style.chart_style()
 def dot_chart(
     labels: Sequence[str],
     estimates: Sequence[Interval],
@@ -71,32 +48,29 @@ def dot_chart(
     unit: str,
     colours: Sequence[str] = (),
     reference: float | None = None,
-    describe: Callable[[Interval], str] = interval,
+    describe: Callable[[Interval], str] = formats.interval,
     percentages: bool = True,
 ) -> Figure:
     """A dot and its interval for each label, from the top down, with the numbers on the right.
 
     `note` goes under the title, `unit` under the axis, and a dashed line at `reference`.
     """
-    figure, axes = new_chart(title, note, _AXIS_HEIGHT + _ROW_HEIGHT * max(len(labels), 2))
+    figure, axes = style.new_chart(title, note, _AXIS_HEIGHT + _ROW_HEIGHT * max(len(labels), 2))
     rows = np.arange(len(labels))
     values, lows, highs = zip(*estimates, strict=True)
-    colours = colours or [PALETTE[0]] * len(labels)
+    colours = colours or [style.PALETTE[0]] * len(labels)
     if reference is not None:
-        axes.axvline(reference, color=MUTED, linewidth=1, linestyle="--", zorder=1)
+        axes.axvline(reference, color=style.MUTED, linewidth=1, linestyle="--", zorder=1)
     axes.hlines(rows, lows, highs, colors=colours, linewidth=2.2)
     axes.scatter(values, rows, c=colours, s=48, zorder=3)
-    axes.set_yticks(rows, axis_labels(labels))
-    axes.set_ylim(len(labels) - 0.5, -0.5)
+    style.label_rows(axes, labels, most_ticks=5 if percentages else 4)
     axes.set_xlabel(unit)
-    axes.locator_params(axis="x", nbins=5 if percentages else 4)
-    axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    axes.grid()
+    axes.grid(axis="y")
     if percentages:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     for row, estimate in enumerate(estimates):
-        write_beside(axes, row, describe(estimate))
+        style.write_beside(axes, row, describe(estimate))
     return figure
 
 
@@ -112,7 +86,7 @@ def changes_chart(
         unit=unit,
         colours=colours,
         reference=0,
-        describe=lambda shown: "{} ({})".format(*points(shown.times(0.01))),
+        describe=lambda shown: "{} ({})".format(*formats.points(shown.times(0.01))),
         percentages=False,
     )
 
@@ -120,10 +94,9 @@ def changes_chart(
 def win_rates(results: Results) -> Figure:
     """Every entrant's score with its interval, best first."""
     names = results.standings["entrant"].to_list()
-    colours = entrant_colours(results.entrants)
     note = (
         f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
-        f"equals would score {percent(results.even)} (dashed)."
+        f"equals would score {formats.percent(results.even)} (dashed)."
     )
     if results.gauntlet:
         note += " In order of Elo, as a gauntlet's scores are not all against the same field."
@@ -133,7 +106,7 @@ def win_rates(results: Results) -> Figure:
         title="Win rates",
         note=note,
         unit="Share of the points won",
-        colours=[colours[name] for name in names],
+        colours=_entrant_colours(names),
         reference=results.even,
     )
     if len(names) == 1:
@@ -144,94 +117,89 @@ def win_rates(results: Results) -> Figure:
 def elo_ratings(results: Results) -> Figure:
     """Every entrant's rating with its interval, in the order of the standings."""
     names = results.standings["entrant"].to_list()
-    colours = entrant_colours(results.entrants)
     return dot_chart(
         names,
-        intervals_in(results.standings, ("elo", "elo_low", "elo_high")),
+        intervals_in(results.standings, ELO),
         title="Elo ratings",
         note=f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
         "the field's mean is 0 (dashed).",
         unit="Elo points",
-        colours=[colours[name] for name in names],
+        colours=_entrant_colours(names),
         reference=0,
-        describe=lambda elo: f"{signed(elo.value)} ({signed(elo.low)} to {signed(elo.high)})",
+        describe=lambda elo: f"{formats.signed(elo.value)} ({formats.signed_bounds(elo)})",
         percentages=False,
     )
 
 
-@chart_style()
+@style.chart_style()
 def pairing_matrix(results: Results) -> Figure:
     """A heat map of every entrant's score against every other."""
     matrix = score_matrix(results)
     longest_side = max(len(matrix.rows), len(matrix.columns))
     cell_size = min(
-        0.55 if longest_side <= MOST_ROOMY_COLUMNS else 0.33, _LARGEST_GRID / longest_side
+        0.55 if longest_side <= formats.MOST_ROOMY_COLUMNS else 0.33, _LARGEST_GRID / longest_side
     )
-    figure, axes = new_chart(
+    figure, axes = style.new_chart(
         "Pairings",
-        f"The row's share of the points {meeting(results.sides)}, in %; "
-        f"{counted(results.games, 'game')} in all. Equals would score {percent(results.even)}, "
-        f"and {COULD_BE_EVEN}",
+        f"The row's share of the points {formats.meeting(results.sides)}, in %; "
+        f"{counted(results.games, 'game')} in all. Equals would score "
+        f"{formats.percent(results.even)}, and {formats.COULD_BE_EVEN}",
         height=_AXIS_HEIGHT + max(cell_size * len(matrix.rows), 1.2),
-        width=max(WIDTH, _NAMES_WIDTH + cell_size * len(matrix.columns)),
+        width=max(style.WIDTH, _NAMES_WIDTH + cell_size * len(matrix.columns)),
     )
     scores = np.full((len(matrix.rows), len(matrix.columns)), np.nan)
+    numbers = {}
     for row, column in np.ndindex(scores.shape):
         if cell := matrix.cells.get((matrix.rows[row], matrix.columns[column])):
             scores[row, column] = cell.score
+            numbers[row, column] = formats.crosstable_cell(*cell, len(matrix.columns))
     scale = TwoSlopeNorm(results.even, 0, 1)
-    mesh = axes.pcolormesh(scores, cmap=DIVERGING, norm=scale)
+    mesh = axes.pcolormesh(scores, cmap=style.DIVERGING, norm=scale)
     key = figure.colorbar(mesh, ticks=[0, results.even, 1], aspect=max(10, len(matrix.rows)))
     key.ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     key.ax.spines[:].set_visible(False)
     _label_matrix(axes, matrix, size=min(9.5, 58 * cell_size))
     if scores.size <= _MOST_NUMBERED_CELLS:
-        _number_cells(axes, matrix, scale)
+        _number_cells(axes, numbers, scale(scores))
     return figure
+
+
+def _entrant_colours(names: Sequence[str]) -> list[str]:
+    """A colour for each, whatever their order. Colours repeat in a large field."""
+    return [style.PALETTE[sorted(names).index(name) % len(style.PALETTE)] for name in names]
 
 
 def _label_matrix(axes: Axes, matrix: Matrix, size: float) -> None:
     """Columns are named where there is room, and else numbered like the rows."""
-    crowded = len(matrix.rows) > MOST_ROOMY_COLUMNS
-    rows = short_names(matrix.rows, 36) if crowded else axis_labels(matrix.rows)
-    columns = [printable(name) for name in matrix.columns]
+    crowded = len(matrix.rows) > formats.MOST_ROOMY_COLUMNS
+    rows = formats.short_names(matrix.rows, 36) if crowded else style.axis_labels(matrix.rows)
+    columns = [formats.printable(name) for name in matrix.columns]
     fits = len(columns) <= _MOST_NAMED_COLUMNS and max(map(len, columns)) * len(columns) <= 70
     if not fits and matrix.rows == matrix.columns:
         columns = [str(place + 1) for place in range(len(columns))]
         rows = [f"{name}  ({place})" for name, place in zip(rows, columns, strict=True)]
     elif not fits:
-        columns = short_names(columns, 20)
+        columns = formats.short_names(columns, 20)
         axes.tick_params(axis="x", labelrotation=90)
-    axes.xaxis.tick_top()
-    axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
-    axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
-    axes.tick_params(length=0, labelsize=size)
+    style.label_grid(axes, rows, columns)
+    axes.tick_params(axis="y", labelsize=size)
     axes.tick_params(axis="x", labelsize=min(size, 8.5))
-    axes.invert_yaxis()
-    axes.spines[:].set_visible(False)
 
 
-def _number_cells(axes: Axes, matrix: Matrix, scale: TwoSlopeNorm) -> None:
+def _number_cells(axes: Axes, numbers: Mapping[tuple[int, int], str], shades: Floats) -> None:
     """Draws the numbers as one collection of outlines: hundreds of texts would take seconds."""
-    size = 10 if len(matrix.columns) <= MOST_ROOMY_COLUMNS else 8
-    outlines, centres, scores = [], [], []
-    for row, column in np.ndindex(len(matrix.rows), len(matrix.columns)):
-        if cell := matrix.cells.get((matrix.rows[row], matrix.columns[column])):
-            number = crosstable_cell(cell.score, cell.could_be_even, len(matrix.columns))
-            outlines.append(_centred_outline(number, size))
-            centres.append((column + 0.5, row + 0.5))
-            scores.append(cell.score)
-    dark = np.abs(scale(np.array(scores)) - 0.5) > _DARK_CELL
-    numbers = PathCollection(
-        outlines,
+    size = 10 if shades.shape[1] <= formats.MOST_ROOMY_COLUMNS else 8
+    is_dark = np.abs(shades - 0.5) > _DARK_CELL
+    outlines = PathCollection(
+        [_centred_outline(number, size) for number in numbers.values()],
         sizes=[1],
-        offsets=np.array(centres).reshape(-1, 2),
+        offsets=np.reshape([(column + 0.5, row + 0.5) for row, column in numbers], (-1, 2)),
         offset_transform=axes.transData,
         transform=IdentityTransform(),
-        facecolors=["white" if is_dark else INK for is_dark in dark],
+        facecolors=["white" if is_dark[cell] else style.INK for cell in numbers],
         linewidths=0,
     )
-    axes.add_collection(numbers, autolim=False)
+    axes.add_collection(outlines, autolim=False)
 
 
 @cache

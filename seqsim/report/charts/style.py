@@ -3,20 +3,18 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import cycle
-from pathlib import Path
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
-from seqsim.errors import InputError
 from seqsim.report.formats import printable, short_names
 
 INK = "#222222"
@@ -34,11 +32,6 @@ _MARGIN = 0.12
 _NOTE_CHARACTERS_PER_INCH = 13
 _LABEL_WIDTH = 32
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Hiragino Sans", "Microsoft YaHei", "Arial Unicode MS")
-# Without these the files would hold the date and matplotlib's version.
-_METADATA: dict[str, dict[str, None]] = {
-    ".png": {"Software": None},
-    ".svg": {"Date": None, "Creator": None},
-}
 
 
 @contextmanager
@@ -66,12 +59,23 @@ def write_beside(axes: Axes, place: float, text: str) -> None:
     axes.text(1.03, place, text, transform=axes.get_yaxis_transform(), va="center", size=9)
 
 
-def entrant_colours(entrants: Iterable[str]) -> dict[str, str]:
-    """A colour for each entrant of a run, whatever order a chart lists them in.
+def label_rows(axes: Axes, labels: Sequence[str], most_ticks: int = 6) -> None:
+    """Names the rows from the top down, and rules the scale across them."""
+    axes.set_yticks(range(len(labels)), axis_labels(labels))
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.locator_params(axis="x", nbins=most_ticks)
+    axes.grid(axis="x")
 
-    Colours repeat in a large field, so a chart must also name each entrant beside its mark.
-    """
-    return dict(zip(sorted(entrants), cycle(PALETTE)))
+
+def label_grid(axes: Axes, rows: Sequence[str], columns: Sequence[str]) -> None:
+    """Names a heat map's rows from the top down, and its columns above them."""
+    axes.xaxis.tick_top()
+    axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
+    axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
+    axes.tick_params(length=0)
+    axes.invert_yaxis()
+    axes.spines[:].set_visible(False)
 
 
 def axis_labels(names: Sequence[str]) -> list[str]:
@@ -87,19 +91,11 @@ def _on_two_lines(text: str) -> str:
     return f"{text[:cut].rstrip()}\n{text[cut:]}"
 
 
-def save_chart(figure: Figure, path: Path) -> None:
-    """Writes a PNG or an SVG, by the suffix. The same chart gives the same bytes."""
-    suffix = path.suffix.lower()
-    if suffix not in _METADATA:
-        raise InputError(f"A chart cannot be saved as '{path.name}'. End the name in .png or .svg.")
-    path.write_bytes(chart_bytes(figure, suffix))
-
-
 @chart_style()
-def chart_bytes(figure: Figure, suffix: str) -> bytes:
-    """What a `.png` or `.svg` file of the chart holds."""
+def as_png(figure: Figure) -> bytes:
+    """The same chart gives the same bytes, which is why matplotlib's version is left out."""
     file = io.BytesIO()
-    figure.savefig(file, format=suffix.removeprefix("."), metadata=_METADATA[suffix])
+    figure.savefig(file, format="png", metadata={"Software": None})
     return file.getvalue()
 
 
@@ -118,7 +114,6 @@ def _settings() -> dict[str, Any]:
         "grid.color": FAINT,
         "legend.frameon": False,
         "savefig.dpi": 130,
-        "svg.hashsalt": "seqsim",
         "text.color": INK,
         "text.parse_math": False,
         "xtick.color": MUTED,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from seqsim.errors import InputError
 from seqsim.files import write_whole
-from seqsim.report.charts.style import chart_bytes
+from seqsim.report.charts.style import as_png
 from seqsim.report.page import Chart, Page
 from seqsim.report.render.html import Picture, as_html
 from seqsim.report.render.markdown import as_markdown
@@ -33,4 +33,4 @@ def write_page(page: Page, folder: Path, stem: str = "report", html: bool = True
 
 def _picture(chart: Chart) -> Picture:
     figure = chart.draw()
-    return Picture(chart_bytes(figure, ".png"), figure.get_figwidth())
+    return Picture(as_png(figure), figure.get_figwidth())

@@ -9,33 +9,19 @@ from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from seqsim.report import page
 from seqsim.report.formats import MOST_ROOMY_COLUMNS, SHORT_NAME_WIDTH, printable, short_names
-from seqsim.report.page import (
-    Block,
-    Bullets,
-    Chart,
-    Code,
-    Crosstable,
-    Definitions,
-    Link,
-    Note,
-    Page,
-    Paragraph,
-    Section,
-    Table,
-    Tone,
-)
 
-_STYLES: dict[Tone, str] = {"plain": "", "good": "cyan", "bad": "yellow", "faint": "dim"}
+_STYLES: dict[page.Tone, str] = {"plain": "", "good": "cyan", "bad": "yellow", "faint": "dim"}
 _GAP = 2
 _WIDEST_SCORE = "~50.0"
 _LABEL_WIDTH = 8  # So that one list of definitions lines up with the next.
 
 
-def print_page(console: Console, page: Page) -> None:
+def print_page(console: Console, screen: page.Page) -> None:
     """Prints all but the title and the charts. The findings come last, to stay on the screen."""
-    console.print(_text(page.subtitle), soft_wrap=True)
-    for section in [*page.sections, Section(page.lead_title, [Bullets(page.lead)])]:
+    console.print(_text(screen.subtitle), soft_wrap=True)
+    for section in [*screen.sections, page.Section(screen.lead_title, [page.Bullets(screen.lead)])]:
         parts = [part for block in section.blocks for part in _parts(block, console.width)]
         if parts:
             heading(console, section.title)
@@ -70,44 +56,44 @@ def heading(console: Console, title: str) -> None:
     console.print(Text(printable(title), style="bold"))
 
 
-def _text(plain: str, tone: Tone = "plain") -> Text:
+def _text(plain: str, tone: page.Tone = "plain") -> Text:
     return Text(printable(plain), style=_STYLES[tone])
 
 
-def _parts(block: Block, width: int) -> Iterable[RenderableType]:
+def _parts(block: page.Block, width: int) -> Iterable[RenderableType]:
     match block:
-        case Paragraph(text):
-            return [_text(text, "faint" if isinstance(block, Note) else "plain")]
-        case Bullets(items):
+        case page.Paragraph(text):
+            return [_text(text, "faint" if isinstance(block, page.Note) else "plain")]
+        case page.Bullets(items):
             return map(_text, items)
-        case Crosstable():
+        case page.Crosstable():
             return _fitted(block, width)
-        case Definitions(_, rows):
+        case page.Definitions(_, rows):
             grid = rich.table.Table.grid(
                 rich.table.Column(min_width=_LABEL_WIDTH), padding=(0, _GAP)
             )
             for label, term, meaning in rows:
                 add_row(grid, label, Text.assemble(_text(term), ". ", _text(meaning, "faint")))
             return [grid]
-        case Table(headers, _, left):
+        case page.Table(headers, _, left):
             table = new_table(*headers, left=left)
             for cells in _cells(block):
                 add_row(table, *cells)
             return [table]
-        case Code(text):
+        case page.Code(text):
             return map(_text, text.splitlines())
-        case Link(text, target):
+        case page.Link(text, target):
             return [_text(f"{text}: {target}")]
-        case Chart():
+        case page.Chart():
             return []
 
 
-def _cells(table: Table) -> Iterator[list[Text]]:
+def _cells(table: page.Table) -> Iterator[list[Text]]:
     for row, cells in enumerate(table.rows):
         yield [_text(cell, table.tones.get((row, at), "plain")) for at, cell in enumerate(cells)]
 
 
-def _fitted(crosstable: Crosstable, width: int) -> Iterator[rich.table.Table]:
+def _fitted(crosstable: page.Crosstable, width: int) -> Iterator[rich.table.Table]:
     """One table headed by names if that fits; else headed by numbers, in as many as it takes."""
     entrants, opponents = [row[0] for row in crosstable.rows], list(crosstable.headers[1:])
     labels, headers = short_names(entrants, SHORT_NAME_WIDTH), list(map(printable, opponents))

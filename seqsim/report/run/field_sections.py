@@ -14,27 +14,21 @@ from seqsim.wording import listed
 
 _MOST_PAIRING_ROWS = 30
 _MANY_PAIRINGS = 20
+_ELO = (
+    "Elo puts all the games on one scale, and allows for turn order. An entrant "
+    "that is 100 points ahead of another wins about 64 games to its 36."
+)
 
 
 def standings_section(analysis: RunAnalysis) -> Section:
     """Scores and ratings."""
     results = analysis.results
-    blocks = [
-        *standings_blocks(results, analysis.plan.withdrawal_reasons),
-        Chart(
-            "win-rates", partial(win_rates, results), "Each entrant's score, with its 95% interval"
-        ),
-    ]
+    blocks = standings_blocks(results, analysis.plan.withdrawal_reasons)
+    draw = partial(win_rates, results)
+    blocks.append(Chart("win-rates", draw, "Each entrant's score, with its 95% interval"))
     if len(results.entrants) > 1:
-        blocks += [
-            Paragraph(
-                "Elo puts all the games on one scale, and allows for turn order. An entrant "
-                "that is 100 points ahead of another wins about 64 games to its 36."
-            ),
-            Chart(
-                "elo", partial(elo_ratings, results), "Each entrant's Elo, with its 95% interval"
-            ),
-        ]
+        draw = partial(elo_ratings, results)
+        blocks += [Paragraph(_ELO), Chart("elo", draw, "Each entrant's Elo, with its 95% interval")]
     return Section("Standings", blocks)
 
 

@@ -3,13 +3,8 @@
 from collections.abc import Sequence
 
 from seqsim.report.formats import interval, percent
+from seqsim.report.run import results_text
 from seqsim.report.run.analysis import RunAnalysis
-from seqsim.report.run.results_text import (
-    first_few,
-    first_move_sentence,
-    short_entrants,
-    usual_lengths,
-)
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results, cycles, intervals_in
 from seqsim.stats.winning_lines import WinningLines
@@ -28,7 +23,7 @@ def findings(analysis: RunAnalysis) -> list[str]:
         leader_finding(results),
         last_place_finding(results),
         cycle_finding(results),
-        first_move_sentence(results),
+        results_text.first_move_sentence(results),
         length_finding(results),
         *(luck_finding(luck) for luck in analysis.luck if luck.is_dealt),
         corner_finding(analysis.lines) if analysis.lines else "",
@@ -90,20 +85,20 @@ def last_place_finding(results: Results) -> str:
 
 def cycle_finding(results: Results) -> str:
     """The rock-paper-scissors cycles."""
-    short = short_entrants(results, _NAME_WIDTH)
+    short = results_text.short_entrants(results, _NAME_WIDTH)
     chains = [
         f"{short[first]} beats {short[second]}, which beats {short[third]}, which beats "
         f"{short[first]}"
         for first, second, third in cycles(results)
     ]
-    return f"Rock, paper, scissors: {first_few(chains)}." if chains else ""
+    return f"Rock, paper, scissors: {results_text.first_few(chains)}." if chains else ""
 
 
 def length_finding(results: Results) -> str:
     """How long games are, and how often nobody wins."""
     if results.median_turns is None:
         return ""
-    short, long = usual_lengths(results)
+    short, long = results_text.usual_lengths(results)
     spread = f"from {short:,} to {long:,}" if short != long else "just that"
     text = f"The median game lasts {results.median_turns:g} turns; nine in ten last {spread}."
     if results.draws:
@@ -147,7 +142,7 @@ def corner_finding(lines: WinningLines) -> str:
 
 
 def _named(results: Results, names: Sequence[str]) -> str:
-    short = short_entrants(results, _NAME_WIDTH)
+    short = results_text.short_entrants(results, _NAME_WIDTH)
     shown = [short[name] for name in names[:_MOST_NAMED]]
     more = len(names) - len(shown)
     return listed([*shown, counted(more, "other")] if more else shown)

@@ -1,15 +1,9 @@
 """The report of one run: its findings, then every section that applies to its game."""
 
 from seqsim.report.page import Block, Bullets, Code, Page, Paragraph, Section
+from seqsim.report.run import field_sections, game_sections
 from seqsim.report.run.analysis import RunAnalysis
-from seqsim.report.run.field_sections import forfeits_section, pairings_section, standings_section
 from seqsim.report.run.findings import findings, unfinished_finding
-from seqsim.report.run.game_sections import (
-    board_section,
-    lengths_section,
-    luck_section,
-    turn_order_section,
-)
 from seqsim.report.run.odds_sections import odds_sections
 from seqsim.report.run.reproduction import reproduction_section
 from seqsim.report.run.results_text import games_on_deals
@@ -28,13 +22,13 @@ def run_page(analysis: RunAnalysis) -> Page:
     sections = [
         unfinished_section(analysis),
         Section("Before you read on", [Bullets(warnings)]) if warnings else None,
-        standings_section(analysis),
-        forfeits_section(analysis),
-        pairings_section(analysis),
-        turn_order_section(analysis),
-        lengths_section(analysis),
-        luck_section(analysis),
-        board_section(analysis),
+        field_sections.standings_section(analysis),
+        field_sections.forfeits_section(analysis),
+        field_sections.pairings_section(analysis),
+        game_sections.turn_order_section(analysis),
+        game_sections.lengths_section(analysis),
+        game_sections.luck_section(analysis),
+        game_sections.board_section(analysis),
         *odds_sections(plan.rules, plan.players, plan.sides),
         reproduction_section(plan),
     ]

@@ -5,17 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from seqsim.report.formats import (
-    SHORT_NAME_WIDTH,
-    bounds,
-    decimals_for,
-    interval,
-    percent,
-    short_names,
-    signed,
-)
+from seqsim.report import formats
 from seqsim.report.page import Block, Bullets, Note, Table
-from seqsim.stats.results import Results, intervals_in, length_quantile
+from seqsim.stats.results import ELO, Results, intervals_in, length_quantile
 from seqsim.wording import counted
 
 _MOST_LISTED = 5
@@ -26,17 +18,18 @@ def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Blo
     rows = results.standings.to_dicts()
     holders = Counter(row["rank"] for row in rows)
     scores = intervals_in(results.standings)
-    decimals = min(max(decimals_for(score) for score in scores), 2)
+    decimals = min(max(formats.decimals_for(score) for score in scores), 2)
     marks = dict.fromkeys(withdrawn, " (withdrawn)")
     columns = [
         ("#", [f"{'=' if holders[row['rank']] > 1 else ''}{row['rank']}" for row in rows]),
         ("Entrant", [row["entrant"] + marks.get(row["entrant"], "") for row in rows]),
-        ("Score", [percent(score.value, decimals) for score in scores]),
-        ("95% interval", [bounds(score, decimals) for score in scores]),
+        ("Score", [formats.percent(score.value, decimals) for score in scores]),
+        ("95% interval", [formats.bounds(score, decimals) for score in scores]),
     ]
     if len(rows) > 1:
-        ranges = [f"{signed(row['elo_low'])} to {signed(row['elo_high'])}" for row in rows]
-        columns += [("Elo", [signed(row["elo"]) for row in rows]), ("95% interval", ranges)]
+        ratings = intervals_in(results.standings, ELO)
+        columns.append(("Elo", [formats.signed(elo.value) for elo in ratings]))
+        columns.append(("95% interval", [formats.signed_bounds(elo) for elo in ratings]))
     if results.gauntlet:
         columns.insert(2, ("Games", [f"{row['games']:,}" for row in rows]))
     headers, cells = zip(*columns, strict=True)
@@ -46,7 +39,7 @@ def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Blo
 
 def _standings_notes(results: Results) -> list[str]:
     rows = results.standings.to_dicts()
-    even = percent(results.even)
+    even = formats.percent(results.even)
     if len(rows) == 1:
         return [f"In self-play the one entrant holds every side, so it scores {even}."]
     notes = [f"Score is the share of the points won; equals would score {even}."]
@@ -54,7 +47,7 @@ def _standings_notes(results: Results) -> list[str]:
         notes.append("Ranked by Elo: in a gauntlet, not all scores are against the same field.")
     if results.standings["rank"].is_duplicated().any():
         notes.append("= marks entrants that these games cannot tell apart.")
-    short = short_entrants(results, SHORT_NAME_WIDTH)
+    short = short_entrants(results, formats.SHORT_NAME_WIDTH)
     close = [
         f"{short[above['entrant']]} and {short[below['entrant']]}"
         for above, below in combinations(rows, 2)
@@ -77,7 +70,7 @@ def forfeits_blocks(results: Results, withdrawn: Mapping[str, str], *notes: Note
 
 def short_entrants(results: Results, width: int) -> dict[str, str]:
     """Each entrant's name, cut to a width."""
-    return dict(zip(results.entrants, short_names(results.entrants, width), strict=True))
+    return dict(zip(results.entrants, formats.short_names(results.entrants, width), strict=True))
 
 
 def games_on_deals(results: Results) -> str:
@@ -105,4 +98,4 @@ def first_move_sentence(results: Results) -> str:
     effect = "no clear advantage"
     if first.excludes(results.even):
         effect = "an advantage" if first.value > results.even else "a disadvantage"
-    return f"Moving first scores {interval(first)}: {effect}."
+    return f"Moving first scores {formats.interval(first)}: {effect}."

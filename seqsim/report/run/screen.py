@@ -4,14 +4,7 @@ from collections.abc import Mapping
 
 from seqsim.report.formats import COULD_BE_EVEN, crosstable_cell, interval, meeting, percent
 from seqsim.report.page import Block, Bullets, Crosstable, Note, Page, Paragraph, Section, Tone
-from seqsim.report.run.results_text import (
-    first_few,
-    first_move_sentence,
-    forfeits_blocks,
-    games_on_deals,
-    standings_blocks,
-    usual_lengths,
-)
+from seqsim.report.run import results_text
 from seqsim.stats.matrix import Matrix, score_matrix
 from seqsim.stats.results import Results, cycles
 from seqsim.wording import counted, listed
@@ -21,11 +14,12 @@ _MOST_COLUMNS = 40
 
 def run_screen(results: Results, withdrawn: Mapping[str, str], subtitle: str) -> Page:
     """The whole screen. `withdrawn` maps each withdrawn entrant to the reason."""
+    standings = results_text.standings_blocks(results, withdrawn)
     sections = [
-        Section(f"Standings after {games_on_deals(results)}", standings_blocks(results, withdrawn)),
+        Section(f"Standings after {results_text.games_on_deals(results)}", standings),
         Section(f"Pairings: the row's score {meeting(results.sides)}, in %", _pairings(results)),
         Section("The games", [Bullets(_game_facts(results))]),
-        Section("Forfeits", forfeits_blocks(results, withdrawn)),
+        Section("Forfeits", results_text.forfeits_blocks(results, withdrawn)),
     ]
     return Page("Results", [], sections, subtitle)
 
@@ -42,7 +36,7 @@ def _pairings(results: Results) -> list[Block]:
         if any(cell.could_be_even for cell in matrix.cells.values()):
             blocks.append(Note(COULD_BE_EVEN))
     if chains := [" > ".join((*cycle, cycle[0])) for cycle in cycles(results)]:
-        blocks.append(Paragraph(f"Rock, paper, scissors: {first_few(chains)}."))
+        blocks.append(Paragraph(f"Rock, paper, scissors: {results_text.first_few(chains)}."))
     return blocks
 
 
@@ -62,11 +56,11 @@ def _crosstable(matrix: Matrix, even: float) -> Crosstable:
 
 def _game_facts(results: Results) -> list[str]:
     if results.median_turns is None:
-        return [first_move_sentence(results)]
+        return [results_text.first_move_sentence(results)]
     mean, low, high = results.mean_turns
-    short, long = usual_lengths(results)
+    short, long = results_text.usual_lengths(results)
     facts = [
-        first_move_sentence(results),
+        results_text.first_move_sentence(results),
         f"Turns: median {results.median_turns:g}, mean {mean:.1f} ({low:.1f}–{high:.1f}); "
         f"nine games in ten take {short:,} to {long:,}.",
     ]

@@ -8,17 +8,8 @@ from matplotlib.figure import Figure
 from seqsim.report.charts.scores import dot_chart
 from seqsim.report.formats import short_names
 from seqsim.report.page import Block, Bullets, Chart, Note, Page, Paragraph, Section, Table
+from seqsim.studies.sweep import text
 from seqsim.studies.sweep.findings import Measure, SweepFindings
-from seqsim.studies.sweep.text import (
-    TITLES,
-    UNITS,
-    advantage_table,
-    cell,
-    lengths_table,
-    sweep_heading,
-    sweep_sentences,
-    sweep_setup,
-)
 from seqsim.wording import counted, listed
 
 _NAME_WIDTH = 30
@@ -42,17 +33,17 @@ def sweep_page(findings: SweepFindings) -> Page:
     """The whole report."""
     return Page(
         title=f"What changes with {findings.key}",
-        subtitle=f"{sweep_heading(findings)}. {sweep_setup(findings)}",
-        lead=sweep_sentences(findings) + findings.cautions,
+        subtitle=f"{text.sweep_heading(findings)}. {text.sweep_setup(findings)}",
+        lead=text.sweep_sentences(findings) + findings.cautions,
         sections=[*sweep_sections(findings), _method(findings)],
     )
 
 
 def sweep_screen(findings: SweepFindings) -> Page:
     """The two tables and the findings, for the terminal."""
-    tables: list[Block] = [lengths_table(findings), advantage_table(findings), Note(UNITS)]
-    sections = [Section(sweep_heading(findings), tables)]
-    return replace(sweep_page(findings), subtitle=sweep_setup(findings), sections=sections)
+    tables = [text.lengths_table(findings), text.advantage_table(findings)]
+    sections = [Section(text.sweep_heading(findings), [*tables, Note(text.UNITS)])]
+    return replace(sweep_page(findings), subtitle=text.sweep_setup(findings), sections=sections)
 
 
 def sweep_sections(findings: SweepFindings, prefix: str = "") -> list[Section]:
@@ -60,8 +51,10 @@ def sweep_sections(findings: SweepFindings, prefix: str = "") -> list[Section]:
     lengths = _charts(findings, prefix, "mean_turns", "draw_share")
     advantages = _charts(findings, prefix, "first_mover_advantage", "edge")
     return [
-        Section("Length and draws", [lengths_table(findings), *lengths]),
-        Section("Who has the advantage", [Note(UNITS), advantage_table(findings), *advantages]),
+        Section("Length and draws", [text.lengths_table(findings), *lengths]),
+        Section(
+            "Who has the advantage", [Note(text.UNITS), text.advantage_table(findings), *advantages]
+        ),
     ]
 
 
@@ -71,7 +64,7 @@ def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
     is_over_even = measure in ("first_mover_advantage", "edge")
     scale = 100 if is_over_even else 1
     labels = [f"{findings.key}={row.value}" for row in rows]
-    note = f"{sweep_heading(findings)}. Lines are 95% intervals."
+    note = f"{text.sweep_heading(findings)}. Lines are 95% intervals."
     leaders = short_names([row.strongest or "" for row in rows], _NAME_WIDTH)
     if measure == "edge" and len(set(leaders)) == 1:
         note += f" The entrant is {rows[0].strongest} throughout."
@@ -80,11 +73,11 @@ def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
     return dot_chart(
         labels,
         [row.measures[measure].times(scale) for row in rows],
-        title=TITLES[measure],
+        title=text.TITLES[measure],
         note=note,
         unit=_AXES[measure],
         reference=0 if is_over_even else None,
-        describe=lambda estimate: cell(measure, estimate.times(1 / scale)),
+        describe=lambda estimate: text.cell(measure, estimate.times(1 / scale)),
         percentages=measure == "draw_share",
     )
 
@@ -94,7 +87,7 @@ def _charts(findings: SweepFindings, prefix: str, *measures: Measure) -> list[Bl
         Chart(
             prefix + measure.replace("_", "-"),
             partial(sweep_chart, findings, measure),
-            f"{TITLES[measure]} under each value of {findings.key}, as in the table.",
+            f"{text.TITLES[measure]} under each value of {findings.key}, as in the table.",
         )
         for measure in measures
         if findings.having(measure)

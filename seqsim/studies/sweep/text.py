@@ -1,6 +1,6 @@
 """A sweep's sentences and tables."""
 
-from seqsim.report.formats import bounds, decimals_for, percent
+from seqsim.report.formats import decimals_for, share_cells
 from seqsim.report.page import Table
 from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.findings import MEASURES, Measure, SweepFindings, SweepRow
@@ -32,7 +32,7 @@ _ABSENT = "–"
 
 def cell(measure: Measure, estimate: Interval) -> str:
     """'47.1 (46.9–47.3)', '0.1% (0.0–0.2%)' or '+3.0 (+2.7 to +3.3)'."""
-    return f"{_figure(measure, estimate)} ({_range(measure, estimate)})"
+    return "{} ({})".format(*_figures(measure, estimate))
 
 
 def sweep_sentences(findings: SweepFindings) -> list[str]:
@@ -83,22 +83,16 @@ def _cells(row: SweepRow, *measures: Measure) -> list[str]:
     return [row.value, *(known.get(measure, _ABSENT) for measure in measures)]
 
 
-def _figure(measure: Measure, estimate: Interval) -> str:
-    if measure == "mean_turns":
-        return f"{estimate.value:.1f}"
+def _figures(measure: Measure, estimate: Interval) -> tuple[str, str]:
+    """The value and its bounds."""
+    value, low, high = estimate
     if measure == "draw_share":
-        return percent(estimate.value, decimals_for(estimate))
-    return f"{100 * estimate.value:+z.1f}"
-
-
-def _range(measure: Measure, estimate: Interval) -> str:
+        return share_cells(estimate)
     if measure == "mean_turns":
-        decimals = 1 if estimate.high - estimate.low >= 0.1 else 2
-        return f"{estimate.low:.{decimals}f}–{estimate.high:.{decimals}f}"
-    if measure == "draw_share":
-        return bounds(estimate)
+        decimals = 1 if high - low >= 0.1 else 2
+        return f"{value:.1f}", f"{low:.{decimals}f}–{high:.{decimals}f}"
     decimals = decimals_for(estimate)
-    return f"{100 * estimate.low:+.{decimals}f} to {100 * estimate.high:+.{decimals}f}"
+    return f"{100 * value:+z.1f}", f"{100 * low:+.{decimals}f} to {100 * high:+.{decimals}f}"
 
 
 def _trend(findings: SweepFindings, measure: Measure) -> str:
@@ -107,9 +101,8 @@ def _trend(findings: SweepFindings, measure: Measure) -> str:
         return "No game was drawn under any value."
 
     def told(row: SweepRow) -> str:
-        estimate, unit = row.measures[measure], _UNIT_WORDS.get(measure, "")
-        figures = f"{_figure(measure, estimate)}{unit} ({_range(measure, estimate)})"
-        return f"{figures} with {findings.key}={row.value}"
+        value, bounds = _figures(measure, row.measures[measure])
+        return f"{value}{_UNIT_WORDS.get(measure, '')} ({bounds}) with {findings.key}={row.value}"
 
     if extremes := findings.clear_extremes(measure):
         return f"{_SUBJECTS[measure]} runs from {told(extremes[0])} to {told(extremes[1])}."

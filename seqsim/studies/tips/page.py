@@ -7,16 +7,7 @@ from matplotlib.figure import Figure
 
 from seqsim.report.charts.scores import changes_chart
 from seqsim.report.charts.style import PALETTE
-from seqsim.report.page import (
-    Block,
-    Bullets,
-    Chart,
-    Definitions,
-    Note,
-    Page,
-    Paragraph,
-    Section,
-)
+from seqsim.report.page import Bullets, Chart, Definitions, Note, Page, Paragraph, Section
 from seqsim.studies.tips.findings import TipEffect, TipsFindings
 from seqsim.studies.tips.plan import Player
 from seqsim.studies.tips.readings import TIPS
@@ -63,9 +54,13 @@ def tips_sections(findings: TipsFindings, *, name_folders: bool = True) -> list[
     """The chart, the tables and the readings. `name_folders` says where each run is kept."""
     description = "The effect of each tip with its interval, as in the tables below."
     chart = Chart("tips", partial(tips_chart, findings), description)
+    by_player = [
+        Section(question, [Paragraph(_PLAYERS[player]), effects_table(findings.of(player))])
+        for player, question in QUESTIONS.items()
+    ]
     return [
         Section("The tips at a glance", [chart, Paragraph(effect_definition(findings))]),
-        *(_player_section(findings, player) for player in QUESTIONS),
+        *by_player,
         _readings_section(findings, name_folders),
     ]
 
@@ -84,13 +79,8 @@ def tips_chart(findings: TipsFindings) -> Figure:
     )
 
 
-def _player_section(findings: TipsFindings, player: Player) -> Section:
-    table = effects_table(findings.of(player))
-    return Section(QUESTIONS[player], [Paragraph(_PLAYERS[player]), table])
-
-
 def _readings_section(findings: TipsFindings, name_folders: bool) -> Section:
-    blocks: list[Block] = [
+    blocks: list[Paragraph | Bullets] = [
         Paragraph("A four is a live line that lacks one chip, whatever the length of a Sequence.")
     ]
     for tip in filter(findings.on, TIPS):

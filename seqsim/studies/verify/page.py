@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from seqsim.games.odds import Claim, Fact, OddsTable
 from seqsim.games.spec import find_game
 from seqsim.report.charts import odds as odds_charts
-from seqsim.report.charts.style import MUTED, PALETTE, chart_style, new_chart, write_beside
+from seqsim.report.charts import style
 from seqsim.report.formats import bounds, chance_text, decimals_for, percent
 from seqsim.report.page import Block, Chart, Note, Page, Section, Table
 from seqsim.report.run.odds_sections import facts_blocks, lines_blocks, meaning_of, table_chart
@@ -134,10 +134,10 @@ def _claim_text(claim: Claim | None) -> str:
     return str(claim.figure).replace("/", " in ")
 
 
-@chart_style()
+@style.chart_style()
 def _claims_chart(verification: Verification) -> Figure:
     checks = [check for check in verification.headline if check.claim and check.simulated]
-    figure, axes = new_chart(
+    figure, axes = style.new_chart(
         "The guide's chances against the exact ones",
         "The guide rounds, so it may be half a point off. Each dot is "
         f"from {counted(verification.games, verification.odds.trial)}.",
@@ -146,14 +146,14 @@ def _claims_chart(verification: Verification) -> Figure:
     rows = range(len(checks))
     claimed, sampled = zip(*map(_points_off, checks), strict=True)
     keys = {
-        "Exact": axes.axvline(0, color=MUTED, linewidth=1, linestyle="--"),
-        "The guide": axes.scatter(claimed, rows, marker="D", s=52, color=PALETTE[4]),
+        "Exact": axes.axvline(0, color=style.MUTED, linewidth=1, linestyle="--"),
+        "The guide": axes.scatter(claimed, rows, marker="D", s=52, color=style.PALETTE[4]),
         odds_charts.SAMPLED: odds_charts.draw_samples(axes, rows, sampled),
     }
     for row, check in enumerate(checks):
         text = f"{chance_text(check.truth.exact)}; guide: {_claim_text(check.claim)}"
-        write_beside(axes, row, text if check.holds else f"{text}; FAILS")
-    odds_charts.label_rows(axes, [check.truth.meaning for check in checks])
+        style.write_beside(axes, row, text if check.holds else f"{text}; FAILS")
+    style.label_rows(axes, [check.truth.meaning for check in checks])
     axes.set_xlabel("Percentage points from the exact value")
     odds_charts.add_legend(figure, keys)
     return figure
