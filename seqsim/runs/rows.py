@@ -53,5 +53,7 @@ def _scores(side: int) -> Numbers:
 
 
 def _nullable(values: Numbers, dtype: type[np.integer]) -> pl.Series:
-    series = pl.Series(values.astype(dtype))
-    return series.set(series < 0, None)
+    series, is_null = pl.Series(values.astype(dtype)), values < 0
+    if is_null.all():
+        return series.clear(len(series))
+    return series.scatter(np.flatnonzero(is_null), None)

@@ -89,15 +89,33 @@ class DealSums:
         import numpy as np
 
         deal_totals = np.asarray(totals).astype(np.int64, casting="safe", copy=False)
-        deal_games = np.broadcast_to(games, deal_totals.shape).astype(np.int64, casting="safe")
-        if _may_overflow(deal_totals) or _may_overflow(deal_games):
+        deal_games = np.asarray(games).astype(np.int64, casting="safe", copy=False)
+        if _may_overflow(deal_totals) or (deal_games.ndim and _may_overflow(deal_games)):
             deal_totals, deal_games = deal_totals.astype(object), deal_games.astype(object)
-        self.deals += int(np.count_nonzero(deal_games))
-        self.total += int(deal_totals.sum())
-        self.games += int(deal_games.sum())
+        total = int(deal_totals.sum())
+        self.total += total
         self.total_squares += int(deal_totals @ deal_totals)
-        self.total_by_games += int(deal_totals @ deal_games)
-        self.games_squares += int(deal_games @ deal_games)
+        if deal_games.ndim:
+            self.deals += int(np.count_nonzero(deal_games))
+            self.games += int(deal_games.sum())
+            self.total_by_games += int(deal_totals @ deal_games)
+            self.games_squares += int(deal_games @ deal_games)
+        elif each := int(deal_games):
+            self.deals += len(deal_totals)
+            self.games += each * len(deal_totals)
+            self.total_by_games += each * total
+            self.games_squares += each**2 * len(deal_totals)
+
+    def add_floats(self, totals: "Floats", games: "Floats") -> None:
+        """The same, far sooner, for whole numbers whose squares sum to less than 2**53."""
+        import numpy as np
+
+        self.deals += int(np.count_nonzero(games > 0))
+        self.total += int(totals.sum())
+        self.games += int(games.sum())
+        self.total_squares += int(np.einsum("d,d", totals, totals))
+        self.total_by_games += int(np.einsum("d,d", totals, games))
+        self.games_squares += int(np.einsum("d,d", games, games))
 
     def share(self, confidence: float = CONFIDENCE) -> Interval:
         """The mean of values from 0 to 1, by Wilson's interval. With no games, it spans both."""

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from seqsim.games.spec import LuckMeasure
-from seqsim.stats.intervals import POINT, DealSums, Integers, Interval, sixtieths
+from seqsim.stats.intervals import POINT, DealSums, Interval, sixtieths
+from seqsim.stats.tally import FORFEIT, ends_of
 
 _HIGHEST_COUNT = 40  # Higher ones are pooled with it, which bounds the memory.
 # The rarest counts are pooled until they are this common.
@@ -57,20 +58,21 @@ class LuckTally:
         if not set(columns) <= set(rows.columns):
             return
         counts = np.stack([rows[column].fill_null(-1).to_numpy() for column in columns])
-        sides, games = np.nonzero((counts >= 0) & (rows["end"] != "forfeit").to_numpy())
-        if not len(games):
-            return
-        counts = np.minimum(counts[sides, games], _HIGHEST_COUNT).astype(np.int64)
+        # Row 0 of the tables gathers the sides that are left out.
+        table_rows = (np.minimum(counts, _HIGHEST_COUNT) + 1) * (ends_of(rows) != FORFEIT)
         scores = np.stack([rows[f"score{side}"].to_numpy() for side in range(self._sides)])
-        shape = (int(counts.max()) + 1, rows.height // self._seatings)
-        bins = counts * shape[1] + games // self._seatings
-        points = _summed(bins, sixtieths(scores[sides, games]), shape)
-        held = _summed(bins, None, shape)
-        self._turns += _summed(counts, rows["turns"].to_numpy()[games], self._turns.shape)
-        points_above, held_above = (each[::-1].cumsum(axis=0)[::-1] for each in (points, held))
-        for count in range(shape[0]):
-            self._exactly[count].add(points[count], held[count])
-            self._at_least[count].add(points_above[count], held_above[count])
+        shape = (int(table_rows.max()) + 1, rows.height // self._seatings)
+        bins = (table_rows * shape[1] + np.arange(rows.height) // self._seatings).ravel()
+        points = np.bincount(bins, sixtieths(scores).ravel(), shape[0] * shape[1]).reshape(shape)
+        held = np.bincount(bins, np.ones(len(bins)), points.size).reshape(shape)
+        turns = np.tile(rows["turns"].to_numpy(), self._sides)
+        self._turns += np.bincount(table_rows.ravel(), turns, _HIGHEST_COUNT + 2)[1:].astype(int)
+        points_above, held_above = np.zeros((2, shape[1]))
+        for count in reversed(range(shape[0] - 1)):
+            points_above += points[count + 1]
+            held_above += held[count + 1]
+            self._exactly[count].add_floats(points[count + 1], held[count + 1])
+            self._at_least[count].add_floats(points_above, held_above)
 
     def result(self) -> Luck | None:
         """What the games showed, or None if there are not two counts to compare."""
@@ -93,7 +95,3 @@ class LuckTally:
         sums = (self._at_least if or_more else self._exactly)[count]
         turns = self._turns[count:].sum() if or_more else self._turns[count]
         return LuckGroup(count, or_more, sums.games, sums.share(), int(turns) / sums.games)
-
-
-def _summed(bins: Integers, weights: Integers | None, shape: tuple[int, ...]) -> Integers:
-    return np.bincount(bins, weights, int(np.prod(shape))).astype(np.int64).reshape(shape)

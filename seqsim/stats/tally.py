@@ -5,18 +5,31 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from seqsim.errors import InputError
 from seqsim.stats.intervals import POINT, DealSums, Floats, Integers, sixtieths
 from seqsim.stats.schedule import Schedule
 
 ENDS = ("won", "turn-limit", "forfeit", "tie")
+FORFEIT = ENDS.index("forfeit")
 _BLOCK_ROWS = 32_768  # Few enough for the working arrays to stay in the processor's cache.
 
 
 def in_blocks(rows: pl.DataFrame, seatings: int) -> Iterator[pl.DataFrame]:
     """Some whole deals, a few at a time."""
     return rows.iter_slices(max(_BLOCK_ROWS // seatings, 1) * seatings)
+
+
+def by_deal(values: ArrayLike, deals: int) -> Integers:
+    """Sums what there is for each game, in order, over each deal."""
+    sums: Integers = np.einsum("dg->d", np.reshape(values, (deals, -1)), dtype=np.int64)
+    return sums
+
+
+def ends_of(rows: pl.DataFrame) -> np.ndarray:
+    """How each game ended, as an index into ENDS, which is quicker to compare than words."""
+    return rows["end"].cast(pl.Enum(ENDS)).to_physical().to_numpy()
 
 
 class Tally:
@@ -53,11 +66,12 @@ class Tally:
         for block in in_blocks(rows, len(self.schedule.seatings)):
             self._check_whole_deals(block)
             scores = (block[f"score{side}"] for side in range(self.schedule.sides))
-            points = np.stack([sixtieths(self._by_deal(column)) for column in scores])
+            points = np.stack([sixtieths(self._as_table(column)) for column in scores])
             self.deals += points.shape[1]
             self._add_points(points)
-            self._add_played_games(block, points)
-            self._add_endings(block)
+            ends = ends_of(block)
+            self._add_played_games(block, points, ends != FORFEIT)
+            self._add_endings(block, ends)
 
     def entrant_sums(self, entrant: int) -> DealSums:
         """An entrant's points over all the sides that it held."""
@@ -97,15 +111,15 @@ class Tally:
             games_squares=self.deals * held**2,
         )
 
-    def _by_deal(self, column: pl.Series) -> np.ndarray:
+    def _as_table(self, column: pl.Series) -> np.ndarray:
         """A column as a table of deals by seatings."""
         return column.to_numpy().reshape(-1, len(self.schedule.seatings))
 
     def _check_whole_deals(self, rows: pl.DataFrame) -> None:
         seatings = len(self.schedule.seatings)
         if rows.height % seatings == 0:
-            first_games = self._by_deal(rows["deal"])[:, :1] * seatings
-            if (self._by_deal(rows["game"]) - first_games == np.arange(seatings)).all():
+            first_games = self._as_table(rows["deal"])[:, :1] * seatings
+            if (self._as_table(rows["game"]) - first_games == np.arange(seatings)).all():
                 return
         raise InputError(
             f"The rows from game {rows['game'][0]} are not whole deals of {seatings:,} games in "
@@ -122,20 +136,29 @@ class Tally:
         self.totals += vectors.sum(axis=1)
         self.products += np.einsum("ad,bd->ab", vectors, vectors)
 
-    def _add_played_games(self, rows: pl.DataFrame, points: Integers) -> None:
+    def _add_played_games(
+        self, rows: pl.DataFrame, points: Integers, is_played: np.ndarray
+    ) -> None:
         """A forfeit says nothing about game length or turn order, so these sums leave it out."""
-        is_played = rows["end"] != "forfeit"
-        played = self._by_deal(is_played).astype(np.int64)
-        games = np.einsum("dg->d", played)
+        turns = rows["turns"].to_numpy()
+        games: Integers | int = len(self.schedule.seatings)
+        if not is_played.all():
+            played = is_played.reshape(points.shape[1:])
+            points, turns, games = (
+                points * played,
+                turns * is_played,
+                by_deal(is_played, len(played)),
+            )
         for sums, side_points in zip(self.turn_order, points, strict=True):
-            sums.add(np.einsum("dg,dg->d", side_points, played), games)
-        self.turns.add(np.einsum("dg,dg->d", self._by_deal(rows["turns"]), played), games)
-        self.lengths.update(dict(rows["turns"].filter(is_played).value_counts().iter_rows()))
+            sums.add(by_deal(side_points, points.shape[1]), games)
+        self.turns.add(by_deal(turns, points.shape[1]), games)
+        lengths = np.bincount(turns[is_played]).tolist()
+        self.lengths.update({length: count for length, count in enumerate(lengths) if count})
 
-    def _add_endings(self, rows: pl.DataFrame) -> None:
-        for end, sums in self.ending_sums.items():
-            ended = self._by_deal(rows["end"] == end)
-            sums.add(np.einsum("dg->d", ended, dtype=np.int64), ended.shape[1])
+    def _add_endings(self, rows: pl.DataFrame, ends: np.ndarray) -> None:
+        seatings = len(self.schedule.seatings)
+        for end, sums in enumerate(self.ending_sums.values()):
+            sums.add(by_deal(ends == end, rows.height // seatings), seatings)
         if rows["forfeiter"].null_count() < rows.height:
             self._add_forfeits(rows.select("game", "forfeiter", "cause").drop_nulls("forfeiter"))
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from seqsim.games.spec import BoardPlan
 from seqsim.stats.intervals import DealSums, Interval
+from seqsim.stats.tally import by_deal
 
 
 class LineShare(NamedTuple):
@@ -58,16 +59,16 @@ class LineTally:
         columns = rows.select(pl.selectors.matches(r"^line\d+$"))
         if not columns.width:
             return
-        # Deals by seatings by Sequences.
-        numbers = columns.fill_null(-1).to_numpy().reshape(-1, self._seatings, columns.width)
-        made = numbers >= 0
-        self._wins += np.bincount(numbers[made], minlength=len(self._lines))
-        of_kind = {kind: lines[numbers] & made for kind, lines in self._kinds.items()}
+        # Sequences by games. A game that nobody won has the number past the last line.
+        numbers = np.stack([column.fill_null(len(self._lines)).to_numpy() for column in columns])
+        made, deals = numbers < len(self._lines), rows.height // self._seatings
+        self._wins += np.bincount(numbers.ravel(), minlength=len(self._lines) + 1)[:-1]
+        sequences = by_deal(made.sum(axis=0, dtype=np.int8), deals)
+        of_kind = {kind: np.append(it, False).take(numbers) for kind, it in self._kinds.items()}
         for kind, sums in self._shares.items():
-            sums.add(of_kind[kind].sum(axis=(1, 2)), made.sum(axis=(1, 2)))
-        self._games_with_corner.add(
-            of_kind["corner"].any(axis=2).sum(axis=1), made.any(axis=2).sum(axis=1)
-        )
+            sums.add(by_deal(of_kind[kind].sum(axis=0, dtype=np.int8), deals), sequences)
+        with_corner, won = of_kind["corner"].any(axis=0), made.any(axis=0)
+        self._games_with_corner.add(by_deal(with_corner, deals), by_deal(won, deals))
 
     def result(self) -> WinningLines | None:
         """What the games showed, or None if no line won any."""
