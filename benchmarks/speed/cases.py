@@ -1,0 +1,52 @@
+"""What is timed."""
+
+from typing import NamedTuple
+
+_SCORER = """\
+from seqsim import gain, lines_through, strategy
+
+@strategy(compiled={compiled})
+def middle(view, move, pull=2.0):
+    return gain(view, move) + pull * lines_through(view, move.cell)
+"""
+PLUG_INS = {
+    "compiled.py": _SCORER.format(compiled=True),
+    "plain.py": _SCORER.format(compiled=False),
+}
+
+
+class Case(NamedTuple):
+    """Self-play that takes a few seconds."""
+
+    name: str
+    games: int
+    arguments: str
+
+
+CASES = (
+    Case("random", 1_000_000, "random"),
+    Case("greedy", 600_000, "greedy"),
+    Case("saving-jacks", 400_000, "line-value:save_jacks=true"),
+    Case("expert", 8_000, "expert"),
+    Case("search", 150, "search"),
+    Case("compiled-plug-in", 400_000, "compiled.py"),
+    Case("plain-plug-in", 3_000, "plain.py"),
+    Case("three-sides", 300_000, "blocking --players 3"),
+    Case("teams", 300_000, "blocking --players 4"),
+    Case("line-6", 40_000, "blocking --set line=6"),
+    Case("dice", 1_000_000, "random --rules dice"),
+    Case("ten-card", 400_000, "random --rules ten-card"),
+)
+
+_SMALL = "tournament --games 100"
+# In this order, starting from an empty cache. The arguments of each.
+WAITS = {
+    "seqsim --help": "--help",
+    "1,000 games of the default field, compiling it all": _SMALL,
+    "The same again": _SMALL,
+    "1,000 games of a new plug-in": "tournament compiled.py --games 1000",
+    "Two games of expert, compiling it": "tournament expert --games 2",
+    "Two games of search, compiling it": "tournament search --games 2",
+    "The default million games": "tournament --out million",
+    "Their report": "report million",
+}

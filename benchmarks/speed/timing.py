@@ -1,0 +1,106 @@
+"""Runs and times the commands of one installed seqsim."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.speed.cases import PLUG_INS, WAITS, Case
+from seqsim import open_run
+from seqsim.kernels.cache import CACHE_VARIABLE
+
+_CHECKOUT = Path(__file__).parents[2]
+
+
+class Cost(NamedTuple):
+    """What a command took, in seconds."""
+
+    cpu: float
+    clock: float
+
+
+class Round(NamedTuple):
+    """One timed run of a case."""
+
+    rate: float  # Games per CPU-second, less the cost of a two-game run.
+    traces: list[int]  # Which games were played.
+
+
+class Install:
+    """A seqsim in some environment."""
+
+    def __init__(self, python: Path) -> None:
+        self._python = python
+        self._start_up: dict[Case, float] = {}
+
+    def play(self, case: Case) -> Round:
+        """Times a whole tournament on one worker: rows, statistics and all."""
+        if case not in self._start_up:  # The first of these may compile.
+            self._start_up[case] = median(self._tournament(case, 2)[0] for _ in range(3))
+        cpu, traces = self._tournament(case, case.games)
+        return Round(case.games / (cpu - self._start_up[case]), traces)
+
+    def waits(self) -> dict[str, Cost]:
+        """What a user waits for, on all the cores."""
+        with _scratch() as folder:
+            own_cache = {CACHE_VARIABLE: str(folder / "cache")}
+            return {title: self._cost(folder, line, own_cache) for title, line in WAITS.items()}
+
+    def _tournament(self, case: Case, games: int) -> tuple[float, list[int]]:
+        with _scratch() as folder:
+            line = f"tournament {case.arguments} --games {games} --workers 1 --out run"
+            cost = self._cost(folder, line, {})
+            return cost.cpu, open_run(folder / "run").games["trace"].to_list()
+
+    def _cost(self, folder: Path, line: str, variables: dict[str, str]) -> Cost:
+        command = [str(self._python), "-m", "seqsim", *line.split()]
+        cpu, clock = _cpu_of_children(), time.perf_counter()
+        subprocess.run(
+            command, cwd=folder, env=os.environ | variables, check=True, capture_output=True
+        )
+        return Cost(_cpu_of_children() - cpu, time.perf_counter() - clock)
+
+
+def working_tree() -> Install:
+    """The seqsim that is running."""
+    return Install(Path(sys.executable))
+
+
+def install_commit(name: str) -> Install:
+    """A commit with its own pinned libraries. It is kept under `build/`, for next time."""
+    commit = subprocess.check_output(
+        ["git", "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}"], cwd=_CHECKOUT, text=True
+    ).strip()
+    folder = _CHECKOUT / "build" / "bench" / commit
+    python, mark = folder / "bin" / "python", folder / ".installed"
+    if not mark.exists():
+        print(f"Installing {name} into {folder}", file=sys.stderr)
+        with tempfile.TemporaryDirectory() as source:
+            for command in (
+                ["git", "clone", "--quiet", "--no-checkout", str(_CHECKOUT), "."],
+                ["git", "checkout", "--quiet", commit],
+                [sys.executable, "-m", "venv", "--clear", str(folder)],
+                [str(python), "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "."],
+            ):
+                subprocess.run(command, cwd=source, check=True)
+        mark.touch()
+    return Install(python)
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as name:
+        for file, code in PLUG_INS.items():
+            Path(name, file).write_text(code)
+        yield Path(name)
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
