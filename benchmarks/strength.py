@@ -44,7 +44,7 @@ class Trial(NamedTuple):
 def play(player: str, opponent: str, games: int, players: int = 2, sides: int = 2) -> Trial:
     """Plays at least one deal, and prints the score."""
     stepper, deals = new_stepper(load_rules(), players, sides, SEED), max(games // sides, 1)
-    judged, other = load_player(player, "sequence"), load_player(opponent, "sequence")
+    judged, other = load_player(player, stepper), load_player(opponent, stepper)
     outcomes = np.zeros((FIRST_EXTRA_ROW, deals), np.int32)
     points, seconds = np.zeros(deals, np.int64), 0.0
     for own in range(sides):

@@ -1,6 +1,5 @@
 """What a strategy for Sequence Dice imports."""
 
-from seqsim.engine.board.chips import EMPTY
 from seqsim.engine.board.helpers import (
     board_width,
     cell_count,
@@ -15,6 +14,7 @@ from seqsim.engine.board.helpers import (
     lines_through,
     nth_line_through,
 )
+from seqsim.engine.board.state import EMPTY
 from seqsim.engine.helpers import (
     chance,
     is_over,

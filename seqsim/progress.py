@@ -76,18 +76,9 @@ class Progress:
     @contextmanager
     def explaining_compiles(self) -> Iterator[None]:
         """Explains the wait if this very process has to compile something meanwhile."""
-        from numba.core import event
+        from seqsim.kernels.activity import on_cache_miss
 
-        notice = self.notice
-
-        class Listener(event.Listener):  # type: ignore[misc]
-            def on_start(self, _event: object) -> None:
-                notice(COMPILING)
-
-            def on_end(self, _event: object) -> None:
-                pass
-
-        with event.install_listener("numba:compile", Listener()):
+        with on_cache_miss(lambda: self.notice(COMPILING)):
             yield
 
     def add(self, games: int) -> None:

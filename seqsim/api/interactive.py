@@ -12,8 +12,8 @@ from seqsim.engine.loop import generator_seed, seed_generators
 from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
 from seqsim.games.display.board_picture import COLOURS
-from seqsim.games.sequence.columns import KEEP_DEAD
 from seqsim.games.sequence.cut import cut_for_deal
+from seqsim.games.sequence.play.columns import KEEP_DEAD
 from seqsim.games.sequence.play.state import Move
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -83,11 +83,11 @@ class InteractiveGame:
         self.side = self.seat % setup.sides
         self.colours = _colours_by_side(colour, self.side, setup.sides)
         typed = {self.cut.seat_of(place): entrant for place, entrant in enumerate(others, 1)}
-        loaded = {entrant: load_player(entrant, rules.game) for entrant in dict.fromkeys(others)}
+        self.stepper = SequenceStepper(rules, setup.players, setup.sides, setup.seed)
+        loaded = {entrant: load_player(entrant, self.stepper) for entrant in dict.fromkeys(others)}
         self._players = {seat: loaded[entrant] for seat, entrant in typed.items()}
         self.entrants = {seat: parse_entrant(entrant).name for seat, entrant in typed.items()}
         self.turns: list[Turn] = []
-        self.stepper = SequenceStepper(rules, setup.players, setup.sides, setup.seed)
         self._deal()
 
     @property
@@ -134,9 +134,9 @@ class InteractiveGame:
         if any(player.needs_seeding for player in self._players.values()):
             seed_generators(seed, _DEAL)
         stepper.shuffle(_DEAL)
-        stepper.entries.deal(stepper.table)
+        stepper.deal()
         self._hand_side_to(0)
-        stepper.entries.start(stepper.table)
+        stepper.start()
         self._take_news()
 
     def _hand_side_to(self, seat: int) -> None:
@@ -151,7 +151,7 @@ class InteractiveGame:
     def _step(self, code: int) -> None:
         # A move also begins the next seat's turn, and that seat is always on another side.
         self._hand_side_to((self.stepper.table.seat + 1) % self.setup.players)
-        self.stepper.entries.play(self.stepper.table, code)
+        self.stepper.play(code)
         self._take_news()
 
     def _take_news(self) -> None:

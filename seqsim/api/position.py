@@ -71,8 +71,8 @@ class Position:
             raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
         stepper = self._stepper
         stepper.shuffle(deal)
-        stepper.entries.deal(stepper.table)
-        stepper.entries.start(stepper.table)
+        stepper.deal()
+        stepper.start()
 
     @property
     def view(self) -> Any:
@@ -120,7 +120,7 @@ class Position:
             self._players[strategy] = (
                 function_player(strategy, self._game)
                 if callable(strategy)
-                else load_player(entrant_texts(strategy)[0], self._game)
+                else load_player(entrant_texts(strategy)[0], stepper)
             )
         player = self._players[strategy]
         player.give_parameters(stepper, self.side)
@@ -136,7 +136,7 @@ class Position:
         code = self._stepper.code_of(move)
         if code is None:
             raise InputError(f"'{self.describe(move)}' is not legal here. See legal_moves().")
-        self._stepper.entries.play(self._stepper.table, code)
+        self._stepper.play(code)
 
     def __str__(self) -> str:
         text = io.StringIO()

@@ -41,6 +41,7 @@ def play_tournament(
     setup = options.TableOptions(seed, players, sides, rules, board, settings).setup()
     check_unused(out)
     with WorkerPool(conditions) as pool:
+        pool.import_meanwhile("scipy.special", "seqsim.report.charts.scores")
         planned = plan_run(pool, setup, entrant_texts(entrants), entrant_texts(against), count)
         with started(pool, out, "", lambda path: RunFolder.create(path, planned)) as folder:
             return finish_run(pool, folder)

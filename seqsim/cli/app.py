@@ -1,11 +1,14 @@
 """Starts the `seqsim` command, and turns errors and signals into messages and exit codes."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import NoReturn
 
 from seqsim.cli.signals import Signals
 from seqsim.errors import InputError, RunError
+from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
 
 FAILED = 1
 BAD_INPUT = 2
@@ -19,6 +22,8 @@ def _fail(message: object, code: int) -> NoReturn:
 
 def main() -> None:
     """Runs the command line."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Or Python searches every module for garbage as it ends.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A terminal without ♥ still gets the rest.

@@ -8,7 +8,7 @@ from seqsim.engine.chance import below, choices_of, fraction
 from seqsim.engine.outcome import PLAYING, WON
 from seqsim.engine.table import MEMORY_SLOTS, NONE, Table, table_at
 from seqsim.kernels.bits import lowest_bit
-from seqsim.kernels.handles import Handle
+from seqsim.kernels.handles import Handle, owner_of
 from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import helper, kernel
 
@@ -128,6 +128,6 @@ def recall(view: TableView, slot: int) -> float:
 
 def notes(view: TableView) -> dict[Any, Any]:
     """This seat's own dictionary, empty when a game starts. Plain Python only."""
-    stepper = view._owner
+    stepper = owner_of(view)
     found: dict[Any, Any] = stepper.notes.setdefault(stepper.table.seat, {})
     return found

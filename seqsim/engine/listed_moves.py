@@ -1,9 +1,11 @@
 """For games that list the legal moves after every step, and so only have to look them up."""
 
 from seqsim.engine.chance import below, choices_of
+from seqsim.engine.choosing import NO_LEAD, choose_leader, rank_move
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import Table, unpack_move
 from seqsim.kernels.jit import entry, kernel
+from seqsim.kernels.pointers import call_for_float
 
 
 @entry
@@ -26,4 +28,16 @@ def any_listed(table: Table) -> int:
     """One of the packed moves, each as likely as another."""
     if table.end != PLAYING:
         raise ValueError("the game is over, so there is no move to make")
-    return table.moves[below(table, choices_of(table.seat), table.move_count)]
+    table.random_move = table.moves[below(table, choices_of(table.seat), table.move_count)]
+    return table.random_move
+
+
+@kernel
+def choose_listed(table: Table, scorer: int) -> int:
+    """The packed move that the compiled scorer at an address likes best."""
+    lead = NO_LEAD
+    for index in range(table.move_count):
+        kind, card, cell = unpack_move(table.moves[index])
+        score = call_for_float(scorer, (table, kind, card, cell))
+        lead = rank_move(table, lead, table.moves[index], score)
+    return choose_leader(table, lead, NO_LEAD)

@@ -6,12 +6,14 @@ from seqsim.engine.limits import MAX_EXTRAS, MAX_HABITS, MAX_PARAMETERS, MAX_SEA
 from seqsim.engine.outcome import TURN_LIMIT, WON
 from seqsim.kernels.jit import kernel
 from seqsim.kernels.pointers import address_of, cast_to, copy_bytes
-from seqsim.kernels.records import Array, Index, Record, array, record
+from seqsim.kernels.records import Array, Constant, Record, Shape, array, record
 
 MAX_MOVES = 1536
 MEMORY_SLOTS = 256
 WORLDS = 8
 EVENTS_KEPT = 128
+MAX_SPANS = 16
+POSITION_START = "real"  # The first field that is part of a position.
 NONE = -1
 
 _FIELD_BITS = 12
@@ -25,7 +27,7 @@ class Table(Record):
     """A game in progress. Each game's own state extends this."""
 
     # What belongs to this copy of the game, and outlasts a deal.
-    size: int
+    size: Constant
     is_imagined: bool
     choosers: Array[int] = array(np.int64, MAX_SIDES)
     parameters: Array[float] = array(np.float64, MAX_SIDES, MAX_PARAMETERS)
@@ -33,16 +35,19 @@ class Table(Record):
     memory: Array[float] = array(np.float64, MAX_SEATS, MEMORY_SLOTS)
     moves: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)
-    leaders: Array[int] = array(np.uint16, MAX_MOVES)  # Places in `moves`.
+    leaders: Array[int] = array(np.uint32, MAX_MOVES)  # The moves that share the best score.
+    random_move: int  # The one that `random_move` last gave a picker this turn, or 0.
 
     # The position: everything from here on is what `copy_position` copies.
     real: int  # The address of the game that is really being played.
-    layout: int  # The address of the rules' look-up tables.
-    players: int
-    sides: int
-    turn_limit: int
-    seat: Index
-    side: Index
+    layout: Constant  # The address of the rules' look-up tables.
+    span_count: int
+    spans: Array[int] = array(np.uint32, MAX_SPANS, 2)  # The start and size of each part in use.
+    players: Constant
+    sides: Shape
+    turn_limit: Constant
+    seat: int
+    side: int
     turns: int
     end: int
     winners: int  # One bit a side.
@@ -58,14 +63,14 @@ class Table(Record):
 
 
 table_at = cast_to(Table)
-_POSITION_START = Table.offset_of("real")
 
 
 @kernel
 def copy_position(target: Table, source: Table) -> None:
     """Makes `target` the same position as `source`."""
-    start = _POSITION_START
-    copy_bytes(address_of(target) + start, address_of(source) + start, source.size - start)
+    for span in range(source.span_count):
+        start, size = source.spans[span, 0], source.spans[span, 1]
+        copy_bytes(address_of(target) + start, address_of(source) + start, size)
 
 
 @kernel

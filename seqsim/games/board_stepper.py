@@ -1,8 +1,10 @@
 """What the steppers of all board games share."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from seqsim.engine.board.chips import Board, Grid
+from seqsim.engine.board.geometry import Geometry
+from seqsim.engine.board.setup import parts_in_use
+from seqsim.engine.board.state import Board, Grid
 from seqsim.engine.table import NONE
 from seqsim.games.spec import GameRules, Transcript
 from seqsim.games.stepper import Stepper
@@ -15,6 +17,14 @@ class BoardStepper(Stepper[GameRules, BoardState]):
     """A table with a board."""
 
     layout: Grid
+    geometry: Geometry
+
+    def follow_lines(self, is_wanted: bool) -> None:
+        self._fresh.follows_lines = is_wanted
+        super().follow_lines(is_wanted)
+
+    def parts_in_use(self, follows_lines: bool) -> dict[str, Any]:
+        return parts_in_use(self.layout, len(self.geometry.rays), self.table.sides, follows_lines)
 
     def chips(self) -> dict[int, int]:
         """The side on each covered cell."""
@@ -25,11 +35,15 @@ class BoardStepper(Stepper[GameRules, BoardState]):
         """A cell as a transcript has it."""
         return list(divmod(int(cell), self.layout.width))
 
+    def cell_name(self, cell: int) -> str:
+        """A cell as people write it."""
+        return cell_name(*self.row_and_column(cell))
+
     def cell_words(self, cell: int) -> list[str] | None:
         """Where a move is made, or None if that is off the board."""
         if cell not in range(NONE, self.layout.cells):
             return None
-        return [] if cell == NONE else ["at", cell_name(*self.row_and_column(cell))]
+        return [] if cell == NONE else ["at", self.cell_name(cell)]
 
     def closing(self) -> Transcript:
         return {"sequences": [int(self.table.sequences[side]) for side in range(self.table.sides)]}

@@ -2,7 +2,8 @@
 
 import ctypes
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from seqsim.engine.limits import MAX_SIDES
@@ -10,6 +11,7 @@ from seqsim.engine.loop import Routines, reset
 from seqsim.engine.outcome import END_NAMES, PLAYING, WON
 from seqsim.engine.table import (
     EVENTS_KEPT,
+    POSITION_START,
     WORLDS,
     Table,
     event_draw,
@@ -20,7 +22,7 @@ from seqsim.engine.table import (
 from seqsim.errors import InputError
 from seqsim.games.spec import GameRules, Transcript, find_game
 from seqsim.kernels.handles import Handle
-from seqsim.kernels.jit import Kernel, entry
+from seqsim.kernels.jit import Kernel
 from seqsim.kernels.records import Record
 from seqsim.rules.model import Rules
 
@@ -48,6 +50,7 @@ class Entries(NamedTuple):
     play: Kernel[..., None]  # Makes a packed, legal move and goes on to the next decision.
     list_moves: Kernel[..., int]  # Fills `moves`, and counts them.
     is_legal: Kernel[..., bool]  # Judges any Move at all.
+    choose_by_score: Kernel[..., int]  # Puts every move to the scorer at an address.
 
 
 class Stepper(ABC, Generic[GameRules, State]):
@@ -58,6 +61,9 @@ class Stepper(ABC, Generic[GameRules, State]):
     move_type: ClassVar[type[Any]]
     entries: ClassVar[Entries]
     event_names: ClassVar[Mapping[int, str]]  # By kind.
+    # Tables that get code of their own, as values of `Shape` fields. The first that fits is used,
+    # so that no run, and no sweep, compiles more than a few times.
+    common_shapes: ClassVar[Sequence[Mapping[str, int]]] = ()
 
     def __init__(self, rules: GameRules, players: int, sides: int, seed: int) -> None:
         self.rules = rules
@@ -68,14 +74,16 @@ class Stepper(ABC, Generic[GameRules, State]):
         self.table: State = self._tables[0]
         self.table.is_imagined = False
         fresh: State = self._tables[-1]
-        fresh.real = ctypes.addressof(self.table)
+        self._fresh, fresh.real = fresh, self.table.address
         fresh.players, fresh.sides, fresh.turn_limit = players, sides, rules.turn_limit
         self.layout = self.lay_out(players, sides)
-        fresh.layout = ctypes.addressof(self.layout)
+        for table in self._tables:
+            table.layout, table.sides = self.layout.address, sides
         self.clear(fresh)
-        self.routines = Routines(seed=seed, fresh=ctypes.addressof(fresh))
-        for name in ("deal", "start", "play"):
-            setattr(self.routines, name, getattr(self.entries, name).address)
+        self._spans: dict[bool, list[tuple[int, int]]] = {}
+        self.follow_lines(True)
+        self.shape = next(filter(self._has_shape, self.common_shapes), {})
+        self._seed = seed
         self.view = self.view_type(fresh.real, owner=self)
         self.notes: dict[int, dict[Any, Any]] = {}
         self._moves = _Moves(self.move_type)
@@ -100,6 +108,51 @@ class Stepper(ABC, Generic[GameRules, State]):
     @abstractmethod
     def move_details(self, move: Any) -> list[str] | None:
         """The words that follow a move's kind, or None if its numbers mean nothing here."""
+
+    def parts_in_use(self, follows_lines: bool) -> dict[str, Any]:
+        """An index into each of the state's arrays that has more room than these rules need."""
+        return {}
+
+    def follow_lines(self, is_wanted: bool) -> None:
+        """Says, between games, whether any seated strategy asks about a board's lines."""
+        if is_wanted not in self._spans:
+            used = self.parts_in_use(is_wanted)
+            self._spans[is_wanted] = self.state_type.spans_in_use(POSITION_START, used)
+        spans = self._spans[is_wanted]
+        self._fresh.span_count, self._fresh.spans[: len(spans)] = len(spans), spans
+
+    def _has_shape(self, shape: Mapping[str, int]) -> bool:
+        def value(field: str) -> object:
+            return getattr(self._fresh if field in self._fresh.fields else self.layout, field)
+
+        return all(value(field) == wanted for field, wanted in shape.items())
+
+    @cached_property
+    def routines(self) -> Routines:
+        """The game, as the compiled loop takes it."""
+        code = {
+            name: getattr(self.entries, name).for_shape(self.shape).address
+            for name in ("deal", "start", "play")
+        }
+        return Routines(seed=self._seed, fresh=self._fresh.address, **code)
+
+    def _step(self, entry: Kernel[..., Any]) -> Callable[..., Any]:
+        return partial(entry.for_shape(self.shape).call, self.table)
+
+    @cached_property
+    def deal(self) -> Callable[[], None]:
+        """Deals the cards."""
+        return self._step(self.entries.deal)
+
+    @cached_property
+    def start(self) -> Callable[[], None]:
+        """Goes on to the first decision."""
+        return self._step(self.entries.start)
+
+    @cached_property
+    def play(self) -> Callable[[int], None]:
+        """Makes a packed, legal move, and goes on to the next decision."""
+        return self._step(self.entries.play)
 
     def set_habit(self, name: str, value: float) -> None:
         """Gives every side one of the engine's parameters."""
@@ -140,7 +193,11 @@ class Stepper(ABC, Generic[GameRules, State]):
         if not isinstance(move, self.move_type):
             return None
         try:
-            return _pack(*move) if self.entries.is_legal(self.table, move) else None
+            return (
+                pack_move.function(*map(int, move))
+                if self.entries.is_legal(self.table, move)
+                else None
+            )
         except (TypeError, ValueError, OverflowError):
             return None
 
@@ -152,8 +209,8 @@ class Stepper(ABC, Generic[GameRules, State]):
         """What has happened since this was last asked. Ask after every step."""
         numbers = range(self._events_told, self.table.event_count)
         self._events_told = self.table.event_count
-        events = [self.table.events[number % EVENTS_KEPT] for number in numbers]
-        return self.narrate([Event(*_unpack_event(event)) for event in events])
+        events = [int(self.table.events[number % EVENTS_KEPT]) for number in numbers]
+        return self.narrate(list(map(_unpack_event, events)))
 
     def result(self) -> Transcript:
         """How the game ended."""
@@ -175,15 +232,9 @@ class _Moves(dict[int, Any]):
         self._move_type = move_type
 
     def __missing__(self, code: int) -> Any:
-        return self.setdefault(code, self._move_type(*_unpack_event(code)[1:4]))
+        return self.setdefault(code, self._move_type(*unpack_move.function(code)))
 
 
-@entry
-def _pack(kind: int, card: int, cell: int) -> int:
-    return pack_move(kind, card, cell)
-
-
-@entry
-def _unpack_event(event: int) -> tuple[int, int, int, int, int]:
-    kind, card, cell = unpack_move(event)
-    return event_seat(event), kind, card, cell, event_draw(event)
+def _unpack_event(event: int) -> Event:
+    seat, drawn = event_seat.function(event), event_draw.function(event)
+    return Event(seat, *unpack_move.function(event), drawn)

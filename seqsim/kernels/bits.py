@@ -32,10 +32,20 @@ def count_bits(_typing: Any, bits: Any) -> Any:
 
 @instruction
 def lowest_bit(_typing: Any, bits: Any) -> Any:
-    """The position of the lowest set bit."""
+    """The position of the lowest set bit, or WORD if there is none."""
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.int64), generate
+
+
+@instruction
+def _less_one(_typing: Any, bits: Any) -> Any:
+    """Wraps round, where Numba's own subtraction would leave the result undefined."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.sub(arguments[0], arguments[0].type(1))
 
     return types.int64(types.int64), generate
 
@@ -78,4 +88,4 @@ def bit_of(member: int) -> int:
 @kernel
 def without_lowest(bits: int) -> int:
     """The bits, less the lowest that is set."""
-    return bits ^ (1 << lowest_bit(bits))
+    return bits & _less_one(bits)

@@ -1,74 +1,108 @@
-"""Where compiled code is kept between runs."""
+"""Where compiled code is kept between runs. Whatever state it is in, the worst is a wait."""
 
 import atexit
 import hashlib
 import os
-import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 import platformdirs
 
+from seqsim.files import write_whole
+
 CACHE_VARIABLE = "SEQSIM_CACHE"
-_PACKAGE_PARENT = Path(__file__).parents[2]
-_OWN_IMPORT = re.compile(r"^from (seqsim\.[\w.]+) import (\([^)]*|.*)", re.MULTILINE)
+PACKAGE = Path(__file__).parents[1]
+# A kernel takes its constants and records from its own file and these, and from no other.
+KERNEL_SOURCES = (
+    "kernels/*.py",
+    "engine/**/*.py",
+    "games/*/play/*.py",
+    "games/*/helpers.py",
+    "games/*/helpers/*.py",
+)
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_LONGEST_WAIT = 300.0  # Seconds, for another process that is compiling the same.
 
 
 @cache
 def cache_root() -> Path:
     """The user's cache folder, or a temporary one if that cannot be written."""
-    root = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("seqsim")).absolute()
+    chosen = os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("seqsim")
+    root = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (Path's raises at ~nobody)
     try:
+        # Not with `tempfile`, which on Windows tries for ever where access is denied.
+        probe = root / f"probe-{os.getpid()}"
         root.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=root) as probe:
-            probe.write(b"room")
+        probe.write_bytes(b"room")
+        probe.unlink(missing_ok=True)
     except OSError:
         root = Path(tempfile.mkdtemp(prefix="seqsim-"))
         atexit.register(shutil.rmtree, root, ignore_errors=True)
     return root
 
 
-def code_folder(*modules: str) -> Path:
-    """The folder for machine code built from these modules.
-
-    Numba misses a change to a function that is called from another file, so the folder's name
-    covers everything of ours that the modules import.
-    """
-    digest = hashlib.sha256(sys.version.encode())
-    for module in sorted(_with_imports(modules)):
-        digest.update(_source(module).encode())
-    return cache_root() / "code" / digest.hexdigest()[:16]
-
-
-def _with_imports(modules: tuple[str, ...]) -> set[str]:
-    found, waiting = set(), list(modules)
-    while waiting:
-        module = waiting.pop()
-        if module not in found:
-            found.add(module)
-            waiting += _imports(module)
-    return found
+def digest(*facts: object) -> str:
+    """A short name for all of these together."""
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
 
 
 @cache
-def _imports(module: str) -> list[str]:
-    imported = []
-    for origin, names in _OWN_IMPORT.findall(_source(module)):
-        if _path(origin).is_dir():
-            modules = (f"{origin}.{name}" for name in re.findall(r"\w+", names))
-            imported += [each for each in modules if _path(each).with_suffix(".py").is_file()]
-        else:
-            imported.append(origin)
-    return imported
-
-
-def _path(module: str) -> Path:
-    return _PACKAGE_PARENT.joinpath(*module.split("."))
+def source_digest(*paths: Path) -> str:
+    """A short name for what these files hold."""
+    return digest(*(path.read_bytes() for path in paths))
 
 
 @cache
-def _source(module: str) -> str:
-    return _path(module).with_suffix(".py").read_text(encoding="utf-8")
+def code_folder(compiler: str) -> Path:
+    """The folder for what one compiler, for one processor, makes of the kernel sources."""
+    sources = sorted(path for pattern in KERNEL_SOURCES for path in PACKAGE.glob(pattern))
+    return cache_root() / "code" / digest(sys.version, compiler, source_digest(*sources))
+
+
+def read_entry(path: Path) -> bytes | None:
+    """What is kept at a path, unless it is missing or damaged."""
+    with suppress(OSError):
+        sealed = path.read_bytes()
+        checksum, content = sealed[:_CHECKSUM_BYTES], sealed[_CHECKSUM_BYTES:]
+        if checksum == _checksum(path, content):
+            return content
+    return None
+
+
+def write_entry(path: Path, content: bytes) -> None:
+    """Keeps something if it can: a full disk only means that the next run compiles again."""
+    with suppress(OSError):
+        write_whole(path, _checksum(path, content) + content)
+
+
+def kept(path: Path, make: Callable[[], bytes]) -> bytes:
+    """What is kept at a path, which is made first if need be."""
+    with sole_maker(path) as content:
+        if content is None:
+            write_entry(path, content := make())
+    return content
+
+
+@contextmanager
+def sole_maker(path: Path) -> Iterator[bytes | None]:
+    """Gives what is kept at a path, or None while other processes wait for this one to make it."""
+    if (content := read_entry(path)) is not None:
+        yield content
+        return
+    import filelock
+
+    with ExitStack() as stack:
+        with suppress(OSError):  # Without the lock, two may do the same work.
+            lock = filelock.FileLock(path.with_name(f"{path.name}.lock"), _LONGEST_WAIT)
+            stack.enter_context(lock.acquire(poll_interval=0.01))
+        yield read_entry(path)
+
+
+def _checksum(path: Path, content: bytes) -> bytes:
+    return hashlib.sha256(os.fsencode(path.name) + content).digest()

@@ -25,3 +25,8 @@ class Handle:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: read it with seqsim's helpers>"
+
+
+def owner_of(handle: Handle) -> Any:
+    """The Python object that a handle's record belongs to."""
+    return handle._owner

@@ -20,3 +20,26 @@ def rarely(_typing: Any, condition: Any) -> Any:
         return builder.call(expect, [arguments[0], cgutils.false_bit])
 
     return types.boolean(types.boolean), generate
+
+
+@instruction
+def assume(_typing: Any, condition: Any) -> Any:
+    """Spares later code from testing a condition. If it is false, anything may happen."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        builder.assume(arguments[0])
+        return context.get_dummy_value()
+
+    return types.none(types.boolean), generate
+
+
+@instruction
+def either(_typing: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """`if_true if condition else if_false` without a branch, for what no processor can predict."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), generate

@@ -1,12 +1,13 @@
-"""How Numba sees records, handles and the annotations of kernels."""
+"""The Numba types that the annotations of kernels stand for, and how Python passes them."""
 
-import ctypes
 import typing
 from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.typeconv import Conversion
 from numba.extending import NativeValue, box, lower_cast, models, register_model, unbox
 
@@ -16,37 +17,24 @@ from seqsim.kernels.records import Record
 # Arrays that live outside a record.
 Vector = typing.Annotated[np.ndarray[Any, Any], types.int64[::1]]
 Matrix = typing.Annotated[np.ndarray[Any, Any], types.int32[:, :]]
+Floats = typing.Annotated[
+    np.ndarray[Any, np.dtype[np.float64]], types.Array(types.float64, 1, "A", readonly=True)
+]
 
-_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
+NOT_WHOLE = "a whole number is needed here: cells, cards, seats and the like have no fractions"
 
-
-def numba_type(annotation: Any) -> Any:
-    """The Numba type that an annotation stands for."""
-    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
-    if origin is typing.Annotated:
-        return arguments[1]
-    if origin is list:
-        return types.List(numba_type(arguments[0]))
-    if origin is tuple:
-        return types.BaseTuple.from_types([numba_type(item) for item in arguments])
-    if annotation in _SCALARS:
-        return _SCALARS[annotation]
-    if issubclass(annotation, Record):
-        return RecordType(annotation)
-    if issubclass(annotation, Handle):
-        return HandleType(annotation)
-    if issubclass(annotation, tuple):
-        return types.NamedUniTuple(types.int64, len(annotation._fields), annotation)
-    return numba.from_dtype(np.dtype(annotation))
+_EQUAL = 2  # Python's Py_EQ.
 
 
-class _PointerTo:
+class _PointerTo(types.Type):  # type: ignore[misc]
     """A type that stands for a class, and can be passed wherever a base class is wanted."""
 
-    target: type
+    def __init__(self, target: type) -> None:
+        super().__init__(name=target.__name__)
+        self.target: Any = target
 
     @property
-    def key(self) -> type:
+    def key(self) -> Any:
         return self.target
 
     def can_convert_to(self, _typing: Any, other: Any) -> Any:
@@ -54,41 +42,76 @@ class _PointerTo:
         return Conversion.safe if is_base else None
 
 
-class RecordType(_PointerTo, types.Record):  # type: ignore[misc]
+class RecordType(_PointerTo):
     """A record, passed by reference."""
 
-    def __init__(self, target: type[Record]) -> None:
-        fields = {
-            name: {"type": numba.from_dtype(dtype), "offset": offset}
-            for name, (dtype, offset) in target.layout_fields.items()
-        }
-        super().__init__(list(fields.items()), ctypes.sizeof(target), aligned=True)
-        self.target, self.name = target, target.__name__
 
-
-class HandleType(_PointerTo, types.Type):  # type: ignore[misc]
+class HandleType(_PointerTo):
     """A handle: a pointer that compiled code can do nothing with but pass on."""
 
-    target: type[Handle]
 
-    def __init__(self, target: type[Handle]) -> None:
-        super().__init__(name=target.__name__)
-        self.target = target
+class _WholeType(types.Integer):  # type: ignore[misc]
+    """An integer from Python. Numba's own would take 3.7 for 3."""
 
 
-def _as_base(context: Any, builder: Any, _source: Any, base: Any, pointer: Any) -> Any:
-    return builder.bitcast(pointer, context.get_value_type(base))
+_WHOLE = _WholeType("whole", bitwidth=64, signed=True)
 
 
-def _unbox(handle_type: HandleType, handle: Any, unboxer: Any) -> Any:
+def numba_type(annotation: Any, integer: Any = types.int64) -> Any:
+    """The Numba type that an annotation stands for."""
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    scalars = {int: integer, float: types.float64, bool: types.boolean, None: types.none}
+    if origin is typing.Annotated:
+        return arguments[1]
+    if origin is list:
+        return types.List(numba_type(arguments[0]))
+    if origin is tuple:
+        return types.BaseTuple.from_types([numba_type(item) for item in arguments])
+    if annotation in scalars:
+        return scalars[annotation]
+    if issubclass(annotation, Record):
+        return RecordType(annotation)
+    if issubclass(annotation, Handle):
+        return HandleType(annotation)
+    if issubclass(annotation, tuple):
+        return types.NamedUniTuple(integer, len(annotation._fields), annotation)
+    return numba.from_dtype(np.dtype(annotation))
+
+
+def type_from_python(annotation: Any) -> Any:
+    """The same for an argument that Python passes. Both forms are alike in machine code."""
+    return numba_type(annotation, _WHOLE)
+
+
+def _unbox_whole(_type: _WholeType, value: Any, unboxer: Any) -> Any:
     python, builder = unboxer.pyapi, unboxer.builder
-    address = python.object_getattr_string(handle, handle_type.target._address_names[0])
+    result = cgutils.alloca_once(builder, python.longlong)
+    whole = python.number_long(value)
+    with python.if_object_ok(whole):
+        builder.store(python.long_as_longlong(whole), result)
+        compare = python._get_function(
+            ir.FunctionType(ir.IntType(32), [python.pyobj, python.pyobj, ir.IntType(32)]),
+            "PyObject_RichCompareBool",
+        )
+        with builder.if_then(builder.icmp_unsigned("!=", whole, value), likely=False):
+            is_equal = builder.call(compare, [whole, value, ir.IntType(32)(_EQUAL)])
+            with builder.if_then(cgutils.is_null(builder, is_equal)):
+                python.err_set_string("PyExc_ValueError", NOT_WHOLE)
+        python.decref(whole)
+    return NativeValue(builder.load(result), is_error=python.c_api_error())
+
+
+def _unbox_pointer(pointer_type: _PointerTo, value: Any, unboxer: Any) -> Any:
+    python, builder = unboxer.pyapi, unboxer.builder
+    is_handle = isinstance(pointer_type, HandleType)
+    name = pointer_type.target._address_names[0] if is_handle else "address"
+    address = python.object_getattr_string(value, name)
     pointer = builder.inttoptr(python.long_as_longlong(address), python.voidptr)
     python.decref(address)
     return NativeValue(pointer, is_error=python.c_api_error())
 
 
-def _box(handle_type: HandleType, pointer: Any, boxer: Any) -> Any:
+def _box_handle(handle_type: HandleType, pointer: Any, boxer: Any) -> Any:
     python = boxer.pyapi
     handle_class = python.unserialize(python.serialize_object(handle_type.target))
     address = python.long_from_longlong(boxer.builder.ptrtoint(pointer, python.longlong))
@@ -98,9 +121,10 @@ def _box(handle_type: HandleType, pointer: Any, boxer: Any) -> Any:
     return handle
 
 
-register_model(RecordType)(models.RecordModel)
-lower_cast(RecordType, RecordType)(_as_base)
-register_model(HandleType)(models.OpaqueModel)
-lower_cast(HandleType, HandleType)(_as_base)
-unbox(HandleType)(_unbox)
-box(HandleType)(_box)
+for _kind in (RecordType, HandleType):
+    register_model(_kind)(models.OpaqueModel)
+    lower_cast(_kind, _kind)(lambda _context, _builder, _source, _base, pointer: pointer)
+    unbox(_kind)(_unbox_pointer)
+box(HandleType)(_box_handle)
+register_model(_WholeType)(models.IntegerModel)
+unbox(_WholeType)(_unbox_whole)

@@ -1,13 +1,17 @@
 """The few things that kernels need and Numba's Python lacks: addresses, casts and raw copies."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from seqsim.kernels.calls import call
 from seqsim.kernels.numba_types import numba_type
+from seqsim.kernels.records import Record
 
 Target = TypeVar("Target")
 
@@ -23,8 +27,13 @@ def cast_to(target: type[Target]) -> Callable[[object], Target]:
 
     def cast(_typing: Any, source: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            convert = builder.inttoptr if isinstance(source, types.Integer) else builder.bitcast
-            return convert(arguments[0], context.get_value_type(signature.return_type))
+            if not isinstance(source, types.Integer):
+                return arguments[0]
+            pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
+            if issubclass(target, Record):  # Lets LLVM read its fields ahead of time.
+                size = builder.module.add_metadata([ir.IntType(64)(ctypes.sizeof(target))])
+                pointer.set_metadata("dereferenceable", size)
+            return pointer
 
         return numba_type(target)(source), generate
 
@@ -54,23 +63,20 @@ def copy_bytes(_typing: Any, target: Any, source: Any, size: Any) -> Any:
     return types.none(types.int64, types.int64, types.int64), generate
 
 
-@instruction
-def call_at(_typing: Any, address: Any, arguments: Any) -> Any:
-    """Calls the kernel at an address, passes on what it raises, and gives its integer result.
+def _caller(result: Any) -> Callable[..., Any]:
+    def call_at(_typing: Any, address: Any, arguments: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+            function_type = context.call_conv.get_function_type(result, arguments.types)
+            function = builder.inttoptr(values[0], function_type.as_pointer())
+            unpacked = cgutils.unpack_tuple(builder, values[1])
+            return call(context, builder, function, result(*arguments.types), unpacked)
 
-    This is what lets one compiled loop play any game between any strategies.
-    """
+        return result(types.int64, arguments), generate
 
-    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        convention = context.call_conv
-        function_type = convention.get_function_type(types.int64, arguments.types)
-        function = builder.inttoptr(values[0], function_type.as_pointer())
-        unpacked = cgutils.unpack_tuple(builder, values[1])
-        status, result = convention.call_function(
-            builder, function, types.int64, arguments.types, unpacked
-        )
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return result
+    return instruction(call_at)
 
-    return types.int64(types.int64, arguments), generate
+
+# These call the kernel at an address with a tuple of arguments, and pass on what it raises. That
+# lets one compiled loop play any game between any strategies.
+call_at: Callable[..., int] = _caller(types.int64)
+call_for_float: Callable[..., float] = _caller(types.float64)

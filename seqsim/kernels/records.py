@@ -2,57 +2,85 @@
 
 import ctypes
 import inspect
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 Item_co = TypeVar("Item_co", covariant=True)
-# A number that is used as an index. Numba tests every signed index for a count from the end.
-Index = Annotated[int, "never negative"]
+
+# A number that never changes once a table is set up, and is never negative.
+Constant = Annotated[int, "constant"]
+# One that can also be compiled in, which gives code that is only for tables with that value.
+Shape = Annotated[int, "shape"]
+
 _SCALARS: dict[Any, Any] = {
-    int: ctypes.c_int64,
-    Index: ctypes.c_uint32,
-    float: ctypes.c_double,
-    bool: ctypes.c_bool,
+    int: np.int64,
+    Constant: np.int64,
+    Shape: np.int64,
+    float: np.float64,
+    bool: np.bool_,
 }
+_GAP_WORTH_SKIPPING = 512  # Bytes. A shorter one is copied sooner than it is stepped over.
 
 
 class Array(Protocol[Item_co]):
-    """A fixed-size array inside a record. Python sees a NumPy array."""
+    """A fixed-size array inside a record. Python sees a NumPy array.
+
+    In a kernel, an index is neither checked nor counted from the end, and a whole number of any
+    width reads as an `int`.
+    """
 
     def __getitem__(self, index: int | tuple[int, ...]) -> Item_co: ...
     def __setitem__(self, index: Any, value: Any) -> None: ...
     def __iter__(self) -> Iterator[Item_co]: ...
 
 
-@dataclass(frozen=True)
-class _ArrayField:
-    dtype: type[np.generic]
-    shape: tuple[int, ...]
+class Field(NamedTuple):
+    """Where a field of a record is, and what it holds."""
+
+    name: str
+    dtype: np.dtype[Any]  # With a shape, if it is an array.
+    offset: int
+    is_constant: bool
+    is_shape: bool
 
 
 def array(dtype: type[np.generic], *shape: int) -> Any:
     """Declares an array field of a record."""
-    return _ArrayField(dtype, shape)
+    return np.dtype((dtype, shape))
 
 
 class Record(ctypes.Structure):
     """Base of all records. One that extends another can be passed wherever that one is wanted."""
 
-    layout_fields: ClassVar[dict[str, tuple[np.dtype[Any], int]]] = {}
+    fields: ClassVar[dict[str, Field]] = {}
 
-    @property
-    def data(self) -> "Record":
-        """The record's bytes, where Numba looks for them."""
-        return self
+    @cached_property
+    def address(self) -> int:
+        """Where the record is in memory."""
+        return ctypes.addressof(self)
 
     @classmethod
-    def offset_of(cls, field: str) -> int:
-        """How many bytes come before a field."""
-        return cls.layout_fields[field][1]
+    def spans_in_use(cls, first_field: str, used: Mapping[str, Any]) -> list[tuple[int, int]]:
+        """The start and size of each stretch of bytes in use, from a field on.
+
+        `used` has an index, as NumPy takes it, for each array that is only partly in use.
+        """
+        marks = np.arange(ctypes.sizeof(cls)) >= cls.fields[first_field].offset
+        for name, part in used.items():
+            _, dtype, offset, *_ = cls.fields[name]
+            field_marks = marks[offset : offset + dtype.itemsize].reshape(*dtype.shape, -1)
+            field_marks[...] = False
+            field_marks[part] = True
+        in_use = np.flatnonzero(marks)
+        stretches = np.split(in_use, np.flatnonzero(np.diff(in_use) > _GAP_WORTH_SKIPPING) + 1)
+        return [(int(each[0]), int(each[-1] - each[0]) + 1) for each in stretches]
+
+
+class Lookup(Record):
+    """Base of the records that Python fills in and kernels only read."""
 
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
@@ -60,28 +88,25 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 def record(cls: type[AnyRecord]) -> type[AnyRecord]:
     """Lays out a class's annotated fields in memory, in order, after those of its base."""
-    dtypes = {}
-    stored = []
-    for name, annotation in inspect.get_annotations(cls).items():
-        field = cls.__dict__.get(name)
-        if isinstance(field, _ArrayField):
-            dtypes[name] = np.dtype((field.dtype, field.shape))
-            item: Any = np.ctypeslib.as_ctypes_type(np.dtype(field.dtype).str)
-            stored.append((f"_{name}", item * int(np.prod(field.shape))))
-            _expose_array(cls, name, field)
-        else:
-            dtypes[name] = np.dtype(_SCALARS[annotation])
-            stored.append((name, _SCALARS[annotation]))
-    cls._fields_ = stored
-    offsets = [getattr(cls, name).offset for name, _ in stored]
-    own_fields = zip(dtypes, zip(dtypes.values(), offsets, strict=True), strict=True)
-    cls.layout_fields = {**cls.layout_fields, **dict(own_fields)}
+    annotations = inspect.get_annotations(cls)
+    dtypes = {
+        name: np.dtype(_SCALARS.get(it) or vars(cls)[name]) for name, it in annotations.items()
+    }
+    stored = {name: f"_{name}" if dtype.shape else name for name, dtype in dtypes.items()}
+    cls._fields_ = [(stored[name], np.ctypeslib.as_ctypes_type(it)) for name, it in dtypes.items()]
+    cls.fields = dict(cls.fields)
+    for name, dtype in dtypes.items():
+        is_constant = annotations[name] in (Constant, Shape) or issubclass(cls, Lookup)
+        offset = getattr(cls, stored[name]).offset
+        cls.fields[name] = Field(name, dtype, offset, is_constant, annotations[name] == Shape)
+        if dtype.shape:
+            _expose_array(cls, name, dtype)
     return cls
 
 
-def _expose_array(cls: type[Record], name: str, field: _ArrayField) -> None:
+def _expose_array(cls: type[Record], name: str, dtype: np.dtype[Any]) -> None:
     def as_numpy(self: Record) -> Any:
-        return np.frombuffer(getattr(self, f"_{name}"), field.dtype).reshape(field.shape)
+        return np.frombuffer(getattr(self, f"_{name}"), dtype.base).reshape(dtype.shape)
 
     view = cached_property(as_numpy)
     view.__set_name__(cls, name)

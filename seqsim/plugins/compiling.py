@@ -1,23 +1,24 @@
 """Compiles a strategy, with its own helper functions, into a function that chooses a move."""
 
 import ast
-import hashlib
 import inspect
-import math
+import re
 import sys
 import warnings
+from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import numba
 from numba import types
 
 from seqsim.engine import choosing, table
-from seqsim.files import write_whole
 from seqsim.games.spec import find_game
-from seqsim.kernels.cache import code_folder
-from seqsim.kernels.jit import Kernel
+from seqsim.kernels.cache import digest, source_digest
+from seqsim.kernels.jit import GeneratedKernel
+from seqsim.kernels.linking import KERNEL_PREFIX, UNKNOWN_KERNELS, translator
+from seqsim.kernels.machine_code import MachineCode
 from seqsim.kernels.pointers import cast_to
 from seqsim.plugins.blame import explain_compiling
 from seqsim.plugins.definition import LoadError
@@ -25,53 +26,55 @@ from seqsim.plugins.isolation.importer import plugin_modules
 from seqsim.plugins.loading import Plugin
 from seqsim.plugins.source import syntax_nodes
 
-# Each strategy gets a loop of its own, so that it is inlined there and can be cached by itself.
+# The strategy is compiled into these, which are compiled into one function with the game's loop.
 _SCORER = """\
+def score(game: State, kind: int, card: int, cell: int) -> float:
+    return as_score(strategy(view_of(game), Move(kind, card, cell){arguments}))
+
 def choose(game: State) -> int:
-    view = view_of(game)
-{parameters}
-    count, best = list_moves(game), -math.inf
-    for index in range(count):
-        kind, card, cell = unpack_move(game.moves[index])
-        score = as_score(strategy(view, Move(kind, card, cell){arguments}))
-        game.scores[index] = score
-        best = score if score > best else best
-    return choose_leader(game, count, best)
+    return choose_by_score(game, score)
 """
 _PICKER = """\
 def choose(game: State) -> int:
-{parameters}
+    game.random_move = 0
     move = strategy(view_of(game){arguments})
-    return pack_move(move[0], move[1], move[2]) if is_legal(game, move) else ILLEGAL
+    is_fine = is_random_move(game, move[0], move[1], move[2]) or is_legal(game, move)
+    return pack_move(move[0], move[1], move[2]) if is_fine else ILLEGAL
 """
-_PUBLIC_MODULES = ("seqsim.games.sequence.public", "seqsim.dice", "seqsim.ten_card")
-_USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper": True}
+_USER_OPTIONS = {"boundscheck": True, "error_model": "python"}
+_LINE_KERNELS = re.compile(rf"{UNKNOWN_KERNELS}|{KERNEL_PREFIX}seqsim.engine.board.(?!helpers)")
 
 
-@cache
-def compile_chooser(plugin: Plugin) -> Kernel[..., int]:
-    """The compiled function that gives the strategy's packed move for the game's state."""
-    game = find_game(plugin.definition.game)
-    folder = code_folder(__name__, game.stepper_type().__module__, *_PUBLIC_MODULES)
-    code = _chooser_code(plugin)
-    # Numba caches only what has a source file, and trusts the file's name and date.
-    path = (
-        folder
-        / f"choose_{hashlib.sha256((plugin.folder.name + code).encode()).hexdigest()[:20]}.py"
-    )
-    if not path.exists():
-        write_whole(path, code.encode())
-    module = sys.modules[path.stem] = ModuleType(path.stem)
-    strategy = _compile_own_functions(plugin)
-    vars(module).update(_engine_names(plugin.definition.game), strategy=strategy)
-    exec(compile(code, path, "exec"), vars(module))
-    chooser: Kernel[..., int] = Kernel(module.choose, folder)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            _ = chooser.address
-    except Exception as error:
-        raise LoadError(_why_not(error, plugin, strategy)) from None
-    return chooser
+class Chooser:
+    """The compiled function that gives a strategy's packed move for a game's state."""
+
+    def __init__(self, plugin: Plugin) -> None:
+        self._plugin = plugin
+        self._strategy = _compile_own_functions(plugin)
+        code = _chooser_code(plugin)
+        name = f"strategy_{digest(plugin.folder.name, source_digest(Path(__file__)), code)}"
+        module = sys.modules[name] = ModuleType(name)
+        vars(module).update(_engine_names(plugin.definition.game), strategy=self._strategy)
+        exec(code, vars(module))
+        if not plugin.definition.picks:
+            vars(module)["score"] = GeneratedKernel(module.score, inlined=True)
+        self._choose = GeneratedKernel(module.choose)
+
+    def for_shape(self, shape: Mapping[str, int]) -> MachineCode:
+        """Its machine code for a table. Raises LoadError if the strategy cannot be compiled."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return self._choose.for_shape(shape)
+        except Exception as error:
+            raise LoadError(_why_not(error, self._plugin, self._strategy)) from None
+
+
+chooser_of = cache(Chooser)
+
+
+def asks_about_lines(code: MachineCode) -> bool:
+    """Whether a chooser may read more of a board than whose chip is where."""
+    return any(map(_LINE_KERNELS.match, code.symbols))
 
 
 @cache
@@ -89,15 +92,11 @@ def uses_global_generators(plugin: Plugin) -> bool:
 
 
 def _chooser_code(plugin: Plugin) -> str:
-    parameters = plugin.definition.parameters
-    readings = [
-        f"    value{slot} = {type(default).__name__}(game.parameters[game.side, {slot}])"
-        for slot, default in enumerate(parameters.values())
-    ]
-    return (_PICKER if plugin.definition.picks else _SCORER).format(
-        parameters="\n".join(readings),
-        arguments="".join(f", {name}=value{slot}" for slot, name in enumerate(parameters)),
+    arguments = "".join(
+        f", {name}={type(default).__name__}(game.parameters[game.side, {slot}])"
+        for slot, (name, default) in enumerate(plugin.definition.parameters.items())
     )
+    return (_PICKER if plugin.definition.picks else _SCORER).format(arguments=arguments)
 
 
 def _engine_names(game: str) -> dict[str, Any]:
@@ -106,13 +105,11 @@ def _engine_names(game: str) -> dict[str, Any]:
         "State": stepper.state_type,
         "Move": stepper.move_type,
         "view_of": cast_to(stepper.view_type),
-        "list_moves": stepper.entries.list_moves,
+        "choose_by_score": stepper.entries.choose_by_score,
         "is_legal": stepper.entries.is_legal,
         "pack_move": table.pack_move,
-        "unpack_move": table.unpack_move,
         "as_score": choosing.as_score,
-        "choose_leader": choosing.choose_leader,
-        "math": math,
+        "is_random_move": choosing.is_random_move,
         "ILLEGAL": choosing.ILLEGAL,
     }
 
@@ -124,10 +121,10 @@ def _compile_own_functions(plugin: Plugin) -> Any:
     for module in modules:
         for function in list(vars(module).values()):
             if inspect.isfunction(function) and function.__module__ in names:
-                compiled = numba.njit(forceinline=False, **_USER_OPTIONS)(function)
+                compiled = translator(function, forceinline=False, **_USER_OPTIONS)
                 # The type holds only a weak reference.
                 vars(function).update(_compiled=compiled, _numba_type_=types.Dispatcher(compiled))
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_USER_OPTIONS)(plugin.function)
+    return translator(plugin.function, forceinline=True, **_USER_OPTIONS)
 
 
 def _why_not(error: Exception, plugin: Plugin, strategy: Any) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from seqsim.errors import InputError
+from seqsim.games.stepper import Stepper
 from seqsim.plugins.decorator import mark_of
 from seqsim.plugins.definition import Definition, LoadError, WillNotLoadError, check_game
 from seqsim.plugins.entrant_text import EntrantText, parse_entrant
@@ -32,12 +33,13 @@ def read_definition(typed: str, game: str) -> Definition:
         return plugin.definition
 
 
-def load_player(typed: str, game: str) -> Player:
-    """An entrant, ready to play. Nothing guards against it hanging."""
-    entrant = parse_entrant(typed)
+def load_player(typed: str, stepper: Stepper[Any, Any]) -> Player:
+    """An entrant, ready to play at a table. Nothing guards against it hanging."""
+    entrant, game = parse_entrant(typed), stepper.rules.game
     with _loaded(entrant, game) as plugin:
         check_game(plugin.definition, game)
-        return PythonPlayer(plugin, plugin.definition.bind(entrant.target, entrant.parameters))
+        values = plugin.definition.bind(entrant.target, entrant.parameters)
+        return PythonPlayer(plugin, values, stepper.shape)
 
 
 def function_player(function: Callable[..., Any], game: str) -> Player:
@@ -51,5 +53,5 @@ def function_player(function: Callable[..., Any], game: str) -> Player:
     except LoadError as error:
         raise WillNotLoadError(function.__name__, str(error)) from None
     return PythonPlayer(
-        Plugin(Path(function.__code__.co_filename).parent, function, definition), {}
+        Plugin(Path(function.__code__.co_filename).parent, function, definition), {}, {}
     )

@@ -18,6 +18,7 @@ class Player(Protocol):
 
     compiled: bool  # Whether the engine's own loop can call it, with no Python in between.
     needs_seeding: bool  # Whether it draws on the compiled code's global generators.
+    asks_about_lines: bool  # If no player does, the board need not keep their worth up.
 
     def sit(self, stepper: Stepper[Any, Any], side: int) -> None:
         """Takes over a side of the table."""

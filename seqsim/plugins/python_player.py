@@ -13,7 +13,7 @@ from typing import Any
 from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
 from seqsim.games.stepper import Stepper
 from seqsim.plugins.blame import explain
-from seqsim.plugins.compiling import compile_chooser, uses_global_generators
+from seqsim.plugins.compiling import asks_about_lines, chooser_of, uses_global_generators
 from seqsim.plugins.definition import Value
 from seqsim.plugins.loading import Plugin
 from seqsim.plugins.player import Player, StrategyFailedError
@@ -23,14 +23,17 @@ _NO_SCORE = re.compile(r"expected \w+, got None")
 
 
 class PythonPlayer(Player):
-    """Compiling happens here, so making one can raise LoadError."""
+    """For tables of one shape. Compiling happens here, so making one can raise LoadError."""
 
-    def __init__(self, plugin: Plugin, values: Mapping[str, Value]) -> None:
+    def __init__(
+        self, plugin: Plugin, values: Mapping[str, Value], shape: Mapping[str, int]
+    ) -> None:
         definition = plugin.definition
         self._plugin = plugin
         self.compiled = definition.compiled
         self.needs_seeding = self.compiled and uses_global_generators(plugin)
-        self._chooser = compile_chooser(plugin) if self.compiled else None
+        self._chooser = chooser_of(plugin).for_shape(shape) if self.compiled else None
+        self.asks_about_lines = self._chooser is None or asks_about_lines(self._chooser)
         own = {name: values.get(name, default) for name, default in definition.parameters.items()}
         self._numbers = list(own.values()) if self.compiled else []
         self._habits = [values.get(name, default) for name, default in definition.habits.items()]
@@ -54,7 +57,7 @@ class PythonPlayer(Player):
         if self._chooser is None:
             return self.choose_in_python(stepper)
         try:
-            move = self._chooser.native(stepper.table)
+            move: int = self._chooser.call(stepper.table)
         except BaseException as error:
             if isinstance(error, TypeError) and _NO_SCORE.fullmatch(str(error)):
                 raise StrategyFailedError("bad-score", "it scored a move as None") from None

@@ -1,5 +1,6 @@
 """What passes between a run and its workers."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -40,6 +41,10 @@ class Job:
             time_limit=plan.time_limit,
             stops_at_fault=plan.on_error == "stop",
         )
+
+    def playing(self, withdrawn: Container[int]) -> list[int]:
+        """The numbers of the entrants that are still in."""
+        return [number for number in range(len(self.entrants)) if number not in withdrawn]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from importlib import import_module
 from operator import methodcaller
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -42,6 +43,7 @@ class WorkerPool:
         self._threads = ThreadPoolExecutor(_MOST_SLOTS)
         self._definitions: dict[str, Definition] = {}
         self._cluster: Cluster | None = None
+        self._to_import: list[str] = []
 
     def __enter__(self) -> Self:
         if self.conditions.cluster is not None:
@@ -62,6 +64,10 @@ class WorkerPool:
         if plan.games >= _GAMES_WORTH_STARTING_EARLY:
             self._start(self._workers[: plan.deals])
 
+    def import_meanwhile(self, *modules: str) -> None:
+        """Names slow modules that will be needed, to import while a worker is waited for."""
+        self._to_import += modules
+
     def inspect(self, source: Source) -> Definition:
         """What a plug-in declares. Raises LoadError if it will not load."""
         if source.digest not in self._definitions:
@@ -74,10 +80,17 @@ class WorkerPool:
 
     def compile(self, plan: Plan) -> Fault | None:
         """Compiles a plan's inspected entrants, and gives the fault of the first that fails."""
+        job, chunk = Job.of(plan), Chunk(range(0), plan.withdrawal_causes)
+        others = self._workers[1 : len(job.entrants) + 1]
+        shares = {worker: slice(place, None, len(others)) for place, worker in enumerate(others)}
+
+        def share_out() -> None:
+            while shares and self._workers[0].has_compiled and not self._workers[0].has_prepared:
+                worker, share = shares.popitem()
+                self._threads.submit(worker.compile_share, job, chunk, share)
+
         try:
-            self._ask(
-                methodcaller("prepare", Job.of(plan), Chunk(range(0), plan.withdrawal_causes))
-            )
+            self._ask(methodcaller("prepare", job, chunk), meanwhile=share_out)
         except WorkerFailedError as failure:
             return failure.fault
         return None
@@ -125,12 +138,14 @@ class WorkerPool:
             for worker in workers:
                 self._threads.submit(worker.start)
 
-    def _ask(self, request: Callable[[Worker], Answer]) -> Answer:
+    def _ask(
+        self, request: Callable[[Worker], Answer], meanwhile: Callable[[], None] = lambda: None
+    ) -> Answer:
         """Asks the first worker. A failure that comes out of this is some entrant's fault."""
         crashes: list[Fault] = []
         while len(crashes) < _TRIES_AT_STARTING:
             try:
-                return self._wait_for(request)
+                return self._wait_for(request, meanwhile)
             except WorkerFailedError as failure:
                 fault = failure.fault
                 crashes.append(fault)
@@ -139,12 +154,17 @@ class WorkerPool:
                     raise
         raise CannotPlayError("The worker process keeps dying as it starts. Is memory short?")
 
-    def _wait_for(self, request: Callable[[Worker], Answer]) -> Answer:
+    def _wait_for(
+        self, request: Callable[[Worker], Answer], meanwhile: Callable[[], None]
+    ) -> Answer:
         with interrupts_held() as let_interrupt_through:
             answer = self._threads.submit(request, self._workers[0])
+            while self._to_import:
+                import_module(self._to_import.pop())
             while not wait([answer], 0.1).done:
                 let_interrupt_through()
                 self._mention_compiling()
+                meanwhile()
         return answer.result()
 
     def _mention_compiling(self) -> None:

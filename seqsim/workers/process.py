@@ -5,6 +5,7 @@ of an answer, without leaving anyone waiting or anything to clear up.
 """
 
 import ctypes
+import gc
 import logging
 import mmap
 import os
@@ -27,6 +28,7 @@ from loky.backend.process import LokyProcess
 
 from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY, SIDE
 from seqsim.kernels.cache import CACHE_VARIABLE
+from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
 from seqsim.workers.logs import LogChannel, LogReceiver, log_from_worker
 from seqsim.workers.process_group import ProcessGroup
 
@@ -170,6 +172,7 @@ def _open_heartbeat(path: Path) -> memoryview:
 def _serve(pipe: Connection, log: LogChannel, heartbeat_file: Path, group: int | None) -> None:
     """The whole life of the child."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     log_from_worker(log)
     _die_with_parent(group)
     # If the parent has died already, this file has gone too.

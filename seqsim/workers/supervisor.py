@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -96,6 +97,11 @@ class Worker:
         """Loads and compiles all that a job needs."""
         self._ask(job, job.time_limit, "prepare", job, chunk)
         self.has_prepared = True
+
+    def compile_share(self, job: Job, chunk: Chunk, share: slice) -> None:
+        """Helps the worker that is preparing a job, which will meet and report any fault."""
+        with suppress(WorkerFailedError):
+            self._ask(job, job.time_limit, "compile_share", job, chunk, share)
 
     def play(self, job: Job, chunk: Chunk) -> Played:
         """Plays a chunk."""

@@ -1,46 +1,121 @@
-import random
-from pathlib import Path
+"""Each thing that the toolkit asks of Numba's internals, and of the processor."""
 
+import random
+from typing import NamedTuple
+
+import numba
+import numpy as np
 import pytest
 
-from seqsim.kernels import cache
 from seqsim.kernels.bits import _nth_bit_by_loop, nth_bit
-from seqsim.kernels.jit import Kernel
+from seqsim.kernels.hints import assume, either, rarely
+from seqsim.kernels.jit import Kernel, entry, kernel
+from seqsim.kernels.linking import UNKNOWN_KERNELS
+from seqsim.kernels.pointers import call_at
+from seqsim.kernels.records import Array, Record, Shape, array, record
 
 
+class Pair(NamedTuple):
+    first: int
+    second: int
+
+
+@record
+class Sample(Record):
+    size: Shape
+    flag: bool
+    share: float
+    small: Array[int] = array(np.uint8, 2, 3)
+    unused: Array[int] = array(np.int64, 200)
+    lanes: Array[int] = array(np.int64, 3, 2)
+
+
+@entry
 def find_bit(bits: int, index: int) -> int:
     return nth_bit(bits, index)
 
 
-@pytest.mark.parametrize("function", [find_bit, _nth_bit_by_loop], ids=["fastest", "portable"])
-def test_the_nth_bit_on_any_processor(function, tmp_path):
-    compiled, generator = Kernel(function, tmp_path), random.Random(0)
+@entry
+def mix(sample: Sample) -> int:
+    sample.flag, sample.share = not sample.flag, sample.share / 2
+    sample.lanes[2] += sample.lanes[0] - sample.lanes[1]
+    sample.small[1, 2] += 1
+    return sample.small[0, 1] - sample.small[1, 2]
+
+
+@entry
+def size_of(sample: Sample) -> int:
+    return sample.size
+
+
+@kernel
+def difference(pair: Pair, times: int) -> int:
+    if rarely(times < 0):
+        raise ValueError("times must not be negative")
+    assume(times >= 0)
+    return either(pair.first > pair.second, pair.first - pair.second, 0) * times
+
+
+@kernel
+def doubled(number: int) -> int:
+    return 2 * number
+
+
+@entry
+def by_address(number: int) -> int:
+    return call_at(doubled, (number,))
+
+
+@entry
+def with_floats(first: float, times: float) -> int:
+    return difference(times=times, pair=Pair(first, 1))
+
+
+@pytest.mark.parametrize("find", [find_bit, Kernel(_nth_bit_by_loop)], ids=["fastest", "portable"])
+def test_the_nth_bit_on_any_processor(find):
+    generator = random.Random(0)
     for _ in range(300):
         places = sorted(generator.sample(range(64), generator.randint(1, 64)))
         bits = int.from_bytes(sum(1 << each for each in places).to_bytes(8), signed=True)
-        assert [compiled(bits, index) for index in range(len(places))] == places
+        assert [find(bits, index) for index in range(len(places))] == places
 
 
-@pytest.mark.parametrize(
-    "statement",
-    [
-        "from seqsim.parts.callee import f",
-        "from seqsim.parts import callee",
-        "from seqsim.parts import other, callee as c",
-        "from seqsim.parts import (\n    other,  # One.\n    callee,\n)",
-    ],
-)
-def test_a_change_to_a_callee_moves_the_callers_cache(statement, monkeypatch):
-    parts = Path("seqsim/parts")
-    parts.mkdir(parents=True)
-    (parts / "caller.py").write_text(f"{statement}\n")
-    monkeypatch.setattr(cache, "_PACKAGE_PARENT", Path.cwd())
-    folders = []
-    for changed in ("callee", "other", "stranger", "callee", "stranger"):
-        for name in ("callee", "other", "stranger"):
-            (parts / f"{name}.py").touch()
-        (parts / f"{changed}.py").write_text(f"x = {len(folders)}")
-        cache._source.cache_clear()
-        cache._imports.cache_clear()
-        folders.append(cache.code_folder("seqsim.parts.caller"))
-    assert folders[2] != folders[3] == folders[4]
+def test_fields_read_alike_in_python_and_in_kernels():
+    sample = Sample(share=0.5)
+    sample.small[:] = [[0, 7, 0], [0, 0, 199]]
+    sample.lanes[:] = [[10, -1], [3, 2**40], [100, 0]]
+    assert mix(sample) == 7 - 200
+    assert (sample.flag, sample.share) == (True, 0.25)
+    assert sample.lanes[2].tolist() == [107, -1 - 2**40]
+
+
+def test_only_what_is_in_use_is_in_a_span():
+    small, lanes = Sample.fields["small"].offset, Sample.fields["lanes"].offset
+    used = {"small": np.s_[:1], "unused": np.s_[:0], "lanes": np.s_[1:]}
+    assert Sample.spans_in_use("flag", used) == [(8, small + 8 - 8), (lanes + 16, 32)]
+
+
+def test_a_shape_is_compiled_in_only_where_it_is_asked_for():
+    sample = Sample(size=3)
+    assert (size_of.for_shape({"size": 5}).call(sample), size_of(sample)) == (5, 3)
+
+
+def test_a_kernel_stands_for_its_address():
+    assert by_address(21) == 42
+    assert by_address.for_shape({}).symbols == {by_address.symbol, doubled.symbol}
+
+
+@pytest.mark.parametrize("call", [with_floats, lambda first, times: difference((first, 1), times)])
+def test_a_whole_number_may_be_a_float_but_not_have_a_fraction(call):
+    assert call(4.0, 2.0) == 6
+    for arguments in [(4.5, 2), (4, 2.5), (np.float32(4.5), 2)]:
+        with pytest.raises(ValueError, match="whole number"):
+            call(*arguments)
+    with pytest.raises(ValueError, match="must not be negative"):
+        call(4, -1)
+
+
+def test_code_that_numba_compiles_by_itself_can_call_kernels():
+    own = numba.njit(lambda number: doubled(number) + doubled(1))
+    assert own(20) == 42
+    assert UNKNOWN_KERNELS in own.inspect_llvm(own.signatures[0])

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from seqsim.api.interactive import InteractiveGame
 from seqsim.cli.interactive.history import latest_turns
-from seqsim.engine.board.chips import EMPTY
+from seqsim.engine.board.state import EMPTY
 from seqsim.games.display.board_picture import BoardPicture, Cell, colour_name
 from seqsim.games.sequence.drawing import LAST_MOVE
 from seqsim.games.sequence.helpers.spaces import is_locked

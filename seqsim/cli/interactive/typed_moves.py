@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from seqsim.engine.board.chips import BLOCKED, EMPTY, FREE
+from seqsim.engine.board.state import BLOCKED, EMPTY, FREE
 from seqsim.engine.table import NONE
 from seqsim.errors import InputError
 from seqsim.games.sequence.play.state import CLAIM, EXCHANGE, ORDINARY, REMOVER, Move

@@ -1,22 +1,15 @@
 """Helpers that strategies have in every game with a board: cells, chips and lines."""
 
-from seqsim.engine.board.chips import Board, grid_at
-from seqsim.engine.board.values import (
-    NEEDING,
-    TABLED_GAPS,
-    chips_in_line,
-    line_is_live,
-    still_needed,
-    total,
-)
+from seqsim.engine.board.lines import chips_in_line, line_is_live
+from seqsim.engine.board.state import Board, board_at, grid_at
+from seqsim.engine.board.sums import MOST_GAPS
+from seqsim.engine.board.values import lines_with_gaps, still_needed
 from seqsim.engine.helpers import TableView, check_side, is_outside
-from seqsim.kernels.hints import rarely
+from seqsim.kernels.handles import owner_of
+from seqsim.kernels.hints import assume, rarely
 from seqsim.kernels.jit import helper, kernel
-from seqsim.kernels.pointers import cast_to
-from seqsim.rules import cells
 
-board_at = cast_to(Board)
-_BAD_GAPS = f"lines_needing() counts lines with 0 to {TABLED_GAPS - 1} gaps"
+_BAD_GAPS = f"lines_needing() counts lines with 0 to {MOST_GAPS} gaps"
 
 
 class BoardView(TableView):
@@ -52,7 +45,8 @@ def cell_count(view: BoardView) -> int:
 def cell_name(view: BoardView, cell: int) -> str:
     """A cell as people write it, such as `C4`. Plain Python only."""
     chip_at(view, cell)  # Refuses a cell that is not on the board.
-    return cells.cell_name(*divmod(cell, board_width(view)))
+    name: str = owner_of(view).cell_name(cell)
+    return name
 
 
 @helper
@@ -94,9 +88,12 @@ def lines_through(view: BoardView, cell: int) -> int:
 @helper
 def nth_line_through(view: BoardView, cell: int, index: int) -> int:
     """One of the lines through a cell, for `index` in `range(lines_through(view, cell))`."""
-    if not 0 <= index < lines_through(view, cell):
+    if is_outside(index, lines_through(view, cell)):
         raise ValueError("nth_line_through() needs an index below lines_through(view, cell)")
-    return grid_at(board_at(view).layout).line_through[cell, index]
+    grid = grid_at(board_at(view).layout)
+    line = grid.line_through[cell, index]
+    assume(not is_outside(line, grid.line_count))
+    return line
 
 
 @helper
@@ -105,9 +102,9 @@ def line_cell(view: BoardView, line: int, index: int) -> int:
     board = board_at(view)
     check_line(board, line)
     grid = grid_at(board.layout)
-    if not 0 <= index < grid.line:
+    if is_outside(index, grid.line):
         raise ValueError("line_cell() needs an index below line_length(view)")
-    return grid.ray_cells[grid.line_ray[line], grid.line_start[line] + index]
+    return grid.first_cell[line] + index * grid.line_step[line]
 
 
 @helper
@@ -134,6 +131,6 @@ def lines_needing(view: BoardView, cell: int, side: int, missing: int) -> int:
     board = board_at(view)
     check_cell(board, cell)
     check_side(board, side)
-    if not 0 <= missing < TABLED_GAPS:
+    if not 0 <= missing <= MOST_GAPS:
         raise ValueError(_BAD_GAPS)
-    return int(total(board, NEEDING + missing, cell, side))
+    return lines_with_gaps(board, missing, cell, side)

@@ -1,6 +1,6 @@
 """Sequence Dice, as the rest of seqsim sees it."""
 
-from seqsim.games.dice.columns import WINNING_LINE
+from seqsim.games.dice.play.columns import WINNING_LINE
 from seqsim.games.dice.rules import DiceRules
 from seqsim.games.spec import BoardPlan, Game
 

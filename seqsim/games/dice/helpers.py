@@ -1,17 +1,13 @@
 """Helpers that only Sequence Dice has: the roll, its moves, and what they are worth."""
 
-from seqsim.engine.board.chips import DIRECTIONS, EMPTY, cell_bit, held_on, line_mask, live_lines
 from seqsim.engine.board.helpers import check_cell
-from seqsim.engine.board.values import (
-    BUILDING,
-    WIN,
-    blocked_worth,
-    broken_worth,
-    freed_worth,
-    placed_worth,
-)
+from seqsim.engine.board.lines import cell_bit, held_on, line_mask, live_lines
+from seqsim.engine.board.state import DIRECTIONS, EMPTY
+from seqsim.engine.board.sums import BUILDING
+from seqsim.engine.board.values import WIN, blocked_worth, broken_worth, freed_worth, placed_worth
 from seqsim.engine.listed_moves import any_listed, count_listed
 from seqsim.games.dice.play.moves import move_of
+from seqsim.games.dice.play.rolls import DIE_FACES, LUCKY_ROLLS, WILD_ROLL
 from seqsim.games.dice.play.state import (
     PLACE,
     REMOVE,
@@ -22,7 +18,6 @@ from seqsim.games.dice.play.state import (
     layout_at,
     state_at,
 )
-from seqsim.games.dice.rules import DIE_FACES, LUCKY_ROLLS, WILD_ROLL
 from seqsim.kernels.bits import count_bits, lowest_bit, without_lowest
 from seqsim.kernels.jit import helper, kernel
 

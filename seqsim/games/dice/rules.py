@@ -1,4 +1,4 @@
-"""The keys of Sequence Dice's rules, and what each roll means."""
+"""The keys of Sequence Dice's rules."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Final, Self
@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from seqsim.engine.board.geometry import Geometry
 from seqsim.engine.limits import BOARD_SIDES, MAX_BOARD_SIDE
 from seqsim.errors import InputError
+from seqsim.games.dice.play.rolls import LUCKY_ROLLS, REMOVING_ROLL, ROLLS, WILD_ROLL
 from seqsim.rules.board_file import read_cells
 from seqsim.rules.cards import folded
 from seqsim.rules.model import Rules, Whole
@@ -15,12 +16,6 @@ from seqsim.wording import listed
 
 MIN_LINE: Final = 3
 
-DIE_FACES: Final = 6
-ROLLS: Final = range(2, 2 * DIE_FACES + 1)
-REMOVING_ROLL: Final = 10
-WILD_ROLL: Final = 11
-# These earn another roll, and a 10 cannot touch their spaces.
-LUCKY_ROLLS: Final = (2, 12)
 BOARD_NUMBERS: Final = tuple(roll for roll in ROLLS if roll not in (REMOVING_ROLL, WILD_ROLL))
 
 # A spreadsheet may write a whole number with a decimal place.

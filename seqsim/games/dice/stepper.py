@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING, Any
 
-from seqsim.engine.board.chips import clear_board, lay_out_grid
-from seqsim.engine.board.values import lay_out_values
-from seqsim.engine.listed_moves import count_listed
+from seqsim.engine.board.setup import clear_board, lay_out_grid
+from seqsim.engine.listed_moves import choose_listed, count_listed
 from seqsim.engine.table import NONE
 from seqsim.games.board_stepper import BoardStepper
-from seqsim.games.dice.columns import WINNING_LINE
 from seqsim.games.dice.play import moves, turn
+from seqsim.games.dice.play.columns import WINNING_LINE
+from seqsim.games.dice.play.rolls import ROLLS
 from seqsim.games.dice.play.state import PASS, PLACE, REMOVE, REPLACE, Layout, Move, State, View
-from seqsim.games.dice.rules import ROLLS, DiceRules
+from seqsim.games.dice.rules import DiceRules
 from seqsim.games.spec import Transcript
 from seqsim.games.stepper import Entries, Event
 
@@ -26,17 +26,17 @@ class DiceStepper(BoardStepper[DiceRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
+    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal, choose_listed)
+    common_shapes = ({"sides": 2, "line": 5, "is_tallied": 0},)
     event_names = EVENT_NAMES
     layout: Layout
     view: View
 
     def lay_out(self, players: int, sides: int) -> Layout:
         layout = Layout()
-        geometry = self.rules.geometry
-        self._lines = geometry.lines
-        lay_out_grid(layout, geometry, goal=1)
-        lay_out_values(layout)
+        self.geometry = self.rules.geometry
+        # A roll leaves so few moves that tallies would cost more than they save.
+        lay_out_grid(layout, self.geometry, goal=1, with_tallies=False)
         layout.number_at[: layout.cells] = self.rules.numbers
         for roll in ROLLS:
             cells = self.rules.cells_for(roll)
@@ -45,7 +45,7 @@ class DiceStepper(BoardStepper[DiceRules, State]):
         return layout
 
     def clear(self, fresh: State) -> None:
-        clear_board(fresh)
+        clear_board(fresh, self.layout, self.geometry, {})
         fresh.extras[WINNING_LINE] = NONE
 
     def picture(self) -> "RenderableType":
@@ -57,7 +57,7 @@ class DiceStepper(BoardStepper[DiceRules, State]):
 
     def closing(self) -> Transcript:
         line = self.table.extras[WINNING_LINE]
-        cells = None if line == NONE else list(map(self.row_and_column, self._lines[line]))
+        cells = None if line == NONE else list(map(self.row_and_column, self.geometry.lines[line]))
         return super().closing() | {"line": cells}
 
     def narrate(self, events: list[Event]) -> list[dict[str, Any]]:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from seqsim.games.sequence.columns import JACKS_DEALT, JACKS_DRAWN, WINNING_LINES
 from seqsim.games.sequence.odds.board import corners_of
+from seqsim.games.sequence.play.columns import JACKS_DEALT, JACKS_DRAWN, WINNING_LINES
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.spec import BoardPlan, Drawn, Game, Habit, LuckMeasure
 

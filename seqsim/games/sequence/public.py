@@ -4,7 +4,6 @@
 # mypy: implicit-reexport
 # ruff: noqa: F401
 
-from seqsim.engine.board.chips import BLOCKED, EMPTY, FREE
 from seqsim.engine.board.helpers import (
     board_width,
     cell_count,
@@ -20,6 +19,7 @@ from seqsim.engine.board.helpers import (
     nth_line_through,
     sequences_needed,
 )
+from seqsim.engine.board.state import BLOCKED, EMPTY, FREE
 from seqsim.engine.helpers import (
     chance,
     is_over,

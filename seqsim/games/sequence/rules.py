@@ -11,6 +11,13 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from seqsim.engine.board.geometry import Geometry
 from seqsim.engine.limits import BOARD_SIDES, MAX_BOARD_SIDE, MAX_SEATS
 from seqsim.errors import InputError
+from seqsim.games.sequence.play.limits import (
+    MAX_CARD_KINDS,
+    MAX_CARDS,
+    MAX_GOAL,
+    MAX_HAND,
+    MAX_SPECIAL_KINDS,
+)
 from seqsim.rules.board_file import read_cells
 from seqsim.rules.cards import (
     card_face,
@@ -25,11 +32,6 @@ from seqsim.rules.model import Rules, Whole
 from seqsim.wording import counted, listed
 
 FREE = "**"
-MAX_CARD_KINDS = 300
-MAX_CARDS = 1024
-MAX_SPECIAL_KINDS = 4
-MAX_HAND = 32
-MAX_GOAL = 8
 MAX_CHIPS = 1000
 MIN_LINE = 3
 

@@ -4,24 +4,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from seqsim.engine.board.chips import (
-    BLOCKED,
-    FREE,
-    MAX_CELLS,
-    clear_board,
-    lay_out_grid,
-    reserve_space,
-)
 from seqsim.engine.board.geometry import Geometry
-from seqsim.engine.board.values import lay_out_values
+from seqsim.engine.board.setup import clear_board, lay_out_grid
+from seqsim.engine.board.state import BLOCKED, CELL_WORDS, EMPTY, FREE, MAX_CELLS
 from seqsim.engine.limits import BOARD_SIDES
-from seqsim.engine.table import NONE
+from seqsim.engine.table import NONE, pack_move
 from seqsim.games.board_stepper import BoardStepper
-from seqsim.games.sequence.columns import WINNING_LINES
 from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.play import hands, moves, state, turn
+from seqsim.games.sequence.play.columns import WINNING_LINES
+from seqsim.games.sequence.play.limits import MAX_GOAL
+from seqsim.games.sequence.play.scoring import choose_by_score
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
-from seqsim.games.sequence.rules import MAX_GOAL, SequenceRules
+from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.spec import Transcript
 from seqsim.games.stepper import Entries, Event
 from seqsim.kernels.bits import WORD, words_of
@@ -30,6 +25,8 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 ENDLESS_CHIPS = 10_000
+_SMALL = {"card_words": 1, "cell_words": 2, "spaces_each": 2}
+_CLASSIC = {"width": 10, "line": 5, "is_tallied": 1, "claimable_corners": 0}
 EVENT_NAMES = {
     state.PLACE: "place",
     state.REMOVE: "remove",
@@ -50,7 +47,14 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    entries = Entries(hands.deal, turn.start, turn.play, moves.list_moves, moves.is_legal)
+    entries = Entries(
+        hands.deal, turn.start, turn.play, moves.list_moves, moves.is_legal, choose_by_score
+    )
+    common_shapes = (
+        _SMALL | _CLASSIC | {"sides": 2},
+        _SMALL | _CLASSIC | {"sides": 3},
+        _SMALL | {"sides": 2},
+    )
     event_names = EVENT_NAMES
     layout: Layout
     view: View
@@ -58,10 +62,9 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
     def lay_out(self, players: int, sides: int) -> Layout:
         rules = self.rules
         self.cards = list(rules.deck)
-        geometry = rules.geometry
+        geometry = self.geometry = rules.geometry
         layout = Layout(hand=rules.hand_size(players), announce=rules.announce)
-        lay_out_grid(layout, geometry, rules.goal_for(sides))
-        lay_out_values(layout)
+        lay_out_grid(layout, geometry, rules.goal_for(sides), with_tallies=True)
         self._lay_out_deck(layout)
         self._lay_out_spaces(layout, geometry)
         return layout
@@ -87,8 +90,13 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
             first = int(layout.first_space[card])
             layout.first_space[card + 1] = first + len(spaces)
             layout.spaces[first : first + len(spaces)] = spaces
+            onto = [pack_move.function(state.PLACE, card, cell) for cell in spaces]
+            layout.space_moves[first : first + len(spaces)] = onto
             reach = spaces if layout.power[card] == ORDINARY else range(MAX_CELLS)
-            layout.space_set[card] = words_of(reach, state.CELL_WORDS)
+            layout.space_set[card] = words_of(reach, CELL_WORDS)
+        counts = set(np.bincount(shown[shown != NONE]).tolist()) - {0}
+        layout.spaces_each = counts.pop() if len(counts) == 1 else 0
+        layout.cell_words = max(-(-layout.cells // WORD), _SMALL["cell_words"])
         corners = np.flatnonzero(shown == NONE)
         layout.corners[: len(corners)] = corners
         layout.claimable_corners = len(corners) if self.rules.corners == "claimed" else 0
@@ -96,13 +104,12 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
 
     def clear(self, fresh: State) -> None:
         layout = self.layout
-        clear_board(fresh)
         spaces = [cell for cell in range(layout.cells) if layout.card_at[cell] != NONE]
-        if not layout.claimable_corners:
-            for corner in set(range(layout.cells)).difference(spaces):
-                reserve_space(fresh, corner, FREE if self.rules.corners == "free" else BLOCKED)
+        corners = set(range(layout.cells)).difference(spaces)
+        owner = {"free": FREE, "claimed": EMPTY, "blocked": BLOCKED}[self.rules.corners]
+        clear_board(fresh, layout, self.geometry, dict.fromkeys(corners, owner))
         fresh.empty_count = len(spaces)
-        fresh.empty[:] = words_of(spaces, state.CELL_WORDS)
+        fresh.empty[:] = words_of(spaces, CELL_WORDS)
         shown = [int(layout.card_at[cell]) for cell in spaces]
         fresh.open_cards[:] = words_of(shown, state.CARD_WORDS)
         fresh.open_spaces[: layout.kinds] = np.bincount(shown, minlength=layout.kinds)
@@ -112,6 +119,15 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         for side in range(min(fresh.sides, BOARD_SIDES)):
             fresh.chips_left[side] = self.rules.chips_for(side) or ENDLESS_CHIPS
         fresh.extras[WINNING_LINES : WINNING_LINES + MAX_GOAL] = NONE
+
+    def parts_in_use(self, follows_lines: bool) -> dict[str, Any]:
+        by_card = dict.fromkeys(("open_spaces", "discarded", "in_hand"), np.s_[: self.layout.kinds])
+        return {
+            **super().parts_in_use(follows_lines),
+            **by_card,
+            "sealed": np.s_[: self.table.sides, : len(self.geometry.rays)],
+            "pile": np.s_[: sum(self.rules.deck.values())],
+        }
 
     def hand_of(self, seat: int) -> list[str]:
         """The names of the cards that a seat holds."""

@@ -1,7 +1,7 @@
 """Ten-card sequence, as the rest of seqsim sees it."""
 
 from seqsim.games.spec import Game
-from seqsim.games.ten_card.columns import ROUNDS, SLOTS_LEFT
+from seqsim.games.ten_card.play.columns import ROUNDS, SLOTS_LEFT
 from seqsim.games.ten_card.rules import TenCardRules
 
 _STARTER = '''\

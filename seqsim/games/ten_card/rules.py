@@ -1,19 +1,15 @@
 """The keys of ten-card sequence's rules, and what makes a set of them playable."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Final, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from seqsim.engine.limits import MAX_SIDES
 from seqsim.errors import InputError
-from seqsim.rules.cards import PLAYING_CARDS
+from seqsim.games.ten_card.play.limits import DECK_SIZE, MAX_DECKS, MAX_SLOTS
 from seqsim.rules.model import MAX_TURN_LIMIT, Rules, Whole
 from seqsim.wording import counted
-
-MAX_SLOTS: Final = 10
-MAX_DECKS: Final = 8
-DECK_SIZE: Final = len(PLAYING_CARDS)
 
 _SPARE_CARDS = 2  # One to lie on the discards, and one to draw.
 _Players = Annotated[Whole, Field(ge=2, le=MAX_SIDES)]

@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING, Any
 
-from seqsim.engine.listed_moves import count_listed
+from seqsim.engine.listed_moves import choose_listed, count_listed
 from seqsim.engine.table import NONE
 from seqsim.games.spec import Transcript
 from seqsim.games.stepper import Entries, Event, Stepper
-from seqsim.games.ten_card.columns import SLOTS_LEFT
 from seqsim.games.ten_card.play import moves, state, turn
+from seqsim.games.ten_card.play.columns import SLOTS_LEFT
+from seqsim.games.ten_card.play.limits import DECK_SIZE, MAX_SLOTS
 from seqsim.games.ten_card.play.state import ACE, KING, Layout, Move, State, View
-from seqsim.games.ten_card.rules import DECK_SIZE, MAX_SLOTS, TenCardRules
+from seqsim.games.ten_card.rules import TenCardRules
 from seqsim.rules.cards import PLAYING_CARDS, RANKS
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class TenCardStepper(Stepper[TenCardRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal)
+    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal, choose_listed)
     event_names = EVENT_NAMES
     layout: Layout
     view: View

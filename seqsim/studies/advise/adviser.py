@@ -83,7 +83,7 @@ class Adviser:
         self._stepper, self._game, self._colours = stepper, stepper.table, colours
         players, sides = self._game.players, self._game.sides
         self._trial = SequenceStepper(stepper.rules, players, sides, stepper.routines.seed)
-        self._player = load_player(_PLAYOUT_STRATEGY, stepper.rules.game)
+        self._player = load_player(_PLAYOUT_STRATEGY, stepper)
         for side in range(sides):
             self._player.sit(self._trial, side)
         self._heartbeat = np.zeros(HEARTBEAT_FIELDS, np.int64)

@@ -1,6 +1,6 @@
 """Tries moves out on a table of its own, knowing only what the seat to move knows."""
 
-from seqsim.engine.board.chips import EMPTY
+from seqsim.engine.board.state import EMPTY
 from seqsim.engine.board.values import sequences_through, still_needed
 from seqsim.engine.chance import deal_key, seed_streams
 from seqsim.engine.loop import Routines, play_to_end

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -19,7 +19,6 @@ from seqsim.plugins.definition import LoadError
 from seqsim.plugins.loading import load_plugin
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.plugins.python_player import PythonPlayer
-from seqsim.runs.plan import Entrant
 from seqsim.runs.played import Fault, Numbers
 from seqsim.workers.messages import Job, WorkerFailedError
 
@@ -44,8 +43,21 @@ def loading(heartbeat: Numbers, entrant: int) -> Iterator[None]:
         heartbeat[LOADING] = NOBODY
 
 
-def _player_for(entrant: Entrant) -> Player:
-    return PythonPlayer(load_plugin(entrant.hash, entrant.file), entrant.parameters)
+def stepper_of(job: Job) -> Stepper[Any, Any]:
+    """The table for a job."""
+    return _stepper_for(job.rules.model_dump_json(), job.players, job.sides)
+
+
+def load_players(job: Job, numbers: Iterable[int], heartbeat: Numbers) -> dict[int, Player]:
+    """Some of a job's entrants, compiled in this order."""
+    players: dict[int, Player] = {}
+    shape = stepper_of(job).shape
+    for number in numbers:
+        entrant = job.entrants[number]
+        with loading(heartbeat, number):
+            plugin = load_plugin(entrant.hash, entrant.file)
+            players[number] = PythonPlayer(plugin, entrant.parameters, shape)
+    return players
 
 
 class GameRunner:
@@ -54,13 +66,9 @@ class GameRunner:
     def __init__(self, job: Job, withdrawn: Mapping[int, str], heartbeat: Numbers) -> None:
         self.job, self.heartbeat = job, heartbeat
         self._signal = heartbeat.data  # Far quicker than NumPy for one number at a time.
-        self.stepper = _stepper_for(job.rules.model_dump_json(), job.players, job.sides)
+        self.stepper = stepper_of(job)
         self.stepper.routines.seed = job.seed
-        self._players: dict[int, Player] = {}
-        for number, entrant in enumerate(job.entrants):
-            if number not in withdrawn:
-                with loading(heartbeat, number):
-                    self._players[number] = _player_for(entrant)
+        self._players = load_players(job, job.playing(withdrawn), heartbeat)
         self._explained: dict[int, int] = {}  # Each entrant's earliest game with a fault.
         self._seating = 0
         self._seated: list[Player] = []
@@ -73,13 +81,14 @@ class GameRunner:
         for side, player in enumerate(self._seated):
             player.sit(self.stepper, side)
         self.all_compiled = all(player.compiled for player in self._seated)
+        self.stepper.follow_lines(any(player.asks_about_lines for player in self._seated))
         needs_seeding = any(player.needs_seeding for player in self._seated)
         self.stepper.routines.seed_generators = seed_generators.address if needs_seeding else 0
 
     def play(self, deal: int, known: Fault | None) -> Fault | None:
         """Plays one game from Python, and leaves it on the table."""
         self._deal(deal)
-        self.stepper.entries.start(self.stepper.table)
+        self.stepper.start()
         return self._play_on(deal, known, None)
 
     def record(self, game: int, known: Fault | None) -> Transcript:
@@ -95,7 +104,7 @@ class GameRunner:
             "entrants": [self.job.entrants[each].name for each in self.job.seatings[seating]],
             **stepper.opening(),
         }
-        stepper.entries.start(stepper.table)
+        stepper.start()
         events = stepper.news()
         self._explained.clear()
         fault = self._play_on(deal, known, events)
@@ -111,11 +120,10 @@ class GameRunner:
             seed_generators(self.job.seed, deal)
         if not self.all_compiled:
             _seed_python(generator_seed(self.job.seed, deal))
-        self.stepper.entries.deal(self.stepper.table)
+        self.stepper.deal()
 
     def _play_on(self, deal: int, known: Fault | None, events: list[Any] | None) -> Fault | None:
         stepper, table, signal = self.stepper, self.stepper.table, self._signal
-        play = stepper.entries.play.native
         while table.end == PLAYING:
             move = table.forced
             if not move:
@@ -130,7 +138,7 @@ class GameRunner:
                     return self._forfeit(self._fault(failure, deal))
                 finally:
                     signal[SIDE] = NOBODY
-            play(table, move)
+            stepper.play(move)
             if events is not None:
                 events += stepper.news()
         return None

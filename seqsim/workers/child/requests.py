@@ -4,23 +4,19 @@ import gc
 import logging
 import math
 import time
-import traceback
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from numba.core import caching, event
 
-from seqsim.engine.choosing import best_move
 from seqsim.engine.heartbeat import COMPILED, HEARTBEAT_FIELDS, IN_COMPILER
-from seqsim.engine.loop import play_deals, write_outcome
+from seqsim.engine.loop import play_deals
 from seqsim.games.spec import Transcript
+from seqsim.kernels.activity import watch_compiler
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.loading import load_plugin
 from seqsim.runs.played import Numbers, Played
 from seqsim.workers.child.chunk_play import ChunkPlay
-from seqsim.workers.child.game_runner import GameRunner, loading
+from seqsim.workers.child.game_runner import GameRunner, load_players, loading
 from seqsim.workers.messages import Chunk, Job
 from seqsim.workers.process import NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING
 
@@ -34,10 +30,7 @@ def start_up(heartbeat: memoryview) -> None:
     """Comes before any request."""
     global _heartbeat
     _heartbeat = np.asarray(heartbeat).view(np.int64)
-    event.register("numba:compiler_lock", _CompilerSignal())
-    event.register("numba:compile", _CacheMissSignal())
-    # On a full disk, code that cannot be cached must still run, and no entrant is at fault.
-    caching.Cache.save_overload = _without_disk_errors(caching.Cache.save_overload)
+    watch_compiler(_show_compiler, _count_cache_miss)
     _log.info("started")
 
 
@@ -50,9 +43,14 @@ def define(digest: str, main: str) -> Definition:
 def prepare(job: Job, chunk: Chunk) -> None:
     """Loads and compiles all that a job needs."""
     GameRunner(job, chunk.withdrawn, _heartbeat)
-    for routine in (play_deals, write_outcome, best_move):
-        _ = routine.address
+    _ = play_deals.address
     gc.freeze()  # The compiler leaves much for the collector to search, and none to free.
+
+
+def compile_share(job: Job, chunk: Chunk, share: slice) -> None:
+    """Puts some of a job's code into the cache, from the end that `prepare` comes to last."""
+    _ = play_deals.address
+    load_players(job, job.playing(chunk.withdrawn)[::-1][share], _heartbeat)
 
 
 def play(job: Job, chunk: Chunk) -> Played:
@@ -72,41 +70,11 @@ def record(job: Job, chunk: Chunk, games: Sequence[int]) -> list[Transcript]:
     return [runner.record(game, chunk.known_faults.get(game)) for game in games]
 
 
-def _without_disk_errors(save: Callable[..., None]) -> Callable[..., None]:
-    def try_to_save(*arguments: Any) -> None:
-        with suppress(OSError):
-            save(*arguments)
-
-    return try_to_save
+def _show_compiler(caller: str | None) -> None:
+    """A strategy that calls on the compiler itself is still timed."""
+    states = {None: NOT_COMPILING, "seqsim": SEQSIM_COMPILING}
+    _heartbeat[IN_COMPILER] = states.get(caller, STRATEGY_COMPILING)
 
 
-class _CompilerSignal(event.Listener):  # type: ignore[misc]
-    """Shows who has called on the compiler, since a strategy that does so is still timed."""
-
-    _depth = 0
-
-    def on_start(self, _event: Any) -> None:
-        self._depth += 1
-        if self._depth == 1:
-            is_ours = _caller_of_numba() == "seqsim"
-            _heartbeat[IN_COMPILER] = SEQSIM_COMPILING if is_ours else STRATEGY_COMPILING
-
-    def on_end(self, _event: Any) -> None:
-        self._depth -= 1
-        if self._depth == 0:
-            _heartbeat[IN_COMPILER] = NOT_COMPILING
-
-
-class _CacheMissSignal(event.Listener):  # type: ignore[misc]
-    def on_start(self, _event: Any) -> None:
-        _heartbeat[COMPILED] += _heartbeat[IN_COMPILER] == SEQSIM_COMPILING
-
-    def on_end(self, _event: Any) -> None:
-        pass
-
-
-def _caller_of_numba() -> str:
-    """The package whose code has led to the present event."""
-    modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None))
-    packages = (module.partition(".")[0] for module in modules if module != __name__)
-    return next((package for package in packages if package not in ("numba", "contextlib")), "")
+def _count_cache_miss() -> None:
+    _heartbeat[COMPILED] += 1

@@ -24,19 +24,19 @@ def forecasts(positions, games, seed=5, strategy="expert"):
     rules, chance = load_rules(), random.Random(seed)
     real, typed = SequenceStepper(rules, 2, 2, seed), SequenceStepper(rules, 2, 2, seed + 1)
     typed.shuffle(0)
-    player, adviser = load_player(strategy, "sequence"), Adviser(typed, COLOURS)
+    player, adviser = load_player(strategy, real), Adviser(typed, COLOURS)
     game = real.table
     for side in range(2):
         player.sit(real, side)
 
     def play_until(turns):
         while game.end == PLAYING and game.turns < turns:
-            real.entries.play(game, game.forced or player.choose(real))
+            real.play(game.forced or player.choose(real))
 
     for deal in range(positions):
         real.shuffle(deal)
-        real.entries.deal(game)
-        real.entries.start(game)
+        real.deal()
+        real.start()
         play_until(chance.randrange(10, 60))
         if game.end != PLAYING or game.forced:
             continue
@@ -48,7 +48,7 @@ def forecasts(positions, games, seed=5, strategy="expert"):
         arrange(typed, replace(spec, discards=likely_discards(spec, rules, 2)))
         best = adviser.advise(games, 1).moves[0]
         (move,) = MoveReader(real).read(f"{best.card} {cell_name(*best.cell)}")
-        real.entries.play(game, real.code_of(move))
+        real.play(real.code_of(move))
         play_until(rules.turn_limit)
         yield best.chance.value, real.result()["winner"] == side
 

@@ -79,8 +79,8 @@ def deal_with_modulo_bias(game: State) -> None:
             game.pile[position] = game.pile[game.pile_size]
 
 
-def test_a_biased_shuffle_is_caught(monkeypatch, tmp_path):
-    biased = SequenceStepper.entries._replace(deal=Kernel(deal_with_modulo_bias, tmp_path))
+def test_a_biased_shuffle_is_caught(monkeypatch):
+    biased = SequenceStepper.entries._replace(deal=Kernel(deal_with_modulo_bias))
     monkeypatch.setattr(SequenceStepper, "entries", biased)
     assert "two-eyed-7" in failed(verify(setup(), 200_000, workers=1))
 

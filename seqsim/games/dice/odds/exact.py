@@ -4,15 +4,8 @@ from collections.abc import Collection
 from fractions import Fraction
 from itertools import product
 
-from seqsim.games.dice.rules import (
-    BOARD_NUMBERS,
-    DIE_FACES,
-    LUCKY_ROLLS,
-    REMOVING_ROLL,
-    ROLLS,
-    WILD_ROLL,
-    DiceRules,
-)
+from seqsim.games.dice.play.rolls import DIE_FACES, LUCKY_ROLLS, REMOVING_ROLL, ROLLS, WILD_ROLL
+from seqsim.games.dice.rules import BOARD_NUMBERS, DiceRules
 from seqsim.games.odds import Chance, Fact, Odds, OddsTable, lines_through_cells
 
 THROWS = tuple(product(range(1, DIE_FACES + 1), repeat=2))

@@ -6,8 +6,9 @@ import numpy as np
 
 from seqsim.engine.loop import Routines, reset
 from seqsim.games.dice.odds.exact import EFFECTS, THROWS
+from seqsim.games.dice.play.rolls import ROLLS
 from seqsim.games.dice.play.state import State
-from seqsim.games.dice.rules import ROLLS, DiceRules
+from seqsim.games.dice.rules import DiceRules
 from seqsim.games.dice.stepper import DiceStepper
 from seqsim.kernels.jit import long_running
 from seqsim.kernels.numba_types import Matrix

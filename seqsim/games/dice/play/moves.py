@@ -1,10 +1,10 @@
 """Which moves a roll allows."""
 
-from seqsim.engine.board.chips import EMPTY
+from seqsim.engine.board.state import EMPTY
 from seqsim.engine.listed_moves import is_listed
 from seqsim.engine.table import NONE, pack_move, unpack_move
+from seqsim.games.dice.play.rolls import REMOVING_ROLL
 from seqsim.games.dice.play.state import PASS, PLACE, REMOVE, REPLACE, Move, State, layout_at
-from seqsim.games.dice.rules import REMOVING_ROLL
 from seqsim.kernels.jit import entry, kernel
 
 

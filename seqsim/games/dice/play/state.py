@@ -4,11 +4,11 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from seqsim.engine.board.chips import MAX_CELLS, Board, Grid
 from seqsim.engine.board.helpers import BoardView
-from seqsim.games.dice.rules import ROLLS
+from seqsim.engine.board.state import MAX_CELLS, Board, Grid
+from seqsim.games.dice.play.rolls import ROLLS
 from seqsim.kernels.pointers import cast_to
-from seqsim.kernels.records import Array, Index, array, record
+from seqsim.kernels.records import Array, array, record
 
 # Kinds of move.
 PLACE: Final = 1
@@ -42,7 +42,7 @@ class Layout(Grid):
 class State(Board):
     """The chips and the dice."""
 
-    roll: Index
+    roll: int
     first_die: int
 
 

@@ -1,13 +1,13 @@
 """The course of a turn: the roll, the chip, and who rolls next."""
 
 from seqsim.engine.board.chips import occupy, vacate
-from seqsim.engine.board.values import chips_in_line
+from seqsim.engine.board.lines import chips_in_line
 from seqsim.engine.chance import CARDS, below
 from seqsim.engine.table import declare_draw, declare_winner, next_seat, note_event, unpack_move
-from seqsim.games.dice.columns import WINNING_LINE
+from seqsim.games.dice.play.columns import WINNING_LINE
 from seqsim.games.dice.play.moves import find_options
+from seqsim.games.dice.play.rolls import DIE_FACES, LUCKY_ROLLS
 from seqsim.games.dice.play.state import PLACE, REMOVE, REPLACE, State, layout_at
-from seqsim.games.dice.rules import DIE_FACES, LUCKY_ROLLS
 from seqsim.kernels.jit import entry, kernel
 
 

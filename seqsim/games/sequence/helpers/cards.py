@@ -13,6 +13,7 @@ from seqsim.games.sequence.play.state import (
     layout_at,
     state_at,
 )
+from seqsim.kernels.handles import owner_of
 from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import helper, kernel
 
@@ -42,7 +43,7 @@ def card_count(view: View) -> int:
 def card_name(view: View, card: int) -> str:
     """A card as people write it, such as `7H`. Plain Python only."""
     in_hand(view, card)  # Refuses a card that is not in the deck.
-    name: str = view._owner.cards[card]
+    name: str = owner_of(view).cards[card]
     return name
 
 
@@ -131,4 +132,4 @@ def spaces_of(view: View, card: int) -> list[int]:
     check_card(state_at(view), card)
     layout = layout_at(state_at(view).layout)
     stretch = range(layout.first_space[card], layout.first_space[card + 1])
-    return [layout.spaces[space] & -1 for space in stretch]
+    return [layout.spaces[space] for space in stretch]

@@ -1,11 +1,6 @@
 """A helper for imagined games in which some cards are likelier than others to be in a hand."""
 
 import math
-from typing import Annotated
-
-import numpy as np
-from numba import types
-from numpy.typing import NDArray
 
 from seqsim.engine.chance import CARDS, fraction
 from seqsim.engine.helpers import check_seat
@@ -13,12 +8,11 @@ from seqsim.games.sequence.helpers.worlds import imagined
 from seqsim.games.sequence.play.hands import add_to_hand, add_to_pile, empty_hand
 from seqsim.games.sequence.play.state import State, View, layout_at
 from seqsim.kernels.jit import helper, kernel
-
-Odds = Annotated[NDArray[np.float64], types.Array(types.float64, 1, "A", readonly=True)]
+from seqsim.kernels.numba_types import Floats
 
 
 @kernel
-def _check_odds(game: State, odds: Odds) -> None:
+def _check_odds(game: State, odds: Floats) -> None:
     if len(odds) != layout_at(game.layout).kinds:
         raise ValueError("redeal() needs an array of card_count(view) odds")
     for each in odds:
@@ -35,8 +29,8 @@ def _return_hand(game: State, seat: int) -> None:
 
 
 @kernel
-def _take_by_odds(game: State, seat: int, odds: Odds) -> None:
-    total, size = 0.0, game.pile_size & -1  # Signed, to mix with other numbers.
+def _take_by_odds(game: State, seat: int, odds: Floats) -> None:
+    total, size = 0.0, game.pile_size
     for place in range(size):
         total += odds[game.pile[place]]
     left, chosen = total * fraction(game, CARDS), 0
@@ -50,7 +44,7 @@ def _take_by_odds(game: State, seat: int, odds: Odds) -> None:
 
 
 @helper
-def redeal(world: View, seat: int, odds: Odds) -> None:
+def redeal(world: View, seat: int, odds: Floats) -> None:
     """Shuffles a waiting seat's imagined hand into the pile, and deals it again by given odds.
 
     `odds` is a NumPy array of floats, one for each card: a copy with odds of 3 is three times as
@@ -61,7 +55,7 @@ def redeal(world: View, seat: int, odds: Odds) -> None:
     if seat == game.seat:
         raise ValueError("redeal() cannot change the hand of the seat to move")
     _check_odds(game, odds)
-    size = game.hand_size[seat] & -1
+    size = game.hand_size[seat]
     _return_hand(game, seat)
     for _ in range(size):
         _take_by_odds(game, seat, odds)

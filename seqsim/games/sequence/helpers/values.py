@@ -1,26 +1,26 @@
 """Helpers that judge a move by what it does to the lines through its cell."""
 
-from seqsim.engine.board.chips import cell_bit, grid_at, line_mask, live_lines
+from seqsim.engine.board.contested import is_contested
 from seqsim.engine.board.helpers import check_cell, check_line
+from seqsim.engine.board.lines import cell_bit, chips_in_line, line_mask, live_lines
+from seqsim.engine.board.state import grid_at
+from seqsim.engine.board.sums import BREAKING, HOLDING, MOST_GAPS
 from seqsim.engine.board.values import (
-    BREAKING,
-    HOLDING,
-    NEEDING,
-    TABLED_GAPS,
     against,
     blocked_worth,
     broken_worth,
     built_worth,
-    chips_in_line,
     freed_worth,
+    lines_with_gaps,
+    nth_rival,
     placed_worth,
     sequences_through,
     still_needed,
-    total,
+    worth_within,
 )
 from seqsim.games.sequence.play.state import CLAIM, PLACE, REMOVE, Move, State, View, state_at
 from seqsim.kernels.hints import rarely
-from seqsim.kernels.jit import entry, helper, kernel
+from seqsim.kernels.jit import helper, kernel
 
 
 @kernel
@@ -67,14 +67,13 @@ def block_within(view: View, move: Move, missing: int) -> float:
     removes = _takes_chip(game, move)
     if not (removes or _adds_chip(game, move)):
         return 0.0
+    # Only a removal can meet a full line, which its maker has yet to announce.
+    gaps = 0 if removes else 1, min(missing + 1, grid.line, MOST_GAPS + 1)
     result = 0.0
-    for rival in range(game.sides):
-        if rival != game.side:
-            measure = against(game, BREAKING if removes else HOLDING, rival)
-            # Only a removal can meet a full line, which its maker has yet to announce.
-            for gaps in range(0 if removes else 1, min(missing + 1, grid.line, TABLED_GAPS)):
-                lines = total(game, NEEDING + gaps, move.cell, rival)
-                result += lines * grid.weights[measure, grid.line - gaps]
+    for index in range(game.sides - 1):
+        rival = nth_rival(game.side, index)
+        measure = against(game, BREAKING if removes else HOLDING, rival)
+        result += worth_within(game, measure, move.cell, rival, gaps)
     return result
 
 
@@ -112,14 +111,14 @@ def wins(view: View, move: Move) -> bool:
     return finishes(view, move) >= max(still_needed(game, game.side), 1)
 
 
-@entry
+@kernel
 def _has_opposing_four(game: State, cell: int, or_full_line: bool) -> bool:
-    fours = 0.0
-    for rival in range(game.sides):
-        if rival != game.side:
-            fours += total(game, NEEDING + 1, cell, rival)
-            if or_full_line:  # One that its maker has yet to announce.
-                fours += total(game, NEEDING, cell, rival)
+    fours = 0
+    for index in range(game.sides - 1):
+        rival = nth_rival(game.side, index)
+        fours += lines_with_gaps(game, 1, cell, rival)
+        if or_full_line:  # One that its maker has yet to announce.
+            fours += lines_with_gaps(game, 0, cell, rival)
     return fours > 0
 
 
@@ -128,6 +127,6 @@ def stops_four(view: View, move: Move) -> bool:
     """Whether a move fills the gap of an opposing live four, or takes a chip out of one."""
     game = state_at(view)
     has_cell = _adds_chip(game, move) or _takes_chip(game, move)
-    if not (has_cell and rarely(game.contested[move.cell])):
+    if not (has_cell and rarely(is_contested(game, move.cell))):
         return False
     return _has_opposing_four(game, move.cell, move.kind == REMOVE)

@@ -8,8 +8,9 @@ from seqsim.engine.limits import MAX_SEATS
 from seqsim.engine.loop import Routines, reset
 from seqsim.games.sequence.odds.exact import tables_by_hand
 from seqsim.games.sequence.play.hands import draw_card
+from seqsim.games.sequence.play.limits import MAX_CARD_KINDS, MAX_HAND
 from seqsim.games.sequence.play.state import REMOVER, WILD, State, layout_at
-from seqsim.games.sequence.rules import MAX_CARD_KINDS, MAX_HAND, SequenceRules
+from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.kernels.jit import kernel, long_running
 from seqsim.kernels.pointers import call_at

@@ -1,18 +1,11 @@
 """How chips are placed, removed and locked into Sequences."""
 
-from seqsim.engine.board.chips import (
-    DIRECTIONS,
-    MARGIN,
-    held_on,
-    lines_touching,
-    occupy,
-    refresh_live,
-    vacate,
-)
-from seqsim.engine.board.values import count_sequences, new_sequences
+from seqsim.engine.board.chips import occupy, retire_lines, vacate
+from seqsim.engine.board.lines import count_sequences, held_on, lines_touching, new_sequences
+from seqsim.engine.board.state import DIRECTIONS, MARGIN
 from seqsim.engine.table import NONE, note_event, pack_move
-from seqsim.games.sequence.play.state import LOCK, State, layout_at
-from seqsim.games.sequence.rules import MAX_GOAL
+from seqsim.games.sequence.play.limits import MAX_GOAL
+from seqsim.games.sequence.play.state import LOCK, State, card_word, layout_at
 from seqsim.kernels.bits import bit_of, lowest_bit, without_lowest, word_of
 from seqsim.kernels.jit import entry, kernel
 
@@ -33,8 +26,8 @@ def _count_chip(game: State, cell: int, side: int, change: int) -> None:
     game.empty[word_of(cell)] ^= bit_of(cell)
     game.empty_count -= change
     game.open_spaces[card] -= change
-    others = game.open_cards[word_of(card)] & ~bit_of(card)
-    game.open_cards[word_of(card)] = others | bit_of(card) * (game.open_spaces[card] > 0)
+    others = game.open_cards[card_word(game, card)] & ~bit_of(card)
+    game.open_cards[card_word(game, card)] = others | bit_of(card) * (game.open_spaces[card] > 0)
 
 
 @kernel
@@ -73,14 +66,13 @@ def lock_line(game: State, ray: int, side: int, start: int) -> None:
     layout = layout_at(game.layout)
     for bit in range(start, start + layout.line):
         cell = layout.ray_cells[ray, bit]
-        game.sealed[ray, side] |= 1 << bit
+        game.sealed[side, ray] |= 1 << bit
         if is_loose(game, cell):
             _count_loose(game, cell, side, -1)
             note_event(game, game.seat, pack_move(LOCK, NONE, cell), NONE)
     # A line shares two spaces with a Sequence just when it touches one that is not at its end.
-    sealed = game.sealed[ray, side]
-    game.usable[ray, side] &= ~lines_touching(layout, sealed & (sealed << 1) & (sealed >> 1))
-    refresh_live(game, ray, side)
+    sealed = game.sealed[side, ray]
+    retire_lines(game, ray, side, lines_touching(layout, sealed & (sealed << 1) & (sealed >> 1)))
 
 
 @entry
@@ -96,7 +88,7 @@ def credit_sequence(game: State, ray: int, side: int, start: int) -> None:
 def _lock_run(game: State, ray: int, side: int, first: int, length: int) -> None:
     layout = layout_at(game.layout)
     step = layout.line - 1
-    sealed = game.sealed[ray, side] & (((1 << length) - 1) << first)
+    sealed = game.sealed[side, ray] & (((1 << length) - 1) << first)
     count = (length - 1) // step
     uncounted = count - count_sequences(layout, sealed)
     if uncounted > 0:

@@ -2,9 +2,9 @@
 
 from seqsim.engine.chance import CARDS, below, slips_of
 from seqsim.engine.table import NONE
-from seqsim.games.sequence.columns import JACKS_DEALT, JACKS_DRAWN
-from seqsim.games.sequence.play.state import ORDINARY, State, layout_at
-from seqsim.kernels.bits import WORD, bit_of, lowest_bit, word_of
+from seqsim.games.sequence.play.columns import JACKS_DEALT, JACKS_DRAWN
+from seqsim.games.sequence.play.state import ORDINARY, State, card_word, layout_at
+from seqsim.kernels.bits import WORD, bit_of, lowest_bit
 from seqsim.kernels.jit import entry, kernel
 
 
@@ -12,7 +12,7 @@ from seqsim.kernels.jit import entry, kernel
 def add_to_hand(game: State, seat: int, card: int) -> None:
     """Gives a seat a card."""
     game.in_hand[card, seat] += 1
-    game.hand_set[seat, word_of(card)] |= bit_of(card)
+    game.hand_set[seat, card_word(game, card)] |= bit_of(card)
     game.hand_size[seat] += 1
 
 
@@ -20,7 +20,7 @@ def add_to_hand(game: State, seat: int, card: int) -> None:
 def discard(game: State, seat: int, card: int) -> None:
     """Moves a card from a hand to the discards."""
     game.in_hand[card, seat] -= 1
-    game.hand_set[seat, word_of(card)] ^= bit_of(card) * (game.in_hand[card, seat] == 0)
+    game.hand_set[seat, card_word(game, card)] ^= bit_of(card) * (game.in_hand[card, seat] == 0)
     game.hand_size[seat] -= 1
     game.discarded[card] += 1
 

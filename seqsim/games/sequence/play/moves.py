@@ -1,13 +1,12 @@
 """Which moves are legal."""
 
-from seqsim.engine.board.chips import EMPTY
-from seqsim.engine.board.values import chips_in_line
+from seqsim.engine.board.lines import chips_in_line
+from seqsim.engine.board.state import EMPTY
 from seqsim.engine.chance import below, choices_of
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE, pack_move, unpack_move
 from seqsim.games.sequence.play.hands import card_is_dead
 from seqsim.games.sequence.play.state import (
-    CELL_WORDS,
     CLAIM,
     EXCHANGE,
     ORDINARY,
@@ -18,6 +17,7 @@ from seqsim.games.sequence.play.state import (
     WILD,
     Move,
     State,
+    card_word,
     layout_at,
 )
 from seqsim.kernels.bits import (
@@ -29,6 +29,7 @@ from seqsim.kernels.bits import (
     without_lowest,
     word_of,
 )
+from seqsim.kernels.hints import either
 from seqsim.kernels.jit import entry, kernel
 
 
@@ -44,6 +45,12 @@ def _find_claims(game: State) -> None:
                 game.claims[word_of(corner)] |= bit_of(corner)
                 game.claim_count += 1
                 break
+
+
+@kernel
+def can_claim(game: State) -> bool:
+    """Whether the seat to move can claim a corner."""
+    return layout_at(game.layout).claimable_corners > 0 and game.claim_count > 0
 
 
 @kernel
@@ -63,13 +70,13 @@ def find_options(game: State) -> None:
     game.playable_count, game.has_plain_card = count, plain != 0
     if layout.claimable_corners:
         _find_claims(game)
-    game.forced = 0 if count or game.claim_count else pack_move(PASS, NONE, NONE)
+    game.forced = 0 if count or can_claim(game) else pack_move(PASS, NONE, NONE)
 
 
 @kernel
 def is_playable(game: State, card: int) -> bool:
     """Whether the seat to move holds a card and has somewhere to play it."""
-    return game.playable[word_of(card)] & bit_of(card) != 0
+    return game.playable[card_word(game, card)] & bit_of(card) != 0
 
 
 @kernel
@@ -80,20 +87,25 @@ def _kind_of(game: State, card: int) -> int:
 
 
 @kernel
+def removable(game: State, word: int) -> int:
+    """One word of the set of chips that the seat to move could take."""
+    return game.loose[word] & ~game.loose_of[game.side, word]
+
+
+@kernel
 def _targets(game: State, card: int, word: int) -> int:
     """One word of the set of cells on which a playable card, or a claim, can be used."""
-    if card == NONE:
-        return game.claims[word]
     layout = layout_at(game.layout)
-    removable = game.loose[word] & ~game.loose_of[game.side, word]
-    cells = removable if layout.power[card] == REMOVER else game.empty[word]
+    if layout.claimable_corners and card == NONE:
+        return game.claims[word]
+    cells = either(layout.power[card] == REMOVER, removable(game, word), game.empty[word])
     return cells & layout.space_set[card, word]
 
 
 @kernel
 def _list_targets(game: State, card: int, count: int) -> int:
     on_first_cell = pack_move(_kind_of(game, card), card, 0)
-    for word in range(CELL_WORDS):
+    for word in range(layout_at(game.layout).cell_words):
         cells = _targets(game, card, word)
         while cells:
             game.moves[count] = on_first_cell + word * WORD + lowest_bit(cells)
@@ -103,20 +115,34 @@ def _list_targets(game: State, card: int, count: int) -> int:
 
 
 @kernel
-def _list_ordinary(game: State) -> int:
+def _list_spaces(game: State, card: int, count: int) -> int:
+    """Lists a playable card's moves. One may be written and not kept, which beats a branch."""
+    layout = layout_at(game.layout)
+    first = layout.first_space[card]
+    if layout.spaces_each == 2:  # One of the two is empty, so only the first needs a look.
+        is_covered = game.owner[layout.spaces[first]] != EMPTY
+        game.moves[count] = layout.space_moves[first + is_covered]
+        game.moves[count + 1] = layout.space_moves[first + 1]
+        return count + game.open_spaces[card]
+    for space in range(first, layout.first_space[card + 1]):
+        game.moves[count] = layout.space_moves[space]
+        count += game.owner[layout.spaces[space]] == EMPTY
+    return count
+
+
+@kernel
+def list_thrifty(game: State) -> int:
+    """Lists the legal moves that spend no Jack, and counts them."""
     layout = layout_at(game.layout)
     count = 0
     for word in range(layout.card_words):
         cards = game.playable[word] & layout.cards_with[ORDINARY, word]
-        while cards:
-            card = word * WORD + lowest_bit(cards)
+        # The processor can predict this many turns of the loop. Those too many list nothing.
+        is_padded = layout.card_words == 1
+        for _ in range(game.hand_size[game.seat] if is_padded else count_bits(cards)):
+            count = _list_spaces(game, word * WORD + lowest_bit(cards), count)
             cards = without_lowest(cards)
-            for space in range(layout.first_space[card], layout.first_space[card + 1]):
-                # Always written and only sometimes kept, which is faster than a branch.
-                cell = layout.spaces[space]
-                game.moves[count] = pack_move(PLACE, card, cell)
-                count += game.owner[cell] == EMPTY
-    return count
+    return _list_targets(game, NONE, count) if can_claim(game) else count
 
 
 @entry
@@ -128,10 +154,7 @@ def list_moves(game: State) -> int:
         game.moves[0] = game.forced
         count = 1
     elif game.end == PLAYING:
-        count = _list_ordinary(game)
-        if game.claim_count:
-            count = _list_targets(game, NONE, count)
-        game.thrifty_moves = count
+        count = game.thrifty_moves = list_thrifty(game)
         for special in range(layout.special_count):
             if is_playable(game, layout.specials[special]):
                 count = _list_targets(game, layout.specials[special], count)
@@ -163,14 +186,19 @@ def is_legal(game: State, move: Move) -> bool:
         if card == NONE:
             return kind == PASS and game.forced != 0
         return kind == EXCHANGE and can_exchange(game, card)
-    if kind != _kind_of(game, card) or (card != NONE and not is_playable(game, card)):
+    if kind != _kind_of(game, card) or not (
+        can_claim(game) if card == NONE else is_playable(game, card)
+    ):
         return False
     return _targets(game, card, word_of(cell)) & bit_of(cell) != 0
 
 
 @kernel
 def _nth_playable(game: State, index: int) -> int:
-    for word in range(layout_at(game.layout).card_words):
+    layout = layout_at(game.layout)
+    if layout.card_words == 1 and not layout.claimable_corners:
+        return nth_bit(game.playable[0], index)
+    for word in range(layout.card_words):
         size = count_bits(game.playable[word])
         if index < size:
             return word * WORD + nth_bit(game.playable[word], index)
@@ -181,12 +209,12 @@ def _nth_playable(game: State, index: int) -> int:
 @kernel
 def _random_target(game: State, card: int) -> int:
     count = 0
-    for word in range(CELL_WORDS):
+    for word in range(layout_at(game.layout).cell_words):
         count += count_bits(_targets(game, card, word))
     index = below(game, choices_of(game.seat), count)
     # Counting the words that are passed avoids a branch that no processor could predict.
     chosen_word = passed = before = 0
-    for word in range(CELL_WORDS - 1):
+    for word in range(layout_at(game.layout).cell_words - 1):
         passed += count_bits(_targets(game, card, word))
         chosen_word += passed <= index
         before = max(before, passed * (passed <= index))
@@ -198,6 +226,8 @@ def any_move(game: State) -> Move:
     """A random playable card on a random one of its cells. Claiming counts as one more card."""
     if game.forced:
         return move_of(game.forced)
-    options = game.playable_count + (game.claim_count > 0)
+    options = game.playable_count + can_claim(game)
     card = _nth_playable(game, below(game, choices_of(game.seat), options))
-    return Move(_kind_of(game, card), card, _random_target(game, card))
+    move = Move(_kind_of(game, card), card, _random_target(game, card))
+    game.random_move = pack_move(move.kind, move.card, move.cell)
+    return move

@@ -4,13 +4,14 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from seqsim.engine.board.chips import MAX_CELLS, MAX_RAYS, Board, Grid
 from seqsim.engine.board.helpers import BoardView
+from seqsim.engine.board.state import CELL_WORDS, MAX_CELLS, MAX_RAYS, Board, Grid
 from seqsim.engine.limits import BOARD_SIDES, MAX_SEATS
-from seqsim.games.sequence.rules import MAX_CARD_KINDS, MAX_CARDS, MAX_GOAL, MAX_SPECIAL_KINDS
-from seqsim.kernels.bits import WORD
+from seqsim.games.sequence.play.limits import MAX_CARD_KINDS, MAX_CARDS, MAX_GOAL, MAX_SPECIAL_KINDS
+from seqsim.kernels.bits import WORD, word_of
+from seqsim.kernels.jit import kernel
 from seqsim.kernels.pointers import cast_to
-from seqsim.kernels.records import Array, Index, array, record
+from seqsim.kernels.records import Array, Shape, array, record
 
 # Kinds of move.
 PLACE: Final = 1
@@ -31,7 +32,6 @@ ORDINARY: Final = 0
 WILD: Final = 1
 REMOVER: Final = 2
 
-CELL_WORDS: Final = MAX_CELLS // WORD
 CARD_WORDS: Final = -(-MAX_CARD_KINDS // WORD)
 
 
@@ -54,8 +54,10 @@ class Layout(Grid):
     hand: int
     announce: bool
     kinds: int
-    card_words: int
-    claimable_corners: int
+    card_words: Shape  # How many words a set of cards takes.
+    cell_words: Shape
+    spaces_each: Shape  # How many spaces each card on the board has, or 0 if they differ.
+    claimable_corners: Shape
     special_count: int
     specials: Array[int] = array(np.uint16, 2 * MAX_SPECIAL_KINDS)
     corners: Array[int] = array(np.uint8, MAX_CELLS)
@@ -66,6 +68,7 @@ class Layout(Grid):
     # A card's spaces, as a stretch of `spaces` and as a set. A Jack's set is every cell.
     first_space: Array[int] = array(np.uint16, MAX_CARD_KINDS + 1)
     spaces: Array[int] = array(np.uint8, MAX_CELLS)
+    space_moves: Array[int] = array(np.uint32, MAX_CELLS)  # The packed move onto each of those.
     space_set: Array[int] = array(np.int64, MAX_CARD_KINDS, CELL_WORDS)
     corners_in: Array[int] = array(np.uint8, 4 * MAX_CELLS)  # For each line.
 
@@ -74,7 +77,7 @@ class Layout(Grid):
 class State(Board):
     """The chips and the cards."""
 
-    pile_size: Index
+    pile_size: int
     empty_count: int
     loose_count: int
     may_exchange: bool
@@ -98,7 +101,7 @@ class State(Board):
     # A move whose Sequence was not called out: its cell, and one bit for each direction.
     silent_cell: Array[int] = array(np.uint8, MAX_SEATS)
     silent_directions: Array[int] = array(np.uint8, MAX_SEATS)
-    sealed: Array[int] = array(np.uint32, MAX_RAYS, BOARD_SIDES)  # Spaces in counted Sequences.
+    sealed: Array[int] = array(np.uint32, BOARD_SIDES, MAX_RAYS)  # Spaces in counted Sequences.
     open_spaces: Array[int] = array(np.int16, MAX_CARD_KINDS)
     discarded: Array[int] = array(np.uint16, MAX_CARD_KINDS)
     pile: Array[int] = array(np.uint16, MAX_CARDS)  # In no order: each draw picks at random.
@@ -108,3 +111,9 @@ class State(Board):
 layout_at = cast_to(Layout)
 state_at = cast_to(State)
 view_of = cast_to(View)
+
+
+@kernel
+def card_word(game: State, card: int) -> int:
+    """Which word of a set of cards holds a card. Most decks take only one."""
+    return word_of(card) if layout_at(game.layout).card_words > 1 else 0

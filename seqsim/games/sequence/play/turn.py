@@ -12,18 +12,18 @@ from seqsim.engine.table import (
     pack_move,
     unpack_move,
 )
-from seqsim.games.sequence.columns import (
-    KEEP_DEAD,
-    SLIP_FORGET_ANNOUNCE,
-    SLIP_FORGET_DRAW,
-    SLIP_TABLE_TALK,
-    WINNING_LINES,
-)
 from seqsim.games.sequence.play.chips import (
     count_and_lock,
     place_chip,
     raised_directions,
     remove_chip,
+)
+from seqsim.games.sequence.play.columns import (
+    KEEP_DEAD,
+    SLIP_FORGET_ANNOUNCE,
+    SLIP_FORGET_DRAW,
+    SLIP_TABLE_TALK,
+    WINNING_LINES,
 )
 from seqsim.games.sequence.play.hands import discard, draw_card, first_dead_card, penalty_card
 from seqsim.games.sequence.play.moves import find_options

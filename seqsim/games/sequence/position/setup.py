@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from seqsim.engine.board.chips import DIRECTIONS, MARGIN, occupy
-from seqsim.engine.board.chips import FREE as FREE_OWNER
+from seqsim.engine.board.chips import occupy
+from seqsim.engine.board.state import ALL_DIRECTIONS, MARGIN
+from seqsim.engine.board.state import FREE as FREE_OWNER
 from seqsim.engine.table import NONE
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import Cell
@@ -23,7 +24,7 @@ from seqsim.wording import counted
 def set_up_position(stepper: SequenceStepper, spec: PositionSpec, deal: int = 0) -> None:
     """Sets up a position, deals the other hands from the unseen cards, and begins the turn."""
     arrange(stepper, spec, deal)
-    stepper.entries.start(stepper.table)
+    stepper.start()
 
 
 def arrange(stepper: SequenceStepper, spec: PositionSpec, deal: int = 0) -> None:
@@ -61,7 +62,7 @@ def _lock_sequences(stepper: SequenceStepper, spec: PositionSpec) -> None:
     game, layout = stepper.table, stepper.layout
     _lock_as_given(stepper, spec)
     for (row, column), side in spec.chips.items():
-        count_and_lock(game, row * layout.width + column, side, (1 << DIRECTIONS) - 1)
+        count_and_lock(game, row * layout.width + column, side, ALL_DIRECTIONS)
     for cell in sorted(spec.locked):
         if game.owner[cell[0] * layout.width + cell[1]] == FREE_OWNER:
             continue  # People name a Sequence's corner along with its chips.

@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from seqsim.games.odds import Cards, Chance, Fact, Odds, OddsTable, card_draws
-from seqsim.games.ten_card.rules import DECK_SIZE, TenCardRules
+from seqsim.games.ten_card.play.limits import DECK_SIZE
+from seqsim.games.ten_card.rules import TenCardRules
 from seqsim.rules.cards import PLAYING_CARDS, RANKS
 from seqsim.wording import counted
 

@@ -7,8 +7,9 @@ import numpy as np
 from seqsim.engine.loop import Routines, reset
 from seqsim.games.ten_card.odds.exact import kinds_of_draw
 from seqsim.games.ten_card.play.cards import draw_card, rank_of
+from seqsim.games.ten_card.play.limits import DECK_SIZE, MAX_SLOTS
 from seqsim.games.ten_card.play.state import ACE, KING, State
-from seqsim.games.ten_card.rules import DECK_SIZE, MAX_SLOTS, TenCardRules
+from seqsim.games.ten_card.rules import TenCardRules
 from seqsim.games.ten_card.stepper import TenCardStepper
 from seqsim.kernels.jit import long_running
 from seqsim.kernels.numba_types import Vector

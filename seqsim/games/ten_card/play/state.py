@@ -11,9 +11,9 @@ import numpy as np
 from seqsim.engine.helpers import TableView
 from seqsim.engine.limits import MAX_SIDES
 from seqsim.engine.table import Table
-from seqsim.games.ten_card.rules import DECK_SIZE, MAX_DECKS, MAX_SLOTS
+from seqsim.games.ten_card.play.limits import DECK_SIZE, MAX_DECKS, MAX_SLOTS
 from seqsim.kernels.pointers import cast_to
-from seqsim.kernels.records import Array, Index, Record, array, record
+from seqsim.kernels.records import Array, Lookup, array, record
 
 # Kinds of move.
 DRAW: Final = 1
@@ -46,7 +46,7 @@ class View(TableView):
 
 
 @record
-class Layout(Record):
+class Layout(Lookup):
     """The decks."""
 
     card_count: int
@@ -61,8 +61,8 @@ class State(Table):
     round_turns: int
     first_finisher: int  # NONE until someone has filled every slot in this round.
     held: int  # The card that the seat to move has to play, or NONE at the start of a turn.
-    pile_size: Index
-    discard_count: Index
+    pile_size: int
+    discard_count: int
     shuffle_key: Array[np.uint64] = array(np.uint64, 1)
     slot_count: Array[int] = array(np.int64, MAX_SIDES)
     face_down: Array[int] = array(np.int64, MAX_SIDES)  # Sets of slots.

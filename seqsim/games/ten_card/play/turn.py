@@ -3,8 +3,8 @@
 from seqsim.engine.chance import CARDS, random_bits
 from seqsim.engine.outcome import TIE, WON
 from seqsim.engine.table import NONE, declare_draw, next_seat, note_event, pack_move, unpack_move
-from seqsim.games.ten_card.columns import ROUNDS, SLOTS_LEFT
 from seqsim.games.ten_card.play.cards import deal_slots, draw_card, top_card
+from seqsim.games.ten_card.play.columns import ROUNDS, SLOTS_LEFT
 from seqsim.games.ten_card.play.moves import find_options
 from seqsim.games.ten_card.play.state import DISCARD, DRAW, PLACE, TAKE, State
 from seqsim.kernels.bits import count_bits

@@ -1,0 +1,219 @@
+"""From Python to machine code in two steps, so that nothing is translated or optimised twice.
+
+Numba translates each function by itself into LLVM bitcode, in which other kernels are only names.
+Linking gathers the bitcode that one entry needs, gives the table's shape its values, and has LLVM
+optimise the whole. This module and its neighbours rest on Numba's internals, which is why
+`pyproject.toml` allows one minor version of it.
+"""
+
+import ctypes
+import random
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Any, Protocol
+
+import llvmlite.binding as llvm
+import numba
+from numba.core import cgutils, codegen, compiler
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from seqsim.kernels.fields import SHAPE_PREFIX
+from seqsim.kernels.numba_types import RecordType
+from seqsim.kernels.reference_counts import count_references_plainly
+
+KERNEL_PREFIX = "seqsim.kernel."
+# Left in code that Numba has compiled by itself, where the names of its kernels are lost.
+UNKNOWN_KERNELS = "seqsim.unknown-kernels"
+
+_ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
+_RECURSION_PREFIX = ".numba.unresolved$"
+
+
+class Linkable(Protocol):
+    """What linking needs of a kernel."""
+
+    symbol: str
+    function: Any
+
+    @property
+    def signature(self) -> Any: ...
+
+    @property
+    def bitcode(self) -> bytes: ...
+
+
+kernels_by_symbol: dict[str, Linkable] = {}
+
+
+@cache
+def numba_context() -> Any:
+    """Numba's context for this processor, without the libraries that only translating needs."""
+    context = cpu_target.target_context
+    rtsys.initialize(context)
+    return context
+
+
+def compiler_name() -> str:
+    """All that makes a difference to what is compiled, other than the code."""
+    settings = numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.DEBUGINFO_DEFAULT
+    return repr((numba.__version__, numba_context().codegen().magic_tuple(), settings))
+
+
+def translator(function: Callable[..., Any], **options: Any) -> Any:
+    """A Numba dispatcher that makes no machine code, so that only compiled code can call it."""
+    return numba.njit(
+        pipeline_class=_Translator, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
+    )(function)
+
+
+def translate(kernel: Linkable, dispatcher: Any) -> bytes:
+    """A kernel's bitcode, under its symbol."""
+    dispatcher.compile(kernel.signature)
+    (result,) = dispatcher.overloads.values()
+    module = result.library._final_module.clone()
+    function = module.get_function(result.fndesc.llvm_func_name)
+    function.name = kernel.symbol
+    if not dispatcher.targetoptions["forceinline"]:
+        function.add_function_attribute("noinline")
+    _resolve_recursion(module)
+    _hide_all(module, but=kernel.symbol)
+    bitcode: bytes = module.as_bitcode()
+    return bitcode
+
+
+def declare(context: Any, module: Any, kernel: Linkable) -> Any:
+    """A kernel, as the module that Numba is writing can call it."""
+    library, symbol = context.active_code_library, kernel.symbol
+    if not isinstance(library, _Bitcode):  # Someone's own `@njit`, which will not be linked by us.
+        symbol = f"{symbol}.whole"
+        if symbol not in module.globals:
+            library.add_llvm_module(_standing_alone(kernel, symbol))
+    signature = kernel.signature
+    function_type = context.call_conv.get_function_type(signature.return_type, signature.args)
+    return cgutils.get_or_insert_function(module, function_type, symbol)
+
+
+def link(kernel: Linkable, name: str, shape: Mapping[str, int]) -> tuple[Any, frozenset[str]]:
+    """A module with a kernel, under a name, and all that it calls; and the symbols of all those."""
+    module, linked = llvm.parse_bitcode(kernel.bitcode), {kernel.symbol}
+    while missing := [each.name for each in _undefined(module.functions, KERNEL_PREFIX)]:
+        # In an order of its own, so that processes that compile the same share the work.
+        for symbol in random.SystemRandom().sample(missing, len(missing)):
+            _ = kernels_by_symbol[symbol].bitcode
+        for symbol in sorted(missing):
+            module.link_in(llvm.parse_bitcode(kernels_by_symbol[symbol].bitcode))
+        linked.update(missing)
+    linked.update(each.name for each in module.global_variables if each.name == UNKNOWN_KERNELS)
+    constants = (each.name for each in _undefined(module.global_variables, SHAPE_PREFIX))
+    _add_source(
+        module,
+        *(
+            f"@{it} = constant i64 {shape.get(it.removeprefix(SHAPE_PREFIX), -1)}"
+            for it in constants
+        ),
+    )
+    module.get_function(kernel.symbol).name = name
+    _hide_all(module, but=name)
+    return module, frozenset(linked)
+
+
+def _standing_alone(kernel: Linkable, name: str) -> Any:
+    module, _ = link(kernel, name, {})
+    module.get_function(name).linkage = "weak_odr"
+    if UNKNOWN_KERNELS not in (each.name for each in module.global_variables):
+        _add_source(module, f'@"{UNKNOWN_KERNELS}" = weak constant i8 0')
+    return module
+
+
+def _resolve_recursion(module: Any) -> None:
+    """Numba would find these functions as it loads them, but not when they come from a cache."""
+    for pointer in list(_undefined(module.global_variables, _RECURSION_PREFIX)):
+        target = pointer.name.removeprefix(_RECURSION_PREFIX)
+        function = next(each for each in module.functions if each.name.startswith(target))
+        if function.is_declaration:
+            continue
+        result, arguments = str(function.global_value_type).split(" ", 1)
+        _add_source(
+            module,
+            f'declare {result} @"{function.name}"{arguments}',
+            f'@"{pointer.name}" = constant ptr @"{function.name}"',
+        )
+
+
+def _undefined(values: Any, prefix: str) -> Iterator[Any]:
+    return (each for each in values if each.is_declaration and each.name.startswith(prefix))
+
+
+def _add_source(module: Any, *lines: str) -> None:
+    addition = llvm.parse_assembly("\n".join(lines))
+    addition.triple, addition.data_layout = module.triple, module.data_layout
+    module.link_in(addition)
+
+
+def _hide_all(module: Any, but: str) -> None:
+    """Lets LLVM drop what is not used, and keeps names from meeting those in other modules."""
+    for value in [*module.functions, *module.global_variables]:
+        if value.name.startswith(_ENVIRONMENT_PREFIX):
+            value.linkage = "linkonce_any"  # Python sets it, if it is used.
+        elif not (value.is_declaration or value.name in (but, UNKNOWN_KERNELS)):
+            value.linkage = "internal"
+
+
+class _NoEngine:
+    """Numba's code generator, for a library that it will never load."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(numba_context().codegen(), name)
+
+    def set_env(self, _name: str, _environment: Any) -> None:
+        """There is no machine code to tell of it."""
+
+
+class _Bitcode(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A library that is only tidied, and then linked into others."""
+
+    codegen = _NoEngine()
+
+    def __init__(self, name: str, arguments: tuple[Any, ...]) -> None:
+        super().__init__(numba_context().codegen(), name)
+        self._record = arguments[0] if arguments and isinstance(arguments[0], RecordType) else None
+
+    def add_ir_module(self, module: Any) -> None:
+        if self._record:  # Lets LLVM read the record's fields ahead of a branch, or of a loop.
+            function = next(each for each in module.functions if not each.is_declaration)
+            record = numba_context().call_conv.get_arguments(function)[0]
+            record.attributes.dereferenceable = ctypes.sizeof(self._record.target)
+            self._record = None
+        super().add_ir_module(module)
+
+    def add_linking_library(self, library: Any) -> None:
+        if library is not rtsys.library:  # The machine code gets Numba's runtime, once.
+            super().add_linking_library(library)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_refprune_pass()
+        passes.run(module, self._codegen._pass_builder(opt=1))
+        count_references_plainly(module)
+
+    def _optimize_final_module(self) -> None:
+        """The rest waits until all the code is together."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, _name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _Translator(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Bitcode(function.__qualname__, self.state.args)
+        return super().compile_extra(function)
