@@ -22,7 +22,7 @@ def editions() -> dict[str, Path]:
 @cache
 def load_edition(name: str) -> Rules:
     """The rules of one of `editions`."""
-    keys = read_keys(editions()[name])
+    keys, _ = read_keys(editions()[name])
     if "base" in keys:
         keys = load_edition(keys.pop("base")).as_keys() | keys
     return build_rules(rules_type(keys["game"]), keys)

@@ -22,7 +22,7 @@ def describe(rules: Rules) -> str:
     lines.append(f"Players: {listed(rules.player_counts, 'or')}.")
     if "board" in keys:
         lines.append(f"Board: {len(keys['board'])} rows by {len(keys['board'][0])} columns.")
-    lines += rules.summary()
+    lines += [*rules.remarks.account, *rules.summary()]
     nearest = min(
         editions_of(rules.game),
         key=lambda edition: (

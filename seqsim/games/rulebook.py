@@ -1,10 +1,10 @@
 """Finds rules by name or path, and applies a user's board and changes to them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from seqsim.errors import InputError, suggest
 from seqsim.files import PathLike
@@ -20,10 +20,19 @@ from seqsim.games.rule_differences import describe, with_changes_named
 from seqsim.rules.building import build_rules
 from seqsim.rules.model import Rules
 from seqsim.rules.overrides import BoardError, blaming, validated, with_changes
-from seqsim.rules.toml_file import read_keys
+from seqsim.rules.python_values import is_list_of, plain, wrong_type
+from seqsim.rules.remarks import Remarks
+from seqsim.rules.toml_file import read_keys, without_format
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 __all__ = [
     "DEFAULT_EDITION",
+    "BoardSource",
+    "DrawingSource",
+    "RulesSource",
+    "Settings",
     "describe",
     "editions",
     "first_edition",
@@ -32,36 +41,44 @@ __all__ = [
     "rules_from_json",
 ]
 
+# An edition's name, a rules file, or the keys of one.
+RulesSource: TypeAlias = PathLike | Mapping[str, object]
+# A file, a text of several lines, or rows: each a line of text or a list of cells.
+BoardSource: TypeAlias = Union[PathLike, Sequence[Sequence[object]], "NDArray[Any]"]
+# The same for a position, but a `str` is always the drawing itself.
+DrawingSource: TypeAlias = BoardSource
+Settings: TypeAlias = Mapping[str, object]
+
 _OLD_BOARD = "The board is still an edition's: give your own with --board, or in the key board."
 
 
 def load_rules(
-    source: PathLike = DEFAULT_EDITION,
-    board: PathLike | None = None,
-    changes: Mapping[str, object] | None = None,
+    source: RulesSource = DEFAULT_EDITION,
+    board: BoardSource | None = None,
+    changes: Settings | None = None,
 ) -> Rules:
-    """An edition or a rules file, with another board and other values if given.
+    """An edition, a rules file or its keys, with another board and other values if given.
 
     Rules that no longer match their name get the differences added to it: `classic (hand=5)`.
     """
-    if not isinstance(changes or {}, Mapping):
-        raise InputError(f"settings must be a dictionary such as {{'hand': 5}}, not {changes!r}.")
-    source = source if isinstance(source, str) else Path(source)
-    edition = source.strip().casefold() if isinstance(source, str) else ""
-    if edition in editions():
-        model, keys = type(load_edition(edition)), load_edition(edition).as_keys()
-    else:
-        model, keys = _from_file(_rules_path(source))
-    changed = with_changes(model, keys, changes or {})
-    with nullcontext() if changes or board or edition in editions() else blaming(source):
+    if not isinstance(changes, Mapping | None):
+        raise wrong_type("settings", "a dictionary such as {'hand': 5}", changes)
+    model, keys, remarks = _starting_point(source)
+    changed = with_changes(model, keys, plain(changes or {}, "settings"))
+    if board is not None:
+        if "board" not in model.model_fields:
+            raise InputError(f"{changed['name']} has no board. Leave out --board.")
+        changed["board"] = _board_key(board)
+    is_source_alone = not changes and board is None
+    with blaming(_place(source)) if is_source_alone else nullcontext():
         try:
-            rules = _with_board_noted(build_rules(model, changed, Path(board) if board else None))
+            rules = _with_board_noted(build_rules(model, changed))
         except BoardError as error:
             boards = (each.as_keys().get("board") for each in editions_of(changed["game"]))
-            if board or changed["board"] not in boards:
+            if board is not None or changed["board"] not in boards:
                 raise
             raise InputError(f"{error} {_OLD_BOARD}") from None
-    return with_changes_named(rules, keys, changed | {"board": None} if board else changed)
+    return with_changes_named(rules, keys, changed).with_remarks(remarks)
 
 
 def parse_settings(settings: Iterable[str]) -> dict[str, object]:
@@ -83,7 +100,29 @@ def rules_from_json(data: Mapping[str, Any]) -> Rules:
     return validated(rules_type(data.get("game")), data)
 
 
-def _rules_path(source: str | Path) -> Path:
+def _starting_point(source: object) -> tuple[type[Rules], dict[str, Any], Remarks]:
+    """The game and the keys that the rules have before any changes."""
+    if isinstance(source, str) and (name := source.strip().casefold()) in editions():
+        return type(load_edition(name)), load_edition(name).as_keys(), Remarks()
+    if isinstance(source, Mapping):
+        given, remarks, labels = plain(source, "rules"), Remarks(), {}
+    elif isinstance(source, str | os.PathLike):
+        given, remarks = read_keys(_rules_path(source))
+        labels = {"name": Path(source).stem, "about": ""}
+    else:
+        raise wrong_type("rules", "an edition's name, a path or a dictionary of rules", source)
+    with blaming(_place(source)):
+        given = without_format(given)
+        base = _base(given.pop("base", None), given.pop("game", None))
+        inherited = base.as_keys() | labels | ({"about": ""} if "name" in given else {})
+        return type(base), with_changes(type(base), inherited, given), remarks
+
+
+def _place(source: RulesSource) -> str:
+    return "rules" if isinstance(source, Mapping) else os.fspath(source)
+
+
+def _rules_path(source: PathLike) -> Path:
     path = Path(source)
     is_bare_name = isinstance(source, str) and not path.suffix and len(path.parts) < 2
     if is_bare_name and not os.path.isfile(path):  # noqa: PTH113 (Path raises on a long name)
@@ -93,12 +132,16 @@ def _rules_path(source: str | Path) -> Path:
     return path
 
 
-def _from_file(path: Path) -> tuple[type[Rules], dict[str, Any]]:
-    given = read_keys(path)
-    with blaming(path):
-        base = _base(given.pop("base", None), given.pop("game", None))
-        inherited = base.as_keys() | {"name": path.stem, "about": ""}
-        return type(base), with_changes(type(base), inherited, given)
+def _board_key(board: object) -> object:
+    """The argument `board`, as `build_rules` takes it."""
+    if isinstance(board, str) and "\n" in board:
+        return board
+    if isinstance(board, str | os.PathLike) and board:
+        return Path(board)
+    rows = plain(board, "board")
+    if not (is_list_of(list, rows) or is_list_of(str, rows)):
+        raise wrong_type("board", "a path or a list of rows", board)
+    return rows
 
 
 def _base(base: object, game: object) -> Rules:

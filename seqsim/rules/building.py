@@ -3,22 +3,32 @@
 from pathlib import Path
 from typing import Any
 
-from seqsim.errors import InputError
-from seqsim.rules.board_file import parse_grid, read_grid
+from seqsim.rules.grid.notation import Notation
+from seqsim.rules.grid.reader import read_grid
+from seqsim.rules.grid.rectangle import as_texts
 from seqsim.rules.model import Rules
 from seqsim.rules.overrides import blaming, check_keys, validated
+from seqsim.rules.python_values import is_list_of
+from seqsim.rules.text_file import read_file
 
 
-def build_rules(model: type[Rules], keys: dict[str, Any], board: Path | None = None) -> Rules:
-    """Rules from keys whose board may still be in a file, or be a grid of text."""
-    if board is None and not isinstance(keys.get("board"), str):
+def build_rules(model: type[Rules], keys: dict[str, Any]) -> Rules:
+    """Rules from keys whose board may still be a file, a text, or Python's values."""
+    board = keys.get("board")
+    if is_list_of(list, board):
+        return validated(model, keys | {"board": as_texts(keys["board"])})
+    if is_list_of(str, board):
+        board = "\n".join(keys["board"])
+    if not isinstance(board, str | Path):
         return validated(model, keys)
     check_keys(model, keys, but="board")
     read_cell = model.cell_reader(keys)
-    if read_cell is None:
-        raise InputError(f"{keys['name']} has no board. Leave out --board.")
-    if board is not None:
-        return validated(model, keys | {"board": read_grid(board, read_cell)})
-    with blaming("board"):
-        grid = parse_grid(keys["board"], read_cell)
-    return validated(model, keys | {"board": grid})
+    assert read_cell is not None  # Only games with a board have the key.
+    if isinstance(board, Path):
+        file = read_file(board)
+        with file.blamed():
+            grid = read_grid(file.text, Notation(read_cell))
+    else:
+        with blaming("board"):
+            grid = read_grid(board, Notation(read_cell))
+    return validated(model, keys | {"board": grid.cells}).with_remarks(grid.remarks)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from seqsim.errors import InputError, suggest
 from seqsim.rules.text_file import has_control_characters
+from seqsim.rules.typography import straightened
 
 MAX_CARD_NAME = 12
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -23,14 +24,23 @@ _SPELLINGS = {
 _LONGEST_TEXT_QUOTED = 40
 
 
+class UnknownCardError(InputError):
+    """Made from a text and the deck's names. A hint is slow to find, so it waits to be shown."""
+
+    def __str__(self) -> str:
+        text, names = self.args
+        typed = text.strip()[:_LONGEST_TEXT_QUOTED]
+        return f"The deck has no card '{typed}'. {_hint(typed, names)}"
+
+
 def playing_card(text: str) -> str | None:
     """The standard name of a playing card typed as 7h, 7♥, H7 or TH; None for other text."""
     return _SPELLINGS.get(folded(text).upper().translate(_PLAIN_SUITS))
 
 
 def folded(name: str) -> str:
-    """A name without the differences of case, spacing and encoding that people do not mean."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """A name without the differences of case, spacing and typography that people do not mean."""
+    return " ".join(unicodedata.normalize("NFKC", straightened(name)).casefold().split())
 
 
 def standard_names(typed: Iterable[str]) -> list[str]:
@@ -58,13 +68,13 @@ def place_in_deck(name: str) -> tuple[int, str]:
 def card_reader(names: Iterable[str]) -> Callable[[str], str]:
     """`parse_card` for one deck, for reading many cards."""
     by_folded_name = {folded(name): name for name in names}
+    names = list(by_folded_name.values())
 
     def read(text: str) -> str:
         standard = playing_card(text) or ""
         if name := by_folded_name.get(folded(text)) or by_folded_name.get(standard.casefold()):
             return name
-        typed = text.strip()[:_LONGEST_TEXT_QUOTED]
-        raise InputError(f"The deck has no card '{typed}'. {_hint(typed, by_folded_name.values())}")
+        raise UnknownCardError(text, names)
 
     return read
 

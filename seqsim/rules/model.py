@@ -8,12 +8,14 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     field_validator,
     model_validator,
 )
 
 from seqsim.engine.limits import MAX_SEATS, MAX_SIDES
 from seqsim.errors import InputError
+from seqsim.rules.remarks import Remarks
 from seqsim.rules.text_file import has_control_characters
 from seqsim.wording import listed
 
@@ -52,6 +54,8 @@ class Rules(BaseModel):
     turn_limit: Whole = Field(
         1000, ge=1, le=MAX_TURN_LIMIT, description="A game not won after this many turns is a draw."
     )
+
+    _remarks: Remarks = PrivateAttr(Remarks())
 
     @field_validator("name", "about")
     @classmethod
@@ -100,6 +104,17 @@ class Rules(BaseModel):
         """The keys and values that a file of these rules holds."""
         return self.model_dump(mode="json")
 
+    @property
+    def remarks(self) -> Remarks:
+        """How their files were read. This is not saved with the rules."""
+        return self._remarks
+
+    def with_remarks(self, remarks: Remarks) -> Self:
+        """The same rules, with these remarks too."""
+        rules = self.model_copy()
+        rules._remarks += remarks  # noqa: SLF001
+        return rules
+
     def _seatable_counts(self) -> list[int]:
         return [players for players in self.player_counts if self.sides_for(players)]
 
@@ -142,4 +157,4 @@ class Rules(BaseModel):
 
     def notices(self) -> list[str]:
         """What a reader of results under these rules should be told."""
-        return []
+        return list(self.remarks.doubts)

@@ -9,51 +9,78 @@ from pathlib import Path
 from typing import Any
 
 from seqsim.errors import InputError
+from seqsim.rules.garbled_names import check_names
 from seqsim.rules.model import Rules
-from seqsim.rules.text_file import read_text
+from seqsim.rules.remarks import Remarks
+from seqsim.rules.text_file import read_file
+from seqsim.rules.typography import DOUBLE_QUOTES, SINGLE_QUOTES, quoted, straightened
 
 FORMAT = 1
 
 _PAGE_WIDTH = 88
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
+_CURLY_TRIPLE_QUOTE = re.compile(f'[{DOUBLE_QUOTES}"]{{3}}')
+_TOKEN = re.compile(
+    r"""(?P<sound>\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#.*|\\.)"""
+    rf'|[{DOUBLE_QUOTES}"][^{DOUBLE_QUOTES}"\n]*+[{DOUBLE_QUOTES}"]'
+    r"|[^\x00-\x7f]"
+)
 _HEADER = f"""\
 # Rules for seqsim. Change what you like, check with `seqsim rules FILE`, and play
 # with `--rules FILE`.
 format = {FORMAT}"""
 
 
-def read_keys(path: Path) -> dict[str, Any]:
-    """The keys in a rules file of a format that this version reads."""
-    text = read_text(path)
-    if not text.strip():
+def read_keys(path: Path) -> tuple[dict[str, Any], Remarks]:
+    """The keys in a rules file, and any doubt about how it was read."""
+    file = read_file(path)
+    if not file.text.strip():
         raise InputError(f"{path} is empty. `seqsim rules classic` prints a file to start from.")
-    keys = _parsed(text, path)
-    for key in list(keys):
+    with file.blamed():
+        keys = _parsed(file.text, path)
+        return without_format(keys), Remarks() if file.is_unicode else check_names(keys)
+
+
+def without_format(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The other keys, if `format` is one that this version reads."""
+    keys = dict(given)
+    for key in given:
         if key.casefold() in ("format", "base", "game") and key.casefold() not in keys:
             keys[key.casefold()] = keys.pop(key)
     version = keys.pop("format", FORMAT)
     if isinstance(version, int) and version > FORMAT:
         raise InputError(
-            f"{path} has format {version}, and this seqsim reads format {FORMAT}. Upgrade seqsim."
+            f"It has format {version}, and this seqsim reads format {FORMAT}. Upgrade seqsim."
         )
     if str(version) != str(FORMAT):
-        raise InputError(f"{path}: format must be {FORMAT}, not {version!r}.")
+        raise InputError(f"format must be {FORMAT}, not {version!r}.")
     return keys
 
 
 def _parsed(text: str, path: Path) -> dict[str, Any]:
-    faults = []
-    # Word processors curl quotes; a file that is sound as it stands keeps them.
-    for attempt in (text, text.translate(_STRAIGHT_QUOTES)):
+    # Word processors curl quotes. A file that is sound as it stands keeps them.
+    for attempt in (text, text.translate(_STRAIGHT_QUOTES), _with_straight_syntax(text)):
         try:
             return tomllib.loads(attempt + "\n")  # so that a fault on the last line has a number
         except (ValueError, RecursionError) as error:
-            faults.append(error)
+            fault = str(error)
+    place = re.search(r"at line (\d+)", fault)
+    line = (text + "\n").split("\n")[int(place[1]) - 1] if place else ""
     fix = 'Give each rule once, on its own line, as in announce = true or corners = "claimed".'
     if path.suffix.casefold() in (".csv", ".tsv"):
         fix = "If it is a board, pass it with --board."
-    raise InputError(f"{path} is not valid TOML: {faults[-1]}. {fix}")
+    elif set(line) & set(DOUBLE_QUOTES + SINGLE_QUOTES):
+        fix = 'It has curly quotes. Put one straight quote (") at each end of a text.'
+    shown = f" The line is {quoted(line)}." if line.strip() else ""
+    raise InputError(f"It is not valid TOML: {fault}.{shown} {fix}")
+
+
+def _with_straight_syntax(text: str) -> str:
+    """Straightens quotes, dashes and spaces, but not inside a sound string or a comment."""
+    return _TOKEN.sub(
+        lambda token: token["sound"] or straightened(token[0]), _CURLY_TRIPLE_QUOTE.sub('"""', text)
+    )
 
 
 def to_toml(rules: Rules) -> str:

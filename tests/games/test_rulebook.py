@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from seqsim.errors import InputError
@@ -215,3 +216,124 @@ def test_a_board_file_suits_exactly_the_games_with_a_board(name, saved):
     else:
         with pytest.raises(InputError, match="has no board"):
             load_rules(name, path)
+
+
+@pytest.mark.parametrize("quotes", ["“”", "„“", "«»", "‘’", "‚‘", "””", '"”'])
+def test_curly_quotes_are_straightened_only_around_a_text(saved, quotes):
+    text = f'about = "Our “best” board"\ncorners = {quotes[0]}claimed{quotes[1]}\nturn–limit = 99'
+    rules = load_rules(saved(text))
+    assert (rules.about, rules.corners, rules.turn_limit) == ("Our “best” board", "claimed", 99)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("name = “The “best” one”", "line 3.*curly quotes"), ("hand = five", "line 3.*'hand = five'")],
+)
+def test_a_fault_among_curly_quotes_is_blamed_on_its_own_line(saved, line, cause):
+    with pytest.raises(InputError, match=cause):
+        load_rules(saved(f'about = "Our “best” board"\ncorners = “claimed”\n{line}'))
+
+
+def game_of(names):
+    cards = names.split()
+    deck = ", ".join(f'"{card}" = 9' for card in cards)
+    board = json.dumps([cards] * 3, ensure_ascii=False)
+    return f"line = 3\nwild = []\nremove = []\ndeck = {{ {deck} }}\nboard = {board}"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(game_of(names).encode("cp1250") for names in ("Żółw Kot", "Łoś Pies", "Koń Lis")),
+        *(game_of(names).encode("cp1250") for names in ("Kočka Pes", "Kůň Pes", "Šťika Pes")),
+        game_of("Кошка Пёс").encode("cp1251"),
+        game_of("Γάτα Ant").encode("cp1253"),
+        game_of("Bär Käfer").encode("cp850"),
+        game_of("Bär Löwe").encode("mac-roman"),
+        game_of("Zoë Ant").encode() + b" # \xff",
+        game_of("Zoë Ant").encode("utf-8-sig") + b" # \x81",
+    ],
+    ids=range(12),
+)
+def test_garbled_names_are_refused(data):
+    Path("mine.toml").write_bytes(data)
+    with pytest.raises(InputError, match="ave it as UTF-8"):
+        load_rules("mine.toml")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Zoë Bär Größe",
+        "Éléphant Chèvre Cœur Bœuf Île",
+        "Ñandú Niño Maçã Leão",
+        "Æble Får Søløve Þór",
+        "2×3 ½ £5 m² Caffè Però",
+    ],
+)
+def test_windows_1252_is_read_and_said_to_be(names):
+    Path("mine.toml").write_bytes(game_of(names).encode("cp1252"))
+    rules = load_rules("mine.toml")
+    assert rules.board[0] == tuple(names.split())
+    assert "read as Windows-1252" in rules.notices()[0]
+
+
+def test_a_board_in_another_code_page_is_told_to_be_saved_as_utf_8(saved):
+    Path("box.csv").write_bytes("Żółw,Kot\n".encode("cp1250") * 3)
+    with pytest.raises(InputError, match=r"box\.csv: Cell A1.*save it as UTF-8"):
+        load_rules(saved(game_of("Żółw Kot")), "box.csv")
+
+
+def test_rules_may_be_a_dictionary(saved):
+    assert load_rules({"hand": np.int64(5)}) == with_settings("hand=5")
+    assert load_rules({"base": "kids", "format": 1}) == load_rules("kids")
+    own = load_rules(saved(OWN_GAME))
+    assert load_rules(own.model_dump()) == own
+    with pytest.raises(InputError, match=r"^rules: .*Did you mean 'hand'"):
+        load_rules({"hnad": 5})
+
+
+@pytest.mark.parametrize("name", ["classic", "kids", "dice"])
+@pytest.mark.parametrize(
+    "given",
+    [
+        tuple,
+        np.array,
+        lambda rows: [np.array(row) for row in rows],
+        lambda rows: [[None if cell == "**" else cell for cell in row] for row in rows],
+        lambda rows: [" ".join(map(str, row)) for row in rows],
+    ],
+)
+def test_a_board_may_be_python_s_rows(name, given):
+    rules = load_rules(name)
+    assert load_rules(name, given(rules.board)) == rules
+    assert load_rules(name, None, {"board": given(rules.board)}) == rules
+    assert load_rules(name, given(rules.board[::-1])).name == f"{name} (another board)"
+
+
+def test_settings_may_be_python_s_values():
+    settings = {
+        "hand": {np.int8(2): np.int8(5)},
+        "hand.3": 4,
+        "chips": np.array([9, 8]),
+        "wild": ("JC",),
+        "announce": np.True_,
+    }
+    typed = "hand={2=5}", "hand.3=4", "chips=9,8", "wild=JC", "announce=true"
+    assert load_rules(changes=settings) == with_settings(*typed)
+
+
+@pytest.mark.parametrize("value", [5, 0, b"classic", [], [1, 2], object(), np.zeros((99, 99))])
+@pytest.mark.parametrize(("place", "argument"), [(0, "rules"), (1, "board"), (2, "settings")])
+def test_any_other_value_is_refused_by_the_argument_s_name(place, argument, value):
+    with pytest.raises(InputError, match=f"^{argument} "):
+        load_rules(*["classic", None][:place], value)
+
+
+def test_a_tilde_is_the_home_folder(saved, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    saved("hand = 5")
+    saved("\n".join(map(",".join, load_rules().board[::-1])), "box.csv")
+    rules = load_rules("~/mine.toml", Path("~/box.csv"))
+    assert (rules.hand, rules.board) == (5, load_rules().board[::-1])

@@ -3,7 +3,7 @@
 import pytest
 
 from seqsim.errors import InputError
-from seqsim.rules.text_file import MAX_FILE_BYTES, read_text
+from seqsim.rules.text_file import MAX_FILE_BYTES, read_file
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -13,7 +13,7 @@ from seqsim.rules.text_file import MAX_FILE_BYTES, read_text
 def test_encodings_and_line_ends_read_alike(tmp_path, encoding, line_end):
     path = tmp_path / "board.csv"
     path.write_bytes(f"Zoë,Ant{line_end}Cat".encode(encoding))
-    assert read_text(path) == "Zoë,Ant\nCat"
+    assert read_file(path).text == "Zoë,Ant\nCat"
 
 
 @pytest.mark.parametrize("text", ["", "a", "7H", "2×3", "Æble", "hand\xa0=\xa05", "··b\n" * 9])
@@ -23,7 +23,7 @@ def test_encodings_and_line_ends_read_alike(tmp_path, encoding, line_end):
 def test_very_short_files_and_files_of_signs_are_read(tmp_path, encoding, text):
     path = tmp_path / "board.csv"
     path.write_bytes(text.encode(encoding))
-    assert read_text(path) == text
+    assert read_file(path).text == text
 
 
 @pytest.mark.parametrize(
@@ -39,11 +39,11 @@ def test_other_files_are_refused(tmp_path, data, cause):
     path = tmp_path / "board"
     path.write_bytes(data)
     with pytest.raises(InputError, match=cause):
-        read_text(path)
+        read_file(path)
 
 
 def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
     with pytest.raises(InputError, match="no file"):
-        read_text(tmp_path / "absent.csv")
+        read_file(tmp_path / "absent.csv")
     with pytest.raises(InputError, match="is a folder"):
-        read_text(tmp_path)
+        read_file(tmp_path)

@@ -9,8 +9,9 @@ from seqsim.engine.board.geometry import Geometry
 from seqsim.engine.limits import BOARD_SIDES, MAX_BOARD_SIDE
 from seqsim.errors import InputError
 from seqsim.games.dice.play.rolls import LUCKY_ROLLS, REMOVING_ROLL, ROLLS, WILD_ROLL
-from seqsim.rules.board_file import read_cells
 from seqsim.rules.cards import folded
+from seqsim.rules.grid.notation import Notation
+from seqsim.rules.grid.rectangle import as_texts, read_cells
 from seqsim.rules.model import Rules, Whole
 from seqsim.wording import listed
 
@@ -19,7 +20,9 @@ MIN_LINE: Final = 3
 BOARD_NUMBERS: Final = tuple(roll for roll in ROLLS if roll not in (REMOVING_ROLL, WILD_ROLL))
 
 # A spreadsheet may write a whole number with a decimal place.
-_SPELLINGS = {f"{number}{tail}": number for number in BOARD_NUMBERS for tail in ("", ".0")}
+_SPELLINGS = {
+    f"{number}{tail}": number for number in BOARD_NUMBERS for tail in ("", ".0", ",0", ".00", ",00")
+}
 _LONGEST_TEXT_QUOTED = 40
 
 
@@ -46,7 +49,7 @@ class DiceRules(Rules):
         rows = (list, tuple)
         if not (isinstance(board, rows) and all(isinstance(row, rows) for row in board)):
             return board
-        return read_cells([[str(number) for number in row] for row in board], _read_number)
+        return read_cells(as_texts(board), Notation(_read_number))
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:
@@ -92,6 +95,5 @@ class DiceRules(Rules):
     def notices(self) -> list[str]:
         """Points out rolls that the board has no space for."""
         missing = [number for number in BOARD_NUMBERS if number not in self.numbers]
-        if not missing:
-            return []
-        return [f"The board has no {listed(missing, 'or')}, so such a roll is always a pass."]
+        notice = f"The board has no {listed(missing, 'or')}, so such a roll is always a pass."
+        return super().notices() + ([notice] if missing else [])

@@ -18,7 +18,6 @@ from seqsim.games.sequence.play.limits import (
     MAX_HAND,
     MAX_SPECIAL_KINDS,
 )
-from seqsim.rules.board_file import read_cells
 from seqsim.rules.cards import (
     card_face,
     card_reader,
@@ -28,6 +27,8 @@ from seqsim.rules.cards import (
     standard_names,
 )
 from seqsim.rules.cells import cell_name
+from seqsim.rules.grid.notation import MisplacedCardError, Notation
+from seqsim.rules.grid.rectangle import read_cells
 from seqsim.rules.model import Rules, Whole
 from seqsim.wording import counted, listed
 
@@ -131,7 +132,7 @@ class SequenceRules(Rules):
     ) -> tuple[tuple[str, ...], ...]:
         if not {"deck", "wild", "remove"} <= info.data.keys():
             return board
-        return read_cells(board, cls.cell_reader(info.data))
+        return read_cells(board, Notation(cls.cell_reader(info.data)))
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:
@@ -184,7 +185,7 @@ class SequenceRules(Rules):
                 return FREE
             card = read_card(text)
             if card in special:
-                raise InputError(
+                raise MisplacedCardError(
                     f"{card} is a Jack (it is listed in {special[card]}), so it has no space. "
                     f"Put an ordinary card or {FREE} there."
                 )
@@ -253,7 +254,7 @@ class SequenceRules(Rules):
 
     def notices(self) -> list[str]:
         """Says if the layout is seqsim's own, and points out what may be slips in a board."""
-        notices = []
+        notices = super().notices()
         if self.own_layout:
             notices.append(
                 "This board is seqsim's own layout, not the published one. To play the one in "

@@ -1,25 +1,22 @@
 """Builds the position that `advise` is asked about from what a person typed or drew."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS, Cell
+from seqsim.games.sequence.position.drawing import read_drawing
 from seqsim.games.sequence.position.spec import (
     PositionSpec,
     likely_discards,
     parse_cards,
     parse_cells,
-    read_drawing,
 )
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.rules.cells import cell_name
-from seqsim.rules.text_file import read_text
 from seqsim.wording import listed
 
 _CHIP_OPTIONS = ("--mine", "--theirs", "--third")
-_OWN_COLOUR = re.compile(rf"You are ({'|'.join(COLOURS)})\.")  # The top of a pasted screen.
 
 
 @dataclass(frozen=True)
@@ -66,14 +63,8 @@ def _read_file(
     """The colour on each covered cell, the locks, and the person's colour if the file says it."""
     if path is None:
         return {}, frozenset(), None
-    drawing = read_text(path)
-    try:
-        chips, locked = read_drawing(drawing, rules)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    colours = {cell: COLOURS[side] for cell, side in chips.items()}
-    named = _OWN_COLOUR.search(drawing)
-    return colours, locked, named[1] if named else None
+    sides, locked, own_colour = read_drawing(path, rules)
+    return {cell: COLOURS[side] for cell, side in sides.items()}, locked, own_colour
 
 
 def _default_colour(drawn: set[str]) -> str:
