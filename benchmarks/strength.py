@@ -48,8 +48,8 @@ def play(player: str, opponent: str, games: int, players: int = 2, sides: int = 
     outcomes = np.zeros((FIRST_EXTRA_ROW, deals), np.int32)
     points, seconds = np.zeros(deals, np.int64), 0.0
     for own in range(sides):
-        for side in range(sides):
-            (judged if side == own else other).sit(stepper, side)
+        for seat in range(players):
+            (judged if seat % sides == own else other).sit(stepper, seat)
         signs = np.zeros(HEARTBEAT_FIELDS, np.int64)
         play_deals(stepper.table, stepper.routines, 0, outcomes[:, :0], signs)  # Only to load it.
         start = time.process_time()

@@ -13,7 +13,6 @@ from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.sequence.cut import cut_for_deal
-from seqsim.games.sequence.play.columns import KEEP_DEAD
 from seqsim.games.sequence.play.state import Move
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -133,24 +132,15 @@ class InteractiveGame:
         np.random.seed(generator_seed(seed, _DEAL))
         if any(player.needs_seeding for player in self._players.values()):
             seed_generators(seed, _DEAL)
+        stepper.set_habits(self.seat, {"hand.keep_dead": True})
+        for seat, player in self._players.items():
+            player.sit(stepper, seat)
         stepper.shuffle(_DEAL)
         stepper.deal()
-        self._hand_side_to(0)
         stepper.start()
         self._take_news()
 
-    def _hand_side_to(self, seat: int) -> None:
-        """The engine keeps habits by side, but here teammates differ."""
-        side = seat % self.setup.sides
-        if seat == self.seat:
-            self.stepper.table.habits[side, :] = 0
-            self.stepper.table.habits[side, KEEP_DEAD] = True
-        else:
-            self._players[seat].sit(self.stepper, side)
-
     def _step(self, code: int) -> None:
-        # A move also begins the next seat's turn, and that seat is always on another side.
-        self._hand_side_to((self.stepper.table.seat + 1) % self.setup.players)
         self.stepper.play(code)
         self._take_news()
 

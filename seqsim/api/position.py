@@ -123,7 +123,7 @@ class Position:
                 else load_player(entrant_texts(strategy)[0], stepper)
             )
         player = self._players[strategy]
-        player.give_parameters(stepper, self.side)
+        player.give_parameters(stepper, self.seat)
         try:
             return stepper.move_of(stepper.table.forced or player.choose(stepper))
         except StrategyFailedError as failure:

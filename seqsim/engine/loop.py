@@ -73,7 +73,7 @@ def play_to_end(table: Table, routines: Routines, heartbeat: Vector) -> bool:
             heartbeat[SIDE] = table.side
             heartbeat[EVENTS] = table.event_count
             heartbeat[BEATS] += 1
-            move = call_at(table.choosers[table.side], (table,))
+            move = call_at(table.choosers[table.seat], (table,))
             heartbeat[SIDE] = NOBODY
             if move < 0:
                 return False

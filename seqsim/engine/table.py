@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seqsim.engine.limits import MAX_EXTRAS, MAX_HABITS, MAX_PARAMETERS, MAX_SEATS, MAX_SIDES
+from seqsim.engine.limits import MAX_EXTRAS, MAX_HABITS, MAX_PARAMETERS, MAX_SEATS
 from seqsim.engine.outcome import TURN_LIMIT, WON
 from seqsim.kernels.jit import kernel
 from seqsim.kernels.pointers import address_of, cast_to, copy_bytes
@@ -29,9 +29,9 @@ class Table(Record):
     # What belongs to this copy of the game, and outlasts a deal.
     size: Constant
     is_imagined: bool
-    choosers: Array[int] = array(np.int64, MAX_SIDES)
-    parameters: Array[float] = array(np.float64, MAX_SIDES, MAX_PARAMETERS)
-    habits: Array[float] = array(np.float64, MAX_SIDES, MAX_HABITS)
+    choosers: Array[int] = array(np.int64, MAX_SEATS)
+    parameters: Array[float] = array(np.float64, MAX_SEATS, MAX_PARAMETERS)
+    habits: Array[float] = array(np.float64, MAX_SEATS, MAX_HABITS)
     memory: Array[float] = array(np.float64, MAX_SEATS, MEMORY_SLOTS)
     moves: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from seqsim.engine.limits import MAX_SIDES
 from seqsim.engine.loop import Routines, reset
 from seqsim.engine.outcome import END_NAMES, PLAYING, WON
 from seqsim.engine.table import (
@@ -155,12 +154,16 @@ class Stepper(ABC, Generic[GameRules, State]):
         return self._step(self.entries.play)
 
     def set_habit(self, name: str, value: float) -> None:
-        """Gives every side one of the engine's parameters."""
+        """Gives every seat one of the engine's parameters."""
         habits = list(find_game(self.rules.game).habits)
         if name not in habits:
             raise InputError(f"{find_game(self.rules.game).title} has no {name}.")
-        for side in range(MAX_SIDES):
-            self.table.habits[side, habits.index(name)] = value
+        self.table.habits[:, habits.index(name)] = value
+
+    def set_habits(self, seat: int, values: Mapping[str, Any]) -> None:
+        """Gives a seat the engine's parameters. Those not among `values` take their defaults."""
+        for slot, (name, habit) in enumerate(find_game(self.rules.game).habits.items()):
+            self.table.habits[seat, slot] = values.get(name, habit.default)
 
     def opening(self) -> Transcript:
         """What a transcript says of the game just dealt."""

@@ -93,7 +93,7 @@ def uses_global_generators(plugin: Plugin) -> bool:
 
 def _chooser_code(plugin: Plugin) -> str:
     arguments = "".join(
-        f", {name}={type(default).__name__}(game.parameters[game.side, {slot}])"
+        f", {name}={type(default).__name__}(game.parameters[game.seat, {slot}])"
         for slot, (name, default) in enumerate(plugin.definition.parameters.items())
     )
     return (_PICKER if plugin.definition.picks else _SCORER).format(arguments=arguments)

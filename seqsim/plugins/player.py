@@ -14,17 +14,17 @@ class StrategyFailedError(Exception):
 
 
 class Player(Protocol):
-    """Something that can take a side of a table and choose its moves."""
+    """Something that can take a seat at a table and choose its moves."""
 
     compiled: bool  # Whether the engine's own loop can call it, with no Python in between.
     needs_seeding: bool  # Whether it draws on the compiled code's global generators.
     asks_about_lines: bool  # If no player does, the board need not keep their worth up.
 
-    def sit(self, stepper: Stepper[Any, Any], side: int) -> None:
-        """Takes over a side of the table."""
+    def sit(self, stepper: Stepper[Any, Any], seat: int) -> None:
+        """Takes over a seat. One player may have several."""
 
-    def give_parameters(self, stepper: Stepper[Any, Any], side: int) -> None:
-        """Enough of `sit` to be asked for a move, leaving the side's habits as they are."""
+    def give_parameters(self, stepper: Stepper[Any, Any], seat: int) -> None:
+        """Enough of `sit` to be asked for a move, leaving the seat's habits as they are."""
 
     def choose(self, stepper: Stepper[Any, Any]) -> int:
         """The packed move for the seat whose turn it is. Raises StrategyFailedError."""

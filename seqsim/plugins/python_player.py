@@ -36,7 +36,7 @@ class PythonPlayer(Player):
         self.asks_about_lines = self._chooser is None or asks_about_lines(self._chooser)
         own = {name: values.get(name, default) for name, default in definition.parameters.items()}
         self._numbers = list(own.values()) if self.compiled else []
-        self._habits = [values.get(name, default) for name, default in definition.habits.items()]
+        self._habits = {**definition.habits, **values}
         changed = {
             name: value for name, value in own.items() if value != definition.parameters[name]
         }
@@ -45,13 +45,13 @@ class PythonPlayer(Player):
         )
         self._scope = plugin.scope or nullcontext()
 
-    def sit(self, stepper: Stepper[Any, Any], side: int) -> None:
-        stepper.table.choosers[side] = self._chooser.address if self._chooser else 0
-        stepper.table.habits[side, : len(self._habits)] = self._habits
-        self.give_parameters(stepper, side)
+    def sit(self, stepper: Stepper[Any, Any], seat: int) -> None:
+        stepper.table.choosers[seat] = self._chooser.address if self._chooser else 0
+        stepper.set_habits(seat, self._habits)
+        self.give_parameters(stepper, seat)
 
-    def give_parameters(self, stepper: Stepper[Any, Any], side: int) -> None:
-        stepper.table.parameters[side, : len(self._numbers)] = self._numbers
+    def give_parameters(self, stepper: Stepper[Any, Any], seat: int) -> None:
+        stepper.table.parameters[seat, : len(self._numbers)] = self._numbers
 
     def choose(self, stepper: Stepper[Any, Any]) -> int:
         if self._chooser is None:

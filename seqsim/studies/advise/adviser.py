@@ -84,8 +84,8 @@ class Adviser:
         players, sides = self._game.players, self._game.sides
         self._trial = SequenceStepper(stepper.rules, players, sides, stepper.routines.seed)
         self._player = load_player(_PLAYOUT_STRATEGY, stepper)
-        for side in range(sides):
-            self._player.sit(self._trial, side)
+        for seat in range(players):
+            self._player.sit(self._trial, seat)
         self._heartbeat = np.zeros(HEARTBEAT_FIELDS, np.int64)
         self._next_dealing = 0
 

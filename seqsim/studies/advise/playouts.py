@@ -40,7 +40,7 @@ def _pick_over(trial: State) -> None:
     for _ in range(trial.players - 1):
         next_seat(trial)
         find_options(trial)
-        card = unpack_move(trial.forced or call_at(trial.choosers[trial.side], (trial,)))[1]
+        card = unpack_move(trial.forced or call_at(trial.choosers[trial.seat], (trial,)))[1]
         if card != NONE:
             discard(trial, trial.seat, card)
             trial.discarded[card] -= 1

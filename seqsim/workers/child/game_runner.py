@@ -77,9 +77,10 @@ class GameRunner:
     def seat(self, seating: int) -> None:
         """Puts a seating's entrants at the table."""
         self._seating = self._signal[SEATING] = seating
-        self._seated = [self._players[entrant] for entrant in self.job.seatings[seating].tolist()]
-        for side, player in enumerate(self._seated):
-            player.sit(self.stepper, side)
+        by_side = [self._players[entrant] for entrant in self.job.seatings[seating].tolist()]
+        self._seated = by_side * (self.job.players // self.job.sides)
+        for seat, player in enumerate(self._seated):
+            player.sit(self.stepper, seat)
         self.all_compiled = all(player.compiled for player in self._seated)
         self.stepper.follow_lines(any(player.asks_about_lines for player in self._seated))
         needs_seeding = any(player.needs_seeding for player in self._seated)
@@ -129,11 +130,11 @@ class GameRunner:
             if not move:
                 if known and table.event_count >= known.events:
                     return self._forfeit(known)
-                side = signal[SIDE] = table.side
+                signal[SIDE] = table.side
                 signal[EVENTS] = table.event_count
                 signal[BEATS] += 1
                 try:
-                    move = self._seated[side].choose(stepper)
+                    move = self._seated[table.seat].choose(stepper)
                 except StrategyFailedError as failure:
                     return self._forfeit(self._fault(failure, deal))
                 finally:
@@ -147,12 +148,12 @@ class GameRunner:
         table = self.stepper.table
         entrant = int(self.job.seatings[self._seating, table.side])
         game, detail = self.job.numbering.game(deal, self._seating), failure.detail
-        if self._seated[table.side].compiled and game <= self._explained.get(entrant, game):
+        if self._seated[table.seat].compiled and game <= self._explained.get(entrant, game):
             # Compiled code has no line numbers, but the same move in Python does.
             self._explained[entrant] = game
             self._signal[BEATS] += 1
             try:
-                self._seated[table.side].choose_in_python(self.stepper)
+                self._seated[table.seat].choose_in_python(self.stepper)
             except StrategyFailedError as in_python:
                 detail = in_python.detail
         return Fault(failure.cause, detail, entrant, game, table.side, table.event_count)

@@ -46,7 +46,7 @@ from seqsim.kernels.jit import entry, kernel
 
 @kernel
 def _slips(game: State, slip: int) -> bool:
-    risk = game.habits[game.side, slip]
+    risk = game.habits[game.seat, slip]
     return risk > 0 and fraction(game, slips_of(game.seat)) < risk
 
 
@@ -114,7 +114,7 @@ def _begin_turn(game: State) -> None:
     game.may_exchange = True
     find_options(game)
     dead = first_dead_card(game, game.seat)
-    if dead != NONE and (game.forced or not game.habits[game.side, KEEP_DEAD]):
+    if dead != NONE and (game.forced or not game.habits[game.seat, KEEP_DEAD]):
         _exchange(game, dead)
 
 
