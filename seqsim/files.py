@@ -2,11 +2,18 @@
 
 import os
 import secrets
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 PathLike = str | os.PathLike[str]
 
 PARTIAL_SUFFIX = ".partial"
+
+_LONGEST_READ = 5.0  # Seconds.
+_TRY_EVERY = 0.02
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -18,6 +25,17 @@ def write_whole(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        between_readers(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)
+
+
+def between_readers(change: Callable[[], object]) -> None:
+    """Replaces or removes a file, which Windows refuses while anyone has it open."""
+    deadline = time.monotonic() + _LONGEST_READ
+    while sys.platform == "win32" and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(_TRY_EVERY)
+    change()
