@@ -16,6 +16,7 @@ import platformdirs
 from seqsim.files import write_whole
 
 CACHE_VARIABLE = "SEQSIM_CACHE"
+CODE, PLUGINS = "code", "plugins"  # The folders in the cache.
 PACKAGE = Path(__file__).parents[1]
 # A kernel takes its constants and records from its own file and these, and from no other.
 KERNEL_SOURCES = (
@@ -36,11 +37,8 @@ def cache_root() -> Path:
     chosen = os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("seqsim")
     root = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (Path's raises at ~nobody)
     try:
-        # Not with `tempfile`, which on Windows tries for ever where access is denied.
-        probe = root / f"probe-{os.getpid()}"
-        root.mkdir(parents=True, exist_ok=True)
-        probe.write_bytes(b"room")
-        probe.unlink(missing_ok=True)
+        for part in (CODE, PLUGINS):
+            _check_writable(root / part)
     except OSError:
         root = Path(tempfile.mkdtemp(prefix="seqsim-"))
         atexit.register(shutil.rmtree, root, ignore_errors=True)
@@ -62,7 +60,7 @@ def source_digest(*paths: Path) -> str:
 def code_folder(compiler: str) -> Path:
     """The folder for what one compiler, for one processor, makes of the kernel sources."""
     sources = sorted(path for pattern in KERNEL_SOURCES for path in PACKAGE.glob(pattern))
-    return cache_root() / "code" / digest(sys.version, compiler, source_digest(*sources))
+    return cache_root() / CODE / digest(sys.version, compiler, source_digest(*sources))
 
 
 def read_entry(path: Path) -> bytes | None:
@@ -99,9 +97,20 @@ def sole_maker(path: Path) -> Iterator[bytes | None]:
 
     with ExitStack() as stack:
         with suppress(OSError):  # Without the lock, two may do the same work.
-            lock = filelock.FileLock(path.with_name(f"{path.name}.lock"), _LONGEST_WAIT)
+            lock_file = path.with_name(f"{path.name}.lock")
+            # On Windows, filelock takes a denial for another's lock, and would wait.
+            _check_writable(path.parent)
+            lock = filelock.FileLock(lock_file, _LONGEST_WAIT)
             stack.enter_context(lock.acquire(poll_interval=0.01))
         yield read_entry(path)
+
+
+def _check_writable(folder: Path) -> None:
+    """Not with `tempfile`, which on Windows tries for ever where access is denied."""
+    probe = folder / f"probe-{os.getpid()}"
+    folder.mkdir(parents=True, exist_ok=True)
+    probe.write_bytes(b"room")
+    probe.unlink(missing_ok=True)
 
 
 def _checksum(path: Path, content: bytes) -> bytes:

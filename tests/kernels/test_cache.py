@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import filelock
 import pytest
 
 from seqsim.kernels import cache
@@ -62,6 +63,20 @@ def test_a_damaged_entry_is_made_again(damage, tmp_path):
 def test_an_entry_that_cannot_be_written_is_still_made(tmp_path):
     (tmp_path / "file").touch()
     assert cache.kept(tmp_path / "file" / "entry", lambda: b"code") == b"code"
+
+
+def test_no_lock_is_awaited_where_nothing_can_be_written(tmp_path, monkeypatch):
+    """Windows gives the same error for a lock that is held and for one that is denied."""
+    monkeypatch.setattr(filelock, "FileLock", lambda *_: pytest.fail("it would wait"))
+    (tmp_path / "file").touch()
+    assert cache.kept(tmp_path / "file" / "entry", lambda: b"code") == b"code"
+
+
+@pytest.mark.parametrize("part", [cache.CODE, cache.PLUGINS])
+def test_a_cache_with_a_part_that_cannot_be_written_is_replaced(part, tmp_path, monkeypatch):
+    monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path))
+    (tmp_path / part).touch()
+    assert cache.cache_root.__wrapped__() != tmp_path
 
 
 def test_kernels_take_constants_only_from_the_files_that_name_the_cache():
