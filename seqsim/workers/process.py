@@ -18,7 +18,13 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import count
-from multiprocessing import Pipe, current_process, resource_tracker
+from multiprocessing import (
+    Pipe,
+    current_process,
+    get_start_method,
+    resource_tracker,
+    set_start_method,
+)
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -37,7 +43,7 @@ NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING = range(3)
 
 _REQUESTS = "seqsim.workers.child.requests"  # By name, so that the parent needs no compiler.
 _SET_PARENT_DEATH_SIGNAL = 1
-_FIELD_BYTES = 8
+_HEARTBEAT_BYTES = 8 * HEARTBEAT_FIELDS
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # A set of strings then has the same order in every worker.
     "POLARS_MAX_THREADS": "1",
@@ -66,7 +72,8 @@ class Child:
         self._heartbeat_file = self._group.folder / "heartbeat"
         self._has_ended = threading.Event()
         try:
-            self._heartbeat_file.write_bytes(bytes(HEARTBEAT_FIELDS * _FIELD_BYTES))
+            if sys.platform != "win32":
+                self._heartbeat_file.write_bytes(bytes(_HEARTBEAT_BYTES))
             self.heartbeat = _open_heartbeat(self._heartbeat_file)
             self.heartbeat[SIDE] = self.heartbeat[LOADING] = NOBODY
             self._start(log, cache)
@@ -108,7 +115,7 @@ class Child:
 
     def end(self) -> None:
         """Kills it, with the processes and temporary files that its strategies made."""
-        if os.name != "posix":
+        if sys.platform == "win32":
             self._process.terminate()
         elif self._process.is_alive():
             with suppress(OSError):
@@ -121,7 +128,6 @@ class Child:
     def _start(self, log: logging.Handler, cache: Path) -> None:
         self._pipe, far_end = Pipe()
         log_reader, log_writer = Pipe(duplex=False)
-        self._receiver = LogReceiver(LogChannel(log_reader), log)
         self._process = LokyProcess(
             target=_serve,
             args=(far_end, LogChannel(log_writer), self._heartbeat_file, self._group.group),
@@ -130,20 +136,35 @@ class Child:
             env=_ENVIRONMENT | {CACHE_VARIABLE: str(cache), "TMPDIR": str(self._group.folder)},
         )
         started: Future[None] = Future()
-        threading.Thread(target=self._start_and_outlast, args=(started,), daemon=True).start()
+        arguments = started, LogChannel(log_reader), log
+        threading.Thread(target=self._start_and_outlast, args=arguments, daemon=True).start()
         with far_end, log_writer:
             started.result()
 
-    def _start_and_outlast(self, started: Future[None]) -> None:
+    def _start_and_outlast(
+        self, started: Future[None], channel: LogChannel, log: logging.Handler
+    ) -> None:
         """Linux kills the child when the thread that started it ends, so it has one to itself."""
         try:
-            with _clean_start():
+            with _clean_start(), _start_method_left_open():
+                self._receiver = LogReceiver(channel, log)  # On a Mac, this starts a process too.
                 self._process.start()
+            self._group.admit(self._process.sentinel)
         except Exception as error:
             started.set_exception(error)
         else:
             started.set_result(None)
             self._has_ended.wait()
+
+
+@contextmanager
+def _start_method_left_open() -> Iterator[None]:
+    """Making a queue settles how the whole program starts processes, which is not ours to do."""
+    chosen = get_start_method(allow_none=True)
+    try:
+        yield
+    finally:
+        set_start_method(chosen, force=True)
 
 
 @contextmanager
@@ -153,7 +174,7 @@ def _clean_start() -> Iterator[None]:
         is_set = "PYTHONSAFEPATH" in os.environ
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         try:
-            if os.name == "posix":
+            if sys.platform != "win32":
                 # Starting these would lift the block, which lasts until the child ignores Ctrl-C.
                 resource_tracker.ensure_running()
                 loky_tracker.ensure_running()
@@ -165,6 +186,8 @@ def _clean_start() -> Iterator[None]:
 
 
 def _open_heartbeat(path: Path) -> memoryview:
+    if sys.platform == "win32":  # It cannot remove a mapped file, but shares memory by name.
+        return memoryview(mmap.mmap(-1, _HEARTBEAT_BYTES, tagname=path.parent.name)).cast("q")
     with path.open("r+b") as file:
         return memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
 
@@ -193,6 +216,6 @@ def _die_with_parent(group: int | None) -> None:
     """Both ways work while a strategy holds the interpreter."""
     if sys.platform == "linux":  # Even if the group's guard is killed first.
         ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-    if group is not None:
+    if sys.platform != "win32" and group is not None:
         with suppress(OSError):  # A guard that was killed is no reason to stop playing.
             os.setpgid(0, group)

@@ -1,0 +1,33 @@
+"""Starting workers leaves the caller's process as it was."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPT = """
+import multiprocessing, os, seqsim
+import polars  # Whoever imports it gets a variable for its allocator.
+
+chosen = {chosen!r}
+if chosen:
+    multiprocessing.set_start_method(chosen)
+environment = dict(os.environ)
+seqsim.play_tournament(["greedy", "random"], games=20, workers=2, quiet=True)
+assert os.environ == environment, os.environ.items() ^ environment.items()
+assert multiprocessing.get_start_method(allow_none=True) == chosen
+if not chosen:
+    multiprocessing.set_start_method("spawn")
+"""
+
+
+@pytest.mark.parametrize("chosen", [None, "spawn"])
+def test_a_script_keeps_its_start_method_and_environment(chosen):
+    script = Path("scripts", "script.py")
+    script.parent.mkdir()
+    script.write_text(SCRIPT.format(chosen=chosen))
+    # Under spawn, as on a Mac, a helper process starts early. It must not import this either.
+    Path("signal.py").write_text("raise SystemExit('the working folder was searched')")
+    ended = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")
