@@ -13,6 +13,7 @@ from seqsim.runs.folder import RunFolder, check_unused
 from seqsim.runs.options import parse_count, parse_seed
 from seqsim.studies.check.checkup import Checkup, check_entrant, own_edition
 from seqsim.studies.match.playing import FIRST_LOOK, Match, check_margin, play_to_verdict
+from seqsim.studies.match.terms import Terms
 from seqsim.studies.tune.tuner import Tuned, Tuner
 from seqsim.tournament.planning import plan_run
 
@@ -54,8 +55,11 @@ def play_match(
     with workers as pool:
         longest = plan_run(pool, setup, [a, b], [], count)
         opening = longest.changed(deals=min(FIRST_LOOK, longest.plan.deals))
-        with started(pool, out, "match", lambda path: RunFolder.create(path, opening)) as folder:
-            match = play_to_verdict(pool, folder, names, longest.plan.deals, margin)
+        terms = Terms(names=names, margin=margin, most_deals=longest.plan.deals)
+        with started(
+            pool, out, "match", lambda path: terms.save(RunFolder.create(path, opening))
+        ) as folder:
+            match = play_to_verdict(pool, folder, terms)
             finish_run(pool, folder)
     return match
 

@@ -23,7 +23,7 @@ class Run:
 
     @cached_property
     def _results(self) -> Results:
-        return summarize(read_tally(self._folder))
+        return summarize(read_tally(self._folder), self._folder.plan.withdrawn)
 
     @property
     def path(self) -> Path:

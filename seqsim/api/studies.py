@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from seqsim.api.life_cycle import play, read_options, resumed, started
-from seqsim.api.run import Report, Run, write_run_report
-from seqsim.api.tournaments import resume_run
+from seqsim.api.run import Report, write_run_report
+from seqsim.api.tournaments import Resumed, resume_folder
 from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.plugins.entrant_text import Entrants, entrant_texts
@@ -92,10 +92,10 @@ def measure_tips(*, games: int | str, out: PathLike | None = None, **options: An
         return _start(pool, plan, runs, out)
 
 
-def resume(path: PathLike, *, games: int | str | None = None, **changes: Any) -> Run | Study:
+def resume(path: PathLike, *, games: int | str | None = None, **changes: Any) -> Resumed | Study:
     """Plays what a run or a study lacks. The options are those of `resume_run`."""
     if not is_study(path):
-        return resume_run(path, games=games, **changes)
+        return resume_folder(path, games, **changes)
     with resumed(StudyFolder.open(Path(path)), games, **changes) as (pool, folder):
         return _finish(pool, folder)
 

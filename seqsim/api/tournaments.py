@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from seqsim.api.life_cycle import play, resumed, started
 from seqsim.api.run import Run, run_results
@@ -9,6 +10,8 @@ from seqsim.files import PathLike
 from seqsim.plugins.entrant_text import Entrants, entrant_texts
 from seqsim.runs import options
 from seqsim.runs.folder import RunFolder, check_unused
+from seqsim.studies.match.playing import Match, play_to_verdict
+from seqsim.studies.match.terms import read_terms
 from seqsim.tournament.planning import plan_run
 from seqsim.workers.pool import WorkerPool
 
@@ -61,16 +64,38 @@ def resume_run(
 
     It runs the folder's own copies of the entrants.
     """
-    with resumed(
-        RunFolder.open(Path(path)),
+    return resume_folder(
+        path,
         games,
         workers=workers,
         cluster=cluster,
         on_error=on_error,
         time_limit=time_limit,
         quiet=quiet,
-    ) as (pool, folder):
-        return finish_run(pool, folder)
+    ).run
+
+
+class Resumed(NamedTuple):
+    """A finished run, with its verdict if it is a match."""
+
+    run: Run
+    match: Match | None
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `seqsim resume --json` prints."""
+        return self.run.summary() | (self.match.summary() if self.match else {})
+
+
+def resume_folder(path: PathLike, games: int | str | None, **changes: Any) -> Resumed:
+    """Finishes a run. A match goes on to its verdict, or to just so many `games`."""
+    opened = RunFolder.open(Path(path))
+    terms = read_terms(opened)
+    with resumed(opened, games, **changes) as (pool, folder):
+        if terms and games is not None:
+            terms = terms.model_copy(update={"most_deals": folder.plan.deals})
+            terms.save(folder)
+        match = play_to_verdict(pool, folder, terms) if terms else None
+        return Resumed(finish_run(pool, folder), match)
 
 
 def finish_run(pool: WorkerPool, folder: RunFolder) -> Run:

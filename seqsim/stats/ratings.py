@@ -1,13 +1,13 @@
 """Elo ratings: a Luce model with a term for turn order, and sandwich intervals by deal."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from seqsim.stats.intervals import POINT, PSEUDO_DEALS, Floats, Interval, normal_quantile
-from seqsim.stats.schedule import Schedule
-from seqsim.stats.tally import Tally
+from seqsim.stats.points import Points
 
 ELO_PER_LOG_ODDS = 400 / math.log(10)
 PRIOR_SPREAD = 1000  # Elo: the standard deviation of every term before any game is seen.
@@ -21,7 +21,7 @@ _SAFE_WHOLE_STEP = 1e-3
 
 @dataclass(frozen=True)
 class Ratings:
-    """Every entrant's Elo, with mean 0, and the covariance of those estimates."""
+    """Every entrant's Elo, and the covariance of those estimates."""
 
     elo: Floats
     covariance: Floats
@@ -40,26 +40,30 @@ class Ratings:
         return _normal_interval(self.elo[first] - self.elo[second], variance)
 
 
-def rate(tally: Tally) -> Ratings:
-    """Fits the ratings to the deals tallied so far."""
-    model = _Model(tally.schedule, tally.deals, tally.totals / POINT)
+def rate(points: Points, centred_on: Sequence[int]) -> Ratings:
+    """Fits ratings to the games that count, so that those of some entrants have mean 0."""
+    model = _Model(points)
     terms = model.fit()
     curvature = model.curvature(terms)
-    entrants = len(tally.entrants)
-    centring = ELO_PER_LOG_ODDS * (np.eye(entrants) - 1 / entrants)
+    entrants = points.schedule.entrants
+    mean = np.bincount(centred_on, minlength=entrants) / len(centred_on)
+    centring = ELO_PER_LOG_ODDS * (np.eye(entrants) - mean)
     sensitivity = centring @ np.linalg.inv(curvature)[:entrants]
-    scatter = tally.scatter() + model.pseudo_scatter(curvature) + model.prior
+    scatter = points.scatter() + model.pseudo_scatter(curvature) + model.prior
     return Ratings(centring @ terms[:entrants], sensitivity @ scatter @ sensitivity.T)
 
 
 class _Model:
     """P(a side wins) is proportional to exp(its entrant's term + its side's term)."""
 
-    def __init__(self, schedule: Schedule, deals: int, points: Floats) -> None:
-        self.schedule = schedule
-        self.deals = deals
-        self.points = points
-        self.prior = _PRIOR_PRECISION * np.eye(len(points))
+    def __init__(self, points: Points) -> None:
+        self.schedule = points.schedule
+        self.deals = points.deals
+        self.points = points.totals / POINT
+        self.prior = _PRIOR_PRECISION * np.eye(len(self.points))
+        self._counted = 1 - points.left_out[:, None] / points.deals  # Of each seating's games.
+        held = points.entrant_games() / points.deals
+        self._usual_sides = float(np.median(held[held > 0]))
 
     def fit(self) -> Floats:
         """The most probable terms, by Newton steps that are halved until they gain."""
@@ -86,7 +90,7 @@ class _Model:
         won every game would get an interval reaching below those that it beat.
         """
         even = self._deal_information(np.zeros(len(self.points)))
-        widest = PSEUDO_DEALS * float(np.median(self.schedule.entrant_sides)) * even
+        widest = PSEUDO_DEALS * self._usual_sides * even
         return np.asarray(curvature @ np.linalg.solve(curvature + widest, widest))
 
     def _strengths(self, terms: Floats) -> Floats:
@@ -98,11 +102,13 @@ class _Model:
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def _log_posterior(self, terms: Floats) -> float:
-        normaliser = np.logaddexp.reduce(self._strengths(terms), axis=1).sum()
+        normaliser = (
+            np.logaddexp.reduce(self._strengths(terms), axis=1) * self._counted[:, 0]
+        ).sum()
         return float(self.points @ terms - self.deals * normaliser - terms @ self.prior @ terms / 2)
 
     def _slope(self, terms: Floats) -> Floats:
-        chances = self._chances(terms)
+        chances = self._chances(terms) * self._counted
         schedule = self.schedule
         by_entrant = np.bincount(schedule.seatings.ravel(), chances.ravel(), schedule.entrants)
         expected = np.concatenate([by_entrant, chances.sum(axis=0)])
@@ -116,7 +122,7 @@ class _Model:
         size = len(terms)
         information = np.zeros(size * size)
         for side in sides:
-            covariances = chances[:, [side]] * ((sides == side) - chances)
+            covariances = chances[:, [side]] * ((sides == side) - chances) * self._counted
             for rows in (seatings[:, [side]], entrants + side):
                 for columns in (seatings, entrants + sides):
                     cells = np.broadcast_to(rows * size + columns, seatings.shape)

@@ -1,6 +1,6 @@
 """The results of a run: its headline figures and its tables."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,7 +20,7 @@ _SCORE = dict.fromkeys(("score", "low", "high"), pl.Float64)
 class Results:
     """What a run showed, with 95% intervals.
 
-    Lengths and turn order count only the games that were not forfeited. If there are none,
+    Elo, lengths and turn order count only the games that were not forfeited. If there are none,
     `median_turns` is None, `mean_turns` is zero and the turn-order intervals span 0 to 1.
     In a `gauntlet` the entrants did not all meet the same field, and the order is by Elo.
     """
@@ -31,6 +31,8 @@ class Results:
     games: int
     deals: int
     draws: int
+    forfeited: int
+    dropouts: frozenset[str]  # Those that were withdrawn, or failed in every game.
     median_turns: float | None
     turns: DealSums
     draw_rate: Interval
@@ -58,6 +60,7 @@ class Results:
         """The results as plain values, unrounded."""
         return {
             "games": self.games,
+            **forfeit_count(self.forfeited),
             "draws": self.draws,
             "median_turns": self.median_turns,
             "first_mover": dict(zip(_SCORE, self.first_mover, strict=True)),
@@ -66,11 +69,12 @@ class Results:
         }
 
 
-def summarize(tally: Tally) -> Results:
+def summarize(tally: Tally, withdrawn: Collection[str] = ()) -> Results:
     """Works out the results of the deals tallied so far."""
     if not tally.deals:
         raise InputError("There are no finished games to summarise. Play or resume the run first.")
-    table = standings(tally)
+    dropouts = tally.dropouts(withdrawn)
+    table = standings(tally, dropouts)
     sides = tally.schedule.sides
     unknown = Interval(1 / sides, 0.0, 1.0)
     turn_order = [sums.share() if sums.games else unknown for sums in tally.turn_order]
@@ -84,13 +88,15 @@ def summarize(tally: Tally) -> Results:
         games=tally.deals * len(tally.schedule.seatings),
         deals=tally.deals,
         draws=tally.draws.total,
+        forfeited=tally.endings["forfeit"],
+        dropouts=frozenset(tally.entrants[entrant] for entrant in dropouts),
         median_turns=length_quantile(lengths, 0.5),
         turns=replace(tally.turns),
         draw_rate=tally.draws.share(),
         ending_shares={end: sums.share() for end, sums in tally.ending_sums.items()},
         first_mover=turn_order[0],
         standings=table,
-        pairings=_pairings(tally, table["entrant"].to_list()),
+        pairings=_pairings(tally, table["entrant"].to_list(), dropouts),
         turn_order=_frame(
             [(side, *score) for side, score in enumerate(turn_order)], side=pl.Int64, **_SCORE
         ),
@@ -98,6 +104,11 @@ def summarize(tally: Tally) -> Results:
         endings=_frame(endings, end=pl.String, games=pl.Int64),
         forfeits=_frame(forfeits, entrant=pl.String, cause=pl.String, games=pl.Int64),
     )
+
+
+def forfeit_count(games: int) -> dict[str, int]:
+    """The key that JSON has wherever a result includes forfeits."""
+    return {"forfeited": games} if games else {}
 
 
 def intervals_in(table: pl.DataFrame, columns: Iterable[str] = tuple(_SCORE)) -> list[Interval]:
@@ -134,7 +145,7 @@ def cycles(results: Results) -> list[tuple[str, ...]]:
     ]
 
 
-def _pairings(tally: Tally, best_first: list[str]) -> pl.DataFrame:
+def _pairings(tally: Tally, best_first: list[str], dropouts: set[int]) -> pl.DataFrame:
     """A row for each entrant of each pairing, in the order of the standings."""
     places = {name: place for place, name in enumerate(best_first)}
     place_of = [places[name] for name in tally.entrants]
@@ -143,7 +154,7 @@ def _pairings(tally: Tally, best_first: list[str]) -> pl.DataFrame:
             place_of[entrant],
             sorted(place_of[other] for other in pairing if other != entrant),
             tally.schedule.pairing_games[pairing] * tally.deals,
-            tally.entry_sums(number).share(),
+            tally.earned(entrant, dropouts).entry_sums(number).share(),
         )
         for number, (entrant, pairing) in enumerate(tally.schedule.entries)
     )

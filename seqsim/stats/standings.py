@@ -20,15 +20,25 @@ _SCHEMA = {
 _ELO_DECIMALS = 4  # Ratings closer than this differ by rounding alone.
 
 
-def standings(tally: Tally) -> pl.DataFrame:
-    """One row an entrant, best first: by score, or by Elo where their opponents differ."""
-    names = tally.entrants
-    ratings = rate(tally)
-    scores = [tally.entrant_sums(entrant).share() for entrant in range(len(names))]
+def standings(tally: Tally, dropouts: set[int]) -> pl.DataFrame:
+    """One row an entrant, best first: by score, or by rating where their opponents differ.
+
+    A forfeit is a loss here, so that no entrant gains by failing. The dropouts come last, and get
+    nothing from the forfeits of others.
+    """
+    names, everyone = tally.entrants, range(len(tally.entrants))
+    ratings = rate(tally.points, everyone)
+    scores = [tally.earned(at, dropouts).entrant_sums(at).share() for at in everyone]
     same_field = tally.schedule.same_field()
     merit = np.zeros(len(names)) if same_field.all() else ratings.elo.round(_ELO_DECIMALS)
-    order = sorted(range(len(names)), key=lambda at: (-merit[at], -scores[at].value, names[at]))
-    tied = _ties(tally, ratings, order, same_field)
+    merit[list(dropouts)] = 0
+    order = sorted(
+        everyone, key=lambda at: (at in dropouts, -merit[at], -scores[at].value, names[at])
+    )
+    tied = _ties(tally, ratings, order, same_field, dropouts)
+    elo = (
+        _elo_in_play(tally, dropouts) if tally.forfeits else {at: ratings.of(at) for at in everyone}
+    )
     games = tally.schedule.meetings().diagonal() * tally.deals
     rows = [
         (
@@ -37,7 +47,7 @@ def standings(tally: Tally) -> pl.DataFrame:
             int(games[entrant]),
             sum(count for (name, _), count in tally.forfeits.items() if name == names[entrant]),
             *scores[entrant],
-            *ratings.of(entrant),
+            *elo.get(entrant, (None, None, None)),
             [names[other] for other in order if tied[entrant, other]],
         )
         for rank, entrant in zip(_ranks(order, tied), order, strict=True)
@@ -45,16 +55,31 @@ def standings(tally: Tally) -> pl.DataFrame:
     return pl.DataFrame(rows, schema=_SCHEMA, orient="row")
 
 
+def _elo_in_play(tally: Tally, dropouts: set[int]) -> dict[int, Interval]:
+    """The Elo, from played games alone, of each entrant that has any."""
+    rated: list[int] = np.flatnonzero(tally.played.entrant_games()).tolist()
+    if not rated:
+        return {}
+    ratings = rate(tally.played, [at for at in rated if at not in dropouts] or rated)
+    return {entrant: ratings.of(entrant) for entrant in rated}
+
+
 def _ties(
-    tally: Tally, ratings: Ratings, order: list[int], same_field: NDArray[np.bool_]
+    tally: Tally,
+    ratings: Ratings,
+    order: list[int],
+    same_field: NDArray[np.bool_],
+    dropouts: set[int],
 ) -> NDArray[np.bool_]:
     """Whether the lead of each entrant over each other could be chance."""
     tied = np.zeros_like(same_field)
     head_to_head = {} if same_field.all() else _head_to_head(tally)
     even = 1 / tally.schedule.sides
     for above, below in combinations(order, 2):
-        if same_field[above, below]:
-            clear = tally.lead_sums(above, below).difference().excludes(0)
+        if below in dropouts:
+            clear = above not in dropouts
+        elif same_field[above, below]:
+            clear = tally.points.lead_sums(above, below).difference().excludes(0)
         else:
             # If one won all of a few games, the ratings are vague but the pairing is not.
             score = head_to_head.get((above, below))
@@ -66,7 +91,7 @@ def _ties(
 def _head_to_head(tally: Tally) -> dict[tuple[int, int], Interval]:
     """The first entrant's score against the second, for the pairings of two."""
     return {
-        (entrant, opponent): tally.entry_sums(number).share()
+        (entrant, opponent): tally.points.entry_sums(number).share()
         for number, (entrant, pairing) in enumerate(tally.schedule.entries)
         if len(pairing) == 2
         for opponent in pairing

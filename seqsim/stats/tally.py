@@ -1,14 +1,16 @@
 """Adds rows, a frame at a time, to integer sums whose size does not grow with the games."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import deepcopy
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
 from seqsim.errors import InputError
-from seqsim.stats.intervals import POINT, DealSums, Floats, Integers, sixtieths
+from seqsim.stats.intervals import POINT, DealSums, Integers, sixtieths
+from seqsim.stats.points import Points
 from seqsim.stats.schedule import Schedule
 
 ENDS = ("won", "turn-limit", "forfeit", "tie")
@@ -35,26 +37,25 @@ def ends_of(rows: pl.DataFrame) -> np.ndarray:
 class Tally:
     """Everything that the results need to know about the deals added so far.
 
-    `totals` and `products` are the sums, and the sums of cross-products, of one vector for each
-    deal: every entrant's points, then every side's. A product is at most (POINT * seatings)², so
-    64 bits hold twelve billion games of 200,000 seatings.
+    `points` are those of every game, and `played` leaves the forfeits out. Until there is a
+    forfeit they are one object, so that a run without any is added up only once.
     """
 
     def __init__(self, entrants: Sequence[str], seatings: Sequence[Sequence[int]]) -> None:
         self.entrants = tuple(entrants)
         self.schedule = Schedule(len(entrants), seatings)
-        self.deals = 0
-        terms = len(entrants) + self.schedule.sides
-        self.totals = np.zeros(terms, dtype=np.int64)
-        self.products = np.zeros((terms, terms), dtype=np.int64)
-        self._entry_totals = np.zeros(len(self.schedule.entries), dtype=np.int64)
-        self._entry_squares = np.zeros_like(self._entry_totals)
+        self.points = self.played = Points(self.schedule)
         self.turn_order = [DealSums(POINT) for _ in range(self.schedule.sides)]
         self.turns = DealSums()
         self.ending_sums = {end: DealSums() for end in ENDS}
         self.draws = self.ending_sums["turn-limit"]
         self.lengths: Counter[int] = Counter()
         self.forfeits: Counter[tuple[str, str]] = Counter()
+
+    @property
+    def deals(self) -> int:
+        """How many have been added."""
+        return self.points.deals
 
     @property
     def endings(self) -> dict[str, int]:
@@ -67,49 +68,28 @@ class Tally:
             self._check_whole_deals(block)
             scores = (block[f"score{side}"] for side in range(self.schedule.sides))
             points = np.stack([sixtieths(self._as_table(column)) for column in scores])
-            self.deals += points.shape[1]
-            self._add_points(points)
             ends = ends_of(block)
-            self._add_played_games(block, points, ends != FORFEIT)
+            is_played = ends != FORFEIT
+            self._add_points(points, is_played)
+            self._add_played_games(block, points, is_played)
             self._add_endings(block, ends)
 
     def entrant_sums(self, entrant: int) -> DealSums:
         """An entrant's points over all the sides that it held."""
-        held = self.schedule.entrant_sides[entrant]
-        return self._sums(self.totals[entrant], self.products[entrant, entrant], held)
+        return self.points.entrant_sums(entrant)
 
-    def entry_sums(self, entry: int) -> DealSums:
-        """An entrant's points in one pairing."""
-        held = self.schedule.entry_sides[entry]
-        return self._sums(self._entry_totals[entry], self._entry_squares[entry], held)
+    def earned(self, entrant: int, dropouts: set[int]) -> Points:
+        """The points that an entrant's score is taken from."""
+        return self.played if entrant in dropouts else self.points
 
-    def lead_sums(self, first: int, second: int) -> DealSums:
-        """One entrant's points less another's, deal by deal. They must hold as many sides."""
-        squares = (
-            self.products[first, first]
-            - 2 * self.products[first, second]
-            + self.products[second, second]
-        )
-        lead = self.totals[first] - self.totals[second]
-        return self._sums(lead, squares, self.schedule.entrant_sides[first])
-
-    def scatter(self) -> Floats:
-        """The deal vectors' sums of cross-products about their mean, in points squared."""
-        totals = self.totals.astype(object)  # Python's integers subtract without rounding.
-        centred = self.deals * self.products.astype(object) - np.outer(totals, totals)
-        return np.asarray(centred / (self.deals * POINT**2), dtype=np.float64)
-
-    def _sums(self, total: np.int64, squares: np.int64, sides_held: np.int64) -> DealSums:
-        held = int(sides_held)
-        return DealSums(
-            unit=POINT,
-            deals=self.deals,
-            total=int(total),
-            games=self.deals * held,
-            total_squares=int(squares),
-            total_by_games=int(total) * held,
-            games_squares=self.deals * held**2,
-        )
+    def dropouts(self, withdrawn: Collection[str]) -> set[int]:
+        """The entrants that were withdrawn, or that forfeited and never finished a game."""
+        at_fault, games = {name for name, _ in self.forfeits}, self.played.entrant_games()
+        return {
+            entrant
+            for entrant, name in enumerate(self.entrants)
+            if name in withdrawn or (name in at_fault and not games[entrant])
+        }
 
     def _as_table(self, column: pl.Series) -> np.ndarray:
         """A column as a table of deals by seatings."""
@@ -126,15 +106,12 @@ class Tally:
             "order. Restore the run's files, or play it again."
         )
 
-    def _add_points(self, points: Integers) -> None:
-        weights = points.astype(np.float64)
-        by_entry = _group(weights, self.schedule.entry_at, len(self.schedule.entries))
-        self._entry_totals += by_entry.sum(axis=1)
-        self._entry_squares += np.einsum("ed,ed->e", by_entry, by_entry)
-        by_entrant = _group(weights, self.schedule.seatings, len(self.entrants))
-        vectors = np.concatenate([by_entrant, np.einsum("sdg->sd", points)])
-        self.totals += vectors.sum(axis=1)
-        self.products += np.einsum("ad,bd->ab", vectors, vectors)
+    def _add_points(self, points: Integers, is_played: np.ndarray) -> None:
+        if self.played is self.points and not is_played.all():
+            self.played = deepcopy(self.points)
+        self.points.add(points)
+        if self.played is not self.points:
+            self.played.add(points, is_played.reshape(points.shape[1:]))
 
     def _add_played_games(
         self, rows: pl.DataFrame, points: Integers, is_played: np.ndarray
@@ -168,11 +145,3 @@ class Tally:
         counts = rows.with_columns(entrant=at_fault).group_by("entrant", "cause").len()
         for entrant, cause, games in counts.iter_rows():
             self.forfeits[self.entrants[entrant], cause or "unknown"] += games
-
-
-def _group(points: Floats, group_at: Integers, groups: int) -> Integers:
-    """Sums points (sides by deals by seatings) into groups by deals."""
-    deals = points.shape[1]
-    bins = group_at.T[:, None, :] * deals + np.arange(deals)[None, :, None]
-    sums = np.bincount(bins.ravel(), points.ravel(), groups * deals)
-    return sums.astype(np.int64).reshape(groups, deals)

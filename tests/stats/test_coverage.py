@@ -26,7 +26,7 @@ def coverage(seatings, luck, runs=RUNS):
     for seed in range(runs):
         tally = Tally("abcd", seatings)
         tally.add(rows_of(play(ELOS, seatings, DEALS, seed, luck=luck), len(seatings[0])))
-        ratings = rate(tally)
+        ratings = rate(tally.points, range(len(tally.entrants)))
         for entrant, truth in enumerate(truths):
             sums = tally.entrant_sums(entrant)
             score, elo = sums.share(), ratings.of(entrant)

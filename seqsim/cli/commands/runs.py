@@ -46,16 +46,22 @@ def resume(
     time_limit: options.OtherTimeLimit = None,
     as_json: options.Json = False,
 ) -> None:
-    """Finish an interrupted run or study, or extend one."""
+    """Finish an interrupted run, match or study, or extend one."""
     from seqsim.api.studies import Study, resume
+    from seqsim.studies.match.text import print_match
 
     finished = resume(
         run, games=games, workers=workers, cluster=cluster, on_error=on_error, time_limit=time_limit
     )
     if isinstance(finished, Study):
         print_study(finished, as_json)
+    elif as_json:
+        print_json(finished.summary())
     else:
-        print_run(finished, as_json)
+        print_run(finished.run, as_json)
+        if finished.match:
+            print()
+            print_match(console(), finished.match)
 
 
 @panel.command("seqsim replay runs/class 17", "seqsim replay runs/class 0-999 --json")

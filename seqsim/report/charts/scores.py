@@ -14,6 +14,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform
 
+from seqsim.files import write_whole
 from seqsim.report import formats
 from seqsim.report.charts import style
 from seqsim.stats.intervals import Floats, Interval
@@ -32,10 +33,9 @@ _DARK_CELL = 0.36  # How far from the middle of the colour scale a cell needs wh
 
 def write_charts(results: Results, folder: Path) -> None:
     """Writes win-rates.png and, unless the run was self-play, pairing-matrix.png."""
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "win-rates.png").write_bytes(style.as_png(win_rates(results)))
+    write_whole(folder / "win-rates.png", style.as_png(win_rates(results)))
     if len(results.entrants) > 1:
-        (folder / "pairing-matrix.png").write_bytes(style.as_png(pairing_matrix(results)))
+        write_whole(folder / "pairing-matrix.png", style.as_png(pairing_matrix(results)))
 
 
 @style.chart_style()
@@ -100,6 +100,8 @@ def win_rates(results: Results) -> Figure:
     )
     if results.gauntlet:
         note += " In order of Elo, as a gauntlet's scores are not all against the same field."
+    if results.forfeited:
+        note += f" The scores include {counted(results.forfeited, 'forfeit')}."
     figure = dot_chart(
         names,
         intervals_in(results.standings),
@@ -115,13 +117,17 @@ def win_rates(results: Results) -> Figure:
 
 
 def elo_ratings(results: Results) -> Figure:
-    """Every entrant's rating with its interval, in the order of the standings."""
-    names = results.standings["entrant"].to_list()
+    """The rating, with its interval, of each entrant that has one, in the standings' order."""
+    rated = results.standings.drop_nulls("elo")
+    names = rated["entrant"].to_list()
+    games = counted(
+        results.games - results.forfeited, "played game" if results.forfeited else "game"
+    )
     return dot_chart(
         names,
-        intervals_in(results.standings, ELO),
+        intervals_in(rated, ELO),
         title="Elo ratings",
-        note=f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
+        note=f"{games}, {results.sides} sides. Lines are 95% intervals; "
         "the field's mean is 0 (dashed).",
         unit="Elo points",
         colours=_entrant_colours(names),

@@ -1,14 +1,16 @@
 """CSV files that a spreadsheet opens as data, never as formulas."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import polars as pl
 
+from seqsim.files import write_whole
 from seqsim.stats.results import Results
 
-_FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+# A spreadsheet that is set to another separator starts a cell after each one, quotes or not.
+_FORMULA_START = r"""(^|[,;|\t\r\n])([ "]*[=+\-@])"""
+_HIDDEN_START = r"^(\s+[=+\-@]|[\t\r])"
 
 
 def write_csv(frame: pl.DataFrame, path: Path) -> None:
@@ -17,10 +19,15 @@ def write_csv(frame: pl.DataFrame, path: Path) -> None:
         pl.selectors.list().cast(pl.List(pl.String)).list.join(", "),
         (pl.selectors.enum() | pl.selectors.categorical()).cast(pl.String),
     )
-    safe = joined.with_columns(pl.selectors.string().str.replace(_FORMULA_START, "'${1}"))
-    text = safe.rename(lambda name: re.sub(_FORMULA_START, r"'\1", name)).write_csv()
+    safe = joined.with_columns(_as_text(pl.selectors.string()))
+    names = pl.select(_as_text(pl.lit(pl.Series(safe.columns)))).to_series()
+    text = safe.rename(dict(zip(safe.columns, names, strict=True))).write_csv()
     # Excel needs a byte-order mark to read accents; plain files are kinder to scripts without one.
-    path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
+    write_whole(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+
+
+def _as_text(cells: pl.Expr) -> pl.Expr:
+    return cells.str.replace(_HIDDEN_START, "'${1}").str.replace_all(_FORMULA_START, "${1}'${2}")
 
 
 def write_standings(results: Results, withdrawn: Mapping[str, str], path: Path) -> None:

@@ -37,7 +37,8 @@ def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
             lines.add(rows)
     measured = [found for measure in luck if (found := measure.result())]
     winning_lines = lines.result() if lines else None
-    return RunAnalysis(plan, inventory.missing, summarize(tally), measured, winning_lines)
+    results = summarize(tally, plan.withdrawn)
+    return RunAnalysis(plan, inventory.missing, results, measured, winning_lines)
 
 
 def _blocked_cells(plan: Plan) -> list[int]:

@@ -26,7 +26,7 @@ def standings_section(analysis: RunAnalysis) -> Section:
     blocks = standings_blocks(results, analysis.plan.withdrawal_reasons)
     draw = partial(win_rates, results)
     blocks.append(Chart("win-rates", draw, "Each entrant's score, with its 95% interval"))
-    if len(results.entrants) > 1:
+    if len(results.entrants) > 1 and results.forfeited < results.games:
         draw = partial(elo_ratings, results)
         blocks += [Paragraph(_ELO), Chart("elo", draw, "Each entrant's Elo, with its 95% interval")]
     return Section("Standings", blocks)
@@ -77,6 +77,6 @@ def _pairing_rows(results: Results) -> list[tuple[str, ...]]:
 
 def forfeits_section(analysis: RunAnalysis) -> Section | None:
     """Who failed, how often and why."""
-    note = Note("The figures for turn order, length and luck leave these games out.")
+    note = Note("The figures for Elo, turn order, length and luck leave these games out.")
     blocks = forfeits_blocks(analysis.results, analysis.plan.withdrawal_reasons, note)
     return Section("Forfeits", [Paragraph(forfeit_finding(analysis)), *blocks]) if blocks else None

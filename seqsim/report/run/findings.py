@@ -44,10 +44,10 @@ def unfinished_finding(analysis: RunAnalysis) -> str:
 def forfeit_finding(analysis: RunAnalysis) -> str:
     """How many games were forfeited, and who was withdrawn."""
     results, sentences = analysis.results, []
-    if forfeited := int(results.forfeits["games"].sum()):
+    if forfeited := results.forfeited:
         sentences.append(
             f"Forfeits decided {forfeited:,} of {counted(results.games, 'game')}, and count in "
-            "the scores and ratings."
+            "the scores but not in Elo."
         )
     if analysis.plan.withdrawn:
         sentences.append(f"Withdrawn: {_named(results, sorted(analysis.plan.withdrawn))}.")
@@ -60,6 +60,8 @@ def leader_finding(results: Results) -> str:
     name = _named(results, [leader["entrant"]])
     if not others:
         return f"{name} played itself, so these figures describe the game and rank nobody."
+    if results.forfeited == results.games:
+        return "No game was played to its end, so these games do not say who is stronger."
     score = interval(intervals_in(results.standings)[0])
     score += f" of the points, where equals would take {percent(results.even)}"
     if leader["tied_with"]:
@@ -67,6 +69,9 @@ def leader_finding(results: Results) -> str:
             f"There is no clear winner. {name} heads the table with {score}, but these games "
             f"cannot tell it from {_named(results, leader['tied_with'])}."
         )
+    if results.forfeited:
+        forfeits = counted(results.forfeited, "forfeit")
+        return f"{name} heads a table that includes {forfeits}. It takes {score}."
     return (
         f"{name} is the {'stronger' if len(others) == 1 else 'strongest'} of the "
         f"{len(results.entrants)} entrants{' by Elo' if results.gauntlet else ''}, clearly ahead "
@@ -80,7 +85,8 @@ def last_place_finding(results: Results) -> str:
     if len(results.entrants) < 3 or last["tied_with"]:
         return ""
     score = interval(intervals_in(results.standings)[-1])
-    return f"{_named(results, [last['entrant']])} is clearly last, with {score}."
+    forfeits = f" and {counted(last['forfeits'], 'forfeit')}" if last["forfeits"] else ""
+    return f"{_named(results, [last['entrant']])} is clearly last, with {score}{forfeits}."
 
 
 def cycle_finding(results: Results) -> str:

@@ -27,9 +27,15 @@ def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Blo
         ("95% interval", [formats.bounds(score, decimals) for score in scores]),
     ]
     if len(rows) > 1:
-        ratings = intervals_in(results.standings, ELO)
-        columns.append(("Elo", [formats.signed(elo.value) for elo in ratings]))
-        columns.append(("95% interval", [formats.signed_bounds(elo) for elo in ratings]))
+        ratings = zip(rows, intervals_in(results.standings, ELO), strict=True)
+        elo_cells = [
+            ("·", "·")
+            if row["elo"] is None
+            else (formats.signed(elo.value), formats.signed_bounds(elo))
+            for row, elo in ratings
+        ]
+        columns.append(("Elo", [value for value, _ in elo_cells]))
+        columns.append(("95% interval", [bounds for _, bounds in elo_cells]))
     if results.gauntlet:
         columns.insert(2, ("Games", [f"{row['games']:,}" for row in rows]))
     headers, cells = zip(*columns, strict=True)
@@ -41,10 +47,19 @@ def _standings_notes(results: Results) -> list[str]:
     rows = results.standings.to_dicts()
     even = formats.percent(results.even)
     if len(rows) == 1:
+        if results.dropouts:
+            return ["The one entrant dropped out, and gets no points from its forfeits."]
         return [f"In self-play the one entrant holds every side, so it scores {even}."]
     notes = [f"Score is the share of the points won; equals would score {even}."]
     if results.gauntlet:
         notes.append("Ranked by Elo: in a gauntlet, not all scores are against the same field.")
+    if results.forfeited:
+        notes.append("Scores and ranks count a forfeit as a loss. Elo rests on played games alone.")
+    if results.dropouts:
+        notes.append(
+            "An entrant that was withdrawn, or never finished a game, comes last and gets no "
+            "points from the forfeits of others."
+        )
     if results.standings["rank"].is_duplicated().any():
         notes.append("= marks entrants that these games cannot tell apart.")
     short = short_entrants(results, formats.SHORT_NAME_WIDTH)
@@ -75,7 +90,8 @@ def short_entrants(results: Results, width: int) -> dict[str, str]:
 
 def games_on_deals(results: Results) -> str:
     """'2,000 games on 1,000 deals'."""
-    return f"{counted(results.games, 'game')} on {counted(results.deals, 'deal')}"
+    forfeits = f" ({results.forfeited:,} forfeited)" if results.forfeited else ""
+    return f"{counted(results.games, 'game')} on {counted(results.deals, 'deal')}{forfeits}"
 
 
 def first_few(items: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from rich.console import Console
 
 from seqsim.report.formats import interval
 from seqsim.studies.match.playing import Match
-from seqsim.wording import counted
+from seqsim.wording import counted, listed
 
 
 def print_match(screen: Console, match: Match) -> None:
@@ -16,9 +16,19 @@ def print_match(screen: Console, match: Match) -> None:
         "equal": f"{first} and {second} are equal, to within {100 * margin:g}% of the points.",
         "undecided": "Undecided: these games were too few. Raise --games or --margin.",
     }
-    screen.print(verdicts[match.verdict], style="bold", soft_wrap=True)
-    screen.print(
-        f"{first} scored {interval(match.score)} in {counted(match.games, 'game')}. "
-        "The 95% interval allows for stopping as soon as the answer was clear."
-    )
+    if match.forfeits:
+        verdicts["undecided"] = "Undecided: forfeits do not show who plays better. Mend the faults."
+    screen.print(verdicts[match.verdict], style="bold")
+    if match.score:
+        which = ", on the deals with no forfeit" if match.forfeits else ""
+        screen.print(
+            f"{first} scored {interval(match.score)} in {counted(match.scored_games, 'game')}"
+            f"{which}. The 95% interval allows for stopping as soon as the answer was clear."
+        )
+    if match.forfeits:
+        faults = [f"{games:,} by {name} ({cause})" for name, cause, games in match.forfeits]
+        screen.print(
+            f"Forfeits decided {match.forfeited:,} of {counted(match.games, 'game')}: "
+            f"{listed(faults)}."
+        )
     screen.print(f"The games are in {match.path}", soft_wrap=True)

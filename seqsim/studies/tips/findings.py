@@ -10,6 +10,7 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import Plan
 from seqsim.stats.intervals import Interval
+from seqsim.stats.results import forfeit_count
 from seqsim.stats.tally import Tally
 from seqsim.studies import measures
 from seqsim.studies.tips.plan import Player, TipsPlan, TipTrial
@@ -27,6 +28,7 @@ class TipEffect:
     control: str
     games: int
     effect: Interval
+    forfeited: int = 0
 
     @property
     def verdict(self) -> Verdict:
@@ -42,6 +44,7 @@ class TipEffect:
             **measures.with_bounds("effect", self.effect),
             "verdict": self.verdict,
             "games": self.games,
+            **forfeit_count(self.forfeited),
             "follower": self.follower,
             "control": self.control,
             "reading": self.trial.reading,
@@ -80,6 +83,7 @@ class TipsFindings:
         return {
             "seed": self.setup.seed,
             "games": self.games,
+            **forfeit_count(sum(each.forfeited for each in self.effects)),
             "rules": self.setup.rules.name,
             "players": self.setup.players,
             "sides": self.setup.sides,
@@ -96,7 +100,8 @@ def tips_findings(plan: TipsPlan, runs: Sequence[RunFolder]) -> TipsFindings:
     for trial, run, tally in zip(plan.comparisons, runs, tallies, strict=True):
         typed = {each.name: each.typed.partition("=")[2] for each in run.plan.entrants}
         effect = tip_effect(run.plan, tally, measures.shared_confidence(len(runs)))
-        effects.append(TipEffect(trial, typed[FOLLOWER], typed[CONTROL], run.plan.games, effect))
+        players, forfeited = (typed[FOLLOWER], typed[CONTROL]), tally.endings["forfeit"]
+        effects.append(TipEffect(trial, *players, run.plan.games, effect, forfeited))
         if _never_mattered(tally):
             notes.append(f"For the {trial.player}, “{trial.name}” changed the score of no deal.")
     if {trial.player for trial in plan.comparisons if trial.tip == 1} == {"beginner"}:

@@ -20,11 +20,15 @@ _TONES: dict[Verdict, Tone] = {"helps": "good", "hurts": "bad", "too small to te
 def effects_table(effects: Sequence[TipEffect]) -> Table:
     """Each reading's effect, and the verdict on it."""
     rows = [
-        [str(each.trial.tip), each.trial.name, *points(each.effect), each.verdict]
+        [str(each.trial.tip), each.trial.name, *points(each.effect), _verdict(each)]
         for each in effects
     ]
     tones = {(row, 4): _TONES[each.verdict] for row, each in enumerate(effects)}
     return Table(("Tip", "Reading", "Effect", "95% interval", "Verdict"), rows, (0, 1, 4), tones)
+
+
+def _verdict(each: TipEffect) -> str:
+    return each.verdict + (f" ({counted(each.forfeited, 'forfeit')})" if each.forfeited else "")
 
 
 def effect_definition(findings: TipsFindings) -> str:

@@ -24,6 +24,13 @@ def print_tuned(screen: Console, tuned: Tuned) -> None:
     verdict = "too small to tell from none"
     if tuned.gain.excludes(0):
         verdict = "a real gain" if tuned.gain.value > 0 else "a loss, so keep the old values"
+    if tuned.fresh_forfeits:
+        verdict = "undecided, since forfeits do not show which plays better"
+    if tuned.search_forfeits or tuned.fresh_forfeits:
+        screen.print(
+            f"Forfeits decided {counted(tuned.search_forfeits, 'game')} of the search and "
+            f"{counted(tuned.fresh_forfeits, 'fresh game')}, and count in the scores."
+        )
     screen.print(
         f"On {counted(tuned.fresh_games, 'fresh game')} each, the change is {gain} points "
         f"({low} to {high}): {verdict}.\n"

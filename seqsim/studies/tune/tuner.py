@@ -15,6 +15,7 @@ from seqsim.runs.folder import RunFolder, new_folder
 from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import PlannedRun
 from seqsim.stats.intervals import POINT, DealSums, Integers, Interval
+from seqsim.stats.results import forfeit_count
 from seqsim.studies.measures import points_by_deal, sides_held, with_bounds
 from seqsim.tournament.planning import plan_run
 from seqsim.tournament.running import fault_report, play_rows
@@ -66,6 +67,8 @@ class Tuned:
     gain: Interval
     search_games: int
     fresh_games: int  # For each of the two.
+    search_forfeits: int
+    fresh_forfeits: int  # Of both together.
 
     def summary(self) -> dict[str, Any]:
         """The object that `seqsim tune --json` prints."""
@@ -76,6 +79,7 @@ class Tuned:
             **with_bounds("gain", self.gain),
             "games": self.fresh_games,
             "search_games": self.search_games,
+            **forfeit_count(self.search_forfeits + self.fresh_forfeits),
             "before": with_bounds("score", self.before),
             "after": with_bounds("score", self.after),
         }
@@ -142,7 +146,7 @@ class Tuner:
         )
         self._searched = choose_parameters(self._entrant.target, start.parameters, asked)
         self._games_a_deal = len(planned.plan.seatings)
-        self._next_deal = 0
+        self._next_deal = self._forfeits = 0
 
     def tune(self, games: int) -> Tuned:
         """Searches and judges within so many games."""
@@ -159,13 +163,15 @@ class Tuner:
         fresh_games = fresh_deals * self._games_a_deal
         with self._pool.progress.counting(search_games + 2 * fresh_games, "Tuning"):
             values = self._search(rounds, candidates, turns // rounds)
+            search_forfeits = self._forfeits
             (before, after), held = self._play([{}, values], fresh_deals)
         sums = [DealSums(POINT) for _ in range(3)]
         for each, points in zip(sums, (before, after, after - before), strict=True):
             each.add(points, held)
         scores = sums[0].share(), sums[1].share(), sums[2].difference()
         found = self._typed(values), self._searched, values
-        return Tuned(self._setup.seed, self._against, *found, *scores, search_games, fresh_games)
+        counts = search_games, fresh_games, search_forfeits, self._forfeits - search_forfeits
+        return Tuned(self._setup.seed, self._against, *found, *scores, *counts)
 
     def _search(self, rounds: int, candidates: int, deals: int) -> dict[str, str]:
         optimiser = _optimiser(self._searched, candidates, self._setup.seed)
@@ -214,6 +220,7 @@ class Tuner:
                     folder = RunFolder.create(path, planned)
                 typed = planned.plan.entrants[faults[0].entrant].typed
                 raise RunError(f"With {typed}\n{fault_report(folder, faults[0])}")
+            self._forfeits += rows["forfeiter"].count()
             parts.append([points_by_deal(rows, planned.plan, label) for label in labels])
         return list(np.concatenate(parts, axis=1)), sides_held(planned.plan, labels[0])
 

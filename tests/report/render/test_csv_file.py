@@ -1,5 +1,7 @@
 """CSV files hold data, never formulas."""
 
+from unittest import mock
+
 import polars as pl
 import pytest
 
@@ -23,3 +25,16 @@ def test_standings_say_why_an_entrant_was_withdrawn(tmp_path):
         ("greedy", 1, None),
         ("broken", 0, "it will not load"),
     ]
+
+
+@pytest.mark.parametrize("separator", ",;|\t\n\r")
+def test_no_separator_starts_a_formula(separator, tmp_path):
+    text, safe = (f"a{separator}{cell}{separator}b" for cell in ("=1+1", "'=1+1"))
+    write_csv(pl.DataFrame({text: [text]}), tmp_path / "table.csv")
+    assert pl.read_csv(tmp_path / "table.csv").to_dicts() == [{safe: safe}]
+
+
+def test_a_file_is_whole_or_absent(tmp_path):
+    with mock.patch("os.fsync", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        write_csv(pl.DataFrame({"a": [1]}), tmp_path / "table.csv")
+    assert not any(tmp_path.iterdir())
