@@ -7,6 +7,7 @@ from typing import Any
 from seqsim.api.life_cycle import read_options, started
 from seqsim.api.tournaments import finish_run
 from seqsim.files import PathLike
+from seqsim.paths import out_folder
 from seqsim.plugins.entrant_text import Entrants, entrant_texts, parse_entrant, renamed_apart
 from seqsim.plugins.finding import find_source
 from seqsim.runs.folder import RunFolder, check_unused
@@ -49,6 +50,7 @@ def play_match(
     table, workers = read_options(**options)
     setup, count = table.setup(), parse_count(games)
     check_margin(margin)
+    out = out_folder(out)
     check_unused(out)
     b = renamed_apart(b, a)
     names = parse_entrant(a).name, parse_entrant(b).name

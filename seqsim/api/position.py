@@ -1,20 +1,28 @@
 """A game that is stepped from Python, for tests and training loops."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Self
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self, cast
 
+import numpy as np
 from rich.console import Console
 
+from seqsim.api.arguments import card_list
 from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
+from seqsim.games.rulebook import BoardSource, DrawingSource, RulesSource, Settings
 from seqsim.games.spec import Drawn, find_game
 from seqsim.games.stepper import new_stepper
+from seqsim.plugins.definition import value_text
 from seqsim.plugins.entrant_text import entrant_texts
-from seqsim.plugins.in_process import function_player, load_player
+from seqsim.plugins.in_process import function_player, load_player, typed_habits
 from seqsim.plugins.player import Player, StrategyFailedError
-from seqsim.runs.options import TableOptions
+from seqsim.rules.python_values import wrong_type
+from seqsim.runs.options import TableOptions, switch, whole_number
+
+_KEEP_DEAD = "hand.keep_dead"
 
 
 class Position:
@@ -26,12 +34,12 @@ class Position:
 
     def __init__(
         self,
-        rules: PathLike = "classic",
+        rules: RulesSource = "classic",
         *,
         players: int | None = None,
         sides: int | None = None,
-        board: PathLike | None = None,
-        settings: Mapping[str, object] | None = None,
+        board: BoardSource | None = None,
+        settings: Settings | None = None,
         seed: int = 0,
         deal: int = 0,
         keep_dead: bool = False,
@@ -40,14 +48,14 @@ class Position:
         self._stepper = new_stepper(setup.rules, setup.players, setup.sides, setup.seed)
         self._game = setup.rules.game
         self._players: dict[object, Player] = {}
-        if keep_dead:
-            self._stepper.set_habit("hand.keep_dead", True)
+        if switch(keep_dead, "keep_dead"):
+            self._stepper.set_habit(_KEEP_DEAD, True)
         self.restart(deal)
 
     @classmethod
     def from_drawing(
         cls,
-        drawing: str,
+        drawing: DrawingSource,
         hand: str | Iterable[str],
         *,
         discards: str | Iterable[str] = (),
@@ -61,12 +69,16 @@ class Position:
         choice. The other hands are dealt at random. `options` are those of `Position`.
         """
         position = cls(**options)
-        drawn = Drawn(drawing, hand, discards, seat, options.get("deal", 0))
+        cards = card_list(hand, "hand"), card_list(discards, "discards")
+        drawn = Drawn(
+            cast(Any, drawing), *cards, whole_number(seat, "seat"), int(options.get("deal", 0))
+        )
         find_game(position._game).set_up(position._stepper, drawn)
         return position
 
     def restart(self, deal: int) -> None:
         """Starts again with one of the seed's deals. It is far quicker than a new Position."""
+        deal = whole_number(deal, "deal")
         if not 0 <= deal < 2**63:
             raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
         stepper = self._stepper
@@ -106,7 +118,8 @@ class Position:
 
     def describe(self, move: Any) -> str:
         """A move in words, such as `place 7H at I5`."""
-        return self._stepper.describe(move)
+        whole = self._as_move(move)
+        return repr(move) if whole is None else self._stepper.describe(whole)
 
     def choose(self, strategy: PathLike | Callable[..., Any]) -> Any:
         """The move that a strategy makes here: a typed entrant, or a `@strategy` function.
@@ -115,12 +128,14 @@ class Position:
         """
         if self.is_over:
             raise InputError("The game is over, so there is no move to choose.")
+        if not (isinstance(strategy, str | os.PathLike) or callable(strategy)):
+            raise wrong_type("strategy", "a name, a path or a @strategy function", strategy)
         stepper = self._stepper
         if strategy not in self._players:
             self._players[strategy] = (
                 function_player(strategy, self._game)
                 if callable(strategy)
-                else load_player(entrant_texts(strategy)[0], stepper)
+                else self._load(entrant_texts(strategy)[0])
             )
         player = self._players[strategy]
         player.give_parameters(stepper, self.seat)
@@ -133,10 +148,35 @@ class Position:
 
     def play(self, move: Any) -> None:
         """Makes a move, and goes on to the next decision."""
-        code = self._stepper.code_of(move)
+        code = self._stepper.code_of(self._as_move(move))
         if code is None:
             raise InputError(f"'{self.describe(move)}' is not legal here. See legal_moves().")
         self._stepper.play(code)
+
+    def _as_move(self, given: object) -> Any:
+        """The game's Move for its whole numbers in a tuple or a list, or else None."""
+        move_type = self._stepper.move_type
+        if type(given) not in (move_type, tuple, list):  # Another game's Move is no move here.
+            return None
+        parts = cast(Sequence[object], given)
+        is_whole = all(type(part) is int or isinstance(part, np.integer) for part in parts)
+        return move_type(*parts) if is_whole and len(parts) == len(move_type._fields) else None
+
+    def _load(self, typed: str) -> Player:
+        """An entrant, unless it asks for engine parameters other than those in force."""
+        player = load_player(typed, self._stepper)
+        names = find_game(self._game).habits
+        in_force = dict(zip(names, self._stepper.table.habits[self.seat], strict=False))
+        for name, value in typed_habits(typed, self._game).items():
+            if value != in_force[name]:
+                fix = "Leave it out, or try it in a tournament"
+                if name == _KEEP_DEAD:
+                    fix = f"Make the Position with keep_dead={value}"
+                raise InputError(
+                    f"{name}={value_text(value)} would do nothing in choose(): the engine acts on "
+                    f"it as moves are played, not as one is chosen. {fix}."
+                )
+        return player
 
     def __str__(self) -> str:
         text = io.StringIO()

@@ -1,13 +1,13 @@
 """Plays a run's games again."""
 
 from collections.abc import Generator, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from rich.console import RenderableType
 
 from seqsim.files import PathLike
 from seqsim.games.spec import Transcript
+from seqsim.paths import user_path
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.numbering import parse_game_ids
 from seqsim.runs.options import Conditions
@@ -31,7 +31,7 @@ def replay_games(
     path: PathLike, games: Sequence[str | int], time_limit: float | None = None
 ) -> Generator[Replay, None, None]:
     """Games by their ids or ranges such as "0-999". Close it to end its worker early."""
-    folder = RunFolder.open(Path(path))
+    folder = RunFolder.open(user_path(path, "path"))
     ids = parse_game_ids(games, folder.plan.games)
     limit = folder.plan.time_limit if time_limit is None else time_limit
     with WorkerPool(Conditions(workers=1, time_limit=limit)) as pool:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from seqsim.files import PathLike
+from seqsim.paths import user_path
 from seqsim.report.page import Page
 from seqsim.report.run.screen import run_screen
 from seqsim.runs.folder import RunFolder, locked
@@ -17,7 +18,9 @@ from seqsim.tournament.reading import read_tally, scan_rows, sound_inventory
 class Run:
     """The games and results of a run folder. Get one from `play_tournament` or `open_run`."""
 
-    def __init__(self, folder: RunFolder) -> None:
+    def __init__(self, folder: RunFolder | PathLike) -> None:
+        if not isinstance(folder, RunFolder):
+            folder = RunFolder.open(user_path(folder, "path"))
         self._folder = folder
         self._inventory = sound_inventory(folder)
 
@@ -86,7 +89,7 @@ class Run:
 
 def open_run(path: PathLike) -> Run:
     """Opens a run folder. None of the entrants' code is run."""
-    return Run(RunFolder.open(Path(path)))
+    return Run(path)
 
 
 def run_results(run: Run) -> Results:

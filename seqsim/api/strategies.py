@@ -9,6 +9,7 @@ from seqsim.errors import InputError
 from seqsim.games.editions import DEFAULT_EDITION
 from seqsim.games.rulebook import first_edition
 from seqsim.games.spec import find_game, game_names
+from seqsim.paths import user_path
 from seqsim.plugins.definition import Definition, value_text
 from seqsim.plugins.finding import bundled, known_game
 from seqsim.runs.folder import command
@@ -77,7 +78,7 @@ def new_strategy(name: str, game: str) -> tuple[Path, list[str]]:
 
 
 def _write_starter(name: str, game: str) -> Path:
-    path = Path(name if name.lower().endswith(".py") else f"{name}.py")
+    path = user_path(name if name.lower().endswith(".py") else f"{name}.py", "NAME")
     if not re.fullmatch(r"\w[\w .-]*", path.stem) or path.suffix.lower() != ".py":
         raise InputError(f"'{name}' is not a name for a bot. Use letters, digits, - and _.")
     template = find_game(game).starter

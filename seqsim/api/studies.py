@@ -10,6 +10,7 @@ from seqsim.api.run import Report, write_run_report
 from seqsim.api.tournaments import Resumed, resume_folder
 from seqsim.errors import InputError
 from seqsim.files import PathLike
+from seqsim.paths import out_folder, user_path
 from seqsim.plugins.entrant_text import Entrants, entrant_texts
 from seqsim.report.render.csv_file import write_csv
 from seqsim.runs.folder import check_unused, command
@@ -49,12 +50,12 @@ class Study:
 
 def is_study(path: PathLike) -> bool:
     """Whether a folder is a study's, rather than one run's."""
-    return (Path(path) / STUDY_FILE).is_file()
+    return (user_path(path, "path") / STUDY_FILE).is_file()
 
 
 def open_study(path: PathLike) -> Study:
     """Measures a finished study. None of the entrants' code is run."""
-    return _measured(StudyFolder.open(Path(path)))
+    return _measured(StudyFolder.open(user_path(path, "path")))
 
 
 def play_sweep(
@@ -71,6 +72,7 @@ def play_sweep(
     plan = plan_sweep(vary, parse_count(games))
     setups = swept_setups(plan, table)
     field, opponents = entrant_texts(entrants), entrant_texts(against)
+    out = out_folder(out)
     _check_unused(out)
     with workers as pool:
         runs = []
@@ -85,6 +87,7 @@ def measure_tips(*, games: int | str, out: PathLike | None = None, **options: An
     table, workers = read_options(**options)
     count, setup = parse_count(games), table.setup()
     plan, readings = plan_tips(setup.rules, count)
+    out = out_folder(out)
     _check_unused(out)
     pairs = [reading.entrants() for reading in readings]
     with workers as pool:
@@ -96,12 +99,13 @@ def resume(path: PathLike, *, games: int | str | None = None, **changes: Any) ->
     """Plays what a run or a study lacks. The options are those of `resume_run`."""
     if not is_study(path):
         return resume_folder(path, games, **changes)
-    with resumed(StudyFolder.open(Path(path)), games, **changes) as (pool, folder):
+    with resumed(StudyFolder.open(user_path(path, "path")), games, **changes) as (pool, folder):
         return _finish(pool, folder)
 
 
 def write_report(path: Path) -> Report:
     """Writes the report of a run or a study into its folder."""
+    path = user_path(path, "path")
     return Report(open_study(path).write_report(), []) if is_study(path) else write_run_report(path)
 
 

@@ -1,13 +1,15 @@
 """Plays a tournament, or finishes one."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from seqsim.api.arguments import entrant_list
 from seqsim.api.life_cycle import play, resumed, started
 from seqsim.api.run import Run, run_results
 from seqsim.files import PathLike
-from seqsim.plugins.entrant_text import Entrants, entrant_texts
+from seqsim.games.rulebook import BoardSource, RulesSource, Settings
+from seqsim.paths import out_folder, user_path
+from seqsim.plugins.entrant_text import Entrants
 from seqsim.runs import options
 from seqsim.runs.folder import RunFolder, check_unused
 from seqsim.studies.match.playing import Match, play_to_verdict
@@ -17,16 +19,16 @@ from seqsim.workers.pool import WorkerPool
 
 
 def play_tournament(
-    entrants: Entrants = (),
+    entrants: Entrants | Mapping[str, PathLike] = (),
     *,
     games: int | str = options.DEFAULT_GAMES,
     seed: int | str = 0,
-    against: Entrants = (),
+    against: Entrants | Mapping[str, PathLike] = (),
     players: int | None = None,
     sides: int | None = None,
-    rules: PathLike = "classic",
-    board: PathLike | None = None,
-    settings: Mapping[str, object] | None = None,
+    rules: RulesSource = "classic",
+    board: BoardSource | None = None,
+    settings: Settings | None = None,
     out: PathLike | None = None,
     workers: int | None = None,
     cluster: str | None = None,
@@ -42,10 +44,12 @@ def play_tournament(
     count = options.parse_count(games)
     conditions = options.Conditions(workers, cluster, on_error, time_limit, quiet)
     setup = options.TableOptions(seed, players, sides, rules, board, settings).setup()
+    field, opponents = entrant_list(entrants, "entrants"), entrant_list(against, "against")
+    out = out_folder(out)
     check_unused(out)
     with WorkerPool(conditions) as pool:
         pool.import_meanwhile("scipy.special", "seqsim.report.charts.scores")
-        planned = plan_run(pool, setup, entrant_texts(entrants), entrant_texts(against), count)
+        planned = plan_run(pool, setup, field, opponents, count)
         with started(pool, out, "", lambda path: RunFolder.create(path, planned)) as folder:
             return finish_run(pool, folder)
 
@@ -88,7 +92,7 @@ class Resumed(NamedTuple):
 
 def resume_folder(path: PathLike, games: int | str | None, **changes: Any) -> Resumed:
     """Finishes a run. A match goes on to its verdict, or to just so many `games`."""
-    opened = RunFolder.open(Path(path))
+    opened = RunFolder.open(user_path(path, "path"))
     terms = read_terms(opened)
     with resumed(opened, games, **changes) as (pool, folder):
         if terms and games is not None:

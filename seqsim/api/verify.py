@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seqsim.files import PathLike
+from seqsim.paths import out_folder
 from seqsim.progress import Progress
 from seqsim.report.page import Page
 from seqsim.runs.folder import check_unused, new_folder
@@ -30,6 +31,7 @@ def verify_claims(
     """Sets quoted figures and the engine against the exact odds, as `seqsim verify` does."""
     setup, count = TableOptions(**table).setup(), parse_count(games)
     conditions = Conditions(workers)
+    out = out_folder(out)
     check_unused(out)
     # Imported only now, so that bad input need not wait for matplotlib.
     from seqsim.studies.verify.output import write_verification

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from seqsim.errors import InputError, suggest
 from seqsim.games.spec import find_game, game_names
+from seqsim.paths import user_path
 from seqsim.plugins.entrant_text import EntrantText
 from seqsim.plugins.source import Source, read_source
 
@@ -25,7 +26,7 @@ def bundled(game: str) -> dict[str, Path]:
 def find_source(entrant: EntrantText, game: str) -> Source:
     """The code that an entrant names."""
     if entrant.is_path:
-        return read_source(Path(entrant.target).expanduser())
+        return read_source(user_path(entrant.target, "A plug-in"))
     name = entrant.target.lower().replace("_", "-")
     if path := bundled(game).get(name):
         return read_source(path)

@@ -8,7 +8,7 @@ from typing import Any
 from seqsim.errors import InputError
 from seqsim.games.stepper import Stepper
 from seqsim.plugins.decorator import mark_of
-from seqsim.plugins.definition import Definition, LoadError, WillNotLoadError, check_game
+from seqsim.plugins.definition import Definition, LoadError, Value, WillNotLoadError, check_game
 from seqsim.plugins.entrant_text import EntrantText, parse_entrant
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.isolation.importer import unpack
@@ -31,6 +31,14 @@ def read_definition(typed: str, game: str) -> Definition:
     """What an entrant declares. `game` says whose bundled strategy a name means."""
     with _loaded(parse_entrant(typed), game) as plugin:
         return plugin.definition
+
+
+def typed_habits(typed: str, game: str) -> dict[str, Value]:
+    """The values that an entrant's text gives to the engine's parameters."""
+    entrant, definition = parse_entrant(typed), read_definition(typed, game)
+    named = {name.replace("-", "_") for name in entrant.parameters}
+    values = definition.bind(entrant.target, entrant.parameters)
+    return {name: values[name] for name in definition.habits if name in named}
 
 
 def load_player(typed: str, stepper: Stepper[Any, Any]) -> Player:

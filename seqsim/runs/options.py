@@ -3,15 +3,15 @@
 import math
 import re
 import secrets
-from collections.abc import Mapping
+import sys
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
 
 from seqsim.errors import InputError
-from seqsim.files import PathLike
-from seqsim.games.rulebook import DEFAULT_EDITION, load_rules
+from seqsim.games.rulebook import DEFAULT_EDITION, BoardSource, RulesSource, Settings, load_rules
 from seqsim.rules.model import Rules
+from seqsim.rules.python_values import plain, wrong_type
 
 MAX_GAMES = 100_000_000_000
 MAX_SEED = 2**63 - 1
@@ -45,9 +45,9 @@ class TableOptions:
     seed: int | str = 0
     players: int | None = None
     sides: int | None = None
-    rules: PathLike = DEFAULT_EDITION
-    board: PathLike | None = None
-    settings: Mapping[str, object] | None = None
+    rules: RulesSource = DEFAULT_EDITION
+    board: BoardSource | None = None
+    settings: Settings | None = None
 
     def load_rules(self) -> Rules:
         """The rules that they come to."""
@@ -69,29 +69,42 @@ class Conditions:
     quiet: bool = False
 
     def __post_init__(self) -> None:
-        _check_whole(workers=self.workers)
+        if self.workers is not None:
+            object.__setattr__(self, "workers", whole_number(self.workers, "workers"))
+        object.__setattr__(self, "quiet", switch(self.quiet, "quiet"))
+        if not isinstance(self.cluster, str | None):
+            raise wrong_type("cluster", "a Dask scheduler's address, as text", self.cluster)
         if self.workers is not None and self.workers not in range(1, MAX_WORKERS + 1):
             raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {self.workers}.")
         if self.workers is not None and self.cluster is not None:
             raise InputError("--cluster uses all of the cluster's workers. Leave out --workers.")
-        if self.on_error not in ("stop", "forfeit"):
+        if not isinstance(self.on_error, str) or self.on_error not in ("stop", "forfeit"):
             raise InputError(f"--on-error must be stop or forfeit, not '{self.on_error}'.")
-        if not isinstance(self.time_limit, Real):
+        if isinstance(self.time_limit, bool) or not isinstance(self.time_limit, Real):
             raise InputError(f"time_limit must be a number of seconds, not {self.time_limit!r}.")
-        if not 0 < self.time_limit < math.inf:
+        if not 0 < self.time_limit < math.inf or int(self.time_limit) > sys.float_info.max:
             raise InputError(f"--time-limit must be above 0 seconds, not {self.time_limit}.")
+        object.__setattr__(self, "time_limit", float(self.time_limit))
 
 
-def _check_whole(**arguments: object) -> None:
-    """From Python, "4" or 4.0 can arrive where the command line would have made an integer."""
-    for name, value in arguments.items():
-        if value is not None and not isinstance(value, Integral):
-            raise InputError(f"{name} must be a whole number, not {value!r}.")
+def whole_number(value: object, argument: str) -> int:
+    """From Python, "4", 4.0 or True can arrive where the command line would make an integer."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise wrong_type(argument, "a whole number", value)
+    return int(value)
+
+
+def switch(value: object, argument: str) -> bool:
+    """An option that is on or off. Text is refused, since "no" would count as on."""
+    if plain(value, argument) not in (True, False, None):
+        raise wrong_type(argument, "True or False", value)
+    return bool(value)
 
 
 def make_setup(rules: Rules, players: int | None, sides: int | None, seed: int | str) -> TableSetup:
     """A setup with its table filled in and checked."""
-    _check_whole(players=players, sides=sides)
+    players = None if players is None else whole_number(players, "players")
+    sides = None if sides is None else whole_number(sides, "sides")
     return TableSetup(rules, *rules.table(players, sides), parse_seed(seed))
 
 
