@@ -104,7 +104,7 @@ def results_page(run: Run) -> Page:
 
 
 class Report(NamedTuple):
-    """The HTML file, and what to tell whoever asked for it if the run is unfinished."""
+    """The HTML file, and what to tell whoever asked for it."""
 
     page: Path
     cautions: list[str]
@@ -113,6 +113,7 @@ class Report(NamedTuple):
 def write_run_report(path: Path) -> Report:
     """Writes report.html, report.md and their charts into the folder."""
     # Imported only now, since most uses of a run need no matplotlib.
+    from seqsim.report.charts.fonts import font_cautions
     from seqsim.report.render.files import write_page
     from seqsim.report.run.analysis import analyse_run
     from seqsim.report.run.page import missing_files, run_page
@@ -126,4 +127,5 @@ def write_run_report(path: Path) -> Report:
         *missing_files(folder.inventory.missing),
         f"To play the rest: {folder.resume_command()}",
     ]
-    return Report(page, cautions if folder.inventory.missing else [])
+    unfinished = cautions if folder.inventory.missing else []
+    return Report(page, unfinished + font_cautions(folder.plan.names))

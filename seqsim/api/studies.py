@@ -129,6 +129,10 @@ def _finish(pool: WorkerPool, folder: StudyFolder) -> Study:
     play(pool, folder)
     study = _measured(folder)
     study.write_report()
+    from seqsim.report.charts.fonts import font_cautions  # It needs matplotlib.
+
+    for caution in font_cautions(name for run in folder.runs for name in run.plan.names):
+        pool.progress.notice(caution)
     write_csv(study.findings.table(), folder.path / RESULTS_FILE)
     return study
 

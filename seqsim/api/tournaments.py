@@ -106,7 +106,10 @@ def finish_run(pool: WorkerPool, folder: RunFolder) -> Run:
     """Plays a locked run to its end, and writes its standings and charts."""
     [run] = play(pool, folder)
     # Imported only now, since matplotlib would hold up the first game.
+    from seqsim.report.charts.fonts import font_cautions
     from seqsim.report.charts.scores import write_charts
 
     write_charts(run_results(run), folder.path / "charts")
+    for caution in font_cautions(folder.plan.names):
+        pool.progress.notice(caution)
     return run

@@ -2,11 +2,11 @@
 
 import atexit
 import gc
-import io
 import sys
 from typing import NoReturn
 
 from seqsim.cli.signals import Signals
+from seqsim.cli.streams import drop_output, prepare_streams
 from seqsim.errors import InputError, RunError
 from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
 
@@ -24,20 +24,23 @@ def main() -> None:
     """Runs the command line."""
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # Or Python searches every module for garbage as it ends.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A terminal without ♥ still gets the rest.
+    prepare_streams()
     try:
         with Signals():
             # Imported only now, so that Ctrl-C during the imports is as quiet as at any other time.
-            from seqsim.cli.command_tree import app
+            from seqsim.cli.command_tree import run_command
 
-            app(prog_name="seqsim")
+            code = run_command()
+            sys.stdout.flush()
     except InputError as error:
         _fail(error, BAD_INPUT)
     except RunError as error:
         _fail(error, FAILED)
+    except BrokenPipeError:
+        drop_output()
+        code = FAILED
     except OSError as error:
         _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.", FAILED)
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        code = INTERRUPTED
+    sys.exit(code)

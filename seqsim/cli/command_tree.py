@@ -6,11 +6,13 @@ import typer
 
 from seqsim.cli.commands import bots, questions, runs, strategies, table
 from seqsim.cli.options import NO_VALUE
-from seqsim.cli.panel import examples
+from seqsim.cli.panel import PlainGroup, examples
+from seqsim.errors import InputError, RunError
 from seqsim.version import VERSION
 
 app = typer.Typer(
     name="seqsim",
+    cls=PlainGroup,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -25,6 +27,21 @@ for panel in (runs.panel, questions.panel, bots.panel, table.panel):
 app.add_typer(strategies.app, name="strategies", rich_help_panel=bots.panel.title)
 
 
+def run_command() -> int:
+    """Runs what was typed, and gives its exit code. A mistyped command is bad input."""
+    try:
+        return int(app(prog_name="seqsim", standalone_mode=False) or 0)
+    except typer.Abort:
+        raise RunError("The input ended too soon.") from None
+    except typer.TyperException as error:
+        if not (message := error.format_message().strip()):  # The help was printed in its place.
+            return error.exit_code
+        context = getattr(error, "ctx", None)
+        ending = "" if message.endswith((".", "?", "?)")) else "."
+        usage = f"{context.command_path if context else 'seqsim'} --help"
+        raise InputError(f"{message}{ending}\nFor what it takes: {usage}") from None
+
+
 def _print_version(wanted: bool) -> None:
     if wanted:
         print(f"seqsim {VERSION}")
@@ -37,7 +54,6 @@ def _seqsim(
         bool,
         typer.Option(
             "--version",
-            metavar=NO_VALUE,
             help="Print the version.",
             callback=_print_version,
             is_eager=True,

@@ -8,7 +8,6 @@ import typer
 
 _in_game = partial(typer.Option, rich_help_panel="The game")
 _in_running = partial(typer.Option, rich_help_panel="Running it")
-NO_VALUE = ""  # For a switch, which Typer would otherwise show as taking a <bool>.
 
 
 def _strategy_names(incomplete: str) -> list[str]:
@@ -68,7 +67,7 @@ Out = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A new or empty folder to write; else one under runs/."),
 ]
-Json = Annotated[bool, typer.Option("--json", metavar=NO_VALUE, help="Print only JSON.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 
 Players = Annotated[int | None, _in_game(metavar="N", help="Seats at the table; else the fewest.")]
 Sides = Annotated[int | None, _in_game(metavar="N", help="Sides that they form; else the fewest.")]

@@ -12,8 +12,7 @@ if TYPE_CHECKING:
     from seqsim.api.studies import Study
     from seqsim.report.page import Page
 
-# Piped output is read by programs and pagers, for which a wrapped line is a broken one.
-_PIPED_WIDTH = 160
+_PIPED_WIDTH = 80
 
 
 def console() -> "Console":

@@ -5,8 +5,31 @@ from inspect import Parameter, Signature, signature
 from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from seqsim.cli.options import Group
+from seqsim.cli.options import NO_VALUE, Group
+
+
+def _plain_switches(parameters: list[Any]) -> list[Any]:
+    """Typer would show each switch as taking a <bool>."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+class PlainCommand(TyperCommand):
+    """A command whose switches are shown as taking no value."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plain_switches(super().get_params(ctx))
+
+
+class PlainGroup(TyperGroup):
+    """The same for a group of commands."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plain_switches(super().get_params(ctx))
 
 
 class Panel:
@@ -26,7 +49,9 @@ class Panel:
                     for name, (kind, default) in shared.items()
                 )
                 function.__signature__ = Signature([*own, *added])
-            return self.app.command(epilog=examples(*lines), rich_help_panel=self.title)(function)
+            return self.app.command(
+                cls=PlainCommand, epilog=examples(*lines), rich_help_panel=self.title
+            )(function)
 
         return add
 

@@ -44,7 +44,7 @@ def test_wrong_values_are_refused(call):
 
 
 def process_state():
-    generators = random.getstate(), np.random.get_state()[1].tolist()  # noqa: NPY002
+    generators = random.getstate(), np.random.get_state()[1].tolist()
     libraries = dict(dict.items(mpl.rcParams)), pl.Config.state()
     return Path.cwd(), dict(os.environ), list(sys.path), generators, libraries
 

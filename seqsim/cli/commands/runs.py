@@ -73,7 +73,7 @@ def replay(
     ],
     boards: Annotated[
         bool,
-        typer.Option("--boards", metavar=options.NO_VALUE, help="Draw the table after every move."),
+        typer.Option("--boards", help="Draw the table after every move."),
     ] = False,
     time_limit: options.OtherTimeLimit = None,
     as_json: options.Json = False,

@@ -9,7 +9,7 @@ import typer
 
 from seqsim.cli import options
 from seqsim.cli.output import console, print_json
-from seqsim.cli.panel import examples
+from seqsim.cli.panel import PlainCommand, PlainGroup, examples
 from seqsim.errors import InputError
 
 _MOST_PARAMETERS_LISTED = 5
@@ -17,6 +17,7 @@ _MOST_PARAMETERS_LISTED = 5
 Game = Annotated[str, typer.Option(metavar="NAME", help="The game, such as dice.")]
 
 app = typer.Typer(
+    cls=PlainGroup,
     invoke_without_command=True,
     epilog=examples(
         "seqsim strategies",
@@ -55,7 +56,7 @@ def list_strategies(context: typer.Context, as_json: options.Json = False) -> No
     screen.print("\nFor one in full: seqsim strategies show NAME")
 
 
-@app.command(epilog=examples("seqsim strategies show line-value"))
+@app.command(cls=PlainCommand, epilog=examples("seqsim strategies show line-value"))
 def show(
     entrant: Annotated[str, options.entrant_argument("A strategy's name or a plug-in's path.")],
     game: Game = "sequence",
@@ -73,7 +74,7 @@ def show(
     screen.print(table if table.rows else "It has no parameters.")
 
 
-@app.command(epilog=examples("seqsim strategies new mine"))
+@app.command(cls=PlainCommand, epilog=examples("seqsim strategies new mine"))
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write, less .py.")],
     game: Game = "sequence",
@@ -85,7 +86,10 @@ def new(
     print(f"Wrote {path}. Change it, then see how it does:", *commands, sep="\n  ")
 
 
-@app.command(epilog=examples("seqsim strategies check mine.py", "seqsim strategies check class/*"))
+@app.command(
+    cls=PlainCommand,
+    epilog=examples("seqsim strategies check mine.py", "seqsim strategies check class/*"),
+)
 def check(
     entrants: Annotated[list[str], options.entrant_argument("What to test.")],
     games: Annotated[

@@ -13,8 +13,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 
+from seqsim.report.charts.fonts import MAIN_FONT, fonts_for
 from seqsim.report.formats import printable, short_names
 
 INK = "#222222"
@@ -31,7 +32,6 @@ _NOTE_LINE_HEIGHT = 0.19
 _MARGIN = 0.12
 _NOTE_CHARACTERS_PER_INCH = 13
 _LABEL_WIDTH = 32
-_FALLBACK_FONTS = ("Noto Sans CJK JP", "Hiragino Sans", "Microsoft YaHei", "Arial Unicode MS")
 
 
 @contextmanager
@@ -94,6 +94,8 @@ def _on_two_lines(text: str) -> str:
 @chart_style()
 def as_png(figure: Figure) -> bytes:
     """The same chart gives the same bytes, which is why matplotlib's version is left out."""
+    for text in figure.findobj(Text):
+        text.set_fontfamily(fonts_for(text.get_text()))
     file = io.BytesIO()
     figure.savefig(file, format="png", metadata={"Software": None})
     return file.getvalue()
@@ -101,7 +103,6 @@ def as_png(figure: Figure) -> bytes:
 
 @cache
 def _settings() -> dict[str, Any]:
-    installed = set(fontManager.get_font_names())
     return {
         "axes.axisbelow": True,
         "axes.edgecolor": MUTED,
@@ -109,7 +110,7 @@ def _settings() -> dict[str, Any]:
         "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
         "axes.spines.right": False,
         "axes.spines.top": False,
-        "font.family": ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed)],
+        "font.family": [MAIN_FONT],
         "font.size": 9.5,
         "grid.color": FAINT,
         "legend.frameon": False,
