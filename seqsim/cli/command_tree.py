@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from seqsim.cli.commands import bots, questions, runs, strategies, table
-from seqsim.cli.options import NO_VALUE
 from seqsim.cli.panel import PlainGroup, examples
 from seqsim.errors import InputError, RunError
 from seqsim.version import VERSION

@@ -5,9 +5,9 @@ from inspect import Parameter, Signature, signature
 from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup, TyperOption
+from typer.core import TyperCommand, TyperGroup
 
-from seqsim.cli.options import NO_VALUE, Group
+from seqsim.cli.options import Group
 
 
 def _plain_switches(parameters: list[Any]) -> list[Any]:

@@ -10,7 +10,9 @@ _PLAINLY = "seqsim-plainly"
 _PLAIN_SIGNS = {
     **dict(zip("♠♥♦♣♤♡♢♧", "SHDCSHDC", strict=True)),
     **dict(zip("–—−─━│┃→←↑↓×·•●○★‘’“”≈", "-----||><^vx.**o*''\"\"~", strict=True)),
-    "±": "+/-", "≤": "<=", "≥": ">=",
+    "±": "+/-",
+    "≤": "<=",
+    "≥": ">=",
 }
 
 

@@ -176,7 +176,7 @@ def test_help_and_tables_import_nothing_heavy():
 def test_an_interrupt_while_the_commands_load_is_quiet(monkeypatch):
     class Loading:
         @property
-        def app(self):
+        def run_command(self):
             raise KeyboardInterrupt
 
     monkeypatch.setitem(sys.modules, "seqsim.cli.command_tree", Loading())
