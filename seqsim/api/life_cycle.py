@@ -14,10 +14,11 @@ from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
 from seqsim.interrupts import interrupts_held
 from seqsim.report.render.csv_file import write_standings
-from seqsim.runs.folder import LOG_FILE, RunFolder, command, locked, new_folder
+from seqsim.runs.folder import LOG_FILE, RunFolder, locked, new_folder
 from seqsim.runs.options import Conditions, TableOptions, parse_count
+from seqsim.shell import command
 from seqsim.studies.folder import RESULTS_FILE, StudyFolder
-from seqsim.tournament.running import clear_damage, play_missing
+from seqsim.tournament.running import clear_damage, mention_edited, play_missing
 from seqsim.workers.pool import WorkerPool
 
 STANDINGS_FILE = "standings.csv"
@@ -60,6 +61,8 @@ def resumed(
         with WorkerPool(conditions) as pool, _resumable(pool, folder.path):
             folder = folder.open(folder.path)  # It may have changed before it was locked.
             reopen(pool, folder, count)
+            for run in _runs(folder):
+                mention_edited(run, pool.progress.notice)
             yield pool, folder
 
 
@@ -78,7 +81,7 @@ def reopen(pool: WorkerPool, folder: Folder, games: int | None) -> None:
     conditions = {"on_error": pool.conditions.on_error, "time_limit": pool.conditions.time_limit}
     for run, plan in zip(_runs(folder), plans, strict=True):
         # A run that its study never came to has lost no files, so none are named.
-        if not run.study or (run.path / LOG_FILE).exists() or any(run.games.glob("*")):
+        if not run.study or (run.path / LOG_FILE).exists() or any(run.games.glob("[!.]*.parquet*")):
             clear_damage(run, pool.progress.notice)
         if run.inventory.deals < plan.deals:
             (run.path / STANDINGS_FILE).unlink(missing_ok=True)  # Only a finished run has one.

@@ -3,9 +3,11 @@
 import ast
 import hashlib
 import os
+import stat
 import sys
 import warnings
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -18,6 +20,8 @@ PROBLEM_FILE = "not-a-plug-in.txt"
 MAX_FILES = 2_000
 MAX_BYTES = 200 * 2**20
 
+_LITTER = (".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx")
+
 
 @dataclass(frozen=True)
 class Source:
@@ -25,22 +29,48 @@ class Source:
 
     main: str
     files: dict[str, bytes]
+    programs: frozenset[str] = frozenset()  # Those with a run bit, which not every disk keeps.
 
     @cached_property
     def digest(self) -> str:
-        """A hash of all of it."""
-        digest = hashlib.sha256(os.fsencode(self.main))
-        for name, content in sorted(self.files.items()):
-            digest.update(b"\0%b\0%d\0" % (os.fsencode(name), len(content)))
+        """A hash of its names and contents."""
+        digest = hashlib.sha256(_encoded(self.main))
+        for name, content in sorted((_encoded(name), it) for name, it in self.files.items()):
+            digest.update(b"\0%b\0%d\0" % (name, len(content)))
             digest.update(content)
         return digest.hexdigest()[:20]
 
     def write_to(self, folder: Path) -> None:
         """Makes the folder hold these files."""
         for name, content in self.files.items():
-            path = folder / name
+            path = folder / local_name(name)
             if not path.is_file() or path.read_bytes() != content:
                 write_whole(path, content)
+            if name in self.programs:
+                with suppress(OSError):
+                    path.chmod(path.stat().st_mode | stat.S_IXUSR)
+
+    def without_litter(self) -> "Source":
+        """The same, less what file managers have added."""
+        files = {name: it for name, it in self.files.items() if not is_litter(Path(name))}
+        return replace(self, files=files)
+
+
+def is_litter(path: Path) -> bool:
+    """Whether it is something that macOS or Windows leaves in folders unasked."""
+    return path.name.startswith("._") or path.name.lower() in _LITTER
+
+
+def local_name(name: str) -> str:
+    """A file's name in a form that this locale can open, even if it cannot spell it."""
+    return os.fsdecode(_encoded(name))
+
+
+def _encoded(name: str) -> bytes:
+    try:
+        return os.fsencode(name)
+    except UnicodeEncodeError:
+        return name.encode(errors="surrogateescape")
 
 
 def read_source(path: Path) -> Source:
@@ -62,7 +92,7 @@ def read_source(path: Path) -> Source:
 
 def _read_plugin(path: Path) -> Source:
     if (path / FOLDER_MAIN).is_file():
-        return read_folder(path, FOLDER_MAIN)
+        return read_folder(path, FOLDER_MAIN).without_litter()
     if path.is_dir():
         raise InputError(
             f"the folder has no {FOLDER_MAIN}. Give its strategy's file that name, or enter each "
@@ -77,7 +107,9 @@ def read_folder(folder: Path, main: str) -> Source:
     """Every file under a folder, but for hidden ones, caches, environments and runs."""
     paths = _files_under(folder, main)
     _check_size(folder, len(paths), sum(path.stat().st_size for path in paths))
-    return Source(main, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+    named = {path.relative_to(folder).as_posix(): path for path in paths}
+    programs = frozenset(name for name, path in named.items() if path.stat().st_mode & stat.S_IXUSR)
+    return Source(main, {name: path.read_bytes() for name, path in named.items()}, programs)
 
 
 def _files_under(folder: Path, main: str = "") -> list[Path]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,10 +18,12 @@ from pydantic import BaseModel, ValidationError
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike, write_whole
 from seqsim.interrupts import interrupts_held
-from seqsim.plugins.source import Source, read_folder
+from seqsim.plugins.copies import read_copy
+from seqsim.plugins.source import Source, is_litter
 from seqsim.rules.toml_file import to_toml
 from seqsim.runs.plan import FORMAT, Plan, PlannedRun
 from seqsim.runs.store import Inventory, take_inventory
+from seqsim.shell import command as command
 
 PLAN_FILE = "run.json"
 RULES_FILE = "rules.toml"
@@ -111,19 +112,14 @@ class RunFolder:
         sources = {}
         for entrant in self.plan.entrants:
             copy = self.path / "entrants" / entrant.hash
-            source = read_folder(copy, entrant.file) if (copy / entrant.file).is_file() else None
-            if source is None or source.digest != entrant.hash:
+            source = read_copy(copy, entrant.file, entrant.hash)
+            if source is None:
                 raise InputError(
                     f"The run's copy of {entrant.name} in {copy} is missing or has been changed. "
                     "Put the original files back there."
                 )
             sources[entrant.hash] = source
         return sources
-
-
-def command(*words: object) -> str:
-    """A seqsim command, ready to paste."""
-    return shlex.join(["seqsim", *map(str, words)])
 
 
 def read_record(path: Path, newest_format: int, validate: Callable[[Any], Record]) -> Record:
@@ -171,7 +167,7 @@ def check_unused(out: PathLike | None) -> None:
             return
         if not out.is_dir():
             raise InputError(f"{out} is a file. Give --out a new or empty folder.")
-        if any(path.name != _LOCK_FILE for path in out.iterdir()):
+        if any(path.name != _LOCK_FILE and not is_litter(path) for path in out.iterdir()):
             is_run = (out / PLAN_FILE).exists()
             resume = f", or go on with it: {command('resume', out)}" if is_run else "."
             raise InputError(

@@ -8,7 +8,8 @@ import polars as pl
 
 from seqsim.errors import RunError
 from seqsim.games.spec import TRANSCRIPT_FORMAT, Transcript
-from seqsim.runs.folder import RunFolder, command
+from seqsim.runs.folder import RunFolder
+from seqsim.shell import command
 from seqsim.workers.pool import WorkerPool
 
 _BATCH = 200

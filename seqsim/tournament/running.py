@@ -1,20 +1,26 @@
 """Plays a plan's deals: into a run's folder, or into memory."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 import polars as pl
 
 from seqsim.engine.heartbeat import NOBODY
-from seqsim.errors import RunError
+from seqsim.errors import InputError, RunError
 from seqsim.files import PARTIAL_SUFFIX
 from seqsim.interrupts import interrupts_held
-from seqsim.runs.folder import LOG_FILE, RunFolder, command
+from seqsim.plugins.copies import as_hashed
+from seqsim.plugins.entrant_text import parse_entrant
+from seqsim.plugins.source import local_name, read_source
+from seqsim.runs.folder import LOG_FILE, RunFolder
 from seqsim.runs.plan import Plan, PlannedRun
 from seqsim.runs.played import Fault, Played
 from seqsim.runs.rows import RowMaker
 from seqsim.runs.store import RowWriter, file_name
+from seqsim.shell import command
 from seqsim.tournament.planning import withdrawal
 from seqsim.wording import counted
 from seqsim.workers.messages import CannotPlayError
@@ -88,7 +94,7 @@ def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> None:
     """Sets aside the files that cannot be counted, and names them and those that are missing."""
     inventory = folder.inventory
     for leftover in folder.games.glob(f".*{PARTIAL_SUFFIX}"):
-        leftover.unlink()
+        leftover.unlink(missing_ok=True)  # macOS removes a file's `._` twin with it.
     for path, fault in inventory.damaged.items():
         names = (f"{path.name}.damaged{copy or ''}" for copy in count())
         aside = path.replace(next(new for new in map(path.with_name, names) if not new.exists()))
@@ -99,6 +105,22 @@ def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> None:
         say(f"{path} is missing: deals {gap.start:,} to {gap[-1]:,} are still to play.")
     if more := len(inventory.missing[_MOST_FILES_NAMED:]):
         say(f"So {'is' if more == 1 else 'are'} {counted(more, 'more file')}.")
+
+
+def mention_edited(folder: RunFolder, say: Callable[[str], None]) -> None:
+    """Names the plug-ins whose own files are no longer those that the run has a copy of."""
+    for entrant in folder.plan.entrants:
+        with suppress(InputError, RuntimeError):  # It has gone, or was under another's home.
+            text = parse_entrant(entrant.typed)
+            if not text.is_path:
+                continue
+            original = read_source(Path(local_name(text.target)).expanduser())
+            saved = folder.planned().sources[entrant.hash].without_litter()
+            if not as_hashed(original, entrant.file, saved.digest):
+                say(
+                    f"{text.target} has changed since the run began. The run's saved copy is what "
+                    "plays; to try the new one, start a new run."
+                )
 
 
 def play_missing(pool: WorkerPool, folder: RunFolder) -> None:

@@ -54,7 +54,7 @@ class Worker:
         self._lock = threading.Lock()
         self._turn = threading.Lock()  # One request at a time, since they share the heartbeat.
         self._is_closed = False
-        self._unpacked: set[str] = set()
+        self._unpacked: dict[str, Source] = {}
         self.has_prepared = False
 
     @property
@@ -89,9 +89,9 @@ class Worker:
 
     def unpack(self, sources: Mapping[str, Source]) -> None:
         """Puts plug-ins where the process will look for them."""
-        for digest in sources.keys() - self._unpacked:
+        for digest in sources.keys() - self._unpacked.keys():
             importer.unpack(sources[digest])
-            self._unpacked.add(digest)
+            self._unpacked[digest] = sources[digest]
 
     def prepare(self, job: Job, chunk: Chunk) -> None:
         """Loads and compiles all that a job needs."""
@@ -147,6 +147,9 @@ class Worker:
             heartbeat[GAMES_DONE] = 0
         seen = heartbeat.tolist()
         self._end_process()
+        if not self._is_closed:
+            for source in list(self._unpacked.values()):  # The next process reads them afresh.
+                importer.unpack(source)
         raise WorkerFailedError(_located(fault, seen, job))
 
 

@@ -5,7 +5,7 @@ import importlib
 import random
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -17,7 +17,7 @@ import numpy as np
 
 from seqsim.kernels.cache import cache_root
 from seqsim.plugins.isolation.plugin_scope import PluginScope, own_names
-from seqsim.plugins.source import Source
+from seqsim.plugins.source import Source, is_litter, local_name
 
 _PREFIX = "_seqsim_plugin_"
 
@@ -28,8 +28,13 @@ def plugin_folder(digest: str) -> Path:
 
 
 def unpack(source: Source) -> None:
-    """Puts a plug-in where it is run from."""
-    source.write_to(plugin_folder(source.digest))
+    """Puts a plug-in where it is run from, or mends the copy that is there."""
+    folder = plugin_folder(source.digest)
+    source.write_to(folder)
+    # Python trusts its bytecode, so a file of it that was cut short would be the plug-in's error.
+    with suppress(OSError):
+        for bytecode in folder.rglob("__pycache__/*.pyc"):
+            bytecode.unlink(missing_ok=True)
 
 
 def import_plugin(digest: str, main: str) -> tuple[ModuleType, PluginScope | None]:
@@ -38,7 +43,7 @@ def import_plugin(digest: str, main: str) -> tuple[ModuleType, PluginScope | Non
         sys.meta_path.insert(0, _Finder())
     for stale in plugin_modules(digest):
         del sys.modules[stale.__name__]
-    folder, package = plugin_folder(digest), _PREFIX + digest
+    folder, package, main = plugin_folder(digest), _PREFIX + digest, local_name(main)
     package_spec = ModuleSpec(package, None, is_package=True)
     package_spec.submodule_search_locations = [str(folder)]
     sys.modules[package] = module_from_spec(package_spec)
@@ -49,7 +54,9 @@ def import_plugin(digest: str, main: str) -> tuple[ModuleType, PluginScope | Non
     spec = spec_from_file_location(name, loader.path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
-    is_alone = all(path.name in (main, "__pycache__") for path in folder.iterdir())
+    is_alone = all(
+        path.name in (main, "__pycache__") or is_litter(path) for path in folder.iterdir()
+    )
     scope = None if is_alone else PluginScope(folder, module)
     with scope or chdir(folder), _seeded():
         loader.exec_module(module)

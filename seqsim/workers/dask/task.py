@@ -11,9 +11,10 @@ from dataclasses import dataclass, field, replace
 from multiprocessing import current_process
 from typing import Literal
 
-from seqsim.errors import InputError, RunError
+from seqsim.errors import RunError
+from seqsim.plugins.copies import read_copy
 from seqsim.plugins.isolation.importer import plugin_folder
-from seqsim.plugins.source import Source, read_folder
+from seqsim.plugins.source import Source
 from seqsim.runs.plan import Entrant
 from seqsim.runs.played import Fault, Played
 from seqsim.workers.messages import Chunk, Job, WorkerFailedError
@@ -76,7 +77,10 @@ class _SlotProcess(logging.Handler):
 
     def _has(self, entrant: Entrant) -> bool:
         digest = entrant.hash
-        if digest not in self._present and _is_unpacked(digest, entrant.file):
+        if digest not in self._present and (
+            source := read_copy(plugin_folder(digest), entrant.file, digest)
+        ):
+            self.worker.unpack({digest: source})
             self._present.add(digest)
         return digest in self._present
 
@@ -115,10 +119,3 @@ def _end_process(key: tuple[str, str]) -> list[logging.LogRecord]:
         return []
     process.worker.close()
     return process.take_records()
-
-
-def _is_unpacked(digest: str, main: str) -> bool:
-    try:
-        return read_folder(plugin_folder(digest), main).digest == digest
-    except (InputError, OSError):
-        return False
