@@ -6,8 +6,9 @@ import uuid
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
+from importlib import import_module
 from pkgutil import resolve_name
 from sys import hexversion
 from typing import TYPE_CHECKING, Any
@@ -35,13 +36,20 @@ def connect(address: str, log: RunLog, progress: Progress) -> "Cluster":
     """Reaches a scheduler. Raises InputError if it, or any of its workers, cannot be used."""
     if not address.strip():
         raise InputError("--cluster needs a scheduler's address, such as tcp://10.0.0.5:8786.")
+    with ExitStack() as silence:
+        client = _reach(address, silence)
+        return Cluster(client, address, log, progress, silence.pop_all())
+
+
+def _reach(address: str, silence: ExitStack) -> "Client":
+    silence.enter_context(warnings.catch_warnings())  # Dask's libraries add filters at import.
     try:
         import distributed
     except ImportError:
         raise InputError(
             f"--cluster needs Dask, which is not installed. In seqsim's folder, run: {_INSTALL}"
         ) from None
-    _silence_dask()
+    _silence_dask(silence)
     try:
         client = _in_time(
             partial(
@@ -64,7 +72,7 @@ def connect(address: str, log: RunLog, progress: Progress) -> "Cluster":
     # A wait that is given up leaves Dask's own tasks to fail unheard, which asyncio would print.
     loop: Any = client.loop
     loop.asyncio_loop.set_exception_handler(lambda *_: None)
-    return Cluster(client, address, log, progress)
+    return client
 
 
 def _in_time(reach: Callable[[], "Client"]) -> "Client":
@@ -81,18 +89,23 @@ def _in_time(reach: Callable[[], "Client"]) -> "Client":
     return reached.result(SECONDS_TO_CONNECT)
 
 
-def _silence_dask() -> None:
+def _silence_dask(until_closed: ExitStack) -> None:
     """Dask would tell the terminal of every lost connection, with a traceback."""
     for name in list(logging.root.manager.loggerDict):
         if name.partition(".")[0] == "distributed":
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+            logger = logging.getLogger(name)
+            until_closed.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
     warnings.filterwarnings("ignore", module="distributed")
 
 
 class Cluster:
     """Keeps watch on which workers there are."""
 
-    def __init__(self, client: "Client", address: str, log: RunLog, progress: Progress) -> None:
+    def __init__(
+        self, client: "Client", address: str, log: RunLog, progress: Progress, silence: ExitStack
+    ) -> None:
+        self._silence = silence
         self._link = Link(client, uuid.uuid4().hex, log)
         self._address, self._progress = address, progress
         self._workers: dict[str, list[DaskSlot]] = {}  # Replaced whole, never changed.
@@ -100,6 +113,7 @@ class Cluster:
         self._has_scheduler = True
         self._is_closed = threading.Event()
         try:
+            self._check_scheduler()
             self._look()
             if trouble := next(iter(self._unfit.values()), None) or self._scheduler_trouble():
                 raise InputError(trouble)
@@ -138,6 +152,19 @@ class Cluster:
                 link.log_from(worker, records)
         with suppress(Exception):
             client.close(timeout=_SECONDS_TO_CLOSE)
+        self._silence.close()
+
+    def _check_scheduler(self) -> None:
+        if why := _other_dask(self._ask_scheduler("versions")):
+            raise InputError(f"The Dask scheduler at {self._address} {why}")
+
+    def _ask_scheduler(self, request: str, **options: Any) -> dict[str, Any]:
+        """Sends no pickle, so any version of Dask understands it. Silence gives nothing."""
+        client: Any = self._link.client
+        with suppress(Exception):
+            ask = getattr(client.scheduler, request)
+            return dict(client.sync(ask, callback_timeout=SECONDS_TO_ANSWER, **options))
+        return {}
 
     def _scheduler_trouble(self) -> str | None:
         if self._has_scheduler:
@@ -178,6 +205,11 @@ class Cluster:
         """What is wrong with each worker that answers, if anything."""
         if not workers:
             return {}
+        dasks = self._ask_scheduler(
+            "broadcast", msg={"op": "versions"}, workers=sorted(workers), on_error="ignore"
+        )
+        if unfit := {worker: why for worker, it in dasks.items() if (why := _other_dask(it))}:
+            return {**self._examine(dasks.keys() - unfit.keys()), **unfit}
         pythons = self._value_on(workers, "sys:hexversion")
         versions = self._value_on(workers, "seqsim.version:VERSION")
         return {
@@ -197,6 +229,18 @@ class Cluster:
             )
             return {worker: it for worker, it in values.items() if not isinstance(it, OSError)}
         return {}
+
+
+def _other_dask(versions: Mapping[str, Any]) -> str | None:
+    for package, theirs in versions.get("packages", {}).items():
+        if package in ("dask", "distributed") and theirs != (
+            ours := import_module(package).__version__
+        ):
+            return (
+                f"has {package} {theirs}, and this machine has {ours}. Dask needs the same on "
+                f"every machine. There, run: pip install {package}=={ours}"
+            )
+    return None
 
 
 def _unfitness(python: object, version: object) -> str | None:

@@ -162,6 +162,41 @@ def test_a_worker_with_another_seqsim_or_none_is_refused(dask):
     assert not Path("runs").exists()
 
 
+def test_another_dask_is_refused_with_both_versions(dask, monkeypatch):
+    theirs = distributed.__version__
+    monkeypatch.setattr(distributed, "__version__", "2020.1.0")
+    assert_refused(cli("tournament", "--cluster", dask.address), "scheduler", theirs, "2020.1.0")
+
+
+SCRIPT = """
+import logging, multiprocessing, os, signal, sys, warnings
+import distributed
+from seqsim import play_tournament
+
+def state():
+    loggers = [logging.root, *map(logging.getLogger, ["distributed", "distributed.client"])]
+    return (
+        multiprocessing.get_start_method(allow_none=True),
+        [(each.level, list(each.handlers)) for each in loggers],
+        dict(os.environ),
+        list(map(signal.getsignal, signal.valid_signals())),
+        list(warnings.filters),
+    )
+
+before = state()
+for cluster in (None, sys.argv[1]):
+    play_tournament(["greedy", "random"], games=4, seed=1, cluster=cluster, quiet=True)
+    for now, then in zip(state(), before):
+        assert now == then, (cluster, now, then)
+"""
+
+
+def test_a_script_is_left_as_it_was(dask):
+    dask.add_worker("--no-nanny")
+    done = subprocess.run([sys.executable, "-c", SCRIPT, dask.address], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+
+
 @pytest.mark.parametrize("listens", [False, True])
 def test_a_scheduler_that_does_not_answer_is_refused(listens, monkeypatch):
     monkeypatch.setattr(cluster_module, "SECONDS_TO_CONNECT", 0.3)
