@@ -1,0 +1,39 @@
+"""Compiled strategies whose helpers call themselves, fresh and from the cache."""
+
+from pathlib import Path
+
+from polars.testing import assert_frame_equal
+
+from seqsim.runs.options import Conditions
+from seqsim.workers.pool import WorkerPool
+from tests.support import bot, rows
+
+HELPERS = """
+def depth(n):
+    return 0 if n <= 0 else depth(n - 1) + 1
+
+def depth2(n):
+    return 0.5 if n <= 0 else depth2(n - 1) + depth(n)
+
+def even(n):
+    if n <= 0:
+        return 1
+    return odd(n - 1)
+
+def odd(n):
+    if n <= 0:
+        return 0
+    return even(n - 1)
+"""
+BODY = "return depth(move.cell % 7) + depth2(move.cell % 3) + 3 * even(move.cell) + odd(move.card)"
+
+
+def test_recursive_helpers_play_the_same_games_from_the_cache(pool):
+    above = "from helpers import depth, depth2, even, odd"
+    for folder, compiled in (("fast", True), ("plain", False)):
+        bot(f"{folder}/bot.py", BODY, compiled, above)
+        Path(folder, "helpers.py").write_text(HELPERS)
+    first = rows(pool, "it=./fast", "random", games=10, seed=1)
+    assert_frame_equal(first, rows(pool, "it=./plain", "random", games=10, seed=1))
+    with WorkerPool(Conditions(workers=1, quiet=True)) as later:
+        assert_frame_equal(first, rows(later, "it=./fast", "random", games=10, seed=1))
