@@ -2,11 +2,12 @@
 
 import inspect
 import math
+import operator
 import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -34,13 +35,13 @@ class Plugin:
 
 
 @cache
-def load_plugin(digest: str, main: str) -> Plugin:
-    """Imports an unpacked plug-in. Whatever goes wrong becomes a LoadError."""
+def load_plugin(digest: str, main: str, run: Callable[..., Any] = operator.call) -> Plugin:
+    """Imports an unpacked plug-in, by way of `run`. Whatever goes wrong becomes a LoadError."""
     folder = plugin_folder(digest)
     if main == PROBLEM_FILE:
         raise LoadError((folder / PROBLEM_FILE).read_text(encoding="utf-8"))
     try:
-        module, scope = import_plugin(digest, main)
+        module, scope = run(partial(import_plugin, digest), main)
     except BaseException as error:
         raise LoadError(explain(error, folder) + _hint(error)) from None
     function, mark = _only_strategy(module, main)

@@ -1,12 +1,12 @@
 """The player of a Python plug-in, compiled or plain."""
 
 import math
+import operator
 import re
 import reprlib
 import signal
 from array import array
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from seqsim.games.stepper import Stepper
 from seqsim.plugins.blame import explain
 from seqsim.plugins.compiling import asks_about_lines, chooser_of, uses_global_generators
 from seqsim.plugins.definition import Value
+from seqsim.plugins.isolation.plugin_scope import PluginScope
 from seqsim.plugins.loading import Plugin
 from seqsim.plugins.player import Player, StrategyFailedError
 
@@ -23,10 +24,17 @@ _NO_SCORE = re.compile(r"expected \w+, got None")
 
 
 class PythonPlayer(Player):
-    """For tables of one shape. Compiling happens here, so making one can raise LoadError."""
+    """For tables of one shape. Compiling happens here, so making one can raise LoadError.
+
+    Every call of the plug-in's plain Python goes through `run`.
+    """
 
     def __init__(
-        self, plugin: Plugin, values: Mapping[str, Value], shape: Mapping[str, int]
+        self,
+        plugin: Plugin,
+        values: Mapping[str, Value],
+        shape: Mapping[str, int],
+        run: Callable[..., Any] = operator.call,
     ) -> None:
         definition = plugin.definition
         self._plugin = plugin
@@ -40,10 +48,10 @@ class PythonPlayer(Player):
         changed = {
             name: value for name, value in own.items() if value != definition.parameters[name]
         }
-        self._function: Callable[..., Any] = (
-            partial(plugin.function, **changed) if changed else plugin.function
-        )
-        self._scope = plugin.scope or nullcontext()
+        function = partial(plugin.function, **changed) if changed else plugin.function
+        ask = function if definition.picks else partial(_scores, function)
+        self._ask = partial(_within, plugin.scope, ask) if plugin.scope else ask
+        self._picks, self._run = definition.picks, run
 
     def sit(self, stepper: Stepper[Any, Any], seat: int) -> None:
         stepper.table.choosers[seat] = self._chooser.address if self._chooser else 0
@@ -69,21 +77,29 @@ class PythonPlayer(Player):
         return move
 
     def choose_in_python(self, stepper: Stepper[Any, Any]) -> int:
-        function, view = self._function, stepper.view
-        picks = self._plugin.definition.picks
-        moves = [] if picks else stepper.legal_moves()
+        picks = self._picks
+        question: Any = stepper.view if picks else (stepper.view, stepper.legal_moves())
         try:
-            with self._scope:
-                answer = function(view) if picks else [function(view, move) for move in moves]
+            answer = self._run(self._ask, question)
         except BaseException as error:
             raise self._failure(error) from error
-        return _legal_code(stepper, answer) if picks else _best_code(stepper, moves, answer)
+        return _legal_code(stepper, answer) if picks else _best_code(stepper, question[1], answer)
 
     def _failure(self, error: BaseException) -> BaseException:
         if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
             return error
         cause = "exit" if isinstance(error, SystemExit) else "error"
         return StrategyFailedError(cause, explain(error, self._plugin.folder))
+
+
+def _scores(score: Callable[..., Any], question: tuple[Any, list[Any]]) -> list[Any]:
+    view, moves = question
+    return [score(view, move) for move in moves]
+
+
+def _within(scope: PluginScope, ask: Callable[[Any], Any], question: Any) -> Any:
+    with scope:
+        return ask(question)
 
 
 def _user_can_interrupt() -> bool:

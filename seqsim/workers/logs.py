@@ -17,6 +17,7 @@ from typing import Any
 from multiprocessing_logging import MultiProcessingHandler
 
 PRINTED = "seqsim.printed"
+NOTICE = "seqsim.notice"  # For the user to see, and not only the log.
 MOST_PRINTED = 200_000  # Characters of strategies' output that a command logs.
 _MOST_HELD = 10_000
 _LONGEST_LINE = 2_000
@@ -31,6 +32,7 @@ class RunLog(logging.Handler):
         super().__init__()
         self.setFormatter(logging.Formatter("%(asctime)s %(processName)s: %(message)s"))
         self.on_printed: Callable[[str], None] | None = None
+        self.on_notice: Callable[[str], None] | None = None
         self._path: Path | None = None
         self._held: deque[str] = deque(maxlen=_MOST_HELD)
         self._writing = threading.Lock()
@@ -45,6 +47,8 @@ class RunLog(logging.Handler):
         self.emit(logging.makeLogRecord({"msg": message, "processName": "main"}))
 
     def emit(self, record: logging.LogRecord) -> None:
+        if record.name == NOTICE and self.on_notice:
+            self.on_notice(record.getMessage())
         if record.name == PRINTED:
             if (text := self._allowance.admit(record.getMessage())) is None:
                 return
@@ -131,6 +135,9 @@ class _PrintsToLog(io.TextIOBase):
     def __init__(self) -> None:
         self._line = ""
         self._allowance = _Allowance()
+
+    def close(self) -> None:
+        """Stays open, since every strategy prints here."""
 
     def fileno(self) -> int:
         return _STANDARD_ERROR  # For libraries that write past Python; it leads nowhere.

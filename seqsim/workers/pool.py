@@ -1,5 +1,6 @@
 """The workers of one command, and everything that can be asked of them."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from importlib import import_module
@@ -38,6 +39,7 @@ class WorkerPool:
     def __init__(self, conditions: Conditions) -> None:
         self.conditions, self.progress = conditions, Progress(conditions.quiet)
         self.log = RunLog()
+        self.log.on_notice = self.progress.notice
         count = 1 if conditions.cluster else conditions.workers or loky.cpu_count()
         self._workers = [Worker(self.log) for _ in range(count)]
         self._threads = ThreadPoolExecutor(_MOST_SLOTS)
@@ -160,7 +162,8 @@ class WorkerPool:
         with interrupts_held() as let_interrupt_through:
             answer = self._threads.submit(request, self._workers[0])
             while self._to_import:
-                import_module(self._to_import.pop())
+                with warnings.catch_warnings():  # Libraries add filters, which a script would keep.
+                    import_module(self._to_import.pop())
             while not wait([answer], 0.1).done:
                 let_interrupt_through()
                 self._mention_compiling()

@@ -168,6 +168,7 @@ class Scheduler:
     def _count_failure(self, fault: Fault) -> None:
         if fault.game == NOBODY:
             fault = replace(fault, cause="load")
+            self._forget_games_of(fault.entrant)
         self._note(fault)
         self._known_faults[fault.game] = fault
         self._failures[fault.entrant] += 1
@@ -175,6 +176,15 @@ class Scheduler:
         if is_out and not self._job.stops_at_fault and fault.entrant not in self._withdrawn:
             self._withdrawn[fault.entrant] = "load" if fault.cause == "load" else "withdrawn"
             self._sink.withdraw(fault)
+
+    def _forget_games_of(self, entrant: int) -> None:
+        """A game cannot be played up to its fault with an entrant that no longer loads."""
+        seatings, numbering = self._job.seatings, self._job.numbering
+        self._known_faults = {
+            game: fault
+            for game, fault in self._known_faults.items()
+            if entrant not in seatings[numbering.seating(game)]
+        }
 
     def _is_to_blame(self, fault: Fault, assignment: _Assignment) -> bool:
         """A crash counts only when new tries repeat it."""

@@ -54,16 +54,26 @@ class ChunkPlay:
         self._outcomes[FIRST_EXTRA_ROW:, :, seating] = NOBODY
         self._forfeiters[:, seating] = absent[0]
         self._causes[:, seating] = CAUSES.index(withdrawn[entrants[absent[0]]])
-        self._runner.heartbeat[GAMES_DONE] += self._deals
+        # The games that it was withdrawn for were played, and keep their own cause.
+        played = self._known_faults(seating)
+        self._runner.heartbeat[GAMES_DONE] += self._deals - len(played)
+        for index, fault in played.items():
+            self._runner.seat(seating)
+            self._forfeiters[index, seating] = self._causes[index, seating] = NOBODY
+            self._play_from_python(seating, index, fault)
+
+    def _known_faults(self, seating: int) -> dict[int, Fault]:
+        """By the deal's place in the chunk."""
+        numbering, deals = self._runner.job.numbering, self._chunk.deals[: self._deals]
+        return {
+            numbering.deal(game) - deals.start: fault
+            for game, fault in self._chunk.known_faults.items()
+            if numbering.seating(game) == seating and numbering.deal(game) in deals
+        }
 
     def _play_seating(self, seating: int) -> None:
         self._runner.seat(seating)
-        numbering, first = self._runner.job.numbering, self._chunk.deals.start
-        known = {
-            numbering.deal(game) - first: fault
-            for game, fault in self._chunk.known_faults.items()
-            if numbering.seating(game) == seating
-        }
+        known = self._known_faults(seating)
         index = 0
         while index < self._deals:
             if self._runner.all_compiled:

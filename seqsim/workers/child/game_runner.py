@@ -1,10 +1,11 @@
 """Inside a worker: seats a job's entrants at a table, and plays or records single games."""
 
 import json
+import logging
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,13 @@ from seqsim.games.rulebook import rules_from_json
 from seqsim.games.spec import TRANSCRIPT_FORMAT, Transcript
 from seqsim.games.stepper import Stepper, new_stepper
 from seqsim.plugins.definition import LoadError
-from seqsim.plugins.loading import load_plugin
+from seqsim.plugins.isolation.containment import Containment, note_usual_settings
+from seqsim.plugins.isolation.importer import plugin_folder
+from seqsim.plugins.loading import Plugin, load_plugin
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.plugins.python_player import PythonPlayer
 from seqsim.runs.played import Fault, Numbers
+from seqsim.workers.logs import NOTICE
 from seqsim.workers.messages import Job, WorkerFailedError
 
 _TWISTER_WORDS = 624
@@ -43,6 +47,30 @@ def loading(heartbeat: Numbers, entrant: int) -> Iterator[None]:
         heartbeat[LOADING] = NOBODY
 
 
+@cache
+def _containment_of(digest: str) -> Containment:
+    return Containment(plugin_folder(digest))
+
+
+@cache
+def contained_plugin(digest: str, main: str) -> Plugin:
+    """Imports a plug-in, and keeps for it alone whatever that does to the process."""
+    note_usual_settings()
+    return load_plugin(digest, main, _containment_of(digest).run)
+
+
+def name_timer_setters(job: Job) -> None:
+    """Tells the user who has left a timer running, which may never get to fire."""
+    for entrant in job.entrants:
+        if _containment_of(entrant.hash).has_left_timer:
+            _tell_once(f"{entrant.name} left a timer running. It counts only during its own moves.")
+
+
+@cache
+def _tell_once(sentence: str) -> None:
+    logging.getLogger(NOTICE).info("%s", sentence)
+
+
 def stepper_of(job: Job) -> Stepper[Any, Any]:
     """The table for a job."""
     return _stepper_for(job.rules.model_dump_json(), job.players, job.sides)
@@ -55,8 +83,11 @@ def load_players(job: Job, numbers: Iterable[int], heartbeat: Numbers) -> dict[i
     for number in numbers:
         entrant = job.entrants[number]
         with loading(heartbeat, number):
-            plugin = load_plugin(entrant.hash, entrant.file)
-            players[number] = PythonPlayer(plugin, entrant.parameters, shape)
+            plugin = contained_plugin(entrant.hash, entrant.file)
+            run = _containment_of(entrant.hash).run
+            players[number] = PythonPlayer(plugin, entrant.parameters, shape, run)
+    if not all(player.compiled for player in players.values()):
+        note_usual_settings()  # The compiler's libraries add to them.
     return players
 
 
@@ -77,7 +108,10 @@ class GameRunner:
     def seat(self, seating: int) -> None:
         """Puts a seating's entrants at the table."""
         self._seating = self._signal[SEATING] = seating
-        by_side = [self._players[entrant] for entrant in self.job.seatings[seating].tolist()]
+        entrants = self.job.seatings[seating].tolist()
+        if withdrawn := [entrant for entrant in entrants if entrant not in self._players]:
+            self._players |= load_players(self.job, withdrawn, self.heartbeat)
+        by_side = [self._players[entrant] for entrant in entrants]
         self._seated = by_side * (self.job.players // self.job.sides)
         for seat, player in enumerate(self._seated):
             player.sit(self.stepper, seat)

@@ -13,10 +13,16 @@ from seqsim.engine.loop import play_deals
 from seqsim.games.spec import Transcript
 from seqsim.kernels.activity import watch_compiler
 from seqsim.plugins.definition import Definition
-from seqsim.plugins.loading import load_plugin
+from seqsim.plugins.isolation.containment import watch_process
 from seqsim.runs.played import Numbers, Played
 from seqsim.workers.child.chunk_play import ChunkPlay
-from seqsim.workers.child.game_runner import GameRunner, load_players, loading
+from seqsim.workers.child.game_runner import (
+    GameRunner,
+    contained_plugin,
+    load_players,
+    loading,
+    name_timer_setters,
+)
 from seqsim.workers.messages import Chunk, Job
 from seqsim.workers.process import NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING
 
@@ -31,13 +37,14 @@ def start_up(heartbeat: memoryview) -> None:
     global _heartbeat
     _heartbeat = np.asarray(heartbeat).view(np.int64)
     watch_compiler(_show_compiler, _count_cache_miss)
+    watch_process()
     _log.info("started")
 
 
 def define(digest: str, main: str) -> Definition:
     """Imports a plug-in and says what it is."""
     with loading(_heartbeat, 0):
-        return load_plugin(digest, main).definition
+        return contained_plugin(digest, main).definition
 
 
 def prepare(job: Job, chunk: Chunk) -> None:
@@ -57,6 +64,7 @@ def play(job: Job, chunk: Chunk) -> Played:
     """Plays a chunk."""
     global _logged_at
     played = ChunkPlay(GameRunner(job, chunk.withdrawn, _heartbeat), chunk).play()
+    name_timer_setters(job)
     if played.deals and time.monotonic() - _logged_at > _SECONDS_BETWEEN_LOGS:
         _logged_at = time.monotonic()
         first, last = played.deals[0], played.deals[-1]
