@@ -4,7 +4,7 @@ import pytest
 
 from seqsim import InputError
 from seqsim.api.improving import tune_strategy
-from tests.support import cli
+from tests.support import bot, cli
 
 
 def test_tune_finds_a_gain_that_holds_on_fresh_deals(pool):
@@ -38,3 +38,11 @@ def test_tune_keeps_to_the_parameters_and_range_given():
 def test_tune_refuses(pool, entrant, asked, games, words):
     with pytest.raises(InputError, match=words):
         tune_strategy(entrant, against="random", params=asked, games=games, pool=pool)
+
+
+def test_forfeits_are_counted_and_prove_no_gain():
+    broken = bot("broken.py", "raise ValueError", arguments="view, move, weight=1.0")
+    done = cli("tune", broken, "--games", 200, "--on-error", "forfeit", "--workers", 1)
+    said = " ".join(done.out.split())
+    assert "Forfeits decided 160 games of the search and 40 fresh games" in said
+    assert "undecided" in said
