@@ -1,12 +1,15 @@
 """Compiled strategies whose helpers call themselves, fresh and from the cache."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 from polars.testing import assert_frame_equal
 
 from seqsim.runs.options import Conditions
+from seqsim.tournament.running import play_rows
 from seqsim.workers.pool import WorkerPool
-from tests.support import bot, rows
+from tests.support import bot, draft, rows
 
 HELPERS = """
 def depth(n):
@@ -37,3 +40,13 @@ def test_recursive_helpers_play_the_same_games_from_the_cache(pool):
     assert_frame_equal(first, rows(pool, "it=./plain", "random", games=10, seed=1))
     with WorkerPool(Conditions(workers=1, quiet=True)) as later:
         assert_frame_equal(first, rows(later, "it=./fast", "random", games=10, seed=1))
+    choose = "from seqsim import *\nfor it in './fast', './plain': print(Position().choose(it))"
+    chosen = subprocess.check_output([sys.executable, "-c", choose], text=True).splitlines()
+    assert chosen[0] == chosen[1]
+
+
+def test_endless_recursion_is_that_bots_crash(pool):
+    above = "def down(n):\n    return 0.0 if n < 0 else down(n) / 2 + down(n)"
+    planned = draft(pool, bot("endless.py", "return down(move.cell)", True, above), "random")
+    _, (fault,) = play_rows(pool, planned, range(1))
+    assert (fault.cause, planned.plan.names[fault.entrant]) == ("crash", "endless.py")
