@@ -17,11 +17,11 @@ def work():
         time.sleep(0.1)
     sys.exit("Ctrl-C was lost")
 
-def app(prog_name):
+def run_command():
 {body}
     work()
 
-sys.modules["seqsim.cli.command_tree"] = types.SimpleNamespace(app=app)
+sys.modules["seqsim.cli.command_tree"] = types.SimpleNamespace(run_command=run_command)
 main()
 """
 IN_A_FINALIZER = """
