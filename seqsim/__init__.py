@@ -89,6 +89,7 @@ __all__ = [
     "stops_four",
     "strategy",
     "turns_played",
+    "undoes",
     "unseen",
     "winner",
     "wins",

@@ -27,10 +27,11 @@ from seqsim import (
     sequences_needed,
     side_count,
     stops_four,
+    undoes,
     wins,
 )
 
-FORBIDDEN, WASTEFUL, ORDINARY, SAVING, WINNING = range(5)  # Levels of urgency.
+FORBIDDEN, WASTEFUL, ORDINARY, UNDOING, SAVING, WINNING = range(6)  # Levels of urgency.
 THREE_IN_A_ROW = 16  # What `gain` makes of a line with two gaps.
 
 
@@ -100,7 +101,9 @@ def urgency(view: View, move: Move, save_two_eyed: bool, break_fours: bool) -> i
     if stops_four(view, move):
         if move.kind == REMOVE and not break_fours:
             return FORBIDDEN
-        return SAVING if saves_game(view, move.cell) else ORDINARY
+        if saves_game(view, move.cell):
+            return SAVING
+        return UNDOING if undoes(view, move) else ORDINARY
     is_saved = is_jack(view, move.card) and (save_two_eyed or move.kind == REMOVE)
     return WASTEFUL if is_saved and not deserves_jack(view, move) else ORDINARY
 

@@ -21,7 +21,7 @@ class PlainGame:
         self.pile = [card for card, copies in rules.deck.items() for _ in range(copies)]
         generator.shuffle(self.pile)
         self.discards: list[str] = []
-        self.hands = [[self.pile.pop() for _ in range(rules.hand_size(2))] for _ in range(2)]
+        self.hands = [[self.pile.pop() for _ in range(rules.hands_for(2, 2)[0])] for _ in range(2)]
         self.owner: dict[Cell, int] = {}
         self.locked: set[Cell] = set()
         self.sequences = [0, 0]
@@ -30,7 +30,7 @@ class PlainGame:
         """Plays to the end, and says how many turns that took."""
         for turn in range(self.rules.turn_limit):
             self._take_turn(turn % 2)
-            if max(self.sequences) >= self.rules.goal_for(2):
+            if max(self.sequences) >= self.rules.goals_for(2)[0]:
                 break
         return turn + 1
 

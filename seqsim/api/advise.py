@@ -55,9 +55,9 @@ def rank_moves(
         arrange(stepper, spec)
         advice = Adviser(stepper, spec.colours).advise(count, top)
     cautions = list(rules.notices())
-    if len(spec.hand) < stepper.layout.hand:
+    if len(spec.hand) < (dealt := stepper.table.opening_size[spec.seat]):
         cautions.append(
-            f"The chances are for a hand that stays at {len(spec.hand)} of {stepper.layout.hand} "
+            f"The chances are for a hand that stays at {len(spec.hand)} of {dealt} "
             "cards all game. If you hold more, give them all."
         )
     return Advised(advice, setup, stepper, list(spec.colours), cautions)

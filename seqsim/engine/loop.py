@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from seqsim.engine.chance import deal_key, scramble, seed_streams
-from seqsim.engine.heartbeat import BEATS, DEAL, EVENTS, GAMES_DONE, NOBODY, SIDE
+from seqsim.engine.heartbeat import BEATS, DEAL, EVENTS, GAMES_DONE, NOBODY, SEAT
 from seqsim.engine.outcome import (
     END_ROW,
     FIRST_EXTRA_ROW,
@@ -70,11 +70,11 @@ def play_to_end(table: Table, routines: Routines, heartbeat: Vector) -> bool:
     while table.end == PLAYING:
         move = table.forced
         if not move:
-            heartbeat[SIDE] = table.side
+            heartbeat[SEAT] = table.seat
             heartbeat[EVENTS] = table.event_count
             heartbeat[BEATS] += 1
             move = call_at(table.choosers[table.seat], (table,))
-            heartbeat[SIDE] = NOBODY
+            heartbeat[SEAT] = NOBODY
             if move < 0:
                 return False
         call_at(routines.play, (table, move))

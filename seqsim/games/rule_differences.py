@@ -37,6 +37,11 @@ def describe(rules: Rules) -> str:
     return "\n".join(lines + rules.notices())
 
 
+def differences_in_play(rules: Rules, others: Rules) -> list[str]:
+    """What rules have that others of the same game do not, leaving names aside."""
+    return _differences(rules.as_keys(), others.as_keys())
+
+
 def with_changes_named(
     rules: Rules, source: Mapping[str, Any], changed: Mapping[str, Any]
 ) -> Rules:

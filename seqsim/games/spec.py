@@ -1,6 +1,6 @@
 """What the rest of seqsim knows of a game. Nothing here needs the compiler."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from inspect import getfile
 from pathlib import Path
@@ -22,12 +22,21 @@ TRANSCRIPT_FORMAT = 1
 GameRules = TypeVar("GameRules", bound=Rules)
 # One game as `replay --json` prints it.
 Transcript = dict[str, Any]
+# The parameters of some players, such as those in each seat.
+Seats = Sequence[Mapping[str, Any]]
 
 
 class Habit(NamedTuple):
     """A parameter that the engine acts on, and that any entrant therefore takes."""
 
     default: bool | float  # A float is a chance.
+    meaning: str
+
+
+class Handicap(NamedTuple):
+    """A rule that whoever enters a strategy may set for it alone, to a whole number from 1."""
+
+    most: int
     meaning: str
 
 
@@ -50,7 +59,7 @@ class BoardPlan(NamedTuple):
 class Drawn(NamedTuple):
     """A position as `Position.from_drawing` is given it."""
 
-    drawing: str
+    drawing: object  # Text, a file, or rows.
     hand: str | Iterable[str]
     discards: str | Iterable[str]
     seat: int
@@ -72,6 +81,7 @@ class Game(Generic[GameRules]):
     default_field: ClassVar[tuple[str, ...]]
     # In the order of `Table.habits`.
     habits: ClassVar[Mapping[str, Habit]] = {}
+    handicaps: ClassVar[Mapping[str, Handicap]] = {}
     luck: ClassVar[tuple[LuckMeasure, ...]] = ()
     # Each is a "module:name", imported on first use: describing a game needs no Numba or rich.
     stepper_at: ClassVar[str]
@@ -92,13 +102,16 @@ class Game(Generic[GameRules]):
         """The class that samples those odds from the engine."""
         return cast("type[Sampler]", resolve_name(self.sampler_at))
 
-    def extra_columns(self, rules: GameRules, sides: int) -> dict[str, int]:
+    def extra_columns(self, rules: GameRules, sides: int, players: Seats = ()) -> dict[str, int]:
         """The game's own columns, and where `Table.extras` has them. Below 0 is stored as null."""
         return {}
 
     def board(self, rules: GameRules) -> BoardPlan | None:
         """The board, if the game has one. Its columns `line0`, … then number the winning lines."""
         return None
+
+    def check_seats(self, rules: GameRules, sides: int, seats: Seats) -> None:
+        """Raises InputError if players with these handicaps cannot sit down together."""
 
     def idle_settings(self, rules: GameRules, teams: bool, habits: set[str]) -> list[str]:
         """A sentence for each rule or habit in use that cannot change any game of a run."""

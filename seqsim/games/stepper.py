@@ -74,10 +74,10 @@ class Stepper(ABC, Generic[GameRules, State]):
         self.table.is_imagined = False
         fresh: State = self._tables[-1]
         self._fresh, fresh.real = fresh, self.table.address
-        fresh.players, fresh.sides, fresh.turn_limit = players, sides, rules.turn_limit
         self.layout = self.lay_out(players, sides)
-        for table in self._tables:
-            table.layout, table.sides = self.layout.address, sides
+        for table in self._tables:  # Compiled code may read a Constant before a position is copied.
+            table.layout, table.turn_limit = self.layout.address, rules.turn_limit
+            table.players, table.sides = players, sides
         self.clear(fresh)
         self._spans: dict[bool, list[tuple[int, int]]] = {}
         self.follow_lines(True)
@@ -196,11 +196,9 @@ class Stepper(ABC, Generic[GameRules, State]):
         if not isinstance(move, self.move_type):
             return None
         try:
-            return (
-                pack_move.function(*map(int, move))
-                if self.entries.is_legal(self.table, move)
-                else None
-            )
+            whole = self.move_type(*map(int, move))
+            is_legal = whole == move and self.entries.is_legal(self.table, whole)
+            return pack_move.function(*whole) if is_legal else None
         except (TypeError, ValueError, OverflowError):
             return None
 

@@ -42,18 +42,22 @@ class Definition:
     habits: dict[str, Value]  # The engine's, with this strategy's defaults.
 
     def bind(self, entrant: str, typed: Mapping[str, str]) -> dict[str, Value]:
-        """Every parameter's value, the engine's included."""
-        values = self.parameters | self.habits
+        """Every parameter's value, the engine's included, and any handicap that is typed."""
+        values, handicaps = self.parameters | self.habits, find_game(self.game).handicaps
         for typed_name, text in typed.items():
             name = typed_name.replace("-", "_")
-            if name not in values:
+            if name not in values and name not in handicaps:
+                known = [*values, *handicaps]
                 raise InputError(
-                    f"{entrant} has no parameter '{typed_name}'. {suggest(name, values)}"
-                    if values
+                    f"{entrant} has no parameter '{typed_name}'. {suggest(name, known)}"
+                    if known
                     else f"{entrant} takes no parameters. Remove {typed_name}."
                 )
             try:
-                values[name] = _read(text, values[name], is_chance=name in self.habits)
+                if name in handicaps:
+                    values[name] = _read_handicap(text, handicaps[name].most)
+                else:
+                    values[name] = _read(text, values[name], is_chance=name in self.habits)
             except ValueError as wanted:
                 raise InputError(f"In {entrant}, {name} must be {wanted}, not '{text}'.") from None
         return values
@@ -85,6 +89,12 @@ def habit_defaults(game: str, preset: Mapping[str, object]) -> dict[str, Value]:
 def value_text(value: Value) -> str:
     """A value as it would be typed."""
     return str(value).lower() if isinstance(value, bool) else str(value).removesuffix(".0")
+
+
+def _read_handicap(text: str, most: int) -> int:
+    if text not in map(str, range(1, most + 1)):
+        raise ValueError(f"a whole number from 1 to {most}")
+    return int(text)
 
 
 def _read(text: str, default: Value, is_chance: bool) -> Value:

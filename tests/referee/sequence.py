@@ -28,7 +28,9 @@ def require(condition, complaint):
         raise Foul(complaint)
 
 
-def for_count(rule, count):
+def for_side(rule, side, count):
+    if isinstance(rule, list):
+        return rule[side]
     return rule[str(count)] if isinstance(rule, dict) else rule
 
 
@@ -62,7 +64,8 @@ class Board:
         self.unclaimed = set(corners if rules["corners"] == "claimed" else ())
         self.chips = [set() for _ in range(sides)]
         self.held = [set(corners if rules["corners"] == "free" else ()) for _ in range(sides)]
-        self.locked = set()
+        self.has_locks = rules.get("locks", True)
+        self.locked = [set() for _ in range(sides)]  # Each space with the ray of its Sequence.
         # Each counted Sequence is remembered by its ray and one locked space of its run.
         self.counted = [[] for _ in range(sides)]
 
@@ -94,13 +97,39 @@ class Board:
             for run in self.runs(side, ray):
                 new = self.worth(run) - sum(on == ray and cell in run for on, cell in counted)
                 if new > 0:
-                    self.locked.update(run[: (self.line - 1) * self.worth(run) + 1])
+                    self.lock(side, ray, run, self.worth(run))
                     counted += [(ray, run[0])] * new
         return len(counted) > before
 
+    def lock(self, side, ray, run, sequences):
+        self.locked[side].update((cell, ray) for cell in run[: (self.line - 1) * sequences + 1])
+
+    def chips_in_sequences(self):
+        return {cell for locked in self.locked for cell, _ in locked} & set().union(*self.chips)
+
+    def remove(self, cell):
+        [side] = [side for side, chips in enumerate(self.chips) if cell in chips]
+        rays = [ray for ray in self.rays[cell] if (cell, ray) in self.locked[side]]
+        runs = [next(run for run in self.runs(side, ray) if cell in run) for ray in rays]
+        self.chips[side].remove(cell)
+        self.held[side].remove(cell)
+        self.empty.add(cell)
+        for ray, run in zip(rays, runs, strict=True):
+            self.count_again(side, ray, run, run.index(cell))
+
+    def count_again(self, side, ray, run, gap):
+        kept = [(on, cell) for on, cell in self.counted[side] if on != ray or cell not in run]
+        had, self.counted[side] = len(self.counted[side]) - len(kept), kept
+        self.locked[side] -= {(cell, ray) for cell in run}
+        for piece in (run[:gap], run[gap + 1 :]):
+            if (sequences := min(self.worth(piece), had)) > 0:
+                self.lock(side, ray, piece, sequences)
+                kept += [(ray, piece[0])] * sequences
+                had -= sequences
+
     def removable(self, side):
         theirs = (chips for other, chips in enumerate(self.chips) if other != side)
-        return set().union(*theirs) - self.locked
+        return set().union(*theirs) - (self.chips_in_sequences() if self.has_locks else set())
 
     def can_claim(self, side, corner):
         return corner in self.unclaimed and any(
@@ -122,6 +151,8 @@ class Game:
         self.hands = [list(hand) for hand in record["hands"]]
         self.pile, self.discards = Counter(rules["deck"]), Counter()
         self.unannounced = {}
+        self.has_listed_locks = any("locks" in event for event in self.events)
+        self.listed_locks = set()
         self.turns, self.winner, self.end = 0, None, None
 
     def result(self):
@@ -134,8 +165,9 @@ class Game:
         in_teams = rules["teams"] and players % sides == 0
         require(sides in rules["side_counts"] and (sides == players or in_teams), "wrong sides")
         require(len(self.hands) == players, "there is not one hand for each player")
-        for hand in self.hands:
-            require(len(hand) == for_count(rules["hand"], players), "a hand is of the wrong size")
+        for seat, hand in enumerate(self.hands):
+            size = for_side(rules["hand"], seat % sides, players)
+            require(len(hand) == size, "a hand is of the wrong size")
             for card in hand:
                 self.take_from_pile(card)
 
@@ -145,6 +177,13 @@ class Game:
                 self.end = "turn-limit"
             else:
                 self.take_turn(self.turns % self.players)
+                self.check_locks()
+
+    def check_locks(self):
+        """A record need not list locks, but if it does, they must follow the board."""
+        if self.has_listed_locks:
+            wrong = self.listed_locks ^ self.board.chips_in_sequences()
+            require(not wrong, f"the locks that are listed are wrong at {sorted(wrong)}")
 
     def take_turn(self, seat):
         if self.board.settle(seat % self.sides, self.unannounced.pop(seat, ())):
@@ -153,6 +192,7 @@ class Game:
                 return
         exchanged = self.next_is(seat, "exchange")
         if exchanged:
+            require(self.rules.get("exchange", True), "no card may be turned in")
             require(self.is_dead(self.event.get("card")), "the card is not dead")
             self.discard(seat)
             self.draw(seat, self.event)
@@ -170,6 +210,9 @@ class Game:
         if not self.events or self.events[0].get("do") != action:
             return False
         self.event = self.events.popleft()
+        added = [*self.event.get("locks", ()), *self.event.get("relocks", ())]
+        self.listed_locks |= set(map(tuple, added))
+        self.listed_locks -= set(map(tuple, self.event.get("unlocks", ())))
         require(self.event.get("seat") == seat, f"it is for seat {seat} to act")
         if action not in ("exchange", "place", "remove"):
             require("draw" not in self.event, "no card is drawn here")
@@ -180,7 +223,10 @@ class Game:
         can_play = any(self.targets(side, card) for card in hand)
         can_claim = any(self.board.can_claim(side, corner) for corner in self.board.unclaimed)
         require(not can_play and not can_claim, "a player with a legal move may not pass")
-        require(exchanged or not any(map(self.is_dead, hand)), "a dead card must be exchanged")
+        may_exchange = self.rules.get("exchange", True) and not exchanged
+        require(
+            not (may_exchange and any(map(self.is_dead, hand))), "a dead card must be exchanged"
+        )
 
     def move(self, seat):
         side = seat % self.sides
@@ -217,9 +263,7 @@ class Game:
         require(removes == (card in self.rules["remove"]), "that card makes another kind of move")
         require(cell in self.targets(side, card), "that card cannot be played there")
         if removes:
-            for cells in board.chips + board.held:
-                cells.discard(cell)
-            board.empty.add(cell)
+            board.remove(cell)
             return []
         board.empty.remove(cell)
         board.chips[side].add(cell)
@@ -249,7 +293,7 @@ class Game:
 
     def has_won(self, seat):
         side = seat % self.sides
-        if len(self.board.counted[side]) >= for_count(self.rules["goal"], self.sides):
+        if len(self.board.counted[side]) >= for_side(self.rules["goal"], side, self.sides):
             self.winner, self.end = side, "won"
         return self.end == "won"
 

@@ -36,6 +36,7 @@ _HELP_LINES = (
     "hint     Show the best moves.      quit  Leave the game.",
     "Make {goal} of {line} in a straight line. {corners}",
 )
+_NO_LOCKS = "A chip can be removed even from a Sequence, which then no longer counts."
 _CORNERS = {
     "free": "A ** space counts for everyone.",
     "claimed": "Type claim to take a ** that ends one.",
@@ -193,11 +194,12 @@ class Conversation:
         facts = {
             "wild": listed(map(card_face, rules.wild)) or "Wild cards",
             "remove": listed(map(card_face, rules.remove)) or "others",
-            "goal": counted(layout.goal, "Sequence"),
+            "goal": counted(int(self._stepper.table.goals[self._game.side]), "Sequence"),
             "line": layout.line,
             "corners": _CORNERS[rules.corners],
         }
-        return [line.format(**facts) for line in _HELP_LINES]
+        lines = [line for line in _HELP_LINES if rules.exchange or not line.startswith("turn in")]
+        return [line.format(**facts) for line in lines] + [_NO_LOCKS] * (not rules.locks)
 
     def _opening(self) -> list[str]:
         game, cut = self._game, self._game.cut

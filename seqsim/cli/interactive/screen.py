@@ -11,7 +11,6 @@ from seqsim.cli.interactive.history import latest_turns
 from seqsim.engine.board.state import EMPTY
 from seqsim.games.display.board_picture import BoardPicture, Cell, colour_name
 from seqsim.games.sequence.drawing import LAST_MOVE
-from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.report.formats import printable
@@ -67,7 +66,7 @@ def _board(
     return BoardPicture(
         stepper.rules.faces(),
         {divmod(cell, width): colour for cell, colour in chips.items()},
-        frozenset(divmod(cell, width) for cell in chips if is_locked(stepper.view, cell)),
+        frozenset(divmod(cell, width) for cell in chips if stepper.in_capitals(cell)),
         marks,
     )
 
@@ -81,11 +80,17 @@ def _latest_marks(game: InteractiveGame) -> dict[Cell, str]:
 
 
 def _score(stepper: SequenceStepper, colours: Sequence[str], side: int, width: int) -> Text:
+    goals = [int(stepper.table.goals[each]) for each in range(len(colours))]
+    is_even = len(set(goals)) == 1
     made = Text(", ").join(
-        Text.assemble(colour_name(colour), f" {stepper.table.sequences[each]}")
+        Text.assemble(
+            colour_name(colour),
+            f" {stepper.table.sequences[each]}",
+            "" if is_even else f" of {goals[each]}",
+        )
         for each, colour in enumerate(colours)
     )
-    goal = f". First to {stepper.layout.goal} wins."
+    goal = f". First to {goals[0]} wins." if is_even else "."
     score = Text.assemble("You are ", colour_name(colours[side]), ". Sequences: ", made, goal)
     score.truncate(width, overflow="ellipsis")
     return score

@@ -112,6 +112,8 @@ class MoveReader:
         raise InputError(f"You can claim only an open corner with {chips} chips lined up to it.")
 
     def _exchange(self, typed: str | None) -> Move:
+        if not self._layout.exchange:
+            raise InputError("Under these rules a dead card cannot be turned in. Play another.")
         if not self._game.may_exchange:
             raise InputError("You may turn in only one dead card a turn.")
         wanted = self._held(self._card(typed)) if typed else NONE
@@ -158,7 +160,8 @@ class MoveReader:
 
     def _why_no_removal(self, face: str, cell: int) -> str:
         if cell == NONE:
-            return f"{face} removes an opposing chip that is not locked, and there is none."
+            unlocked = " that is not locked" * self._layout.locks
+            return f"{face} removes an opposing chip{unlocked}, and there is none."
         name, owner = self.name_of(cell), self._game.owner[cell]
         if owner in (EMPTY, FREE, BLOCKED):
             return f"{face} removes an opposing chip, and {name} has none."

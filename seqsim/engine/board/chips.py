@@ -1,6 +1,6 @@
 """Chips come and go, in every game that is won by making lines."""
 
-from seqsim.engine.board.contested import mark_contested
+from seqsim.engine.board.contested import mark_contested, mark_ray
 from seqsim.engine.board.lines import cell_bit, refresh_live
 from seqsim.engine.board.state import (
     ALL_DIRECTIONS,
@@ -11,7 +11,7 @@ from seqsim.engine.board.state import (
     Board,
     grid_at,
 )
-from seqsim.engine.board.tallies import tally_chip, tally_unusable
+from seqsim.engine.board.tallies import tally_chip, tally_usability
 from seqsim.kernels.bits import lowest_bit, without_lowest
 from seqsim.kernels.jit import entry, kernel
 
@@ -79,12 +79,25 @@ def vacate(board: Board, cell: int) -> None:
 
 
 @kernel
+def _toggle_usable(board: Board, ray: int, side: int, lines: int) -> None:
+    board.usable[side, ray] ^= lines
+    while lines and grid_at(board.layout).is_tallied:
+        tally_usability(board, ray, lowest_bit(lines), side)
+        lines = without_lowest(lines)
+
+
+@kernel
 def retire_lines(board: Board, ray: int, side: int, lines: int) -> None:
-    """Stops some lines of a ray from ever counting for a side."""
+    """Stops some lines of a ray from counting for a side."""
     if board.follows_lines:
-        lines &= board.usable[side, ray]
-        board.usable[side, ray] ^= lines
+        _toggle_usable(board, ray, side, lines & board.usable[side, ray])
         board.pattern[side, ray] &= ~(lines << LIVE_SHIFT)
-        while lines and grid_at(board.layout).is_tallied:
-            tally_unusable(board, ray, lowest_bit(lines), side)
-            lines = without_lowest(lines)
+
+
+@kernel
+def restore_lines(board: Board, ray: int, side: int, lines: int) -> None:
+    """Lets some lines of a ray count for a side again."""
+    if board.follows_lines:
+        _toggle_usable(board, ray, side, lines & ~board.usable[side, ray])
+        refresh_live(board, ray, side)
+        mark_ray(board, ray)

@@ -57,6 +57,14 @@ def mark_contested(board: Board, cell: int, side: int, directions: int) -> bool:
 
 
 @kernel
+def mark_ray(board: Board, ray: int) -> None:
+    """Marks every line of a ray."""
+    grid = grid_at(board.layout)
+    for line in range(count_bits(grid.ray_lines[ray])):
+        _mark_line(board, grid.first_line[ray] + line)
+
+
+@kernel
 def drop_stale_mark(board: Board, cell: int) -> None:
     """Unmarks a cell if its tallies show that the cause has gone."""
     if grid_at(board.layout).is_tallied and not board.has_long_run:

@@ -53,10 +53,10 @@ def line_worth(chips: int, line: int) -> float:
     return 128.0 if gaps <= 1 else 16.0 / 4.0 ** (gaps - 2)
 
 
-def lay_out_grid(grid: Grid, geometry: Geometry, goal: int, with_tallies: bool) -> None:
+def lay_out_grid(grid: Grid, geometry: Geometry, with_tallies: bool) -> None:
     """Fills in the tables that describe a board's shape, and what its lines are worth."""
     grid.width, grid.cells = geometry.width, geometry.width * geometry.height
-    grid.line, grid.goal = geometry.line, goal
+    grid.line = geometry.line
     grid.is_tallied = with_tallies and geometry.line <= SHORT_LINE
     grid.spreads[:] = [min(width, max(geometry.line - width, 0)) for width in (1, 2, 4, 8)]
     _lay_out_rays(grid, geometry)

@@ -53,7 +53,6 @@ class Grid(Lookup):
     cells: int
     line: Shape
     line_count: int
-    goal: int
     is_tallied: Shape  # Whether the worth of lines is kept in tallies, or summed when asked for.
     spreads: Array[int] = array(np.uint8, 4)  # Shifts that smear one bit over a line's length.
     ray: Array[int] = array(np.uint8, MAX_CELLS, DIRECTIONS)
@@ -90,6 +89,7 @@ class Board(Table):
     follows_lines: bool
     has_long_run: bool  # Whether a side has ever had chips enough in a ray to make two Sequences.
     sequences: Array[int] = array(np.uint8, BOARD_SIDES)
+    goals: Array[int] = array(np.uint8, BOARD_SIDES)
     contested: Array[int] = array(np.int64, CELL_WORDS)  # See `contested.py`.
     is_contested: Array[bool] = array(np.uint8, MAX_CELLS)  # The same, one cell at a time.
     owner: Array[int] = array(np.int8, MAX_CELLS)

@@ -71,12 +71,14 @@ def tally_chip(board: Board, cell: int, side: int, is_removed: bool) -> None:
 
 
 @kernel
-def tally_unusable(board: Board, ray: int, start: int, side: int) -> None:
-    """Takes account of a line that can no longer count for a side."""
+def tally_usability(board: Board, ray: int, start: int, side: int) -> None:
+    """Takes account of a line that can no longer count for a side, or that can again."""
     grid, pair = grid_at(board.layout), side >> 1
     index = grid.state_index[grid.ray_cells[ray, start], grid.ray_direction[ray]]
     before = board.line_states[pair, index]
-    after = board.line_states[pair, index] = before + (FIRST_UNUSABLE << (side & 1))
+    digit = FIRST_UNUSABLE << (side & 1)
+    after = before - digit if (board.usable[side, ray] >> start) & 1 else before + digit
+    board.line_states[pair, index] = after
     for bit in range(start, start + grid.line):
         cell = TALLY_MARGIN + grid.ray_cells[ray, bit]
         board.tallies[pair, cell] += grid.line_tally[after] - grid.line_tally[before]

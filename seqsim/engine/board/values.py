@@ -23,7 +23,7 @@ WIN = 1e8
 @kernel
 def still_needed(board: Board, side: int) -> int:
     """How many more Sequences a side needs."""
-    return grid_at(board.layout).goal - board.sequences[side]
+    return board.goals[side] - board.sequences[side]
 
 
 @kernel
@@ -145,7 +145,7 @@ def _finishing_worth(board: Board, cell: int, side: int, built: float) -> float:
     # Live lines miss two things: a ninth chip whose line overlaps a Sequence in the middle,
     # and a win by two Sequences at once.
     finished = sequences_through(board, cell, side)
-    due = WIN if finished >= still_needed(board, side) else FINISH * min(finished, 1)
+    due = WIN if finished >= max(still_needed(board, side), 1) else FINISH * min(finished, 1)
     return result if result >= due else result + due
 
 

@@ -2,7 +2,7 @@
 
 from seqsim.games.dice.play.columns import WINNING_LINE
 from seqsim.games.dice.rules import DiceRules
-from seqsim.games.spec import BoardPlan, Game
+from seqsim.games.spec import BoardPlan, Game, Seats
 
 _STARTER = '''\
 from seqsim.dice import Move, View, block, gain, is_safe, strategy
@@ -37,7 +37,7 @@ class Dice(Game[DiceRules]):
     def board(self, rules: DiceRules) -> BoardPlan:
         return BoardPlan(rules.geometry, rules.faces(), frozenset())
 
-    def extra_columns(self, rules: DiceRules, sides: int) -> dict[str, int]:
+    def extra_columns(self, rules: DiceRules, sides: int, players: Seats = ()) -> dict[str, int]:
         return {"line0": WINNING_LINE}
 
 

@@ -36,7 +36,7 @@ class DiceStepper(BoardStepper[DiceRules, State]):
         layout = Layout()
         self.geometry = self.rules.geometry
         # A roll leaves so few moves that tallies would cost more than they save.
-        lay_out_grid(layout, self.geometry, goal=1, with_tallies=False)
+        lay_out_grid(layout, self.geometry, with_tallies=False)
         layout.number_at[: layout.cells] = self.rules.numbers
         for roll in ROLLS:
             cells = self.rules.cells_for(roll)
@@ -46,6 +46,7 @@ class DiceStepper(BoardStepper[DiceRules, State]):
 
     def clear(self, fresh: State) -> None:
         clear_board(fresh, self.layout, self.geometry, {})
+        fresh.goals[:] = 1
         fresh.extras[WINNING_LINE] = NONE
 
     def picture(self) -> "RenderableType":

@@ -27,7 +27,8 @@ class FollowedBoard:
 
     def follow(self, event: Mapping[str, Any]) -> None:
         """Takes in the next event."""
-        self.lock(event.get("locks", ()))
+        self.lock([*event.get("locks", ()), *event.get("relocks", ())])
+        self._locked -= {(row, column) for row, column in event.get("unlocks", ())}
         if "cell" not in event:
             return
         cell = self._last = (event["cell"][0], event["cell"][1])

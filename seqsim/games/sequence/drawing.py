@@ -37,6 +37,8 @@ def deed(event: Mapping[str, Any]) -> str:
     """What everyone at the table sees of an event, as in 'plays 7♥ on I5'."""
     cell = cell_name(*event["cell"]) if "cell" in event else ""
     words = _DEEDS[event["do"]].format(card=card_face(event.get("card", "")), cell=cell)
+    if "unlocks" in event:
+        return f"{words}, out of a Sequence"
     return f"{words}: a Sequence" if "locks" in event and event["do"] != "announce" else words
 
 
@@ -65,11 +67,10 @@ def draw_game(
         player_name(seat, transcript["players"], colours) for seat in range(transcript["players"])
     ]
     yield title(transcript, rules.name)
+    seats = transcript.get("seats") or entrants
     for seat, hand in enumerate(transcript.get("hands", ())):
         cards = " ".join(map(card_face, hand))
-        yield Text.assemble(
-            players[seat], f" is {entrants[seat % len(colours)]}, and is dealt {cards}"
-        )
+        yield Text.assemble(players[seat], f" is {seats[seat % len(seats)]}, and is dealt {cards}")
     yield Text()
     chips, turn = FollowedBoard(rules.faces(), colours), 0
     for event in transcript["events"]:
@@ -84,5 +85,5 @@ def draw_game(
             yield from (chips.picture(), Text())
     if not every_move:
         yield from (Text(), chips.picture())
-    yield Text(KEY, style="dim")
+    yield Text(KEY if rules.locks else KEY.replace("locked", "in a Sequence"), style="dim")
     yield ending(transcript, colours)

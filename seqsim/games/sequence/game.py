@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from seqsim.games.sequence.handicaps import GOAL, HAND, check_handicaps
 from seqsim.games.sequence.odds.board import corners_of
 from seqsim.games.sequence.play.columns import JACKS_DEALT, JACKS_DRAWN, WINNING_LINES
+from seqsim.games.sequence.play.limits import MAX_GOAL, MAX_HAND
 from seqsim.games.sequence.rules import SequenceRules
-from seqsim.games.spec import BoardPlan, Drawn, Game, Habit, LuckMeasure
+from seqsim.games.spec import BoardPlan, Drawn, Game, Habit, Handicap, LuckMeasure, Seats
 
 _STARTER = '''\
 from seqsim import Move, View, block, gain, is_jack, strategy
@@ -43,6 +45,10 @@ class Sequence(Game[SequenceRules]):
         "slip.table_talk": Habit(0.0, "Chance a turn of costing each teammate a card"),
         "slip.forget_announce": Habit(0.0, "Chance of not calling out a Sequence"),
     }
+    handicaps: ClassVar[Mapping[str, Handicap]] = {
+        HAND: Handicap(MAX_HAND, "Cards in its hand, wherever it sits"),
+        GOAL: Handicap(MAX_GOAL, "Sequences that its side needs to win"),
+    }
     luck = (
         LuckMeasure("jacks_dealt", "Jacks dealt", is_dealt=True),
         LuckMeasure("jacks_drawn", "Jacks drawn", is_dealt=False),
@@ -51,12 +57,18 @@ class Sequence(Game[SequenceRules]):
     def board(self, rules: SequenceRules) -> BoardPlan:
         return BoardPlan(rules.geometry, rules.faces(), frozenset(corners_of(rules)))
 
-    def extra_columns(self, rules: SequenceRules, sides: int) -> dict[str, int]:
+    def extra_columns(
+        self, rules: SequenceRules, sides: int, players: Seats = ()
+    ) -> dict[str, int]:
+        goal = max(*rules.goals_for(sides), *(values.get(GOAL, 0) for values in players))
         return (
             {f"jacks_dealt{side}": JACKS_DEALT + side for side in range(sides)}
             | {f"jacks_drawn{side}": JACKS_DRAWN + side for side in range(sides)}
-            | {f"line{each}": WINNING_LINES + each for each in range(rules.goal_for(sides))}
+            | {f"line{each}": WINNING_LINES + each for each in range(goal)}
         )
+
+    def check_seats(self, rules: SequenceRules, sides: int, seats: Seats) -> None:
+        check_handicaps(rules, sides, seats)
 
     def idle_settings(self, rules: SequenceRules, teams: bool, habits: set[str]) -> list[str]:
         can_forget = "slip.forget_announce" in habits
@@ -68,6 +80,9 @@ class Sequence(Game[SequenceRules]):
             ),
             "slip.table_talk changes nothing without teams, such as --players 4.": (
                 "slip.table_talk" in habits and not teams
+            ),
+            "locks=false changes nothing here: no card removes a chip.": not (
+                rules.locks or any(rules.deck[card] for card in rules.remove)
             ),
         }
         return [sentence for sentence, applies in idle.items() if applies]

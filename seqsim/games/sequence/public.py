@@ -67,6 +67,7 @@ from seqsim.games.sequence.helpers.values import (
     gain,
     line_gain,
     stops_four,
+    undoes,
     wins,
 )
 from seqsim.games.sequence.helpers.worlds import branch, imagine, peek, play_on

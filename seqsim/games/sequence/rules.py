@@ -1,7 +1,7 @@
 """The keys of Sequence's rules, and what makes a set of them playable."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from statistics import mode
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -44,18 +44,22 @@ _Sides = Annotated[Whole, Field(ge=2, le=BOARD_SIDES)]
 _Hand = Annotated[Whole, Field(ge=1)]
 _Goal = Annotated[Whole, Field(ge=1, le=MAX_GOAL)]
 _Chips = Annotated[Whole, Field(ge=1, le=MAX_CHIPS)]
+_Sizes = int | dict[int, int] | tuple[int, ...]
 
 
 class SequenceRules(Rules):
     """Sequence on any board. A card's number is its position in `deck`."""
 
     keys_for_another_board: ClassVar[Mapping[str, object]] = {"own_layout": False}
+    keys_since_format_2: ClassVar[set[str]] = {"locks", "exchange"}
 
-    hand: _Hand | dict[_Players, _Hand] = Field(
-        description="Cards in a hand: one number, or one for each number of players."
+    hand: _Hand | dict[_Players, _Hand] | tuple[_Hand, ...] = Field(
+        description="Cards in a hand: one number, a table by the number of players, or a list "
+        "with one for each side."
     )
-    goal: _Goal | dict[_Sides, _Goal] = Field(
-        description="Sequences needed to win: one number, or one for each number of sides."
+    goal: _Goal | dict[_Sides, _Goal] | tuple[_Goal, ...] = Field(
+        description="Sequences needed to win: one number, a table by the number of sides, or a "
+        "list with one for each side."
     )
     line: Whole = Field(ge=MIN_LINE, le=MAX_BOARD_SIDE, description="Spaces in a Sequence.")
     corners: Literal["free", "claimed", "blocked"] = Field(
@@ -66,6 +70,10 @@ class SequenceRules(Rules):
     announce: bool = Field(
         False, description="Whether a Sequence counts only once its maker has called it out."
     )
+    locks: bool = Field(
+        True, description="Whether the chips of a finished Sequence are safe from being removed."
+    )
+    exchange: bool = Field(True, description="Whether a dead card may be turned in for a new one.")
     chips: _Chips | tuple[_Chips, ...] = Field(
         (), description="Chips for a side: one number, one for each side, or [] for no limit."
     )
@@ -93,8 +101,10 @@ class SequenceRules(Rules):
 
     @field_validator("hand", "goal")
     @classmethod
-    def _in_key_order(cls, sizes: int | dict[int, int]) -> int | dict[int, int]:
-        return sizes if isinstance(sizes, int) else dict(sorted(sizes.items()))
+    def _in_key_order(cls, sizes: _Sizes) -> _Sizes:
+        if sizes in ((), {}):
+            raise InputError("give a number, or one for each side, as in [3, 2].")
+        return dict(sorted(sizes.items())) if isinstance(sizes, dict) else sizes
 
     @field_validator("deck")
     @classmethod
@@ -140,7 +150,8 @@ class SequenceRules(Rules):
             raise InputError(f"side_counts: Sequence has at most {BOARD_SIDES} sides.")
         self._check_lines()
         self.table()
-        largest = self.hand if isinstance(self.hand, int) else max(self.hand.values())
+        sizes = self.hand.values() if isinstance(self.hand, dict) else self.hand
+        largest = sizes if isinstance(sizes, int) else max(sizes)
         if largest > MAX_HAND:
             raise InputError(f"hand: a hand holds at most {MAX_HAND} cards, not {largest}.")
         return self
@@ -163,6 +174,11 @@ class SequenceRules(Rules):
                 f"board: the free spaces from {cell_name(*line[0])} to {cell_name(*line[-1])} "
                 "make a line with no chips. Put a card on one of them."
             )
+
+    @property
+    def needs_format_2(self) -> bool:
+        is_by_side = isinstance(self.hand, tuple) or isinstance(self.goal, tuple)
+        return is_by_side or not (self.locks and self.exchange)
 
     @property
     def geometry(self) -> Geometry:
@@ -208,13 +224,13 @@ class SequenceRules(Rules):
             entry = parse_card(entry, [*map(str, chain(*jacks)), *keys[key]])
         return super().table_with(keys, key, entry, value)
 
-    def hand_size(self, players: int) -> int:
-        """Cards dealt to each of so many players."""
-        return _for_count(self.hand, "hand", players, "players")
+    def hands_for(self, players: int, sides: int) -> tuple[int, ...]:
+        """The cards dealt to a player of each side."""
+        return _for_each_side(self.hand, "hand", sides, players, "players")
 
-    def goal_for(self, sides: int) -> int:
-        """Sequences that win a game of so many sides."""
-        return _for_count(self.goal, "goal", sides, "sides")
+    def goals_for(self, sides: int) -> tuple[int, ...]:
+        """The Sequences that each side needs to win."""
+        return _for_each_side(self.goal, "goal", sides, sides, "sides")
 
     def chips_for(self, side: int) -> int | None:
         """A side's chips, or None if they never run out."""
@@ -224,13 +240,14 @@ class SequenceRules(Rules):
 
     def check_table(self, players: int, sides: int) -> None:
         """Raises InputError unless there are cards, chips and a goal for this table."""
-        hand, cards = self.hand_size(players), sum(self.deck.values())
-        if players * hand >= cards:
+        hands, cards = self.hands_for(players, sides), sum(self.deck.values())
+        if sum(hands) * (players // sides) >= cards:
+            dealt = listed(dict.fromkeys(hands), "or")
             raise InputError(
-                f"hand: too few cards. Dealing {hand} each to {players} players must leave one "
+                f"hand: too few cards. Dealing {dealt} each to {players} players must leave one "
                 f"to draw, and the deck has {cards}. Give a smaller hand or a larger deck."
             )
-        self.goal_for(sides)
+        self.goals_for(sides)
         if isinstance(self.chips, tuple) and 0 < len(self.chips) < sides:
             raise InputError(
                 f"chips: there are chips for {counted(len(self.chips), 'side')}, not {sides}. "
@@ -248,8 +265,8 @@ class SequenceRules(Rules):
             f"{wild} wild, {remove} that remove a chip.",
             f"Chips: {listed(self.chips_for(side) or 'no limit' for side in range(sides))}.",
             f"Corners: {sum(row.count(FREE) for row in self.board)}, {self.corners}.",
-            f"With {players} players: {counted(self.hand_size(players), 'card')} each, and "
-            f"{counted(self.goal_for(sides), 'line')} of {self.line} to win.",
+            f"With {players} players: {by_side(self.hands_for(players, sides), 'card')} each, and "
+            f"{by_side(self.goals_for(sides), 'line')} of {self.line} to win.",
         ]
 
     def notices(self) -> list[str]:
@@ -270,12 +287,25 @@ class SequenceRules(Rules):
         return notices
 
 
-def _for_count(sizes: int | dict[int, int], key: str, count: int, noun: str) -> int:
+def by_side(sizes: Sequence[int], noun: str) -> str:
+    """'7 cards', or where the sides differ, '5/7 cards'."""
+    is_even = len(set(sizes)) == 1
+    return counted(sizes[0], noun) if is_even else f"{'/'.join(map(str, sizes))} {noun}s"
+
+
+def _for_each_side(sizes: _Sizes, key: str, sides: int, count: int, noun: str) -> tuple[int, ...]:
     if isinstance(sizes, int):
-        return sizes
+        return (sizes,) * sides
+    if isinstance(sizes, tuple):
+        if len(sizes) < sides:
+            raise InputError(
+                f"{key}: it is given for {counted(len(sizes), 'side')}, not {sides}. "
+                "List one number for each side, or give a single number for all."
+            )
+        return sizes[:sides]
     if count not in sizes:
         raise InputError(f"{key}: none is given for {count} {noun}. Set {key}.{count}.")
-    return sizes[count]
+    return (sizes[count],) * sides
 
 
 def _some(cards: list[str]) -> str:

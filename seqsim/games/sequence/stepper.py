@@ -1,5 +1,6 @@
 """Turns Sequence's rules into tables, and its events into words."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,8 +11,10 @@ from seqsim.engine.board.state import BLOCKED, CELL_WORDS, EMPTY, FREE, MAX_CELL
 from seqsim.engine.limits import BOARD_SIDES
 from seqsim.engine.table import NONE, pack_move
 from seqsim.games.board_stepper import BoardStepper
+from seqsim.games.sequence.handicaps import GOAL, HAND, goals_of, hands_of
 from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.play import hands, moves, state, turn
+from seqsim.games.sequence.play.chips import is_in_sequence
 from seqsim.games.sequence.play.columns import WINNING_LINES
 from seqsim.games.sequence.play.limits import MAX_GOAL
 from seqsim.games.sequence.play.scoring import choose_by_score
@@ -25,7 +28,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 ENDLESS_CHIPS = 10_000
-_SMALL = {"card_words": 1, "cell_words": 2, "spaces_each": 2}
+_SMALL = {"card_words": 1, "cell_words": 2, "spaces_each": 2, "locks": 1}
 _CLASSIC = {"width": 10, "line": 5, "is_tallied": 1, "claimable_corners": 0}
 EVENT_NAMES = {
     state.PLACE: "place",
@@ -63,8 +66,8 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         rules = self.rules
         self.cards = list(rules.deck)
         geometry = self.geometry = rules.geometry
-        layout = Layout(hand=rules.hand_size(players), announce=rules.announce)
-        lay_out_grid(layout, geometry, rules.goal_for(sides), with_tallies=True)
+        layout = Layout(announce=rules.announce, exchange=rules.exchange, locks=rules.locks)
+        lay_out_grid(layout, geometry, with_tallies=True)
         self._lay_out_deck(layout)
         self._lay_out_spaces(layout, geometry)
         return layout
@@ -108,6 +111,9 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         corners = set(range(layout.cells)).difference(spaces)
         owner = {"free": FREE, "claimed": EMPTY, "blocked": BLOCKED}[self.rules.corners]
         clear_board(fresh, layout, self.geometry, dict.fromkeys(corners, owner))
+        layout.open_lines[:] = fresh.usable[0]
+        self._handicaps: list[dict[str, Any]] = [{}] * fresh.players
+        self._apply_handicaps()
         fresh.empty_count = len(spaces)
         fresh.empty[:] = words_of(spaces, CELL_WORDS)
         shown = [int(layout.card_at[cell]) for cell in spaces]
@@ -119,6 +125,20 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         for side in range(min(fresh.sides, BOARD_SIDES)):
             fresh.chips_left[side] = self.rules.chips_for(side) or ENDLESS_CHIPS
         fresh.extras[WINNING_LINES : WINNING_LINES + MAX_GOAL] = NONE
+
+    def set_habits(self, seat: int, values: Mapping[str, Any]) -> None:
+        super().set_habits(seat, values)
+        handicaps = {name: values[name] for name in (HAND, GOAL) if name in values}
+        if handicaps != self._handicaps[seat]:
+            self._handicaps[seat] = handicaps
+            self._apply_handicaps()
+
+    def _apply_handicaps(self) -> None:
+        """They hold from the next deal on."""
+        fresh = self._fresh
+        hands = hands_of(self.rules, fresh.sides, self._handicaps)
+        fresh.opening_size[: fresh.players], fresh.dealing_rounds = hands, max(hands)
+        fresh.goals[: fresh.sides] = goals_of(self.rules, fresh.sides, self._handicaps)
 
     def parts_in_use(self, follows_lines: bool) -> dict[str, Any]:
         by_card = dict.fromkeys(("open_spaces", "discarded", "in_hand"), np.s_[: self.layout.kinds])
@@ -134,11 +154,16 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         held = [self.table.in_hand[card, seat] for card in range(len(self.cards))]
         return [name for name, copies in zip(self.cards, held, strict=True) for _ in range(copies)]
 
+    def in_capitals(self, cell: int) -> bool:
+        """Whether a cell is drawn as settled: its chip is locked, or is in a Sequence."""
+        side = self.table.owner[cell]
+        return is_locked(self.view, cell) or (side >= 0 and is_in_sequence(self.table, cell, side))
+
     def picture(self) -> "RenderableType":
         from seqsim.games.sequence.drawing import draw_position
 
         chips = self.chips()
-        locked = [cell for cell in chips if is_locked(self.view, cell)]
+        locked = list(filter(self.in_capitals, chips))
         return draw_position(
             self.rules, chips, locked, self.table.side, self.hand_of(self.table.seat)
         )
@@ -148,22 +173,27 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
 
     def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
         told: list[dict[str, Any]] = []
-        locks: list[list[int]] = []
+        marked: dict[int, set[int]] = {state.LOCK: set(), state.UNLOCK: set()}
         for event in events:
-            cell = self.row_and_column(event.cell)
-            if event.kind == state.LOCK:
-                locks.append(cell)
+            if event.kind in marked:
+                marked[event.kind].add(event.cell)
                 continue
+            locks, unlocks = marked.values()
             parts = {
                 "card": event.card != NONE and self.cards[event.card],
-                "cell": event.cell != NONE and cell,
+                "cell": event.cell != NONE and self.row_and_column(event.cell),
                 "draw": event.drawn != NONE and self.cards[event.drawn],
-                "locks": sorted(locks),
+                # After a removal, the chips that are left may still make the Sequence.
+                "relocks" if event.kind == state.REMOVE else "locks": self._cells(locks - unlocks),
+                "unlocks": self._cells(unlocks - locks),
             }
             known = {key: value for key, value in parts.items() if value}
             told.append({"seat": event.seat, "do": EVENT_NAMES[event.kind], **known})
-            locks = []
+            marked = {kind: set() for kind in marked}
         return told
+
+    def _cells(self, cells: set[int]) -> list[list[int]]:
+        return list(map(self.row_and_column, sorted(cells)))
 
     def move_details(self, move: Move) -> list[str] | None:
         where = self.cell_words(move.cell)

@@ -1,6 +1,6 @@
 """Ten-card sequence, as the rest of seqsim sees it."""
 
-from seqsim.games.spec import Game
+from seqsim.games.spec import Game, Seats
 from seqsim.games.ten_card.play.columns import ROUNDS, SLOTS_LEFT
 from seqsim.games.ten_card.rules import TenCardRules
 
@@ -35,7 +35,7 @@ class TenCard(Game[TenCardRules]):
     sampler_at = "seqsim.games.ten_card.odds.sampling:TenCardSampler"
     drawing_at = "seqsim.games.ten_card.drawing:draw_game"
 
-    def extra_columns(self, rules: TenCardRules, sides: int) -> dict[str, int]:
+    def extra_columns(self, rules: TenCardRules, sides: int, players: Seats = ()) -> dict[str, int]:
         slots_left = {f"slots_left{side}": SLOTS_LEFT + side for side in range(sides)}
         return {"rounds": ROUNDS} | slots_left
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from seqsim.engine.board.helpers import lines_needing
-from seqsim.games.sequence.helpers.values import finishes
+from seqsim.games.sequence.helpers.values import finishes, undoes
 from seqsim.games.sequence.play.state import PASS, REMOVE, Move
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.wording import listed
@@ -19,12 +19,16 @@ def reason_for(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> 
         return "no card can be played"
     if move.kind == REMOVE:
         owner = int(stepper.table.owner[move.cell])
+        if undone := undoes(stepper.view, move):
+            return f"undoes {colours[owner]}'s Sequence{'s' * (undone > 1)}"
         chips = _fullest_line(stepper, move.cell, owner)
         if chips < min(_LINES):
             return f"takes off a lone {colours[owner]} chip"
         return f"breaks {colours[owner]}'s {_line(chips)}"
     finished = finishes(stepper.view, move)
-    needed = stepper.layout.goal - int(stepper.table.sequences[stepper.table.side])
+    needed = int(stepper.table.goals[stepper.table.side]) - int(
+        stepper.table.sequences[stepper.table.side]
+    )
     if finished >= needed:
         return f"{_finishing(stepper, needed)} and wins"
     built = _finishing(stepper, finished) if finished else _building(stepper, move.cell)
@@ -36,7 +40,7 @@ def reason_for(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> 
 
 
 def _finishing(stepper: SequenceStepper, finished: int) -> str:
-    if stepper.layout.goal == 1:
+    if stepper.table.goals[stepper.table.side] == 1:
         return "finishes your Sequence"
     made = int(stepper.table.sequences[stepper.table.side])
     return (

@@ -22,6 +22,7 @@ def random_table(generator):
         "line": generator.choice([3, 4, 5, 5]),
         "corners": generator.choice(["free", "claimed", "blocked"]),
         "announce": True,
+        "locks": generator.random() < 0.5,
         "goal": 6,
         "chips": [],
         "hand": 5,
@@ -62,6 +63,7 @@ def test_tallies_equal_the_plain_sums(seed, monkeypatch):
             if tallied.is_over:
                 break
             moves = generator.choices(tallied.legal_moves(), k=6)
-            move = max(moves, key=functools.partial(seqsim.gain, tallied.view))
+            view = tallied.view
+            move = max(moves, key=lambda it: seqsim.gain(view, it) + 1e3 * seqsim.undoes(view, it))
             tallied.play(move)
             summed.play(move)

@@ -23,6 +23,7 @@ def refereed(pool, *entrants, games, **options):
     for transcript in pool.record(planned, range(plan.games)):
         check_game(transcript, rules, plan.sides)
         seen.update(event["do"] for event in transcript["events"])
+        seen.update(key for event in transcript["events"] for key in event if "locks" in key)
         seen[transcript["end"]] += 1
     return seen
 
@@ -40,14 +41,27 @@ def test_every_table_size(pool, players, sides):
         ({"corners": "claimed"}, ["claim"]),
         ({"corners": "blocked"}, ["won"]),
         ({"announce": True}, ["forget-announce", "announce", "forget-draw", "discard"]),
+        ({"locks": False}, ["locks", "unlocks"]),
+        ({"hand": [3, 8], "goal": [1, 3]}, ["won"]),
     ],
-    ids=["claimed", "blocked", "announce"],
+    ids=["claimed", "blocked", "announce", "no locks", "by side"],
 )
 def test_variations_and_slips(pool, changes, expected):
     entrants = f"greedy:{CARELESS}", "random"
     seen = refereed(pool, *entrants, games=1000, players=4, settings=changes)
     seen += refereed(pool, entrants[0], "blocking", games=1000, settings=changes)
     assert all(seen[what] > 20 for what in expected)
+
+
+def test_without_locks_a_long_run_may_keep_its_sequence(pool):
+    changes = {"locks": False, "line": 3, "goal": 8, "deck.JS": 20, "announce": True}
+    seen = refereed(pool, f"random:{CARELESS}", "greedy", games=500, settings=changes)
+    assert seen["relocks"] > 20 and seen["announce"] > 20
+
+
+def test_without_exchanges_dead_cards_stay_in_the_hand(pool):
+    seen = refereed(pool, "random", "blocking", games=1000, settings={"exchange": False, "hand": 3})
+    assert seen["pass"] > 20 and not seen["exchange"]
 
 
 @pytest.mark.parametrize("edition", ["kids", "states", "travel", "numbers"])
@@ -85,8 +99,10 @@ def small_worlds(draw):
         "remove": ["zap"],
         "board": board,
         "side_counts": [2, 3, 4],
-        "hand": draw(st.integers(1, 9)),
-        "goal": draw(st.integers(1, 5)),
+        "hand": draw(st.integers(1, 9) | st.lists(st.integers(1, 9), min_size=4, max_size=4)),
+        "goal": draw(st.integers(1, 5) | st.lists(st.integers(1, 8), min_size=4, max_size=4)),
+        "locks": draw(st.booleans()),
+        "exchange": draw(st.booleans()),
         "line": draw(st.integers(3, min(max(height, width), 8))),
         "chips": draw(st.sampled_from([[], 8, 40])),
         "corners": draw(st.sampled_from(["free", "claimed", "blocked"])),
@@ -96,7 +112,9 @@ def small_worlds(draw):
     return {"settings": changes, "players": players, "sides": sides}
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=100, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
 @given(world=small_worlds())
 def test_random_rules(pool, world):
     """The referee also holds that no card or chip is made or lost, and that locks last."""

@@ -24,7 +24,7 @@ def test_what_is_in_each_box(name, size, free, cards, hand, goal, line, chips):
     spaces = [card for row in rules.board for card in row]
     assert (len(rules.board), len(rules.board[0])) == size
     assert (spaces.count(FREE), sum(rules.deck.values())) == (free, cards)
-    assert (rules.hand_size(2), rules.goal_for(2), rules.line) == (hand, goal, line)
+    assert (rules.hands_for(2, 2)[0], rules.goals_for(2)[0], rules.line) == (hand, goal, line)
     assert rules.chips_for(0) == chips
     assert rules.own_layout == bool(rules.notices()) == (cards != 104)
     for card, copies in rules.deck.items():
@@ -36,7 +36,7 @@ def test_what_is_in_each_box(name, size, free, cards, hand, goal, line, chips):
 
 def test_the_classic_tables():
     rules = load_rules()
-    tables = {count: (rules.sides_for(count), rules.hand_size(count)) for count in rules.hand}
+    tables = {count: (rules.sides_for(count), rules.hands_for(count, 2)[0]) for count in rules.hand}
     assert tables == {
         2: ([2], 7),
         3: ([3], 6),
@@ -47,7 +47,7 @@ def test_the_classic_tables():
         10: ([2], 3),
         12: ([2, 3], 3),
     }
-    assert (rules.goal_for(3), rules.chips_for(2)) == (1, 35)
+    assert (rules.goals_for(3)[0], rules.chips_for(2)) == (1, 35)
 
 
 def test_card_numbers_do_not_depend_on_how_the_deck_was_typed():

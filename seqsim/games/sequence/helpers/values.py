@@ -6,6 +6,7 @@ from seqsim.engine.board.lines import cell_bit, chips_in_line, line_mask, live_l
 from seqsim.engine.board.state import grid_at
 from seqsim.engine.board.sums import BREAKING, HOLDING, MOST_GAPS
 from seqsim.engine.board.values import (
+    FINISH,
     against,
     blocked_worth,
     broken_worth,
@@ -18,7 +19,17 @@ from seqsim.engine.board.values import (
     still_needed,
     worth_within,
 )
-from seqsim.games.sequence.play.state import CLAIM, PLACE, REMOVE, Move, State, View, state_at
+from seqsim.games.sequence.play.state import (
+    CLAIM,
+    PLACE,
+    REMOVE,
+    Move,
+    State,
+    View,
+    layout_at,
+    state_at,
+)
+from seqsim.games.sequence.play.unlocking import sequences_undone
 from seqsim.kernels.hints import rarely
 from seqsim.kernels.jit import helper, kernel
 
@@ -41,6 +52,18 @@ def _takes_chip(game: State, move: Move) -> bool:
     return True
 
 
+@kernel
+def _undone(game: State, cell: int) -> int:
+    return 0 if layout_at(game.layout).locks else sequences_undone(game, cell)
+
+
+@helper
+def undoes(view: View, move: Move) -> int:
+    """How many finished Sequences a move undoes. It is always 0 unless the rules have no locks."""
+    game = state_at(view)
+    return _undone(game, move.cell) if _takes_chip(game, move) else 0
+
+
 @helper
 def gain(view: View, move: Move) -> float:
     """What a move adds to my lines: 1e4 or more if it finishes one, 1e8 or more if it wins."""
@@ -56,7 +79,9 @@ def block(view: View, move: Move) -> float:
     game = state_at(view)
     if _adds_chip(game, move):
         return blocked_worth(game, move.cell, game.side)
-    return broken_worth(game, move.cell) if _takes_chip(game, move) else 0.0
+    if not _takes_chip(game, move):
+        return 0.0
+    return broken_worth(game, move.cell) + FINISH * _undone(game, move.cell)
 
 
 @helper
@@ -69,7 +94,7 @@ def block_within(view: View, move: Move, missing: int) -> float:
         return 0.0
     # Only a removal can meet a full line, which its maker has yet to announce.
     gaps = 0 if removes else 1, min(missing + 1, grid.line, MOST_GAPS + 1)
-    result = 0.0
+    result = FINISH * _undone(game, move.cell) if removes and missing >= 0 else 0.0
     for index in range(game.sides - 1):
         rival = nth_rival(game.side, index)
         measure = against(game, BREAKING if removes else HOLDING, rival)
@@ -124,8 +149,13 @@ def _has_opposing_four(game: State, cell: int, or_full_line: bool) -> bool:
 
 @helper
 def stops_four(view: View, move: Move) -> bool:
-    """Whether a move fills the gap of an opposing live four, or takes a chip out of one."""
+    """Whether a move fills the gap of an opposing live four, or takes a chip out of one.
+
+    Without locks, a move that `undoes` a Sequence counts too.
+    """
     game = state_at(view)
+    if undoes(view, move):
+        return True
     has_cell = _adds_chip(game, move) or _takes_chip(game, move)
     if not (has_cell and rarely(is_contested(game, move.cell))):
         return False

@@ -36,7 +36,7 @@ def imagine(view: View, slot: int) -> View:
     """A copy of the game with the unseen cards dealt at random, kept in a slot from 0 to 7.
 
     Every helper reads it as the seat to move there would. Nobody slips in it, and everyone turns
-    in dead cards.
+    in dead cards if the rules allow it.
     """
     game = state_at(view)
     key = random_bits(game, choices_of(game.seat))

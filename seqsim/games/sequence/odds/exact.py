@@ -26,8 +26,8 @@ class _Deck(NamedTuple):
 
 def find_odds(rules: SequenceRules, players: int, sides: int) -> Odds:
     """The counts and chances of these rules, with the guide's claims if they are the classic."""
-    deck, hand = _deck_of(rules), rules.hand_size(players)
-    sizes = sorted(count for counts in tables_by_hand(rules).values() for count in counts)
+    deck, hand = _deck_of(rules), rules.hands_for(players, sides)[0]
+    sizes = sorted({count for counts in tables_by_hand(rules).values() for count in counts})
     facts = [
         *board_facts(rules),
         Fact("deck", "Cards", deck.size),
@@ -35,8 +35,8 @@ def find_odds(rules: SequenceRules, players: int, sides: int) -> Odds:
         Fact("table-sizes", "Table sizes", len(sizes), listed(sizes, "or")),
     ]
     remarks: list[str] = []
-    usual_goal = rules.goal_for(rules.table()[1])
-    for goal in dict.fromkeys([usual_goal, rules.goal_for(sides)]):
+    usual_goal = rules.goals_for(rules.table()[1])[0]
+    for goal in dict.fromkeys([usual_goal, *rules.goals_for(sides)]):
         name = "fewest-chips" if goal == usual_goal else f"fewest-chips-goal-{goal}"
         found, missing = chip_facts(rules, goal, name)
         facts += found
@@ -48,7 +48,7 @@ def find_odds(rules: SequenceRules, players: int, sides: int) -> Odds:
         facts=facts,
         tables=[_by_hand_size(rules, deck), in_hand, _drawn_card(deck)],
         lines_through=lines_through_cells(usable_lines(rules), sum(map(len, rules.board))),
-        controls=_controls(rules, deck, players),
+        controls=_controls(rules, deck, players, sides),
         # Rules that differ from an edition never keep its bare name.
         claims=CLAIMS if rules.name == _GUIDE_EDITION else (),
         remarks=remarks,
@@ -62,7 +62,8 @@ def tables_by_hand(rules: SequenceRules) -> dict[int, list[int]]:
         for sides in rules.sides_for(players):
             with suppress(InputError):  # Changed rules may lack the cards for a large table.
                 rules.check_table(players, sides)
-                tables[rules.hand_size(players)].append(players)
+                for hand in set(rules.hands_for(players, sides)):
+                    tables[hand].append(players)
                 break
     return dict(sorted(tables.items(), reverse=True))
 
@@ -113,11 +114,13 @@ def _drawn_card(deck: _Deck) -> OddsTable:
     )
 
 
-def _controls(rules: SequenceRules, deck: _Deck, players: int) -> list[Chance]:
+def _controls(rules: SequenceRules, deck: _Deck, players: int, sides: int) -> list[Chance]:
     """A shuffle could favour a seat or an ordinary card and still get the tables right."""
-    any_jack = 1 - deck.jacks.chance(0, rules.hand_size(players))
+    any_jack = [1 - deck.jacks.chance(0, hand) for hand in rules.hands_for(players, sides)]
     seats = [
-        Chance(f"seat-{seat}-jack", f"Seat {seat} is dealt a {deck.jacks.noun}", any_jack)
+        Chance(
+            f"seat-{seat}-jack", f"Seat {seat} is dealt a {deck.jacks.noun}", any_jack[seat % sides]
+        )
         for seat in range(players)
     ]
     return seats + card_draws(rules.deck)

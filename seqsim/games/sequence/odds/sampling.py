@@ -21,6 +21,7 @@ from seqsim.kernels.records import Array, Record, array, record
 class _Tally(Record):
     """Deals in which each thing happened."""
 
+    hand: int  # The size of the hands that are watched.
     with_wild: int
     with_jack: int
     by_jacks: Array[int] = array(np.int64, MAX_HAND + 1)
@@ -45,6 +46,8 @@ def _deal_hands(game: State, routines: Routines, first: int, stop: int, tally: _
         call_at(routines.deal, (game,))
         # The hands of one deal are not independent, so each deal gives one, from the seats in turn.
         watched = deal % game.players
+        while game.opening_size[watched] != tally.hand:
+            watched = (watched + 1) % game.players
         for seat in range(game.players):
             wild = _held(game, seat, WILD)
             jacks = wild + _held(game, seat, REMOVER)
@@ -60,24 +63,25 @@ class SequenceSampler:
     """Deals at the chosen table, and at the smallest table for each other size of hand."""
 
     def __init__(self, rules: SequenceRules, players: int, sides: int, seed: int) -> None:
-        self._rules, self._players = rules, players
-        # Sides make no difference to a deal.
-        seats = {hand: counts[0] for hand, counts in tables_by_hand(rules).items()}
-        seats[rules.hand_size(players)] = players
+        self._rules, self._hand = rules, rules.hands_for(players, sides)[0]
+        tables = {
+            hand: (counts[0], rules.sides_for(counts[0])[0])
+            for hand, counts in tables_by_hand(rules).items()
+        }
+        tables |= dict.fromkeys(rules.hands_for(players, sides), (players, sides))
         self._steppers = {
-            hand: SequenceStepper(rules, count, rules.sides_for(count)[0], seed)
-            for hand, count in seats.items()
+            hand: SequenceStepper(rules, *table, seed) for hand, table in tables.items()
         }
 
     def count(self, deals: range) -> Counter[str]:
         """In how many of these deals each chance came up, by its id."""
         counts: Counter[str] = Counter()
         for hand, stepper in self._steppers.items():
-            tally = _Tally()
+            tally = _Tally(hand=hand)
             _deal_hands(stepper.table, stepper.routines, deals.start, deals.stop, tally)
             counts[f"two-eyed-{hand}"] = tally.with_wild
             counts[f"any-jack-{hand}"] = tally.with_jack
-            if stepper.table.players == self._players:
+            if hand == self._hand:
                 counts.update(self._at_chosen_table(tally))
         return counts
 

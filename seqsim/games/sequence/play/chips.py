@@ -1,7 +1,13 @@
 """How chips are placed, removed and locked into Sequences."""
 
 from seqsim.engine.board.chips import occupy, retire_lines, vacate
-from seqsim.engine.board.lines import count_sequences, held_on, lines_touching, new_sequences
+from seqsim.engine.board.lines import (
+    cell_bit,
+    count_sequences,
+    held_on,
+    lines_touching,
+    new_sequences,
+)
 from seqsim.engine.board.state import DIRECTIONS, MARGIN
 from seqsim.engine.table import NONE, note_event, pack_move
 from seqsim.games.sequence.play.limits import MAX_GOAL
@@ -61,18 +67,33 @@ def raised_directions(game: State, cell: int, side: int) -> int:
 
 
 @entry
+def is_in_sequence(game: State, cell: int, side: int) -> bool:
+    """Whether a cell is in one of the Sequences that count for a side."""
+    layout, sealed = layout_at(game.layout), 0
+    for direction in range(DIRECTIONS):
+        sealed |= game.sealed[side, layout.ray[cell, direction]] & cell_bit(layout, cell, direction)
+    return sealed != 0
+
+
+@kernel
+def overlapping_lines(game: State, ray: int, side: int) -> int:
+    """The lines that share two spaces with a Sequence: they touch one that is not at its end."""
+    sealed = game.sealed[side, ray]
+    return lines_touching(layout_at(game.layout), sealed & (sealed << 1) & (sealed >> 1))
+
+
+@entry
 def lock_line(game: State, ray: int, side: int, start: int) -> None:
-    """Locks the chips of the line that starts at a bit of a ray."""
+    """Locks the chips of the line that starts at a bit of a ray, if the rules have locks."""
     layout = layout_at(game.layout)
     for bit in range(start, start + layout.line):
         cell = layout.ray_cells[ray, bit]
-        game.sealed[side, ray] |= 1 << bit
-        if is_loose(game, cell):
-            _count_loose(game, cell, side, -1)
+        if is_loose(game, cell) and (layout.locks or not is_in_sequence(game, cell, side)):
             note_event(game, game.seat, pack_move(LOCK, NONE, cell), NONE)
-    # A line shares two spaces with a Sequence just when it touches one that is not at its end.
-    sealed = game.sealed[side, ray]
-    retire_lines(game, ray, side, lines_touching(layout, sealed & (sealed << 1) & (sealed >> 1)))
+            if layout.locks:
+                _count_loose(game, cell, side, -1)
+        game.sealed[side, ray] |= 1 << bit
+    retire_lines(game, ray, side, overlapping_lines(game, ray, side))
 
 
 @entry

@@ -66,11 +66,12 @@ def draw_card(game: State) -> int:
 def deal(game: State) -> None:
     """Deals the opening hands, one card at a time round the table."""
     layout = layout_at(game.layout)
-    for _ in range(layout.hand):
+    for held in range(game.dealing_rounds):
         side = 0
         for seat in range(game.players):
-            card = take_from_pile(game, seat)
-            game.extras[JACKS_DEALT + side] += layout.power[card] != ORDINARY
+            if held < game.opening_size[seat]:
+                card = take_from_pile(game, seat)
+                game.extras[JACKS_DEALT + side] += layout.power[card] != ORDINARY
             side = (side + 1) * (side + 1 < game.sides)
 
 

@@ -25,7 +25,9 @@ FORGET_DRAW: Final = 7
 TABLE_TALK: Final = 8
 FORGET_ANNOUNCE: Final = 9
 ANNOUNCE: Final = 10
-LOCK: Final = 11  # Comes just before the event that caused it.
+# These two come just before the event that caused them.
+LOCK: Final = 11
+UNLOCK: Final = 12
 
 # Kinds of card.
 ORDINARY: Final = 0
@@ -51,8 +53,9 @@ class View(BoardView):
 class Layout(Grid):
     """The board and the deck."""
 
-    hand: int
     announce: bool
+    exchange: bool
+    locks: Shape
     kinds: int
     card_words: Shape  # How many words a set of cards takes.
     cell_words: Shape
@@ -71,12 +74,14 @@ class Layout(Grid):
     space_moves: Array[int] = array(np.uint32, MAX_CELLS)  # The packed move onto each of those.
     space_set: Array[int] = array(np.int64, MAX_CARD_KINDS, CELL_WORDS)
     corners_in: Array[int] = array(np.uint8, 4 * MAX_CELLS)  # For each line.
+    open_lines: Array[int] = array(np.uint32, MAX_RAYS)  # Those with no blocked corner.
 
 
 @record
 class State(Board):
     """The chips and the cards."""
 
+    dealing_rounds: int
     pile_size: int
     empty_count: int
     loose_count: int
@@ -98,6 +103,7 @@ class State(Board):
     chips_left: Array[int] = array(np.int16, BOARD_SIDES)
     sequence_lines: Array[int] = array(np.uint16, BOARD_SIDES, MAX_GOAL)
     hand_size: Array[int] = array(np.int16, MAX_SEATS)
+    opening_size: Array[int] = array(np.uint8, MAX_SEATS)  # Of each hand.
     # A move whose Sequence was not called out: its cell, and one bit for each direction.
     silent_cell: Array[int] = array(np.uint8, MAX_SEATS)
     silent_directions: Array[int] = array(np.uint8, MAX_SEATS)

@@ -41,6 +41,7 @@ from seqsim.games.sequence.play.state import (
     State,
     layout_at,
 )
+from seqsim.games.sequence.play.unlocking import remove_from_sequences
 from seqsim.kernels.jit import entry, kernel
 
 
@@ -57,7 +58,7 @@ def _note(game: State, kind: int) -> None:
 
 @kernel
 def _check_for_win(game: State) -> None:
-    goal = layout_at(game.layout).goal
+    goal = game.goals[game.side]
     if game.sequences[game.side] >= goal:
         declare_winner(game, game.side)
         for number in range(goal):
@@ -111,10 +112,14 @@ def _begin_turn(game: State) -> None:
         _call_out_late(game)
         if game.end != PLAYING:
             return
-    game.may_exchange = True
+    game.may_exchange = layout_at(game.layout).exchange
     find_options(game)
     dead = first_dead_card(game, game.seat)
-    if dead != NONE and (game.forced or not game.habits[game.seat, KEEP_DEAD]):
+    if (
+        dead != NONE
+        and game.may_exchange
+        and (game.forced or not game.habits[game.seat, KEEP_DEAD])
+    ):
         _exchange(game, dead)
 
 
@@ -130,8 +135,10 @@ def _make_move(game: State, move: int) -> None:
     in_full_line = False
     if kind == PLACE:
         in_full_line = place_chip(game, cell, game.side)
-    elif kind == REMOVE:
+    elif kind == REMOVE and layout_at(game.layout).locks:
         remove_chip(game, cell)
+    elif kind == REMOVE:
+        remove_from_sequences(game, cell)
     elif kind == CLAIM:
         in_full_line = occupy(game, cell, game.side)
     announced = not in_full_line or _call_out(game, cell)

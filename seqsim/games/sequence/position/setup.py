@@ -8,7 +8,6 @@ from seqsim.engine.board.state import FREE as FREE_OWNER
 from seqsim.engine.table import NONE
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import Cell
-from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.play.chips import count_and_lock, credit_sequence, lock_line, place_chip
 from seqsim.games.sequence.play.hands import add_to_hand, redeal_unseen
 from seqsim.games.sequence.play.moves import find_options
@@ -66,13 +65,13 @@ def _lock_sequences(stepper: SequenceStepper, spec: PositionSpec) -> None:
     for cell in sorted(spec.locked):
         if game.owner[cell[0] * layout.width + cell[1]] == FREE_OWNER:
             continue  # People name a Sequence's corner along with its chips.
-        if cell not in spec.chips or not is_locked(stepper.view, cell[0] * layout.width + cell[1]):
+        if cell not in spec.chips or not stepper.in_capitals(cell[0] * layout.width + cell[1]):
             raise InputError(
                 f"{cell_name(*cell)} is given as locked, but is not one of the {layout.line} chips "
                 "of a finished Sequence. Lock all of a Sequence and no more, or none."
             )
     for side in range(game.sides):
-        if game.sequences[side] >= layout.goal:
+        if game.sequences[side] >= game.goals[side]:
             sequences = counted(int(game.sequences[side]), "Sequence")
             raise InputError(f"The game is already won: {spec.colours[side]} has {sequences}.")
 
@@ -99,10 +98,14 @@ def _lock_as_given(stepper: SequenceStepper, spec: PositionSpec) -> None:
 
 
 def _give_cards(stepper: SequenceStepper, spec: PositionSpec) -> None:
-    game, deck, dealt = stepper.table, stepper.rules.deck, stepper.layout.hand
+    game, deck = stepper.table, stepper.rules.deck
+    sizes = [int(game.opening_size[seat]) for seat in range(game.players)]
+    dealt = sizes[spec.seat]
     if not 0 < len(spec.hand) <= dealt:
+        whose = "a" if len(set(sizes)) == 1 else f"{spec.colours[game.side]}'s"
         raise InputError(
-            f"With {game.players} players a hand holds 1 to {dealt} cards, not {len(spec.hand)}."
+            f"With {game.players} players {whose} hand holds 1 to {dealt} cards, "
+            f"not {len(spec.hand)}."
         )
     for name, copies in Counter([*spec.hand, *spec.discards]).items():
         if copies > deck[name]:
@@ -112,9 +115,9 @@ def _give_cards(stepper: SequenceStepper, spec: PositionSpec) -> None:
                 f"and the deck has {deck[name]}. Remove one."
             )
     unseen = sum(deck.values()) - len(spec.hand) - len(spec.discards)
-    if unseen < dealt * (game.players - 1):
+    if unseen < sum(sizes) - dealt:
         raise InputError("There are too many discards: too few cards are left for the other hands.")
-    game.hand_size[: game.players] = dealt
+    game.hand_size[: game.players] = sizes
     game.hand_size[spec.seat] = 0
     for name in spec.hand:
         _give(game, stepper.cards.index(name))
@@ -138,5 +141,5 @@ def _give(game: State, card: int) -> None:
 
 @entry
 def _open_turn(game: State) -> None:
-    game.may_exchange = True
+    game.may_exchange = layout_at(game.layout).exchange
     find_options(game)
