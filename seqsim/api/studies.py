@@ -10,15 +10,19 @@ from seqsim.api.run import Report, write_run_report
 from seqsim.api.tournaments import Resumed, resume_folder
 from seqsim.errors import InputError
 from seqsim.files import PathLike
+from seqsim.games.rulebook import load_rules
+from seqsim.games.spec import find_game
 from seqsim.paths import out_folder, user_path
 from seqsim.plugins.entrant_text import Entrants, entrant_texts
+from seqsim.plugins.teams import parse_team
 from seqsim.report.render.csv_file import write_csv
-from seqsim.runs.folder import check_unused, command
+from seqsim.runs.folder import check_unused
 from seqsim.runs.options import parse_count
 from seqsim.runs.plan import PlannedRun
+from seqsim.shell import command
 from seqsim.studies.folder import RESULTS_FILE, STUDY_FILE, AnyPlan, StudyFolder
 from seqsim.studies.sweep.findings import SweepFindings, sweep_findings
-from seqsim.studies.sweep.planning import SweepPlan, blaming, plan_sweep, swept_setups
+from seqsim.studies.sweep.planning import SweepPlan, blaming, plan_sweep, swept_tables
 from seqsim.studies.tips.findings import TipsFindings, tips_findings
 from seqsim.studies.tips.readings import plan_tips
 from seqsim.tournament.planning import plan_run
@@ -59,7 +63,7 @@ def open_study(path: PathLike) -> Study:
 
 
 def play_sweep(
-    vary: str,
+    vary: str | Sequence[str],
     entrants: Entrants = (),
     *,
     games: int | str,
@@ -67,18 +71,21 @@ def play_sweep(
     out: PathLike | None = None,
     **options: Any,
 ) -> Study:
-    """Plays a tournament under each value of `KEY=A,B,C`, as `seqsim sweep` does."""
+    """Plays a tournament under each value of each `KEY=A,B,C`, as `seqsim sweep` does."""
     table, workers = read_options(**options)
-    plan = plan_sweep(vary, parse_count(games))
-    setups = swept_setups(plan, table)
     field, opponents = entrant_texts(entrants), entrant_texts(against)
+    varied = [vary] if isinstance(vary, str) else vary
+    named = field or find_game(load_rules(table.rules).game).default_field
+    names = [parse_team(typed).name for typed in (*named, *opponents)]
+    plan = plan_sweep(varied, parse_count(games), names)
+    tables = swept_tables(plan, table, field, opponents)
     out = out_folder(out)
     _check_unused(out)
     with workers as pool:
         runs = []
-        for comparison, setup in zip(plan.comparisons, setups, strict=True):
-            with blaming(plan.key, comparison.value):
-                runs.append(plan_run(pool, setup, field, opponents, plan.games))
+        for comparison, swept in zip(plan.comparisons, tables, strict=True):
+            with blaming(plan.settings(comparison)):
+                runs.append(plan_run(pool, *swept, plan.games))
         return _start(pool, plan, runs, out)
 
 

@@ -9,7 +9,6 @@ import typer
 from seqsim.cli import options
 from seqsim.cli.output import console, print_json, print_page, print_study
 from seqsim.cli.panel import Panel
-from seqsim.errors import InputError
 
 panel = Panel("Ask a question")
 
@@ -60,7 +59,8 @@ def tips(
 
 @panel.command(
     "seqsim sweep --vary hand=3,5,7",
-    "seqsim sweep blocking --vary players=2,3,4,6",
+    "seqsim sweep blocking --vary players=2,3,4,6 --vary locks=true,false",
+    "seqsim sweep expert beginner --vary expert:handicap.hand=2,3,5,7",
     "seqsim sweep blocking --against greedy --vary rules=classic,kids",
     shared=options.GAME | options.RUNNING,
 )
@@ -69,7 +69,8 @@ def sweep(
         list[str],
         typer.Option(
             metavar="KEY=A,B,C",
-            help="Any rule, or players, sides, rules or board, with 2 to 24 values.",
+            help="Any rule, or players, sides, rules, board or ENTRANT:PARAMETER, with 2 to 24 "
+            "values. Repeat it for every combination.",
             show_default=False,
         ),
     ],
@@ -84,12 +85,8 @@ def sweep(
     """Play the same deals under each value of a rule, and say what changes."""
     from seqsim.api.studies import play_sweep
 
-    if len(vary) > 1:
-        raise InputError("A sweep varies one key. Give --vary once, and fix others with --set.")
     shared = options.read(seed, **shared)
-    study = play_sweep(
-        vary[0], entrants or (), games=games, against=against or (), out=out, **shared
-    )
+    study = play_sweep(vary, entrants or (), games=games, against=against or (), out=out, **shared)
     print_study(study, as_json)
 
 

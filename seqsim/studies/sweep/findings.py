@@ -1,34 +1,48 @@
-"""What a sweep showed: four measures under each value, and which of them the rule moves."""
+"""What a sweep showed: some measures under each value, and which of them the value moves."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 import polars as pl
 
+from seqsim.report.names import shown_names
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.plan import Plan
 from seqsim.stats.intervals import CONFIDENCE, Interval
 from seqsim.stats.tally import Tally
-from seqsim.studies.measures import cautions, finished_tally, over_even, shared_confidence
-from seqsim.studies.sweep.planning import SweepPlan
+from seqsim.studies.measures import (
+    cautions,
+    finished_tally,
+    over_even,
+    shared_confidence,
+    with_bounds,
+)
+from seqsim.studies.sweep.entrant_keys import parameter_of
+from seqsim.studies.sweep.planning import SweepPlan, spelt
 
-Measure = Literal["mean_turns", "draw_share", "first_mover_advantage", "edge"]
+Measure = Literal["score", "mean_turns", "draw_share", "first_mover_advantage", "edge"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
+_KEYS_BY_SIDE = ("hand", "goal", "chips")
 
 
 @dataclass(frozen=True)
 class SweepRow:
     """The games under one value.
 
-    `first_mover_advantage` and `edge` are scores less an even share. A measure is left out where
-    the games do not give it: there is no edge in self-play, and a forfeit has no length.
+    `score` is that of the entrant whose parameter is varied. `first_mover_advantage` and `edge`
+    are scores less an even share. A measure is left out where the games do not give it: there is
+    no edge in self-play, and a forfeit has no length.
     """
 
     value: str
+    settings: Mapping[str, str]
     run: str
     plan: Plan
     strongest: str | None
+    scores: dict[str, Interval]  # Of each entrant.
+    by_turn: list[Interval]  # The score of each side, in the games that were played out.
     measures: dict[Measure, Interval]
     # Widened for the number of values, for saying whether two rows differ.
     widened: dict[Measure, Interval]
@@ -48,7 +62,7 @@ class SweepRow:
             "games": self.plan.games,
             "strongest": self.strongest,
         }
-        for measure in MEASURES:
+        for measure in MEASURES if "score" in self.measures else MEASURES[1:]:
             keys = (measure, f"{measure}_low", f"{measure}_high")
             record |= zip(keys, self.measures.get(measure, (None,) * 3), strict=True)
         return record
@@ -62,6 +76,50 @@ class SweepFindings:
     rows: list[SweepRow]
     cautions: list[str]
 
+    @property
+    def keys(self) -> list[str]:
+        """What is varied."""
+        return list(self.rows[0].settings)
+
+    @property
+    def varied_entrant(self) -> str | None:
+        """The first entrant that has a parameter varied."""
+        return _varied_entrant(self.keys)
+
+    @cached_property
+    def _shown(self) -> dict[str, str]:
+        return {name: it for row in self.rows for name, it in shown_names(row.plan).items()}
+
+    def shown(self, name: str | None) -> str:
+        """An entrant as tables and charts call it."""
+        return self._shown.get(name or "", name or "")
+
+    @property
+    def shown_keys(self) -> list[str]:
+        """The keys, with their entrants called so too."""
+        parts = [parameter_of(key) for key in self.keys]
+        return [
+            f"{self.shown(part[0])}:{part[1]}" if part else key
+            for key, part in zip(self.keys, parts, strict=True)
+        ]
+
+    def label(self, row: SweepRow) -> str:
+        """'hand=5', or 'hand=5, goal=1'."""
+        return spelt(dict(zip(self.shown_keys, row.settings.values(), strict=True)))
+
+    @property
+    def by_fairness(self) -> list[tuple[SweepRow, Interval]]:
+        """If the sweep tilts the table, each row and how far it is from even, the nearest first."""
+        is_by_side = any(
+            key in _KEYS_BY_SIDE and value.startswith("[")
+            for row in self.rows
+            for key, value in row.settings.items()
+        )
+        if not (self.varied_entrant or is_by_side):
+            return []
+        gaps = [(row, gap) for row in self.rows if (gap := _gap_from_even(row))]
+        return sorted(gaps, key=lambda pair: pair[1].value)
+
     def having(self, measure: Measure) -> list[SweepRow]:
         """The rows that give a measure."""
         return [row for row in self.rows if measure in row.measures]
@@ -74,7 +132,10 @@ class SweepFindings:
 
     def table(self) -> pl.DataFrame:
         """A row for each value."""
-        return pl.DataFrame([row.to_json() for row in self.rows])
+        grid = len(self.keys) > 1
+        return pl.DataFrame(
+            [{**(row.settings if grid else {}), **row.to_json()} for row in self.rows]
+        )
 
     def to_json(self) -> dict[str, Any]:
         """The findings as plain values."""
@@ -82,7 +143,19 @@ class SweepFindings:
             "seed": self.rows[0].plan.seed,
             "games": sum(row.plan.games for row in self.rows),
             "key": self.key,
-            "values": [row.to_json() for row in self.rows],
+            "keys": self.keys,
+            "values": [
+                row.to_json()
+                | {
+                    "settings": dict(row.settings),
+                    "scores": [
+                        {"entrant": name, **with_bounds("score", score)}
+                        for name, score in row.scores.items()
+                    ],
+                }
+                for row in self.rows
+            ],
+            "fairest": next((row.value for row, _ in self.by_fairness), None),
             "cautions": self.cautions,
         }
 
@@ -90,18 +163,34 @@ class SweepFindings:
 def sweep_findings(plan: SweepPlan, runs: Sequence[RunFolder]) -> SweepFindings:
     """Measures the finished runs of a sweep."""
     tallies = [finished_tally(run) for run in runs]
+    varied = _varied_entrant(list(plan.settings(plan.comparisons[0])))
     rows = [
         SweepRow(
             value=comparison.value,
+            settings=plan.settings(comparison),
             run=comparison.run,
             plan=run.plan,
             strongest=_strongest(run.plan, tally),
-            measures=_measure(run.plan, tally, CONFIDENCE),
-            widened=_measure(run.plan, tally, shared_confidence(len(runs))),
+            scores={name: tally.entrant_sums(at).share() for at, name in enumerate(run.plan.names)},
+            by_turn=[sums.share() for sums in tally.turn_order if sums.games],
+            measures=_measure(run.plan, tally, varied, CONFIDENCE),
+            widened=_measure(run.plan, tally, varied, shared_confidence(len(runs))),
         )
         for comparison, run, tally in zip(plan.comparisons, runs, tallies, strict=True)
     ]
     return SweepFindings(plan.key, rows, cautions(runs, tallies))
+
+
+def _varied_entrant(keys: Sequence[str]) -> str | None:
+    return next((part[0] for part in map(parameter_of, keys) if part), None)
+
+
+def _gap_from_even(row: SweepRow) -> Interval | None:
+    """How far the varied entrant is from an even share, or else the side that is furthest."""
+    scores = [row.measures["score"]] if "score" in row.measures else row.by_turn
+    gaps = [over_even(score, row.plan.sides) for score in scores]
+    sizes = [Interval(abs(gap), max(low, -high, 0), max(high, -low)) for gap, low, high in gaps]
+    return max(sizes, default=None)
 
 
 def _contenders(plan: Plan) -> list[str]:
@@ -116,8 +205,12 @@ def _strongest(plan: Plan, tally: Tally) -> str | None:
     return max(_contenders(plan), key=points, default=None)
 
 
-def _measure(plan: Plan, tally: Tally, confidence: float) -> dict[Measure, Interval]:
+def _measure(
+    plan: Plan, tally: Tally, varied: str | None, confidence: float
+) -> dict[Measure, Interval]:
     measures: dict[Measure, Interval] = {"draw_share": tally.draws.share(confidence)}
+    if varied in plan.names:
+        measures["score"] = tally.entrant_sums(plan.names.index(varied)).share(confidence)
     if tally.turns.games:
         turns = tally.turns.mean(confidence)
         measures["mean_turns"] = turns._replace(low=max(turns.low, 0.0))

@@ -1,39 +1,122 @@
-"""From `--vary KEY=A,B,C` to the setup under each value."""
+"""From each `--vary KEY=A,B,C` to the table and the entrants under every combination."""
 
+import math
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Any, Literal
+from itertools import product
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from seqsim.errors import InputError
+from seqsim.games.spec import find_game
 from seqsim.rules.overrides import blaming as blaming_place
 from seqsim.rules.overrides import plain_key
 from seqsim.runs.options import TableOptions, TableSetup, parse_seed
 from seqsim.studies.plan import Comparison, StudyPlan, run_name
+from seqsim.studies.sweep.entrant_keys import entrant_key, parameter_of, with_varied
+from seqsim.wording import listed
 
 MAX_VALUES = 24
-_OPTION_KEYS = ("players", "sides", "rules", "board")  # Every other key is a rule.
+MAX_COMBINATIONS = 144
+_OPTION_KEYS = ("players", "sides", "rules", "board")  # Every other key is a rule or a parameter.
 
 
 class SweptValue(Comparison):
-    """One value of a sweep, as it was typed."""
+    """One value of a sweep as it was typed, or in a grid one for each key."""
 
     value: str
+    values: tuple[str, ...] = ()
 
 
 class SweepPlan(StudyPlan):
-    """`study.json` for a sweep."""
+    """`study.json` for a sweep. In a grid, `key` and each `value` join their parts by commas."""
 
     kind: Literal["sweep"] = "sweep"
     key: str
+    keys: tuple[str, ...] = ()
     comparisons: tuple[SweptValue, ...] = Field(min_length=1)
 
+    def settings(self, comparison: SweptValue) -> dict[str, str]:
+        """The value of each key in one run."""
+        keys, values = self.keys or [self.key], comparison.values or [comparison.value]
+        return dict(zip(keys, values, strict=True))
 
-def plan_sweep(vary: str, games: int) -> SweepPlan:
-    """The plan for `KEY=A,B,C`."""
+
+class SweptTable(NamedTuple):
+    """What is played in one run of a sweep, and by whom."""
+
+    setup: TableSetup
+    entrants: list[str]
+    against: list[str]
+
+
+def plan_sweep(varied: Sequence[str], games: int, names: Sequence[str] = ()) -> SweepPlan:
+    """The plan for each `KEY=A,B,C`. A key may start with one of the entrants' `names`."""
+    listings = [_key_and_values(vary, names) for vary in varied]
+    keys = tuple(key for key, _ in listings)
+    if twice := [key for key in keys if keys.count(key) > 1]:
+        raise InputError(f"{twice[0]} is varied twice. Give all its values in one --vary.")
+    if (count := math.prod(len(values) for _, values in listings)) > MAX_COMBINATIONS:
+        raise InputError(
+            f"{count:,} combinations of {listed(keys)} are past the limit of {MAX_COMBINATIONS}. "
+            "Give fewer values."
+        )
+    is_grid = len(keys) > 1
+    comparisons = tuple(
+        SweptValue(
+            run=run_name(number, *map("{} {}".format, keys, values)),
+            value=", ".join(values),
+            values=values if is_grid else (),
+        )
+        for number, values in enumerate(product(*(values for _, values in listings)), 1)
+    )
+    return SweepPlan(
+        format=2 if is_grid or parameter_of(keys[0]) else 1,
+        games=games,
+        key=", ".join(keys),
+        keys=keys if is_grid else (),
+        comparisons=comparisons,
+    )
+
+
+def swept_tables(
+    plan: SweepPlan, options: TableOptions, entrants: Sequence[str], against: Sequence[str]
+) -> list[SweptTable]:
+    """The table under each value. They share a seed, and so their deals."""
+    for key in plan.settings(plan.comparisons[0]):
+        if _is_given(options, key):
+            raise InputError(f"{key} is both varied and given one value. Keep it in --vary only.")
+    options = replace(options, seed=parse_seed(options.seed))
+    tables: list[SweptTable] = []
+    for comparison in plan.comparisons:
+        settings = plan.settings(comparison)
+        with blaming(settings):
+            table = _table_with(settings, options, entrants, against)
+        if table in tables:
+            earlier = plan.settings(plan.comparisons[tables.index(table)])
+            raise InputError(f"{spelt(earlier)} and {spelt(settings)} are the same. Keep one.")
+        tables.append(table)
+    return tables
+
+
+def spelt(settings: Mapping[str, str]) -> str:
+    """'hand=5', or 'hand=5, goal=1'."""
+    return ", ".join(f"{key}={value}" for key, value in settings.items())
+
+
+def blaming(settings: Mapping[str, str]) -> AbstractContextManager[None]:
+    """Says under which values some input was refused."""
+    return blaming_place(f"With {spelt(settings)}")
+
+
+def _key_and_values(vary: str, names: Sequence[str]) -> tuple[str, list[str]]:
     typed_key, equals, listing = vary.partition("=")
-    key, values = plain_key(typed_key), _split_values(listing)
+    key = plain_key(typed_key)
+    if ":" in key or any(vary.startswith(f"{name}:") for name in names):
+        key, equals, listing = entrant_key(vary.strip(), names)
+    values = _split_values(listing)
     if not (key and equals):
         raise InputError(f"--vary needs a key and its values, as in hand=3,5,7, not '{vary}'.")
     if len(values) < 2:
@@ -45,40 +128,29 @@ def plan_sweep(vary: str, games: int) -> SweepPlan:
         raise InputError(
             f"{len(values):,} values of {key} are past the limit of {MAX_VALUES}. Split the sweep."
         )
-    comparisons = tuple(
-        SweptValue(run=run_name(number, key, value), value=value)
-        for number, value in enumerate(values, 1)
-    )
-    return SweepPlan(games=games, key=key, comparisons=comparisons)
-
-
-def swept_setups(plan: SweepPlan, options: TableOptions) -> list[TableSetup]:
-    """The setup under each value. They share a seed, and so their deals."""
-    if _is_given(options, plan.key):
-        raise InputError(f"{plan.key} is both varied and given one value. Keep it in --vary only.")
-    options = replace(options, seed=parse_seed(options.seed))
-    setups: list[TableSetup] = []
-    for comparison in plan.comparisons:
-        with blaming(plan.key, comparison.value):
-            setup = _with_value(options, plan.key, comparison.value).setup()
-        if setup in setups:
-            earlier = plan.comparisons[setups.index(setup)].value
-            raise InputError(
-                f"{plan.key}={earlier} and {plan.key}={comparison.value} are the same. Keep one."
-            )
-        setups.append(setup)
-    return setups
-
-
-def blaming(key: str, value: str) -> AbstractContextManager[None]:
-    """Says under which value some input was refused."""
-    return blaming_place(f"With {key}={value}")
+    return key, values
 
 
 def _is_given(options: TableOptions, key: str) -> bool:
     if key in _OPTION_KEYS and getattr(options, key) != getattr(TableOptions(), key):
         return True
     return key.casefold() in {plain_key(typed).casefold() for typed in options.settings or {}}
+
+
+def _table_with(
+    settings: Mapping[str, str],
+    options: TableOptions,
+    entrants: Sequence[str],
+    against: Sequence[str],
+) -> SweptTable:
+    parameters = {key: value for key, value in settings.items() if parameter_of(key)}
+    for key, value in settings.items():
+        if key not in parameters:
+            options = _with_value(options, key, value)
+    setup = options.setup()
+    if parameters and not entrants:
+        entrants = [it for it in find_game(setup.rules.game).default_field if it not in against]
+    return SweptTable(setup, with_varied(entrants, parameters), with_varied(against, parameters))
 
 
 def _with_value(options: TableOptions, key: str, value: str) -> TableOptions:

@@ -1,12 +1,14 @@
 """A sweep's sentences and tables."""
 
-from seqsim.report.formats import decimals_for, share_cells
+from dataclasses import replace
+
+from seqsim.report.formats import decimals_for, interval, share_cells
 from seqsim.report.page import Table
 from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.findings import MEASURES, Measure, SweepFindings, SweepRow
 from seqsim.wording import counted, listed
 
-TITLES: dict[Measure, str] = {
+_TITLES: dict[Measure, str] = {
     "mean_turns": "Mean turns",
     "draw_share": "Draws",
     "first_mover_advantage": "First mover's advantage",
@@ -28,23 +30,33 @@ _UNIT_WORDS: dict[Measure, str] = {
     "edge": " points",
 }
 _ABSENT = "–"
+_MOST_SCORES_SHOWN = 3
+_MOST_RIVALS_NAMED = 3
 
 
 def cell(measure: Measure, estimate: Interval) -> str:
     """'47.1 (46.9–47.3)', '0.1% (0.0–0.2%)' or '+3.0 (+2.7 to +3.3)'."""
-    return "{} ({})".format(*_figures(measure, estimate))
+    return "{} ({})".format(*figures(measure, estimate))
+
+
+def title(findings: SweepFindings, measure: Measure) -> str:
+    """What a measure is called."""
+    return _TITLES.get(measure, f"Score of {findings.shown(findings.varied_entrant)}")
 
 
 def sweep_sentences(findings: SweepFindings) -> list[str]:
     """What the rule does to each measure, as far as the games can tell."""
     sentences = [_trend(findings, measure) for measure in MEASURES if findings.having(measure)]
-    return sentences + _leaders(findings)
+    if findings.varied_entrant:  # The other measures are beside the point.
+        return _fairest(findings) + sentences[:1]
+    return _fairest(findings) + sentences + _leaders(findings)
 
 
 def sweep_heading(findings: SweepFindings) -> str:
     """What was played."""
     games = counted(sum(row.plan.games for row in findings.rows), "game")
-    return f"{games} under {len(findings.rows)} values of {findings.key}"
+    what = "combinations" if len(findings.keys) > 1 else "values"
+    return f"{games} under {len(findings.rows)} {what} of {listed(findings.shown_keys)}"
 
 
 def sweep_setup(findings: SweepFindings) -> str:
@@ -60,33 +72,52 @@ def sweep_setup(findings: SweepFindings) -> str:
     return " ".join([*parts, f"Seed {plans[0].seed}."])
 
 
+def scores_table(findings: SweepFindings) -> Table:
+    """The score of the entrant that is varied, and in a small field those of the others."""
+    varied, everyone = findings.varied_entrant or "", findings.rows[0].scores
+    names = [varied, *(name for name in everyone if name != varied)]
+    names = names if len(names) <= _MOST_SCORES_SHOWN else names[:1]
+    rows = [
+        [*_cells(row), *(interval(row.scores[it]) if it in row.scores else _ABSENT for it in names)]
+        for row in findings.rows
+    ]
+    return _table(findings, [findings.shown(name) for name in names], rows)
+
+
 def lengths_table(findings: SweepFindings) -> Table:
     """The mean turns and the draws under each value."""
     rows = [_cells(row, "mean_turns", "draw_share") for row in findings.rows]
-    return Table([findings.key, TITLES["mean_turns"], TITLES["draw_share"]], rows)
+    return _table(findings, [_TITLES["mean_turns"], _TITLES["draw_share"]], rows)
 
 
 def advantage_table(findings: SweepFindings) -> Table:
     """The first mover and, unless it was self-play, the strongest entrant."""
-    headers = [findings.key, "First mover"]
+    headers = ["First mover"]
     if not findings.having("edge"):
-        return Table(headers, [_cells(row, "first_mover_advantage") for row in findings.rows])
+        return _table(
+            findings, headers, [_cells(row, "first_mover_advantage") for row in findings.rows]
+        )
     rows = [
-        [*_cells(row, "first_mover_advantage", "edge"), row.strongest or _ABSENT]
+        [*_cells(row, "first_mover_advantage", "edge"), findings.shown(row.strongest) or _ABSENT]
         for row in findings.rows
     ]
-    return Table([*headers, "Strongest's edge", "Strongest"], rows, left=[0, 3])
+    table = _table(findings, [*headers, "Strongest's edge", "Strongest"], rows)
+    return replace(table, left=[*table.left, len(table.headers) - 1])
+
+
+def _table(findings: SweepFindings, headers: list[str], rows: list[list[str]]) -> Table:
+    return Table([*findings.shown_keys, *headers], rows, left=range(len(findings.keys)))
 
 
 def _cells(row: SweepRow, *measures: Measure) -> list[str]:
     known = {measure: cell(measure, estimate) for measure, estimate in row.measures.items()}
-    return [row.value, *(known.get(measure, _ABSENT) for measure in measures)]
+    return [*row.settings.values(), *(known.get(measure, _ABSENT) for measure in measures)]
 
 
-def _figures(measure: Measure, estimate: Interval) -> tuple[str, str]:
+def figures(measure: Measure, estimate: Interval) -> tuple[str, str]:
     """The value and its bounds."""
     value, low, high = estimate
-    if measure == "draw_share":
+    if measure in ("draw_share", "score"):
         return share_cells(estimate)
     if measure == "mean_turns":
         decimals = 1 if high - low >= 0.1 else 2
@@ -101,25 +132,47 @@ def _trend(findings: SweepFindings, measure: Measure) -> str:
         return "No game was drawn under any value."
 
     def told(row: SweepRow) -> str:
-        value, bounds = _figures(measure, row.measures[measure])
-        return f"{value}{_UNIT_WORDS.get(measure, '')} ({bounds}) with {findings.key}={row.value}"
+        value, bounds = figures(measure, row.measures[measure])
+        return f"{value}{_UNIT_WORDS.get(measure, '')} ({bounds}) with {findings.label(row)}"
 
+    subject = _SUBJECTS.get(measure, f"The score of {findings.shown(findings.varied_entrant)}")
     if extremes := findings.clear_extremes(measure):
-        return f"{_SUBJECTS[measure]} runs from {told(extremes[0])} to {told(extremes[1])}."
+        return f"{subject} runs from {told(extremes[0])} to {told(extremes[1])}."
     return (
-        f"{_SUBJECTS[measure]} is {told(rows[0])}, and these games show no clear change under "
+        f"{subject} is {told(rows[0])}, and these games show no clear change under "
         "the other values."
     )
+
+
+def _fairest(findings: SweepFindings) -> list[str]:
+    if not findings.by_fairness:
+        return []
+    (row, gap), *others = findings.by_fairness
+    if "score" in row.measures:
+        result = (
+            f"{findings.shown(findings.varied_entrant)} scores {interval(row.measures['score'])}"
+        )
+    else:
+        result = f"the sides score {listed(map(interval, row.by_turn))} in turn order"
+    even = "which could be even" if gap.low == 0 else "which is still not even"
+    sentences = [f"The fairest is {findings.label(row)}: {result}, {even}."]
+    if close := [findings.label(other) for other, its_gap in others if its_gap.low <= gap.high]:
+        rivals = "; ".join(close) if len(close) <= _MOST_RIVALS_NAMED else f"{len(close)} others"
+        sentences.append(f"Too close to call against it: {rivals}.")
+    return sentences
 
 
 def _leaders(findings: SweepFindings) -> list[str]:
     led: dict[str, list[str]] = {}
     for row in findings.rows:
         if row.strongest:
-            led.setdefault(row.strongest, []).append(row.value)
+            led.setdefault(findings.shown(row.strongest), []).append(row.value)
     if not any(row.contenders > 1 for row in findings.rows):
         return []
     if len(led) == 1:
         return [f"{min(led)} scored most under every value."]
+    if len(findings.keys) > 1:
+        counts = (f"{name} under {len(values)}" for name, values in led.items())
+        return [f"The top score went to {listed(counts)} of the combinations."]
     leaders = (f"{name} with {findings.key}={listed(values, 'or')}" for name, values in led.items())
     return [f"The top score went to {'; '.join(leaders)}."]

@@ -2,11 +2,14 @@ import pytest
 
 from seqsim.errors import InputError
 from seqsim.runs.options import TableOptions
-from seqsim.studies.sweep.planning import MAX_VALUES, plan_sweep, swept_setups
+from seqsim.studies.sweep.planning import MAX_VALUES, plan_sweep, swept_tables
 
 
 def settings(vary, **options):
-    return swept_setups(plan_sweep(vary, 100), TableOptions(seed=4, **options))
+    return [
+        it.setup
+        for it in swept_tables(plan_sweep([vary], 100), TableOptions(seed=4, **options), [], [])
+    ]
 
 
 def test_a_rule_takes_each_value_and_the_rest_stays():
@@ -30,7 +33,7 @@ def test_brackets_keep_a_list_together():
 
 
 def test_run_names_are_plain_and_distinct():
-    plan = plan_sweep(f"rules=../a b.toml,../A-B.toml,{'x' * 300}", 1)
+    plan = plan_sweep([f"rules=../a b.toml,../A-B.toml,{'x' * 300}"], 1)
     names = [each.run for each in plan.comparisons]
     assert names == ["01-rules-a-b-toml", "02-rules-a-b-toml", "03-rules-" + "x" * 39]
 

@@ -1,0 +1,47 @@
+import polars as pl
+import pytest
+
+from seqsim import InputError
+from seqsim.api.studies import open_study, play_sweep
+from seqsim.studies.sweep.text import sweep_sentences
+
+
+def test_a_grid_plays_every_combination(pool):
+    study = play_sweep(["hand=3,5", "goal=1,2"], ["greedy"], games=200, pool=pool, out="grid")
+    table = pl.read_csv("grid/results.csv")
+    assert table.select("hand", "goal").rows() == [(3, 1), (3, 2), (5, 1), (5, 2)]
+    assert table["mean_turns"][1] > table["mean_turns"][0] + 5
+    assert open_study("grid").summary() == study.summary()
+    assert study.summary()["fairest"] is None
+    assert "charts/mean-turns.png" in (study.path / "report.md").read_text("utf-8")
+
+
+def test_the_fairest_handicap_is_named(pool):
+    entrants = ["a=greedy+greedy", "b=greedy"]
+    study = play_sweep("a:handicap.hand=1,6,20", entrants, games=400, pool=pool, players=4)
+    summary = study.summary()
+    scores = [row["score"] for row in summary["values"]]
+    assert scores[0] < 0.45 and scores[1] == 0.5 and scores[2] > 0.55
+    assert summary["fairest"] == "6"
+    assert sweep_sentences(study.findings)[0].startswith("The fairest is a:handicap.hand=6")
+
+
+def test_the_fairest_goals_by_side_are_named(pool):
+    study = play_sweep("goal=[1,2],[2,2],[2,1]", ["greedy"], games=200, pool=pool)
+    assert study.summary()["fairest"] == "[2,2]"
+
+
+@pytest.mark.parametrize(
+    ("varied", "words"),
+    [
+        (["hand=3,5", "Hand=6,7"], "varied twice"),
+        ([f"{key}=1,2,3,4,5,6" for key in ("hand", "goal", "line")], "limit of 144"),
+        (["gredy:handicap.hand=3,5"], "No entrant is named 'gredy'"),
+        (["greedy:attack=3,5"], "no parameter 'attack'"),
+        (["line-value:attack=2:attack=3,5"], "both varied"),
+        (["greedy:handicap.hand=3,3"], "are the same"),
+    ],
+)
+def test_bad_keys_are_refused(pool, varied, words):
+    with pytest.raises(InputError, match=words):
+        play_sweep(varied, ["greedy", "line-value:attack=2"], games=2, pool=pool)
