@@ -1,3 +1,3 @@
 """The release number, apart so that packaging can read it without importing anything."""
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"

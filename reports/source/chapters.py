@@ -61,7 +61,7 @@ def ladder(lab: Lab) -> Chapter:
     )
     definitions = [
         f"{each.name}: {each.description.splitlines()[0]}"
-        for each in analysis.plan.entrants
+        for each in analysis.plan.members
         if each.name != "mixed_save"
     ]
     definitions.append(f"mixed_save: {PLAYERS['mixed_save']}, a player from {SOURCE}.")

@@ -8,8 +8,9 @@ from seqsim.api.life_cycle import read_options, started
 from seqsim.api.tournaments import finish_run
 from seqsim.files import PathLike
 from seqsim.paths import out_folder
-from seqsim.plugins.entrant_text import Entrants, entrant_texts, parse_entrant, renamed_apart
+from seqsim.plugins.entrant_text import Entrants, entrant_texts
 from seqsim.plugins.finding import find_source
+from seqsim.plugins.teams import parse_single, parse_team, renamed_apart
 from seqsim.runs.folder import RunFolder, check_unused
 from seqsim.runs.options import parse_count, parse_seed
 from seqsim.studies.check.checkup import Checkup, check_entrant, own_edition
@@ -35,7 +36,7 @@ def check_strategies(
         tables = [replace(table, seed=seed, rules=rules or own_edition(pool, it)) for it in field]
         # An entrant that is not there at all is bad input, and no failed test.
         for typed, its_table in zip(field, tables, strict=True):
-            find_source(parse_entrant(typed), its_table.load_rules().game)
+            find_source(parse_single(typed), its_table.load_rules().game)
         for typed, its_table in zip(field, tables, strict=True):
             checkups.append(check_entrant(pool, its_table, typed, count))
             if on_checked:
@@ -53,7 +54,7 @@ def play_match(
     out = out_folder(out)
     check_unused(out)
     b = renamed_apart(b, a)
-    names = parse_entrant(a).name, parse_entrant(b).name
+    names = parse_team(a).name, parse_team(b).name
     with workers as pool:
         longest = plan_run(pool, setup, [a, b], [], count)
         opening = longest.changed(deals=min(FIRST_LOOK, longest.plan.deals))

@@ -13,11 +13,12 @@ from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.sequence.cut import cut_for_deal
+from seqsim.games.sequence.handicaps import check_handicaps
 from seqsim.games.sequence.play.state import Move
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plugins.entrant_text import parse_entrant
-from seqsim.plugins.in_process import load_player
+from seqsim.plugins.in_process import load_player, typed_habits
 from seqsim.plugins.player import StrategyFailedError
 from seqsim.runs.options import TableOptions, TableSetup, make_setup
 from seqsim.studies.advise.adviser import Advice, Adviser
@@ -85,6 +86,8 @@ class InteractiveGame:
         self.stepper = SequenceStepper(rules, setup.players, setup.sides, setup.seed)
         loaded = {entrant: load_player(entrant, self.stepper) for entrant in dict.fromkeys(others)}
         self._players = {seat: loaded[entrant] for seat, entrant in typed.items()}
+        habits = {seat: typed_habits(entrant, rules.game) for seat, entrant in typed.items()}
+        check_handicaps(rules, setup.sides, [habits.get(seat, {}) for seat in range(setup.players)])
         self.entrants = {seat: parse_entrant(entrant).name for seat, entrant in typed.items()}
         self.turns: list[Turn] = []
         self._deal()

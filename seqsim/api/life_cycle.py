@@ -18,6 +18,7 @@ from seqsim.runs.folder import LOG_FILE, RunFolder, locked, new_folder
 from seqsim.runs.options import Conditions, TableOptions, parse_count
 from seqsim.shell import command
 from seqsim.studies.folder import RESULTS_FILE, StudyFolder
+from seqsim.tournament.reusing import Reuse
 from seqsim.tournament.running import clear_damage, mention_edited, play_missing
 from seqsim.workers.pool import WorkerPool
 
@@ -88,13 +89,13 @@ def reopen(pool: WorkerPool, folder: Folder, games: int | None) -> None:
         run.save(plan.model_copy(update=conditions))
 
 
-def play(pool: WorkerPool, folder: Folder) -> list[Run]:
+def play(pool: WorkerPool, folder: Folder, reuse: Reuse | None = None) -> list[Run]:
     """Plays each run of a locked folder to its end, and writes its standings."""
     runs, finished = _runs(folder), []
     stored = sum(run.inventory.deals * len(run.plan.seatings) for run in runs)
     with pool.progress.counting(sum(run.plan.games for run in runs), done=stored):
         for run in runs:
-            play_missing(pool, run)
+            play_missing(pool, run, reuse)
             finished.append(Run(run))
             results, withdrawn = run_results(finished[-1]), run.plan.withdrawal_reasons
             write_standings(results, withdrawn, run.path / STANDINGS_FILE)

@@ -70,9 +70,7 @@ class Position:
         """
         position = cls(**options)
         cards = card_list(hand, "hand"), card_list(discards, "discards")
-        drawn = Drawn(
-            cast(Any, drawing), *cards, whole_number(seat, "seat"), int(options.get("deal", 0))
-        )
+        drawn = Drawn(drawing, *cards, whole_number(seat, "seat"), int(options.get("deal", 0)))
         find_game(position._game).set_up(position._stepper, drawn)
         return position
 
@@ -168,13 +166,13 @@ class Position:
         names = find_game(self._game).habits
         in_force = dict(zip(names, self._stepper.table.habits[self.seat], strict=False))
         for name, value in typed_habits(typed, self._game).items():
-            if value != in_force[name]:
+            if value != in_force.get(name):
                 fix = "Leave it out, or try it in a tournament"
                 if name == _KEEP_DEAD:
                     fix = f"Make the Position with keep_dead={value}"
                 raise InputError(
                     f"{name}={value_text(value)} would do nothing in choose(): the engine acts on "
-                    f"it as moves are played, not as one is chosen. {fix}."
+                    f"it as the game is played, not as a move is chosen. {fix}."
                 )
         return player
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from seqsim.files import PathLike
 from seqsim.paths import user_path
+from seqsim.report.names import shown_names, shown_withdrawals
 from seqsim.report.page import Page
 from seqsim.report.run.screen import run_screen
 from seqsim.runs.folder import RunFolder, locked
@@ -76,6 +77,7 @@ class Run:
             **self._results.to_json(),
             "forfeits": self._results.forfeits.to_dicts(),
             "withdrawn": plan.withdrawal_reasons,
+            "reused": plan.reused,
         }
 
     def write_report(self) -> Path:
@@ -100,7 +102,8 @@ def run_results(run: Run) -> Results:
 def results_page(run: Run) -> Page:
     """What the terminal shows of a run."""
     plan = run._folder.plan
-    return run_screen(run._results, plan.withdrawal_reasons, plan.setup.describe())
+    results = run._results.renamed(shown_names(plan))
+    return run_screen(results, shown_withdrawals(plan), plan.setup.describe())
 
 
 class Report(NamedTuple):

@@ -12,7 +12,7 @@ from seqsim.games.spec import find_game, game_names
 from seqsim.paths import user_path
 from seqsim.plugins.definition import Definition, value_text
 from seqsim.plugins.finding import bundled, known_game
-from seqsim.runs.folder import command
+from seqsim.shell import command
 
 
 class Strategy(NamedTuple):
@@ -34,8 +34,11 @@ class Strategy(NamedTuple):
     @property
     def habits(self) -> list[tuple[str, str, str]]:
         """The name, default and meaning of each parameter that the engine acts on."""
-        habits, defaults = find_game(self.definition.game).habits, self.definition.habits
-        return [(name, value_text(it), habits[name].meaning) for name, it in defaults.items()]
+        game, defaults = find_game(self.definition.game), self.definition.habits
+        return [
+            *((name, value_text(it), game.habits[name].meaning) for name, it in defaults.items()),
+            *((name, "the rules'", it.meaning) for name, it in game.handicaps.items()),
+        ]
 
     def summary(self) -> dict[str, Any]:
         """Its part of `seqsim strategies --json`."""

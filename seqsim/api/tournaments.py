@@ -1,20 +1,24 @@
 """Plays a tournament, or finishes one."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from seqsim.api.arguments import entrant_list
 from seqsim.api.life_cycle import play, resumed, started
 from seqsim.api.run import Run, run_results
+from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
 from seqsim.paths import out_folder, user_path
 from seqsim.plugins.entrant_text import Entrants
+from seqsim.report.names import shown_names
 from seqsim.runs import options
 from seqsim.runs.folder import RunFolder, check_unused
 from seqsim.studies.match.playing import Match, play_to_verdict
 from seqsim.studies.match.terms import read_terms
 from seqsim.tournament.planning import plan_run
+from seqsim.tournament.reusing import Reuse
 from seqsim.workers.pool import WorkerPool
 
 
@@ -35,6 +39,7 @@ def play_tournament(
     on_error: str = "stop",
     time_limit: float = options.DEFAULT_TIME_LIMIT,
     quiet: bool = False,
+    reuse: PathLike | Run | None = None,
 ) -> Run:
     """Plays a round robin into a run folder, as `seqsim tournament` does.
 
@@ -47,11 +52,25 @@ def play_tournament(
     field, opponents = entrant_list(entrants, "entrants"), entrant_list(against, "against")
     out = out_folder(out)
     check_unused(out)
+    earlier = None if reuse is None else _run_to_reuse(reuse, out)
     with WorkerPool(conditions) as pool:
         pool.import_meanwhile("scipy.special", "seqsim.report.charts.scores")
         planned = plan_run(pool, setup, field, opponents, count)
+        reusing = Reuse(planned.plan, earlier) if earlier else None
+        for sentence in reusing.outlook() if reusing else ():
+            pool.progress.notice(sentence)
         with started(pool, out, "", lambda path: RunFolder.create(path, planned)) as folder:
-            return finish_run(pool, folder)
+            run = finish_run(pool, folder, reusing)
+        for sentence in reusing.outcome(folder.plan.reused) if reusing else ():
+            pool.progress.notice(sentence)
+        return run
+
+
+def _run_to_reuse(reuse: PathLike | Run, out: Path | None) -> RunFolder:
+    path = reuse.path if isinstance(reuse, Run) else user_path(reuse, "reuse")
+    if out and out.resolve().is_relative_to(path.resolve()):
+        raise InputError(f"--reuse leaves {path} as it is. Give --out a folder outside it.")
+    return RunFolder.open(path)
 
 
 def resume_run(
@@ -102,14 +121,14 @@ def resume_folder(path: PathLike, games: int | str | None, **changes: Any) -> Re
         return Resumed(finish_run(pool, folder), match)
 
 
-def finish_run(pool: WorkerPool, folder: RunFolder) -> Run:
+def finish_run(pool: WorkerPool, folder: RunFolder, reuse: Reuse | None = None) -> Run:
     """Plays a locked run to its end, and writes its standings and charts."""
-    [run] = play(pool, folder)
+    [run] = play(pool, folder, reuse)
     # Imported only now, since matplotlib would hold up the first game.
     from seqsim.report.charts.fonts import font_cautions
     from seqsim.report.charts.scores import write_charts
 
-    write_charts(run_results(run), folder.path / "charts")
+    write_charts(run_results(run).renamed(shown_names(folder.plan)), folder.path / "charts")
     for caution in font_cautions(folder.plan.names):
         pool.progress.notice(caution)
     return run

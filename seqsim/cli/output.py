@@ -34,7 +34,7 @@ def print_run(run: "Run", as_json: bool) -> None:
         print_json(run.summary())
         return
     from seqsim.api.run import results_page
-    from seqsim.runs.folder import command
+    from seqsim.shell import command
 
     more = f"For the whole story: {command('report', run.path)}"
     print_page(results_page(run), f"Rows, standings and charts are in {run.path}\n{more}")

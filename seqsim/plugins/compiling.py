@@ -38,6 +38,8 @@ _PICKER = """\
 def choose(game: State) -> int:
     game.random_move = 0
     move = strategy(view_of(game){arguments})
+    if move[0] != int(move[0]) or move[1] != int(move[1]) or move[2] != int(move[2]):
+        return ILLEGAL
     is_fine = is_random_move(game, move[0], move[1], move[2]) or is_legal(game, move)
     return pack_move(move[0], move[1], move[2]) if is_fine else ILLEGAL
 """

@@ -61,7 +61,11 @@ def parse_entrant(typed: str) -> EntrantText:
             f"'{typed}' is not an entrant. Write a strategy's name or a plug-in's path, as in "
             "blocking, ./mine.py or calm=line-value:attack=0.2."
         )
-    name = label.strip() or text
+    return EntrantText(check_name(label.strip() or text), target.strip(), parameters)
+
+
+def check_name(name: str) -> str:
+    """The name, if results can show it."""
     if not name.isprintable():
         raise InputError(f"The entrant {name!r} holds a character that cannot be shown. Remove it.")
     if len(name) > MAX_NAME:
@@ -69,7 +73,7 @@ def parse_entrant(typed: str) -> EntrantText:
             f"The name '{name[:40]}…' is longer than {MAX_NAME} characters. "
             "Put a short label before it, as in mine=…"
         )
-    return EntrantText(name, target.strip(), parameters)
+    return name
 
 
 def _parse_parameters(text: str, entrant: str) -> dict[str, str]:
@@ -91,12 +95,3 @@ def with_parameters(target: str, parameters: Mapping[str, str]) -> str:
     """An entrant as it would be typed."""
     settings = ",".join(f"{name}={value}" for name, value in parameters.items())
     return f"{target}:{settings}" if settings else target
-
-
-def renamed_apart(typed: str, other: str) -> str:
-    """An entrant, with a label if it would otherwise have the other's name."""
-    entrant = parse_entrant(typed)
-    if entrant.name != parse_entrant(other).name:
-        return typed
-    label = "second" if entrant.name == "copy" else "copy"
-    return f"{label}={with_parameters(entrant.target, entrant.parameters)}"

@@ -9,12 +9,13 @@ from seqsim.errors import InputError
 from seqsim.games.stepper import Stepper
 from seqsim.plugins.decorator import mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, WillNotLoadError, check_game
-from seqsim.plugins.entrant_text import EntrantText, parse_entrant
+from seqsim.plugins.entrant_text import EntrantText
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.isolation.importer import unpack
 from seqsim.plugins.loading import Plugin, define, load_plugin
 from seqsim.plugins.player import Player
 from seqsim.plugins.python_player import PythonPlayer
+from seqsim.plugins.teams import parse_single
 
 
 @contextmanager
@@ -29,21 +30,21 @@ def _loaded(entrant: EntrantText, game: str) -> Iterator[Plugin]:
 
 def read_definition(typed: str, game: str) -> Definition:
     """What an entrant declares. `game` says whose bundled strategy a name means."""
-    with _loaded(parse_entrant(typed), game) as plugin:
+    with _loaded(parse_single(typed), game) as plugin:
         return plugin.definition
 
 
 def typed_habits(typed: str, game: str) -> dict[str, Value]:
-    """The values that an entrant's text gives to the engine's parameters."""
-    entrant, definition = parse_entrant(typed), read_definition(typed, game)
+    """The values that an entrant's text gives to the engine's parameters, handicaps among them."""
+    entrant, definition = parse_single(typed), read_definition(typed, game)
     named = {name.replace("-", "_") for name in entrant.parameters}
     values = definition.bind(entrant.target, entrant.parameters)
-    return {name: values[name] for name in definition.habits if name in named}
+    return {name: values[name] for name in named - definition.parameters.keys()}
 
 
 def load_player(typed: str, stepper: Stepper[Any, Any]) -> Player:
     """An entrant, ready to play at a table. Nothing guards against it hanging."""
-    entrant, game = parse_entrant(typed), stepper.rules.game
+    entrant, game = parse_single(typed), stepper.rules.game
     with _loaded(entrant, game) as plugin:
         check_game(plugin.definition, game)
         values = plugin.definition.bind(entrant.target, entrant.parameters)

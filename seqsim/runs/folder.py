@@ -23,7 +23,7 @@ from seqsim.plugins.source import Source, is_litter
 from seqsim.rules.toml_file import to_toml
 from seqsim.runs.plan import FORMAT, Plan, PlannedRun
 from seqsim.runs.store import Inventory, take_inventory
-from seqsim.shell import command as command
+from seqsim.shell import command
 
 PLAN_FILE = "run.json"
 RULES_FILE = "rules.toml"
@@ -110,7 +110,7 @@ class RunFolder:
                 f"still open; to replay or resume it, install seqsim {self.plan.version}."
             )
         sources = {}
-        for entrant in self.plan.entrants:
+        for entrant in self.plan.members:
             copy = self.path / "entrants" / entrant.hash
             source = read_copy(copy, entrant.file, entrant.hash)
             if source is None:

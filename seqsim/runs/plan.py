@@ -5,19 +5,30 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SerializeAsAny,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
+from seqsim.engine.outcome import FIRST_EXTRA_ROW
 from seqsim.errors import InputError
 from seqsim.games.rulebook import rules_from_json
 from seqsim.games.spec import Game, find_game
 from seqsim.plugins.definition import Value
+from seqsim.plugins.entrant_text import parse_entrant
 from seqsim.plugins.source import Source
 from seqsim.rules.model import Rules
 from seqsim.runs.numbering import Numbering
 from seqsim.runs.options import DEFAULT_TIME_LIMIT, MAX_GAMES, MAX_SEED, TableSetup
 from seqsim.version import VERSION
 
-FORMAT = 1
+FORMAT = 2  # The newest. A run is saved in the oldest that can hold it.
 
 
 class Entrant(BaseModel):
@@ -33,6 +44,38 @@ class Entrant(BaseModel):
     description: str = ""
     compiled: bool = True
 
+    @property
+    def path(self) -> str | None:
+        """Where its plug-in was, as typed, or None if it is a bundled strategy."""
+        try:
+            text = parse_entrant(self.typed)
+        except InputError:  # Only a file's being there can make sense of some names.
+            return self.typed
+        return text.target if text.is_path else None
+
+    @property
+    def members(self) -> tuple["Entrant", ...]:
+        """It alone takes every seat of its side."""
+        return (self,)
+
+    def blamed(self, member: int, detail: str) -> str:
+        """What went wrong in one of its seats."""
+        return detail
+
+
+class Team(BaseModel):
+    """An entrant with a member for each seat of its side."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    typed: str
+    members: tuple[Entrant, ...] = Field(min_length=2)
+
+    def blamed(self, member: int, detail: str) -> str:
+        """What went wrong in one of its seats."""
+        return f"member {member + 1}, {self.members[member].name}: {detail}"
+
 
 class Withdrawal(BaseModel):
     """Why an entrant's remaining games are forfeits."""
@@ -46,7 +89,7 @@ class Plan(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    format: int = FORMAT
+    format: int = 1
     version: str = VERSION
     engine: int
     seed: int = Field(ge=0, le=MAX_SEED)
@@ -55,9 +98,10 @@ class Plan(BaseModel):
     deals: int = Field(ge=1, le=MAX_GAMES)
     on_error: Literal["stop", "forfeit"] = "stop"
     time_limit: float = Field(DEFAULT_TIME_LIMIT, gt=0)
-    entrants: tuple[Entrant, ...]  # In the order of their names.
+    entrants: tuple[Entrant | Team, ...]  # In the order of their names.
     against: tuple[str, ...] = ()
     withdrawn: dict[str, Withdrawal] = {}
+    reused: int = 0  # Games that were taken from an earlier run.
     rules: SerializeAsAny[Rules]
     pairings: int = Field(ge=1)
     seatings: tuple[tuple[str, ...], ...] = Field(min_length=1)
@@ -73,9 +117,45 @@ class Plan(BaseModel):
         seated = {name for seating in self.seatings for name in seating}
         if sorted(seated) != self.names or {len(each) for each in self.seatings} != {self.sides}:
             raise ValueError("the seatings do not match the entrants")
+        if {len(each.members) for each in self.entrants} - {1, self.players // self.sides}:
+            raise ValueError("a team does not fit the table")
         if not seated >= self.withdrawn.keys():
             raise ValueError("a withdrawn entrant is not in the run")
         return self
+
+    @model_serializer(mode="wrap")
+    def _in_its_format(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        record: dict[str, Any] = serialize(self)
+        for key in self.rules.keys_since_format_2 if self.format == 1 else ():
+            del record["rules"][key]
+        if not self.reused:
+            del record["reused"]
+        return record
+
+    @property
+    def needs_format_2(self) -> bool:
+        """Whether it has a team, a handicap or a rule that format 1 cannot hold."""
+        return (
+            self.rules.needs_format_2
+            or any(isinstance(entrant, Team) for entrant in self.entrants)
+            or any(self.game.handicaps.keys() & member.parameters for member in self.members)
+        )
+
+    @property
+    def members(self) -> list[Entrant]:
+        """Every strategy that plays, alone or in a team."""
+        return [member for entrant in self.entrants for member in entrant.members]
+
+    @property
+    def extra_columns(self) -> dict[str, int]:
+        """The game's own columns, and their places among its extras."""
+        players = [member.parameters for member in self.members]
+        return self.game.extra_columns(self.rules, self.sides, players)
+
+    @property
+    def outcome_rows(self) -> int:
+        """How many numbers the engine writes down for each game."""
+        return FIRST_EXTRA_ROW + max(self.extra_columns.values(), default=-1) + 1
 
     @property
     def game(self) -> Game[Any]:

@@ -1,7 +1,7 @@
 """What comes of playing some deals, before it is made into rows."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -36,3 +36,11 @@ class Played:
     causes: Numbers  # A place in CAUSES, or NOBODY.
     faults: list[Fault]  # The earliest of each entrant.
     seconds: float
+    reused: int = 0  # How many of the games came from an earlier run.
+
+    @classmethod
+    def blank(cls, deals: range, seatings: int, outcome_rows: int) -> Self:
+        """Games that are all still PLAYING."""
+        games = len(deals) * seatings
+        forfeiters, causes = np.full((2, games), NOBODY, np.int8)
+        return cls(deals, np.zeros((outcome_rows, games), np.int32), forfeiters, causes, [], 0.0)

@@ -22,7 +22,7 @@ class RowMaker:
         self._names = pl.Series(plan.names, dtype=pl.Enum(plan.names))
         self._ends = pl.Series([None, *END_NAMES.values()], dtype=pl.Enum(END_NAMES.values()))
         self._causes = pl.Series(CAUSES, dtype=pl.String)
-        self._extras = plan.game.extra_columns(plan.rules, plan.sides)
+        self._extras = plan.extra_columns
 
     def __call__(self, played: Played) -> pl.DataFrame:
         seatings, deals, outcomes = len(self._seatings), played.deals, played.outcomes
@@ -46,6 +46,22 @@ class RowMaker:
             },
         }
         return pl.DataFrame(columns)
+
+
+def as_played(rows: pl.DataFrame, deals: range, plan: Plan) -> Played:
+    """Stored rows as a plan's workers would have sent them, whoever played them."""
+    played = Played.blank(deals, rows.height // len(deals), plan.outcome_rows)
+    outcomes, codes = played.outcomes, {name: end for end, name in END_NAMES.items()}
+    outcomes[outcome.END_ROW] = rows["end"].cast(pl.String).replace_strict(codes)
+    for side in range(plan.sides):
+        outcomes[outcome.WINNERS_ROW] |= (rows[f"score{side}"].to_numpy() > 0) << side
+    outcomes[outcome.TURNS_ROW] = rows["turns"]
+    outcomes[outcome.TRACE_ROW] = rows["trace"].to_numpy().view(np.int32)
+    for name, extra in plan.extra_columns.items():
+        outcomes[FIRST_EXTRA_ROW + extra] = rows[name].fill_null(-1) if name in rows else -1
+    played.forfeiters[:] = rows["forfeiter"].fill_null(-1)
+    played.causes[:] = rows["cause"].cast(pl.Enum(CAUSES)).to_physical().cast(pl.Int8).fill_null(-1)
+    return played
 
 
 def _scores(side: int) -> Numbers:

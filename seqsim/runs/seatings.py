@@ -1,10 +1,13 @@
 """Who sits where. The order of seatings depends on the entrants' names and on nothing else."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, permutations
+from typing import TypeVar
 
 from seqsim.errors import InputError
+
+Member = TypeVar("Member")
 
 MAX_ENTRANTS = 200
 MAX_SEATINGS = 200_000
@@ -57,3 +60,9 @@ def _check_size(seatings: int) -> None:
             f"This field has {seatings:,} seatings, past the limit of {MAX_SEATINGS:,}. "
             "Enter fewer, or play a gauntlet with --against."
         )
+
+
+def in_seat_order(teams: Sequence[Sequence[Member]], players: int) -> list[Member]:
+    """Who is in each seat, given each side's members. A single member takes all of its seats."""
+    sides = (teams[seat % len(teams)] for seat in range(players))
+    return [team[seat // len(teams) % len(team)] for seat, team in enumerate(sides)]

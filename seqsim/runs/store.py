@@ -80,7 +80,12 @@ def take_inventory(folder: Path, plan: Plan) -> Inventory:
 def read_rows(inventory: Inventory, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
     """The stored rows in order, a file at a time, so that memory does not grow with the run."""
     for path in inventory.files.values():
-        yield pl.read_parquet(_read(path), columns=columns)
+        yield read_file_rows(path, columns)
+
+
+def read_file_rows(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
+    """The rows of one file."""
+    return pl.read_parquet(_read(path), columns=columns)
 
 
 def _read(path: Path) -> bytes:
@@ -94,7 +99,7 @@ def _read(path: Path) -> bytes:
 def _identity(plan: Plan) -> str:
     """Rules at their defaults are left out, so that a later release can add to them."""
     rules = plan.rules.model_dump(mode="json", exclude_defaults=True)
-    entrants = [(each.name, each.hash, each.parameters) for each in plan.entrants]
+    entrants = [(each.name, each.hash, each.parameters) for each in plan.members]
     facts = json.dumps([plan.seed, plan.players, rules, entrants, plan.seatings], sort_keys=True)
     return hashlib.sha256(facts.encode()).hexdigest()[:16]
 

@@ -1,6 +1,6 @@
 """The results of a run: its headline figures and its tables."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -55,6 +55,18 @@ class Results:
         """The mean length of a game. It is worked out only if asked for, as it imports SciPy."""
         mean = self.turns.mean()
         return mean._replace(low=max(mean.low, 0.0))
+
+    def renamed(self, names: Mapping[str, str]) -> "Results":
+        """The same under other names, one for each entrant."""
+        entrant, listed = pl.col("entrant").replace(names), pl.element().replace(names)
+        return replace(
+            self,
+            entrants=tuple(names[name] for name in self.entrants),
+            dropouts=frozenset(names[name] for name in self.dropouts),
+            standings=self.standings.with_columns(entrant, pl.col("tied_with").list.eval(listed)),
+            pairings=self.pairings.with_columns(entrant, pl.col("opponents").list.eval(listed)),
+            forfeits=self.forfeits.with_columns(entrant),
+        )
 
     def to_json(self) -> dict[str, Any]:
         """The results as plain values, unrounded."""

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import InputError
 from seqsim.games.spec import find_game
-from seqsim.plugins.definition import LoadError, WillNotLoadError, check_game
-from seqsim.plugins.entrant_text import EntrantText, parse_entrant
-from seqsim.plugins.finding import find_source
-from seqsim.runs.options import Conditions, TableSetup
-from seqsim.runs.plan import Entrant, Plan, PlannedRun, Withdrawal
+from seqsim.plugins.definition import LoadError, WillNotLoadError
+from seqsim.plugins.source import Source
+from seqsim.plugins.teams import TeamText
+from seqsim.runs.options import TableSetup
+from seqsim.runs.plan import Plan, PlannedRun, Withdrawal
 from seqsim.runs.played import Fault
-from seqsim.runs.seatings import has_fixed_neighbours, pairings
+from seqsim.runs.seatings import has_fixed_neighbours, in_seat_order, pairings
+from seqsim.tournament.entering import entered, inspected, read_entrant
+from seqsim.wording import listed
 from seqsim.workers.pool import WorkerPool
 from seqsim.workers.scheduler import FAILURES_TO_WITHDRAW
 
@@ -21,7 +23,7 @@ def plan_run(
     pool: WorkerPool, setup: TableSetup, entrants: Sequence[str], against: Sequence[str], games: int
 ) -> PlannedRun:
     """Seats the entrants, then inspects and compiles their code. All bad input is refused here."""
-    planned = _seated(setup, pool.conditions, entrants, against, games)
+    planned = _seated(pool, setup, entrants, against, games)
     pool.expect(planned.plan)
     planned = _inspected(pool, planned)
     while fault := pool.compile(planned.plan):
@@ -32,30 +34,28 @@ def plan_run(
 
 
 def _seated(
+    pool: WorkerPool,
     setup: TableSetup,
-    conditions: Conditions,
     entrants: Sequence[str],
     against: Sequence[str],
     games: int,
 ) -> PlannedRun:
-    """All of a plan that can be known without running any entrant's code."""
-    game = find_game(setup.rules.game)
-    opponents = [parse_entrant(typed) for typed in against]
+    """All of a plan that can be known before the entrants' code is inspected."""
+    game, conditions = find_game(setup.rules.game), pool.conditions
+    opponents = [read_entrant(pool, typed, setup) for typed in against]
     opponent_names = sorted(each.name for each in opponents)
     default_field = [name for name in game.default_field if name not in opponent_names]
     typed_field = list(entrants or default_field)
     if not typed_field:
         raise InputError("--against takes the whole default field. Name an entrant to meet it.")
-    field = [parse_entrant(typed) for typed in typed_field]
+    field = [read_entrant(pool, typed, setup) for typed in typed_field]
     _check_names([*field, *opponents])
     groups = pairings([each.name for each in field], opponent_names, setup.sides)
-    sources, entered = {}, []
-    for typed, entrant in zip([*typed_field, *against], [*field, *opponents], strict=True):
-        source = find_source(entrant, game.name)
-        sources[source.digest] = source
-        entered.append(
-            Entrant(name=entrant.name, typed=typed.strip(), file=source.main, hash=source.digest)
-        )
+    sources: dict[str, Source] = {}
+    planned = [
+        entered(typed, team, game.name, sources)
+        for typed, team in zip([*typed_field, *against], [*field, *opponents], strict=True)
+    ]
     plan = Plan.model_validate(
         {
             **vars(setup),
@@ -63,7 +63,7 @@ def _seated(
             "deals": 1,
             "on_error": conditions.on_error,
             "time_limit": conditions.time_limit,
-            "entrants": sorted(entered, key=lambda entrant: entrant.name),
+            "entrants": sorted(planned, key=lambda entrant: entrant.name),
             "against": opponent_names,
             "pairings": len(groups),
             "seatings": [seating for group in groups for seating in group],
@@ -72,10 +72,11 @@ def _seated(
     return PlannedRun(plan.with_games(games), sources)
 
 
-def _check_names(entrants: list[EntrantText]) -> None:
+def _check_names(entrants: list[TeamText]) -> None:
     for name, uses in Counter(entrant.name for entrant in entrants).items():
         if uses > 1:
-            target = next(entrant.target for entrant in entrants if entrant.name == name)
+            members = next(entrant.members for entrant in entrants if entrant.name == name)
+            target = "+".join(member.target for member in members)
             raise InputError(
                 f"Two entrants are named '{name}'. Give one a label, as in second={target}."
             )
@@ -86,19 +87,25 @@ def _inspected(pool: WorkerPool, planned: PlannedRun) -> PlannedRun:
     entrants = list(planned.plan.entrants)
     for number, entrant in enumerate(entrants):
         try:
-            definition = pool.inspect(planned.sources[entrant.hash])
-            check_game(definition, planned.plan.rules.game)
+            entrants[number] = inspected(pool, entrant, planned.plan.rules.game, planned.sources)
         except LoadError as error:
             planned = _without(pool, planned, Fault("load", str(error), number))
-            continue
-        text = parse_entrant(entrant.typed)
-        declared = {
-            "parameters": definition.bind(text.target, text.parameters),
-            "description": definition.description,
-            "compiled": definition.compiled,
-        }
-        entrants[number] = entrant.model_copy(update=declared)
-    return planned.changed(entrants=entrants)
+    planned = planned.changed(entrants=entrants)
+    if not planned.plan.needs_format_2:
+        return planned
+    _check_seats(planned.plan)
+    return planned.changed(format=2)
+
+
+def _check_seats(plan: Plan) -> None:
+    """Refuses handicaps that cannot be given at one table."""
+    members = {entrant.name: entrant.members for entrant in plan.entrants}
+    for seating in plan.seatings:
+        seated = in_seat_order([members[name] for name in seating], plan.players)
+        try:
+            plan.game.check_seats(plan.rules, plan.sides, [each.parameters for each in seated])
+        except InputError as error:
+            raise InputError(f"With {listed(dict.fromkeys(seating))}: {error}") from None
 
 
 def _without(pool: WorkerPool, planned: PlannedRun, fault: Fault) -> PlannedRun:
@@ -124,7 +131,7 @@ def notices(plan: Plan) -> list[str]:
     """What a user should know before reading a plan's results."""
     habits = {
         name
-        for entrant in plan.entrants
+        for entrant in plan.members
         for name, habit in plan.game.habits.items()
         if entrant.parameters.get(name, habit.default) != habit.default
     }

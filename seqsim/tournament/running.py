@@ -13,7 +13,6 @@ from seqsim.errors import InputError, RunError
 from seqsim.files import PARTIAL_SUFFIX
 from seqsim.interrupts import interrupts_held
 from seqsim.plugins.copies import as_hashed
-from seqsim.plugins.entrant_text import parse_entrant
 from seqsim.plugins.source import local_name, read_source
 from seqsim.runs.folder import LOG_FILE, RunFolder
 from seqsim.runs.plan import Plan, PlannedRun
@@ -22,6 +21,7 @@ from seqsim.runs.rows import RowMaker
 from seqsim.runs.store import RowWriter, file_name
 from seqsim.shell import command
 from seqsim.tournament.planning import withdrawal
+from seqsim.tournament.reusing import Reuse
 from seqsim.wording import counted
 from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
@@ -36,6 +36,9 @@ class _MemorySink:
         self._pool, self._plan = pool, plan
         self._make_rows = RowMaker(plan)
         self.frames: list[pl.DataFrame] = []
+
+    def earlier_games(self, deals: range) -> Played | None:
+        return None
 
     def keep(self, deals: range, rows: pl.DataFrame) -> None:
         self.frames.append(rows)
@@ -57,10 +60,18 @@ class _MemorySink:
 class _FolderSink(_MemorySink):
     """Stores the rows, and any withdrawal, in a run's folder."""
 
-    def __init__(self, pool: WorkerPool, folder: RunFolder) -> None:
+    def __init__(self, pool: WorkerPool, folder: RunFolder, reuse: Reuse | None) -> None:
         super().__init__(pool, folder.plan)
-        self._folder = folder
+        self._folder, self._reuse = folder, reuse
         self.writer = RowWriter(folder.games, folder.plan)
+        self.reused = 0
+
+    def earlier_games(self, deals: range) -> Played | None:
+        return self._reuse.games_of(deals) if self._reuse and self._reuse.is_possible else None
+
+    def take(self, played: Played) -> None:
+        super().take(played)
+        self.reused += played.reused
 
     def keep(self, deals: range, rows: pl.DataFrame) -> None:
         self.writer.add(deals, rows)
@@ -109,26 +120,25 @@ def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> None:
 
 def mention_edited(folder: RunFolder, say: Callable[[str], None]) -> None:
     """Names the plug-ins whose own files are no longer those that the run has a copy of."""
-    for entrant in folder.plan.entrants:
+    for entrant in folder.plan.members:
+        if not entrant.path:
+            continue
         with suppress(InputError, RuntimeError):  # It has gone, or was under another's home.
-            text = parse_entrant(entrant.typed)
-            if not text.is_path:
-                continue
-            original = read_source(Path(local_name(text.target)).expanduser())
+            original = read_source(Path(local_name(entrant.path)).expanduser())
             saved = folder.planned().sources[entrant.hash].without_litter()
             if not as_hashed(original, entrant.file, saved.digest):
                 say(
-                    f"{text.target} has changed since the run began. The run's saved copy is what "
+                    f"{entrant.path} has changed since the run began. The run's saved copy is what "
                     "plays; to try the new one, start a new run."
                 )
 
 
-def play_missing(pool: WorkerPool, folder: RunFolder) -> None:
+def play_missing(pool: WorkerPool, folder: RunFolder, reuse: Reuse | None = None) -> None:
     """Plays and stores the deals that a folder lacks. The caller holds the folder's lock."""
     plan, missing = folder.plan, folder.inventory.missing
     if not missing:
         return
-    planned, sink = folder.planned(), _FolderSink(pool, folder)
+    planned, sink = folder.planned(), _FolderSink(pool, folder, reuse)
     games = counted(sum(len(plan.numbering.games(deals)) for deals in missing), "game")
     pool.log.write_to(folder.path / LOG_FILE)
     pool.log.note(f"playing {games} of {plan.rules.name} with seed {plan.seed}")
@@ -142,6 +152,8 @@ def play_missing(pool: WorkerPool, folder: RunFolder) -> None:
         with interrupts_held():
             sink.writer.save(everything=True)
             folder.inventory = folder.inventory.with_files(sink.writer.written)
+            if sink.reused:
+                folder.save(folder.plan.model_copy(update={"reused": sink.reused}))
     if fatal := scheduler.fatal:
         pool.log.note(fault_report(folder, fatal))
         resume = folder.resume_command("--on-error", "forfeit")

@@ -1,7 +1,7 @@
 """What passes between a run and its workers."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,8 +9,8 @@ import numpy as np
 from seqsim.errors import RunError
 from seqsim.rules.model import Rules
 from seqsim.runs.numbering import Numbering
-from seqsim.runs.plan import Entrant, Plan
-from seqsim.runs.played import Fault, Numbers
+from seqsim.runs.plan import Entrant, Plan, Team
+from seqsim.runs.played import Fault, Numbers, Played
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +21,10 @@ class Job:
     players: int
     sides: int
     seed: int
-    entrants: tuple[Entrant, ...]
+    entrants: tuple[Entrant | Team, ...]
     seatings: Numbers  # A row for each, with a place in `entrants` for each side.
     numbering: Numbering
+    outcome_rows: int
     time_limit: float
     stops_at_fault: bool
 
@@ -38,8 +39,27 @@ class Job:
             entrants=plan.entrants,
             seatings=np.array(plan.numbered_seatings, np.int16),
             numbering=plan.numbering,
+            outcome_rows=plan.outcome_rows,
             time_limit=plan.time_limit,
             stops_at_fault=plan.on_error == "stop",
+        )
+
+    @property
+    def members(self) -> list[Entrant]:
+        """Every strategy that plays, alone or in a team."""
+        return [member for entrant in self.entrants for member in entrant.members]
+
+    def placed(self, fault: Fault, deal: int, seating: int, seat: int, events: int) -> Fault:
+        """A fault, laid to whoever had a seat at one point of one game."""
+        member, side = divmod(seat, self.sides)
+        entrant = int(self.seatings[seating, side])
+        return replace(
+            fault,
+            detail=self.entrants[entrant].blamed(member, fault.detail),
+            entrant=entrant,
+            game=self.numbering.game(deal, seating),
+            side=side,
+            events=events,
         )
 
     def playing(self, withdrawn: Container[int]) -> list[int]:
@@ -55,6 +75,7 @@ class Chunk:
     withdrawn: dict[int, str] = field(default_factory=dict)  # The cause to give for each.
     # Hangs and crashes, which must not be met again, by game.
     known_faults: dict[int, Fault] = field(default_factory=dict)
+    earlier: Played | None = None  # The same deals, with those games that need not be played again.
 
 
 class WorkerFailedError(Exception):

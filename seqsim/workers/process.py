@@ -32,7 +32,7 @@ from typing import Any
 from loky.backend import resource_tracker as loky_tracker
 from loky.backend.process import LokyProcess
 
-from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY, SIDE
+from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY, SEAT
 from seqsim.kernels.cache import CACHE_VARIABLE
 from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
 from seqsim.workers.logs import LogChannel, LogReceiver, log_from_worker
@@ -75,7 +75,7 @@ class Child:
             if sys.platform != "win32":
                 self._heartbeat_file.write_bytes(bytes(_HEARTBEAT_BYTES))
             self.heartbeat = _open_heartbeat(self._heartbeat_file)
-            self.heartbeat[SIDE] = self.heartbeat[LOADING] = NOBODY
+            self.heartbeat[SEAT] = self.heartbeat[LOADING] = NOBODY
             self._start(log, cache)
         except OSError:
             self._group.clear()

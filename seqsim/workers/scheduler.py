@@ -41,6 +41,7 @@ class Slot(Protocol):
 class ResultSink(Protocol):
     """Whoever the games are played for."""
 
+    def earlier_games(self, deals: range) -> Played | None: ...
     def take(self, played: Played) -> None: ...
     def withdraw(self, fault: Fault) -> None: ...
     def tick(self, games_under_way: int) -> None: ...
@@ -116,7 +117,8 @@ class Scheduler:
                 continue
             state = self._states[slot]
             deals = self._next_deals(state.chunk_deals, len(slots)) if state.is_ready else range(0)
-            chunk = Chunk(deals, dict(self._withdrawn), dict(self._known_faults))
+            earlier = self._sink.earlier_games(deals)
+            chunk = Chunk(deals, dict(self._withdrawn), dict(self._known_faults), earlier)
             work: Callable[..., Played | None] = slot.play if state.is_ready else slot.prepare
             assignment = _Assignment(slot, deals, self._crashes)
             self._running[threads.submit(work, self._job, chunk)] = assignment

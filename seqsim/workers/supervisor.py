@@ -18,9 +18,10 @@ from seqsim.engine.heartbeat import (
     GAMES_DONE,
     IN_COMPILER,
     LOADING,
+    MEMBER,
     NOBODY,
+    SEAT,
     SEATING,
-    SIDE,
 )
 from seqsim.games.spec import Transcript
 from seqsim.kernels.cache import cache_root
@@ -162,7 +163,7 @@ def _wait_for(process: Child, time_limit: float) -> str | None:
         now = _clock(process)
         elapsed, last_look = min(now - last_look, 4 * _LOOK_EVERY), now
         is_loading, compiling = heartbeat[LOADING] != NOBODY, heartbeat[IN_COMPILER]
-        if heartbeat[BEATS] != beats or (heartbeat[SIDE] == NOBODY and not is_loading):
+        if heartbeat[BEATS] != beats or (heartbeat[SEAT] == NOBODY and not is_loading):
             beats = heartbeat[BEATS]
             spent.clear()
             continue
@@ -188,9 +189,9 @@ def _allowed(time_limit: float, is_loading: bool, compiling: int) -> float:
 def _located(fault: Fault, seen: list[int], job: Job | None) -> Fault:
     """The fault with the entrant, game and move that the heartbeat last showed."""
     if seen[LOADING] != NOBODY:
-        return replace(fault, entrant=seen[LOADING])
-    if job is None or seen[SIDE] == NOBODY:
+        entrant = seen[LOADING]
+        detail = job.entrants[entrant].blamed(seen[MEMBER], fault.detail) if job else fault.detail
+        return replace(fault, entrant=entrant, detail=detail)
+    if job is None or seen[SEAT] == NOBODY:
         return fault
-    seating, side = seen[SEATING], seen[SIDE]
-    entrant, game = int(job.seatings[seating, side]), job.numbering.game(seen[DEAL], seating)
-    return replace(fault, entrant=entrant, game=game, side=side, events=seen[EVENTS])
+    return job.placed(fault, seen[DEAL], seen[SEATING], seen[SEAT], seen[EVENTS])

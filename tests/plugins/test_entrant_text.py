@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from seqsim import InputError
-from seqsim.plugins.entrant_text import parse_entrant, renamed_apart
+from seqsim.plugins.entrant_text import parse_entrant
+from seqsim.plugins.teams import renamed_apart
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,10 @@ from seqsim.runs.folder import RunFolder
 from seqsim.tournament.running import play_rows
 from tests.support import cli
 
-SAVED = Path(__file__).with_name("format-1")
-RUNS = sorted(path.parent.name for path in SAVED.glob("*/run.json"))
+SAVED = Path(__file__).parent
+RUNS = sorted(
+    path.parent.relative_to(SAVED).as_posix() for path in SAVED.glob("format-*/*/run.json")
+)
 
 
 def copy_of(name):
@@ -40,6 +42,7 @@ def test_a_run_opens_and_reports(name):
     run = open_run(copy_of(name))
     then = json.loads((SAVED / f"{name}.json").read_text())
     assert run.finished
+    then["run"] = name
     assert {key: run.summary()[key] for key in then} == nearly(then)
     assert "<h1>" in run.write_report().read_text(encoding="utf-8")
 
@@ -61,14 +64,17 @@ def test_every_current_engine_has_recorded_games():
     )
 
 
-def test_a_run_is_replayed_and_extended():
-    path = copy_of("classic")
+@pytest.mark.parametrize("name", ["format-1/classic", "format-2/tables"])
+def test_a_run_is_replayed_and_extended(name):
+    path = copy_of(name)
+    plan = json.loads((path / "run.json").read_text())
     before = open_run(path).games
     assert cli("replay", path, f"0-{len(before) - 1}", "--json").code == 0
     assert cli("resume", path, "--games", 60, "--workers", 1).code == 0
     after = open_run(path).games
     assert len(after) > len(before)
     assert after.head(len(before)).equals(before)
+    assert json.loads((path / "run.json").read_text()) | {"deals": plan["deals"]} == plan
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -80,10 +86,10 @@ def test_the_standings_are_written_as_they_were(name):
 
 
 def test_a_study_finds_what_it_found():
-    results = copy_of("sweep") / "results.csv"
+    results = copy_of("format-1/sweep") / "results.csv"
     results.unlink()
-    assert cli("resume", "sweep", "--workers", 1).code == 0
-    then = rows_of(SAVED / "sweep/results.csv")
+    assert cli("resume", results.parent, "--workers", 1).code == 0
+    then = rows_of(SAVED / "format-1/sweep/results.csv")
     # The release that saved this took Student's t for its ten deals from a series, a little short.
     correction = 2.2621571628 / 2.2619013054
     for row in then:
@@ -92,12 +98,18 @@ def test_a_study_finds_what_it_found():
     assert rows_of(results) == nearly(then)
 
 
+def test_a_grid_finds_what_it_found():
+    outcome = cli("resume", copy_of("format-2/grid"), "--workers", 1, "--json")
+    then = json.loads((SAVED / "format-2/grid.json").read_text())
+    assert json.loads(outcome.out)["values"] == nearly(then["values"])
+
+
 def test_a_study_reports():
-    assert cli("report", copy_of("sweep")).code == 0
-    assert "hand" in Path("sweep/report.md").read_text(encoding="utf-8")
+    assert cli("report", copy_of("format-1/sweep")).code == 0
+    assert "hand" in Path("format-1/sweep/report.md").read_text(encoding="utf-8")
 
 
 def test_a_rules_file_means_what_it_meant():
-    now = load_rules(SAVED / "rules.toml").model_dump(mode="json")
-    then = json.loads((SAVED / "rules.json").read_text())
+    now = load_rules(SAVED / "format-1/rules.toml").model_dump(mode="json")
+    then = json.loads((SAVED / "format-1/rules.json").read_text())
     assert {key: now[key] for key in then} == then

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -17,6 +18,7 @@ panel = Panel("Play many games")
     "seqsim tournament",
     "seqsim tournament greedy blocking ./mine.py --games 20k",
     "seqsim tournament calm=line-value:attack=0.2 --against greedy --players 4",
+    "seqsim tournament expert+beginner greedy --players 4",
     shared=options.GAME | options.RUNNING,
 )
 def tournament(
@@ -25,6 +27,12 @@ def tournament(
     seed: options.Seed = "0",
     against: options.Against = None,
     out: options.Out = None,
+    reuse: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="RUN", help="Take from an earlier run every game that would be the same."
+        ),
+    ] = None,
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
@@ -32,7 +40,9 @@ def tournament(
     from seqsim.api.tournaments import play_tournament
 
     shared = options.read(seed, **shared)
-    run = play_tournament(entrants or (), games=games, against=against or (), out=out, **shared)
+    run = play_tournament(
+        entrants or (), games=games, against=against or (), out=out, reuse=reuse, **shared
+    )
     print_run(run, as_json)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from seqsim.games.spec import exact_odds
+from seqsim.report.names import shown_names
 from seqsim.runs.plan import Plan
 from seqsim.runs.store import Inventory, read_rows
 from seqsim.stats.luck import Luck, LuckTally
@@ -18,7 +19,7 @@ class RunAnalysis:
 
     plan: Plan
     missing: list[range]  # Deals that are planned but not stored.
-    results: Results
+    results: Results  # Under the names that are shown.
     luck: list[Luck]
     lines: WinningLines | None
 
@@ -37,7 +38,7 @@ def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
             lines.add(rows)
     measured = [found for measure in luck if (found := measure.result())]
     winning_lines = lines.result() if lines else None
-    results = summarize(tally, plan.withdrawn)
+    results = summarize(tally, plan.withdrawn).renamed(shown_names(plan))
     return RunAnalysis(plan, inventory.missing, results, measured, winning_lines)
 
 

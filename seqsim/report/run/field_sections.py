@@ -4,6 +4,7 @@ from functools import partial
 
 from seqsim.report.charts.scores import elo_ratings, pairing_matrix, win_rates
 from seqsim.report.formats import share_cells
+from seqsim.report.names import shown_withdrawals
 from seqsim.report.page import Block, Chart, Note, Paragraph, Section, Table
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.findings import cycle_finding, forfeit_finding
@@ -23,7 +24,7 @@ _ELO = (
 def standings_section(analysis: RunAnalysis) -> Section:
     """Scores and ratings."""
     results = analysis.results
-    blocks = standings_blocks(results, analysis.plan.withdrawal_reasons)
+    blocks = standings_blocks(results, shown_withdrawals(analysis.plan))
     draw = partial(win_rates, results)
     blocks.append(Chart("win-rates", draw, "Each entrant's score, with its 95% interval"))
     if len(results.entrants) > 1 and results.forfeited < results.games:
@@ -78,5 +79,5 @@ def _pairing_rows(results: Results) -> list[tuple[str, ...]]:
 def forfeits_section(analysis: RunAnalysis) -> Section | None:
     """Who failed, how often and why."""
     note = Note("The figures for Elo, turn order, length and luck leave these games out.")
-    blocks = forfeits_blocks(analysis.results, analysis.plan.withdrawal_reasons, note)
+    blocks = forfeits_blocks(analysis.results, shown_withdrawals(analysis.plan), note)
     return Section("Forfeits", [Paragraph(forfeit_finding(analysis)), *blocks]) if blocks else None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from seqsim.report.formats import interval, percent
+from seqsim.report.names import shown_withdrawals
 from seqsim.report.run import results_text
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.stats.luck import Luck
@@ -50,7 +51,8 @@ def forfeit_finding(analysis: RunAnalysis) -> str:
             "the scores but not in Elo."
         )
     if analysis.plan.withdrawn:
-        sentences.append(f"Withdrawn: {_named(results, sorted(analysis.plan.withdrawn))}.")
+        withdrawn = sorted(shown_withdrawals(analysis.plan))
+        sentences.append(f"Withdrawn: {_named(results, withdrawn)}.")
     return " ".join(sentences)
 
 

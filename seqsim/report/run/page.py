@@ -7,8 +7,8 @@ from seqsim.report.run.findings import findings, unfinished_finding
 from seqsim.report.run.odds_sections import odds_sections
 from seqsim.report.run.reproduction import reproduction_section
 from seqsim.report.run.results_text import games_on_deals
-from seqsim.runs.folder import command
 from seqsim.runs.store import file_name
+from seqsim.shell import command
 from seqsim.tournament.planning import notices
 from seqsim.wording import counted
 

@@ -4,9 +4,10 @@ from seqsim.games.rulebook import editions, load_rules
 from seqsim.report.page import Block, Bullets, Code, Paragraph, Section
 from seqsim.rules.model import Rules
 from seqsim.rules.toml_file import to_toml, toml_value
-from seqsim.runs.folder import RULES_FILE, command
+from seqsim.runs.folder import RULES_FILE
 from seqsim.runs.options import DEFAULT_TIME_LIMIT
 from seqsim.runs.plan import Entrant, Plan
+from seqsim.shell import command
 
 
 def reproduction_command(plan: Plan) -> str:
@@ -49,7 +50,7 @@ def reproduction_section(plan: Plan) -> Section:
             "The run's folder keeps a copy of each strategy's code under entrants/, named by its "
             "hash. The strategies are:"
         ),
-        Bullets([_definition(entrant, plan) for entrant in plan.entrants]),
+        Bullets(list(dict.fromkeys(_definition(member, plan) for member in plan.members))),
         Paragraph(f"The rules are {plan.rules.name}. {plan.rules.about}"),
     ]
     if not _is_edition(plan.rules):

@@ -10,13 +10,13 @@ from seqsim.engine.outcome import TRACE_ROW
 from seqsim.errors import InputError
 from seqsim.games.rulebook import DEFAULT_EDITION, first_edition, load_rules
 from seqsim.plugins.definition import LoadError, WillNotLoadError
-from seqsim.plugins.entrant_text import parse_entrant, renamed_apart
 from seqsim.plugins.finding import find_source
-from seqsim.runs.folder import command
+from seqsim.plugins.teams import parse_single, renamed_apart
 from seqsim.runs.options import TableOptions, TableSetup
 from seqsim.runs.plan import Plan, PlannedRun
 from seqsim.runs.played import Fault, Numbers, Played
 from seqsim.runs.rows import RowMaker
+from seqsim.shell import command
 from seqsim.stats.intervals import POINT, DealSums, Interval
 from seqsim.studies.measures import points_by_deal, sides_held, with_bounds
 from seqsim.tournament.planning import plan_run
@@ -77,6 +77,9 @@ class _GameFailedError(Exception):
 class _Chunks:
     played: list[Played] = field(default_factory=list)
 
+    def earlier_games(self, deals: range) -> None:
+        return None
+
     def take(self, played: Played) -> None:
         self.played = sorted([*self.played, played], key=lambda each: each.deals.start)
 
@@ -90,9 +93,7 @@ class _Chunks:
 def own_edition(pool: WorkerPool, typed: str) -> str:
     """The usual rules of the game that an entrant is written for."""
     try:
-        return first_edition(
-            pool.inspect(find_source(parse_entrant(typed), load_rules().game)).game
-        )
+        return first_edition(pool.inspect(find_source(parse_single(typed), load_rules().game)).game)
     except LoadError:
         return DEFAULT_EDITION
 
@@ -102,7 +103,7 @@ def check_entrant(pool: WorkerPool, table: TableOptions, typed: str, games: int 
 
     Without `games`, it plays as many against `random` as fit into about two seconds.
     """
-    checkup, setup = Checkup(parse_entrant(typed).name), table.setup()
+    checkup, setup = Checkup(parse_single(typed).name), table.setup()
     opponent = renamed_apart("random", typed)
     try:
         planned = plan_run(pool, setup, [typed], [opponent], 1)

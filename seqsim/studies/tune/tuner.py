@@ -10,7 +10,8 @@ import numpy as np
 
 from seqsim.errors import InputError, RunError, suggest
 from seqsim.plugins.definition import Value, WillNotLoadError, value_text
-from seqsim.plugins.entrant_text import parse_entrant, with_parameters
+from seqsim.plugins.entrant_text import with_parameters
+from seqsim.plugins.teams import parse_single
 from seqsim.runs.folder import RunFolder, new_folder
 from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import PlannedRun
@@ -132,7 +133,7 @@ class Tuner:
         asked: Sequence[str],
     ) -> None:
         self._pool, self._setup, self._against = pool, setup, against
-        self._entrant = parse_entrant(typed)
+        self._entrant = parse_single(typed)
         own_name = {_label(0): self._entrant.name}
         try:
             planned = self._plan([{}])
@@ -142,7 +143,9 @@ class Tuner:
         for name, reason in planned.plan.withdrawal_reasons.items():
             raise InputError(f"{own_name.get(name, name)} cannot take part: {reason}")
         start = next(
-            each for each in planned.plan.entrants if each.name not in planned.plan.against
+            each.members[0]
+            for each in planned.plan.entrants
+            if each.name not in planned.plan.against
         )
         self._searched = choose_parameters(self._entrant.target, start.parameters, asked)
         self._games_a_deal = len(planned.plan.seatings)

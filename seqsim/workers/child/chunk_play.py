@@ -5,10 +5,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from seqsim.engine.heartbeat import GAMES_DONE, NOBODY, SIDE
+from seqsim.engine.heartbeat import GAMES_DONE, NOBODY, SEAT
 from seqsim.engine.loop import play_deals, write_outcome
-from seqsim.engine.outcome import END_ROW, FIRST_EXTRA_ROW, FORFEIT, WINNERS_ROW
-from seqsim.games.spec import find_game
+from seqsim.engine.outcome import END_ROW, FIRST_EXTRA_ROW, FORFEIT, PLAYING, WINNERS_ROW
 from seqsim.runs.played import CAUSES, Fault, Played
 from seqsim.workers.child.game_runner import GameRunner, forfeit_winners
 from seqsim.workers.messages import Chunk
@@ -20,11 +19,14 @@ class ChunkPlay:
     def __init__(self, runner: GameRunner, chunk: Chunk) -> None:
         self._runner, self._chunk = runner, chunk
         job = runner.job
-        extras = find_game(job.rules.game).extra_columns(job.rules, job.sides).values()
         shape = len(chunk.deals), len(job.seatings)
-        self._outcomes = np.zeros((FIRST_EXTRA_ROW + max(extras, default=-1) + 1, *shape), np.int32)
-        self._forfeiters = np.full(shape, NOBODY, np.int8)
-        self._causes = np.full(shape, NOBODY, np.int8)
+        start = chunk.earlier or Played.blank(chunk.deals, len(job.seatings), job.outcome_rows)
+        self._outcomes = start.outcomes.reshape(job.outcome_rows, *shape)
+        self._forfeiters, self._causes = (
+            start.forfeiters.reshape(shape),
+            start.causes.reshape(shape),
+        )
+        self._is_reused = self._outcomes[END_ROW] != PLAYING
         self._faults: dict[int, Fault] = {}
         self._deals = len(chunk.deals)  # Falls when the run is to stop at a fault.
 
@@ -44,11 +46,14 @@ class ChunkPlay:
             causes=self._causes[:whole].ravel(),
             faults=list(self._faults.values()),
             seconds=time.perf_counter() - started,
+            reused=int(self._is_reused[:whole].sum()),
         )
 
     def _forfeit_seating(self, seating: int, entrants: list[int]) -> None:
         withdrawn = self._chunk.withdrawn
         absent = [side for side, entrant in enumerate(entrants) if entrant in withdrawn]
+        self._is_reused[:, seating] = False
+        self._outcomes[:, :, seating] = 0
         self._outcomes[END_ROW, :, seating] = FORFEIT
         self._outcomes[WINNERS_ROW, :, seating] = forfeit_winners(absent, len(entrants))
         self._outcomes[FIRST_EXTRA_ROW:, :, seating] = NOBODY
@@ -72,14 +77,22 @@ class ChunkPlay:
         }
 
     def _play_seating(self, seating: int) -> None:
+        is_reused = self._is_reused[:, seating]
+        self._runner.heartbeat[GAMES_DONE] += is_reused.sum()
+        if is_reused.all():
+            return
         self._runner.seat(seating)
         known = self._known_faults(seating)
-        index = 0
-        while index < self._deals:
+        edges = np.flatnonzero(np.diff(is_reused, prepend=True, append=True))
+        for start, stop in edges.reshape(-1, 2).tolist():
+            self._play_stretch(seating, start, stop, known)
+
+    def _play_stretch(self, seating: int, index: int, end: int, known: dict[int, Fault]) -> None:
+        while index < min(end, self._deals):
             if self._runner.all_compiled:
-                stop = min([self._deals, *(each for each in known if each >= index)])
+                stop = min([end, self._deals, *(each for each in known if each >= index)])
                 index = self._play_compiled(seating, index, stop)
-            if index < self._deals:
+            if index < min(end, self._deals):
                 self._play_from_python(seating, index, known.get(index))
                 index += 1
 
@@ -96,7 +109,7 @@ class ChunkPlay:
                 outcomes,
                 heartbeat,
             )
-        heartbeat[SIDE] = NOBODY
+        heartbeat[SEAT] = NOBODY
         return start + int(heartbeat[GAMES_DONE] - done_before)
 
     def _play_from_python(self, seating: int, index: int, known: Fault | None) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from seqsim.engine.heartbeat import BEATS, DEAL, EVENTS, LOADING, NOBODY, SEATING, SIDE
+from seqsim.engine.heartbeat import BEATS, DEAL, EVENTS, LOADING, MEMBER, NOBODY, SEAT, SEATING
 from seqsim.engine.loop import generator_seed, seed_generators
 from seqsim.engine.outcome import FORFEIT, PLAYING
 from seqsim.games.rulebook import rules_from_json
@@ -23,6 +23,7 @@ from seqsim.plugins.loading import Plugin, load_plugin
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.plugins.python_player import PythonPlayer
 from seqsim.runs.played import Fault, Numbers
+from seqsim.runs.seatings import in_seat_order
 from seqsim.workers.logs import NOTICE
 from seqsim.workers.messages import Job, WorkerFailedError
 
@@ -35,10 +36,10 @@ def _stepper_for(rules: str, players: int, sides: int) -> Stepper[Any, Any]:
 
 
 @contextmanager
-def loading(heartbeat: Numbers, entrant: int) -> Iterator[None]:
+def loading(heartbeat: Numbers, entrant: int, member: int = 0) -> Iterator[None]:
     """Shows whose code is being run for the first time, so that any failure is that entrant's."""
     heartbeat[BEATS] += 1
-    heartbeat[LOADING] = entrant
+    heartbeat[MEMBER], heartbeat[LOADING] = member, entrant
     try:
         yield
     except LoadError as error:
@@ -61,7 +62,7 @@ def contained_plugin(digest: str, main: str) -> Plugin:
 
 def name_timer_setters(job: Job) -> None:
     """Tells the user who has left a timer running, which may never get to fire."""
-    for entrant in job.entrants:
+    for entrant in job.members:
         if _containment_of(entrant.hash).has_left_timer:
             _tell_once(f"{entrant.name} left a timer running. It counts only during its own moves.")
 
@@ -76,17 +77,21 @@ def stepper_of(job: Job) -> Stepper[Any, Any]:
     return _stepper_for(job.rules.model_dump_json(), job.players, job.sides)
 
 
-def load_players(job: Job, numbers: Iterable[int], heartbeat: Numbers) -> dict[int, Player]:
-    """Some of a job's entrants, compiled in this order."""
-    players: dict[int, Player] = {}
+def load_players(job: Job, numbers: Iterable[int], heartbeat: Numbers) -> dict[int, list[Player]]:
+    """The members of some of a job's entrants, compiled in this order."""
+    players: dict[int, list[Player]] = {}
     shape = stepper_of(job).shape
     for number in numbers:
-        entrant = job.entrants[number]
-        with loading(heartbeat, number):
-            plugin = contained_plugin(entrant.hash, entrant.file)
-            run = _containment_of(entrant.hash).run
-            players[number] = PythonPlayer(plugin, entrant.parameters, shape, run)
-    if not all(player.compiled for player in players.values()):
+        players[number] = []
+        for place, member in enumerate(job.entrants[number].members):
+            with loading(heartbeat, number, place):
+                try:
+                    plugin = contained_plugin(member.hash, member.file)
+                    run = _containment_of(member.hash).run
+                    players[number].append(PythonPlayer(plugin, member.parameters, shape, run))
+                except LoadError as error:
+                    raise LoadError(job.entrants[number].blamed(place, str(error))) from None
+    if not all(player.compiled for members in players.values() for player in members):
         note_usual_settings()  # The compiler's libraries add to them.
     return players
 
@@ -111,8 +116,7 @@ class GameRunner:
         entrants = self.job.seatings[seating].tolist()
         if withdrawn := [entrant for entrant in entrants if entrant not in self._players]:
             self._players |= load_players(self.job, withdrawn, self.heartbeat)
-        by_side = [self._players[entrant] for entrant in entrants]
-        self._seated = by_side * (self.job.players // self.job.sides)
+        self._seated = in_seat_order([self._players[each] for each in entrants], self.job.players)
         for seat, player in enumerate(self._seated):
             player.sit(self.stepper, seat)
         self.all_compiled = all(player.compiled for player in self._seated)
@@ -137,6 +141,7 @@ class GameRunner:
             "game": game,
             "players": self.job.players,
             "entrants": [self.job.entrants[each].name for each in self.job.seatings[seating]],
+            **self._seat_names(seating),
             **stepper.opening(),
         }
         stepper.start()
@@ -147,6 +152,11 @@ class GameRunner:
         if fault:
             transcript |= {"forfeiter": fault.side, "cause": fault.cause, "detail": fault.detail}
         return transcript | {"trace": stepper.table.event_hash & 0xFFFFFFFF}
+
+    def _seat_names(self, seating: int) -> Transcript:
+        teams = [self.job.entrants[each].members for each in self.job.seatings[seating]]
+        names = [member.name for member in in_seat_order(teams, self.job.players)]
+        return {"seats": names} if max(map(len, teams)) > 1 else {}
 
     def _deal(self, deal: int) -> None:
         self._signal[DEAL] = deal
@@ -164,7 +174,7 @@ class GameRunner:
             if not move:
                 if known and table.event_count >= known.events:
                     return self._forfeit(known)
-                signal[SIDE] = table.side
+                signal[SEAT] = table.seat
                 signal[EVENTS] = table.event_count
                 signal[BEATS] += 1
                 try:
@@ -172,7 +182,7 @@ class GameRunner:
                 except StrategyFailedError as failure:
                     return self._forfeit(self._fault(failure, deal))
                 finally:
-                    signal[SIDE] = NOBODY
+                    signal[SEAT] = NOBODY
             stepper.play(move)
             if events is not None:
                 events += stepper.news()
@@ -190,7 +200,8 @@ class GameRunner:
                 self._seated[table.seat].choose_in_python(self.stepper)
             except StrategyFailedError as in_python:
                 detail = in_python.detail
-        return Fault(failure.cause, detail, entrant, game, table.side, table.event_count)
+        fault = Fault(failure.cause, detail)
+        return self.job.placed(fault, deal, self._seating, table.seat, table.event_count)
 
     def _forfeit(self, fault: Fault) -> Fault:
         self.stepper.table.end = FORFEIT

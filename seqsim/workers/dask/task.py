@@ -67,7 +67,7 @@ class _SlotProcess(logging.Handler):
         try:
             self.worker.unpack(request.sources)
             self._present |= request.sources.keys()
-            if lacks := {each.hash for each in request.job.entrants if not self._has(each)}:
+            if lacks := {each.hash for each in request.job.members if not self._has(each)}:
                 return Reply(lacks=frozenset(lacks))
             return Reply(played=getattr(self.worker, request.action)(request.job, request.chunk))
         except WorkerFailedError as failure:

@@ -9,7 +9,7 @@ from seqsim.errors import RunError
 from seqsim.games.odds import Claim
 from seqsim.games.rulebook import editions, load_rules
 from seqsim.games.sequence.play.hands import add_to_hand
-from seqsim.games.sequence.play.state import State, layout_at
+from seqsim.games.sequence.play.state import State
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.spec import exact_odds
 from seqsim.kernels.jit import Kernel
@@ -71,7 +71,7 @@ def test_an_engine_that_loses_a_jack_is_caught(monkeypatch):
 
 
 def deal_with_modulo_bias(game: State) -> None:
-    for _ in range(layout_at(game.layout).hand):
+    for _ in range(game.dealing_rounds):
         for seat in range(game.players):
             position = below(game, CARDS, 256) % game.pile_size
             add_to_hand(game, seat, game.pile[position])

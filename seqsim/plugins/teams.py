@@ -1,0 +1,125 @@
+"""Reads a team as it is typed: `[label=]member+member…`, each with its own parameters.
+
+A `+` can also be part of a label, a path or a value, so text is a team only if it names no single
+strategy, or if each of its parts names one.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from seqsim.engine.limits import MAX_SEATS
+from seqsim.errors import InputError
+from seqsim.games.spec import game_names
+from seqsim.plugins.entrant_text import (
+    EntrantText,
+    check_name,
+    parse_entrant,
+    with_parameters,
+)
+from seqsim.plugins.finding import bundled
+
+# Not the sign of a number or of its exponent.
+_BETWEEN_MEMBERS = re.compile(r"(?<!=)(?<![\d.][eE])\+|(?<!=)\+(?!\d)")
+_LABEL = re.compile(r"[^=:]*=")
+_MOST_SIGNS = 2 * MAX_SEATS
+
+
+class TeamText(NamedTuple):
+    """Whoever takes a side, as typed. A single member takes all of its seats."""
+
+    name: str
+    members: list[EntrantText]
+
+    @property
+    def typed(self) -> str:
+        """The text that gives it."""
+        body = "+".join(with_parameters(each.target, each.parameters) for each in self.members)
+        return body if body == self.name else f"{self.name}={body}"
+
+    def with_values(self, parameters: Mapping[str, str]) -> "TeamText":
+        """The same, under the same name, with these parameters for every member."""
+        members = [replace(it, parameters={**it.parameters, **parameters}) for it in self.members]
+        return TeamText(self.name, members)
+
+
+def parse_team(typed: str) -> TeamText:
+    """An entrant of one member or several, without looking into their code."""
+    alone, text = read_alone(typed), typed.strip()
+    if "+" in text and text.count("+") <= _MOST_SIGNS:
+        starts = [0, *(sign.end() for sign in re.finditer("=", text))][:_MOST_SIGNS]
+        for start in starts:
+            team = _team_from(text, start)
+            if team and all(_is_known(member) for member in team.members):
+                return team
+        label = _LABEL.match(text)
+        if not alone and (team := _team_from(text, label.end() if label else 0)):
+            return team  # Looking for its members will say which is unknown.
+    entrant = parse_entrant(typed)
+    return TeamText(entrant.name, [entrant])
+
+
+def read_alone(typed: str) -> EntrantText | None:
+    """The text as one entrant, if that names a strategy."""
+    with suppress(InputError):
+        if _is_known(entrant := parse_entrant(typed)):
+            return entrant
+    return None
+
+
+def parse_single(typed: str) -> EntrantText:
+    """An entrant where a team would make no sense."""
+    members = parse_team(typed).members
+    if len(members) > 1 and not read_alone(typed):
+        raise InputError(
+            f"{typed.strip()} is a team, and one strategy is needed here. "
+            f"Name its members one by one, starting with {members[0].name}."
+        )
+    return parse_entrant(typed)
+
+
+def renamed_apart(typed: str, other: str) -> str:
+    """An entrant, with a label if it would otherwise have the other's name."""
+    team = parse_team(typed)
+    if team.name != parse_team(other).name:
+        return typed
+    return team._replace(name="second" if team.name == "copy" else "copy").typed
+
+
+def _team_from(text: str, start: int) -> TeamText | None:
+    """The team whose members are written from `start` on, after its label."""
+    label = text[: max(start - 1, 0)].strip()
+    try:
+        members = list(_members(text[start:]))
+    except InputError:
+        return None
+    has_labels = any(not member.name.startswith(member.target) for member in members)
+    if len(members) < 2 or has_labels or (start and not label):
+        return None
+    return TeamText(check_name(label or text), members)
+
+
+def _members(text: str) -> Iterator[EntrantText]:
+    """Splits at each `+` but those within the path of a plug-in that exists."""
+    parts = _BETWEEN_MEMBERS.split(text)
+    while parts:
+        joined = ("+".join(parts[:count]) for count in range(len(parts), 1, -1))
+        paths = (it for it in joined if (member := read_alone(it)) and _holds_signs(member, it))
+        text = next(paths, parts[0])
+        del parts[: len(_BETWEEN_MEMBERS.split(text))]
+        yield parse_entrant(text)
+
+
+def _holds_signs(member: EntrantText, text: str) -> bool:
+    """Whether all the signs that could part members are in its path."""
+    return len(_BETWEEN_MEMBERS.split(member.target)) == len(_BETWEEN_MEMBERS.split(text))
+
+
+def _is_known(entrant: EntrantText) -> bool:
+    if entrant.is_path:
+        return os.path.lexists(os.path.expanduser(entrant.target))  # noqa: PTH111
+    name = entrant.target.lower().replace("_", "-")
+    return any(name in bundled(game) for game in game_names())

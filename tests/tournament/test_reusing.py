@@ -1,0 +1,110 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from seqsim import open_run
+from seqsim.runs.folder import RunFolder
+from seqsim.runs.options import Conditions
+from seqsim.tournament.reusing import Reuse
+from seqsim.tournament.running import play_missing
+from tests.support import assert_refused, bot, cli, draft
+
+SAVED = Path(__file__).parents[1] / "promises" / "format-1"
+SOMETIMES = "if turns_played(view) == 4 and in_hand(view, 3): {}\nreturn gain(view, move)"
+
+
+def play(pool, name, *entrants, reuse=None, **options):
+    folder = RunFolder.create(Path(name), draft(pool, *entrants, **{"games": 20, **options}))
+    reusing = reuse and Reuse(folder.plan, RunFolder.open(Path(reuse)))
+    play_missing(pool, folder, reusing)
+    return folder.plan.reused, " ".join(reusing.outlook() if reusing else ())
+
+
+def again(pool, *entrants, **options):
+    """Plays with and without the run `old`, and gives how many games were reused, and the words."""
+    before = contents("old")
+    outcome = play(pool, "new", *entrants, reuse="old", **options)
+    play(pool, "fresh", *entrants, **options)
+    assert open_run("new").games.equals(open_run("fresh").games)
+    assert contents("old") == before
+    return outcome
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def test_only_games_with_a_new_or_changed_bot_are_played(pool):
+    ada, ben = bot("ada.py", "return gain(view, move)"), bot("ben.py", "return 0")
+    play(pool, "old", ada, ben, "greedy", "random", "blocking")
+    bot("ben.py", "return move.cell")
+    reused, said = again(pool, ada, ben, "z=greedy", "random", bot("zoe.py", "return move.card"))
+    assert (reused, said) == (3 * 20, "Reusing old. New: zoe.py. Changed: ben.py.")
+
+
+@pytest.mark.parametrize(("games", "expected"), [(50, 20), (10, 10)])
+def test_a_longer_or_shorter_run(pool, games, expected):
+    play(pool, "old", "greedy", "random")
+    assert again(pool, "greedy", "random", games=games)[0] == expected
+
+
+def test_teams_and_handicaps_count_seat_by_seat(pool):
+    play(pool, "old", "greedy", "random", "greedy+random", "greedy:handicap.goal=4", players=4)
+    entrants = "greedy+greedy", "random", "random+greedy", "greedy:handicap.goal=3"
+    assert again(pool, *entrants, players=4)[0] == 20
+
+
+@pytest.mark.parametrize("name", ["classic", "dice", "ten-card"])
+def test_a_format_1_folder(pool, name):
+    plan = RunFolder.open(Path(shutil.copytree(SAVED / name, "old"))).plan
+    bundled = [entrant.typed for entrant in plan.entrants if not entrant.path]
+    table = {"seed": plan.seed, "players": plan.players, "sides": plan.sides}
+    assert again(pool, *bundled, rules="old/rules.toml", games=60, **table)[0] > 0
+
+
+@pytest.mark.parametrize(
+    ("fault", "is_reused"), [("1 / 0", True), ("__import__('os')._exit(1)", False)]
+)
+def test_only_forfeits_that_are_sure_to_recur_are_reused(pool, monkeypatch, fault, is_reused):
+    monkeypatch.setattr(pool, "conditions", Conditions(on_error="forfeit", quiet=True))
+    entrants = bot("ada.py", SOMETIMES.format(fault)), "random"
+    play(pool, "old", *entrants, games=30)
+    forfeits = open_run("old").games["cause"].count()
+    assert 0 < forfeits < 3
+    assert again(pool, *entrants, games=30)[0] == (30 if is_reused else 30 - forfeits)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"seed": 1}, "give --seed 0"),
+        ({"settings": {"hand": 5}}, "its rules differ"),
+        ({"players": 4}, "give --players 2 --sides 2"),
+        ({"rules": "dice"}, "it played Sequence"),
+    ],
+)
+def test_a_folder_with_nothing_to_reuse_says_why(pool, options, words):
+    play(pool, "old", "greedy")
+    reused, said = again(pool, "greedy", **options)
+    assert reused == 0 and said.startswith("Nothing can be reused") and words in said
+
+
+def test_a_damaged_file_is_passed_over(pool):
+    play(pool, "old", "greedy")
+    next(Path("old/games").iterdir()).write_bytes(b"PAR1")
+    assert again(pool, "greedy") == (
+        0,
+        "Nothing can be reused from old: it holds no sound file of games.",
+    )
+
+
+def test_the_command(pool):
+    play(pool, "old", "greedy", "random")
+    options = "--games", 20, "--reuse", "old", "--workers", 1
+    outcome = cli("tournament", "greedy", "random", "blocking", *options, "--json")
+    assert json.loads(outcome.out)["reused"] == 20
+    assert "New: blocking." in outcome.err and "Took 20 of 60 games" in outcome.err
+    assert_refused(cli("tournament", "--reuse", "nowhere"), "nowhere is not a folder")
+    assert_refused(cli("tournament", "--reuse", "old", "--out", "old/new"), "outside it")
