@@ -106,16 +106,15 @@ class DealSums:
             self.total_by_games += each * total
             self.games_squares += each**2 * len(deal_totals)
 
-    def add_floats(self, totals: "Floats", games: "Floats") -> None:
-        """The same, far sooner, for whole numbers whose squares sum to less than 2**53."""
-        import numpy as np
-
-        self.deals += int(np.count_nonzero(games > 0))
-        self.total += int(totals.sum())
-        self.games += int(games.sum())
-        self.total_squares += int(np.einsum("d,d", totals, totals))
-        self.total_by_games += int(np.einsum("d,d", totals, games))
-        self.games_squares += int(np.einsum("d,d", games, games))
+    def add_repeated(self, totals: Integers, games: Integers, times: Integers) -> None:
+        """The same for deals that each came up so many times, if no sum can pass 64 bits."""
+        all_totals, all_games = totals * times, games * times
+        self.deals += int(times @ (games > 0))
+        self.total += int(all_totals.sum())
+        self.games += int(all_games.sum())
+        self.total_squares += int(all_totals @ totals)
+        self.total_by_games += int(all_totals @ games)
+        self.games_squares += int(all_games @ games)
 
     def share(self, confidence: float = CONFIDENCE) -> Interval:
         """The mean of values from 0 to 1, by Wilson's interval. With no games, it spans both."""

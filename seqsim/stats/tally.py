@@ -29,6 +29,11 @@ def by_deal(values: ArrayLike, deals: int) -> Integers:
     return sums
 
 
+def filled(column: pl.Series, for_null: int) -> np.ndarray:
+    """A column as an array. Most have no null, and need no copy."""
+    return (column.fill_null(for_null) if column.has_nulls() else column).to_numpy()
+
+
 def ends_of(rows: pl.DataFrame) -> np.ndarray:
     """How each game ended, as an index into ENDS, which is quicker to compare than words."""
     return rows["end"].cast(pl.Enum(ENDS)).to_physical().to_numpy()

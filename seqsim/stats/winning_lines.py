@@ -9,7 +9,7 @@ import polars as pl
 
 from seqsim.games.spec import BoardPlan
 from seqsim.stats.intervals import DealSums, Interval
-from seqsim.stats.tally import by_deal
+from seqsim.stats.tally import by_deal, filled
 
 
 class LineShare(NamedTuple):
@@ -60,7 +60,7 @@ class LineTally:
         if not columns.width:
             return
         # Sequences by games. A game that nobody won has the number past the last line.
-        numbers = np.stack([column.fill_null(len(self._lines)).to_numpy() for column in columns])
+        numbers = np.stack([filled(column, len(self._lines)) for column in columns])
         made, deals = numbers < len(self._lines), rows.height // self._seatings
         self._wins += np.bincount(numbers.ravel(), minlength=len(self._lines) + 1)[:-1]
         sequences = by_deal(made.sum(axis=0, dtype=np.int8), deals)
