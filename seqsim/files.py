@@ -25,12 +25,17 @@ def write_whole(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        between_readers(lambda: partial.replace(path))
+        _between_readers(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)
 
 
-def between_readers(change: Callable[[], object]) -> None:
+def remove(path: Path) -> None:
+    """Removes a file, if it is there."""
+    _between_readers(lambda: path.unlink(missing_ok=True))
+
+
+def _between_readers(change: Callable[[], object]) -> None:
     """Replaces or removes a file, which Windows refuses while anyone has it open."""
     deadline = time.monotonic() + _LONGEST_READ
     while sys.platform == "win32" and time.monotonic() < deadline:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from seqsim.api.run import Run, run_results
 from seqsim.errors import InputError, RunError
-from seqsim.files import PathLike
+from seqsim.files import PathLike, remove
 from seqsim.interrupts import interrupts_held
 from seqsim.report.render.csv_file import write_standings
 from seqsim.runs.folder import LOG_FILE, RunFolder, locked, new_folder
@@ -78,14 +78,14 @@ def reopen(pool: WorkerPool, folder: Folder, games: int | None) -> None:
     if isinstance(folder, StudyFolder) and games > folder.plan.games:
         # Saved first, so that an extension which is cut short is taken up again.
         folder.save(folder.plan.model_copy(update={"games": games}))
-        (folder.path / RESULTS_FILE).unlink(missing_ok=True)  # Only a finished study has one.
+        remove(folder.path / RESULTS_FILE)  # Only a finished study has one.
     conditions = {"on_error": pool.conditions.on_error, "time_limit": pool.conditions.time_limit}
     for run, plan in zip(_runs(folder), plans, strict=True):
         # A run that its study never came to has lost no files, so none are named.
         if not run.study or (run.path / LOG_FILE).exists() or any(run.games.glob("[!.]*.parquet*")):
             clear_damage(run, pool.progress.notice)
         if run.inventory.deals < plan.deals:
-            (run.path / STANDINGS_FILE).unlink(missing_ok=True)  # Only a finished run has one.
+            remove(run.path / STANDINGS_FILE)  # Only a finished run has one.
         run.save(plan.model_copy(update=conditions))
 
 

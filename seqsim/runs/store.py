@@ -18,7 +18,7 @@ from pathlib import Path
 import polars as pl
 
 from seqsim.errors import InputError
-from seqsim.files import write_whole
+from seqsim.files import remove, write_whole
 from seqsim.runs.plan import Plan
 
 FILE_GAMES = 200_000
@@ -203,7 +203,7 @@ class RowWriter:
         # A crash just here leaves deals in two files, which an inventory notices: none is lost.
         for merged in set(stretch.files) - {path}:
             del self.written[merged]
-            merged.unlink(missing_ok=True)
+            remove(merged)
         stretch.unsaved_since, stretch.files = math.inf, [path]
 
     def _is_full(self, stretch: _Stretch) -> bool:

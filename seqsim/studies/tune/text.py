@@ -1,12 +1,11 @@
 """A search's result in words."""
 
-import shlex
-
 from rich.console import Console
 
 from seqsim.plugins.definition import value_text
 from seqsim.report.formats import interval
 from seqsim.report.render.terminal import add_row, heading, new_table
+from seqsim.shell import quoted
 from seqsim.studies.tune.tuner import Tuned
 from seqsim.wording import counted, listed
 
@@ -35,4 +34,4 @@ def print_tuned(screen: Console, tuned: Tuned) -> None:
         f"On {counted(tuned.fresh_games, 'fresh game')} each, the change is {gain} points "
         f"({low} to {high}): {verdict}.\n"
     )
-    screen.print(shlex.quote(tuned.entrant), style="bold", soft_wrap=True)
+    screen.print(quoted(tuned.entrant), style="bold", soft_wrap=True)
