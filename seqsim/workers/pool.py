@@ -18,7 +18,7 @@ from seqsim.progress import COMPILING, Progress
 from seqsim.runs.options import Conditions
 from seqsim.runs.plan import Plan, PlannedRun
 from seqsim.runs.played import Fault
-from seqsim.workers.logs import RunLog
+from seqsim.workers.head_start import take_over
 from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedError
 from seqsim.workers.scheduler import ResultSink, Scheduler, Slot, crashes_to_blame
 from seqsim.workers.supervisor import Worker
@@ -38,10 +38,10 @@ class WorkerPool:
 
     def __init__(self, conditions: Conditions) -> None:
         self.conditions, self.progress = conditions, Progress(conditions.quiet)
-        self.log = RunLog()
+        self.log, started = take_over()
         self.log.on_notice = self.progress.notice
         count = 1 if conditions.cluster else conditions.workers or loky.cpu_count()
-        self._workers = [Worker(self.log) for _ in range(count)]
+        self._workers = [Worker(self.log, started), *(Worker(self.log) for _ in range(1, count))]
         self._threads = ThreadPoolExecutor(_MOST_SLOTS)
         self._definitions: dict[str, Definition] = {}
         self._cluster: Cluster | None = None

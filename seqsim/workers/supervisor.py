@@ -47,11 +47,11 @@ LEAST_TIME_TO_COMPILE = {STRATEGY_COMPILING: 30.0, SEQSIM_COMPILING: 1800.0}
 class Worker:
     """Its process starts when it is needed, and again after each loss."""
 
-    def __init__(self, log: logging.Handler) -> None:
+    def __init__(self, log: logging.Handler, started: Child | None = None) -> None:
         self._log = log
         # Settled before any thread asks, or two could each make a temporary cache of their own.
         self._cache = cache_root()
-        self._process: Child | None = None
+        self._process = started
         self._lock = threading.Lock()
         self._turn = threading.Lock()  # One request at a time, since they share the heartbeat.
         self._is_closed = False

@@ -37,12 +37,15 @@ def tournament(
     **shared: Any,
 ) -> None:
     """Play a round robin, print the standings and write a run folder."""
-    from seqsim.api.tournaments import play_tournament
+    from seqsim.workers.head_start import head_start
 
-    shared = options.read(seed, **shared)
-    run = play_tournament(
-        entrants or (), games=games, against=against or (), out=out, reuse=reuse, **shared
-    )
+    with head_start():
+        from seqsim.api.tournaments import play_tournament
+
+        shared = options.read(seed, **shared)
+        run = play_tournament(
+            entrants or (), games=games, against=against or (), out=out, reuse=reuse, **shared
+        )
     print_run(run, as_json)
 
 
