@@ -109,6 +109,22 @@ def test_a_thread_stands_still_while_others_play(pool, thread):
     assert played["cause"].is_null().all()
 
 
+def test_a_thread_does_not_stand_still_with_a_lock_of_logging(pool):
+    above = """
+class Slow:
+    def __str__(self):
+        logs.set()
+        time.sleep(0.02)
+        return 'slow'
+logs = threading.Event()
+threading.Thread(target=logging.getLogger('a').warning, args=(Slow(),)).start()
+logs.wait()
+"""
+    owner = bot("a.py", "return 1", compiled=True, above=IMPORTS + above)
+    other = picker("b.py", "logging.getLogger('b').warning('hello')\nreturn random_move(view)")
+    assert not play(pool, owner, other, deals=1)[1]
+
+
 def test_a_plug_in_can_use_threads_that_it_keeps(pool):
     above = "from concurrent.futures import ThreadPoolExecutor\nthreads = ThreadPoolExecutor(1)"
     body = "return threads.submit(lambda: random_move(view)).result()"

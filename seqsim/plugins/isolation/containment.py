@@ -5,6 +5,7 @@ them are wrapped to say when they are called, and only the few without one are c
 """
 
 import inspect
+import logging
 import signal
 import sys
 import threading
@@ -126,9 +127,15 @@ class Containment:
         # In a library's code, it might hold a lock that others need.
         if not (code.co_filename.startswith(self._folder) or code is threading.Timer.run.__code__):
             return None
-        while _running is not self:
-            time.sleep(_LOOK_EVERY)
+        if _running is not self and not _is_logging(frame):
+            while _running is not self:
+                time.sleep(_LOOK_EVERY)
         return self._wait_for_turn
+
+
+def _is_logging(frame: FrameType) -> bool:
+    """Whether `logging` called this, as it calls a `__str__`, holding a lock that others need."""
+    return any(caller.f_globals is vars(logging) for caller, _ in traceback.walk_stack(frame))
 
 
 class _OnlyInTurn:
