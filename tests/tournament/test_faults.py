@@ -63,6 +63,14 @@ def test_a_fault_forfeits_that_game_alone(pool, misdeed, compiled, arguments, ca
         assert (row[f"score{side}"], row[f"score{1 - side}"]) == (0, 1)
 
 
+@pytest.mark.parametrize("compiled", [False, True])
+def test_a_move_between_two_cells_is_illegal(pool, compiled):
+    body = "kind, card, cell = random_move(view)\nreturn Move(kind, card, cell + 0.5)"
+    planned = draft(pool, bot("bad.py", body, compiled, arguments=PICKER), "random")
+    played, _ = play_rows(pool, planned.changed(on_error="forfeit"), range(1))
+    assert played["cause"].to_list() == ["illegal-move"] * 2
+
+
 def test_a_forfeit_is_shared_among_the_other_sides(pool):
     planned = draft(pool, bot("bad.py", "return 1 / 0"), "greedy", "random", players=3)
     played, _ = play_rows(pool, planned.changed(on_error="forfeit"), range(1))
