@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import unicodedata
+from contextlib import suppress
 
 _PLAINLY = "seqsim-plainly"
 _PLAIN_SIGNS = {
@@ -35,9 +36,12 @@ def drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _plainly(error: UnicodeError) -> tuple[str, int]:
+def _plainly(error: UnicodeError) -> tuple[str | bytes, int]:
     if not isinstance(error, UnicodeEncodeError):
         raise error
+    # A path that the locale cannot spell goes out as it came in, so that it can be pasted.
+    with suppress(UnicodeError):
+        return codecs.lookup_error("surrogateescape")(error)
     return "".join(map(_in_ascii, error.object[error.start : error.end])), error.end
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from seqsim.errors import InputError
 from seqsim.files import PathLike
+from seqsim.plugins.source import local_name, spelled
 
 Entrants = PathLike | Iterable[PathLike]
 
@@ -41,27 +42,34 @@ def entrant_texts(entrants: Entrants) -> list[str]:
                 f"An entrant is a name or a path, not {entrant!r}. A run keeps a copy of each "
                 "entrant's file, so save the strategy as one (in a notebook: %%writefile mine.py)."
             )
-        text = os.fspath(entrant)
-        is_bare_folder = isinstance(entrant, os.PathLike) and Path(text).is_dir()
+        text = spelled(os.fspath(entrant))
+        is_bare_folder = isinstance(entrant, os.PathLike) and Path(local_name(text)).is_dir()
         texts.append(text + os.sep if is_bare_folder else text)
     return texts
 
 
 def parse_entrant(typed: str) -> EntrantText:
     """Splits an entrant into its parts, without looking for the strategy."""
-    text = typed.strip()
+    text = spelled(typed).strip()
     if len(text) > MAX_NAME * 10:
         raise InputError(f"An entrant is {len(text):,} characters long. Shorten it.")
     rest, parameters = text, {}
-    if not os.path.lexists(text) and (match := _WITH_PARAMETERS.fullmatch(text)):
+    if not _exists(text) and (match := _WITH_PARAMETERS.fullmatch(text)):
         rest, parameters = match["rest"], _parse_parameters(match["parameters"], text)
-    label, equals, target = ("", "", rest) if os.path.lexists(rest) else rest.rpartition("=")
+    label, equals, target = ("", "", rest) if _exists(rest) else rest.rpartition("=")
     if not target.strip() or (equals and not label.strip()):
         raise InputError(
             f"'{typed}' is not an entrant. Write a strategy's name or a plug-in's path, as in "
             "blocking, ./mine.py or calm=line-value:attack=0.2."
         )
     return EntrantText(check_name(label.strip() or text), target.strip(), parameters)
+
+
+def _exists(text: str) -> bool:
+    try:
+        return os.path.lexists(local_name(text))
+    except UnicodeError:
+        return False
 
 
 def check_name(name: str) -> str:

@@ -20,7 +20,7 @@ from seqsim.plugins.decorator import Mark, mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
 from seqsim.plugins.isolation.importer import import_plugin, plugin_folder
 from seqsim.plugins.isolation.plugin_scope import PluginScope
-from seqsim.plugins.source import PROBLEM_FILE
+from seqsim.plugins.source import PROBLEM_FILE, spelled
 from seqsim.wording import listed
 
 
@@ -43,7 +43,7 @@ def load_plugin(digest: str, main: str, run: Callable[..., Any] = operator.call)
     try:
         module, scope = run(partial(import_plugin, digest), main)
     except BaseException as error:
-        raise LoadError(explain(error, folder) + _hint(error)) from None
+        raise LoadError(spelled(explain(error, folder)) + _hint(error)) from None
     function, mark = _only_strategy(module, main)
     return Plugin(folder, function, define(function, mark), scope)
 

@@ -14,10 +14,11 @@ from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
 from seqsim.games.stepper import Stepper
 from seqsim.plugins.blame import explain
 from seqsim.plugins.compiling import asks_about_lines, chooser_of, uses_global_generators
-from seqsim.plugins.definition import Value
+from seqsim.plugins.definition import LoadError, Value
 from seqsim.plugins.isolation.plugin_scope import PluginScope
 from seqsim.plugins.loading import Plugin
 from seqsim.plugins.player import Player, StrategyFailedError
+from seqsim.plugins.source import spelled
 
 # What compiled code raises where a path through a scorer has no `return`.
 _NO_SCORE = re.compile(r"expected \w+, got None")
@@ -40,7 +41,10 @@ class PythonPlayer(Player):
         self._plugin = plugin
         self.compiled = definition.compiled
         self.needs_seeding = self.compiled and uses_global_generators(plugin)
-        self._chooser = chooser_of(plugin).for_shape(shape) if self.compiled else None
+        try:
+            self._chooser = chooser_of(plugin).for_shape(shape) if self.compiled else None
+        except LoadError as error:
+            raise LoadError(spelled(str(error))) from None
         self.asks_about_lines = self._chooser is None or asks_about_lines(self._chooser)
         own = {name: values.get(name, default) for name, default in definition.parameters.items()}
         self._numbers = list(own.values()) if self.compiled else []
@@ -89,7 +93,7 @@ class PythonPlayer(Player):
         if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
             return error
         cause = "exit" if isinstance(error, SystemExit) else "error"
-        return StrategyFailedError(cause, explain(error, self._plugin.folder))
+        return StrategyFailedError(cause, spelled(explain(error, self._plugin.folder)))
 
 
 def _scores(score: Callable[..., Any], question: tuple[Any, list[Any]]) -> list[Any]:

@@ -66,6 +66,14 @@ def local_name(name: str) -> str:
     return os.fsdecode(_encoded(name))
 
 
+def spelled(name: str) -> str:
+    """A name in letters, if it is UTF-8 that this locale could only hold as bytes."""
+    try:
+        return name.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        return name
+
+
 def _encoded(name: str) -> bytes:
     try:
         return os.fsencode(name)
@@ -79,6 +87,7 @@ def read_source(path: Path) -> Source:
     Whatever else is handed in becomes a note of what is wrong with it. That will not load, so it is
     refused or withdrawn like any broken bot, and one stray file does not stop a whole class.
     """
+    path = Path(local_name(str(path)))
     if not os.path.lexists(path):
         raise InputError(f"There is no plug-in at {path}. Check the path.")
     try:
@@ -87,7 +96,7 @@ def read_source(path: Path) -> Source:
         problem = str(error)
     except OSError as error:
         problem = f"{error.filename or path} cannot be read: {error.strerror}."
-    return Source(PROBLEM_FILE, {PROBLEM_FILE: problem.encode(errors="replace")})
+    return Source(PROBLEM_FILE, {PROBLEM_FILE: spelled(problem).encode(errors="replace")})
 
 
 def _read_plugin(path: Path) -> Source:
@@ -100,7 +109,7 @@ def _read_plugin(path: Path) -> Source:
         )
     if path.suffix.lower() != ".py" or not path.is_file():
         raise InputError(f"it is not a plug-in. Give a .py file, or a folder with {FOLDER_MAIN}.")
-    return Source(path.name, _with_neighbours(path))
+    return Source(spelled(path.name), _with_neighbours(path))
 
 
 def read_folder(folder: Path, main: str) -> Source:

@@ -14,6 +14,7 @@ from seqsim.tournament.running import mention_edited
 from tests.support import bot, draft, process
 
 LITTER = ("._0.parquet", "._bot.py", ".DS_Store", "Thumbs.db", "desktop.ini")
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 def litter(root):
@@ -29,10 +30,21 @@ def test_a_littered_run_resumes_in_an_ascii_locale_with_its_accents_respelled(po
     copy.rename(copy.with_name(unicodedata.normalize("NFD", copy.name)))
     litter(Path("run"))
     bot(entrant, "return 0")
-    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    done = process("resume", "run", "--workers", 1, env=os.environ | plain)
+    done = process("resume", "run", "--workers", 1, env=os.environ | ASCII_LOCALE)
     assert done.code == 0, done.err
     assert "saved copy is what plays" in done.err
+
+
+def test_a_run_started_in_an_ascii_locale_has_the_same_entrants(pool):
+    entrants = bot("böt 1.py", "return 1"), "zoë=" + bot("ünd/bäd.py", "return 1 / 0")
+    broken = bot("cüt.py", "return ("), bot("nämeless.py", "return unknown", compiled=True)
+    options = "--games", 2, "--workers", 1, "--on-error", "forfeit", "--out", "rün"
+    done = process("tournament", *entrants, *broken, *options, env=os.environ | ASCII_LOCALE)
+    assert done.code == 0, done.err
+    assert "seqsim report 'rün'" in done.out
+    plan = RunFolder.open(Path("rün")).plan
+    assert all(member in plan.members for member in draft(pool, *entrants).plan.members)
+    assert all(f"({name}, line" in plan.withdrawn[name].reason for name in broken)
 
 
 @pytest.mark.parametrize(("hashed", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])
