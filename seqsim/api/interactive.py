@@ -12,7 +12,7 @@ from seqsim.engine.loop import generator_seed, seed_generators
 from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
 from seqsim.games.display.board_picture import COLOURS
-from seqsim.games.sequence.cut import cut_for_deal
+from seqsim.games.sequence.cut import Cut, cut_for_deal
 from seqsim.games.sequence.handicaps import check_handicaps
 from seqsim.games.sequence.play.state import Move
 from seqsim.games.sequence.rules import SequenceRules
@@ -22,7 +22,7 @@ from seqsim.plugins.in_process import load_player, typed_habits
 from seqsim.plugins.player import StrategyFailedError
 from seqsim.runs.options import TableOptions, TableSetup, make_setup
 from seqsim.studies.advise.adviser import Advice, Adviser
-from seqsim.wording import counted
+from seqsim.wording import counted, listed
 
 DEFAULT_ENTRANT = "expert"
 _DEAL = 0
@@ -41,6 +41,13 @@ class Lineup(NamedTuple):
     setup: TableSetup
     rules: SequenceRules
     others: list[str]
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether the rules give some side another hand or goal."""
+        players, sides = self.setup.players, self.setup.sides
+        terms = zip(self.rules.hands_for(players, sides), self.rules.goals_for(sides), strict=True)
+        return len(set(terms)) > 1
 
 
 def line_up(entrants: Sequence[str], **options: Any) -> Lineup:
@@ -73,16 +80,35 @@ def _colours_by_side(own: str, side: int, sides: int) -> list[str]:
     return in_order[first:] + in_order[:first]
 
 
+def _take_seat(lineup: Lineup, colour: str | None) -> tuple[Cut | None, int, list[str]]:
+    """The cut, the person's seat and each side's colour.
+
+    Where the sides differ, each has the colour that `advise` gives it, so a colour chooses a side.
+    """
+    setup, cut = lineup.setup, cut_for_deal(lineup.setup.players, lineup.setup.seed)
+    if not lineup.is_uneven:
+        side = cut.seat_of(0) % setup.sides
+        return cut, cut.seat_of(0), _colours_by_side(colour or COLOURS[0], side, setup.sides)
+    colours = list(COLOURS[: setup.sides])
+    if colour is None:
+        return cut, cut.seat_of(0), colours
+    if colour not in colours:
+        raise InputError(
+            f"These rules treat the sides differently, and they are {listed(colours)}, in that "
+            "order. Give --colour one of them."
+        )
+    return None, colours.index(colour), colours
+
+
 class InteractiveGame:
     """The game is dealt when this is made. `turns` never holds another seat's draw."""
 
-    def __init__(self, lineup: Lineup, colour: str) -> None:
+    def __init__(self, lineup: Lineup, colour: str | None) -> None:
         setup, rules, others = lineup
-        self.setup, self.cut = setup, cut_for_deal(setup.players, setup.seed)
-        self.seat = self.cut.seat_of(0)
+        self.setup = setup
+        self.cut, self.seat, self.colours = _take_seat(lineup, colour)
         self.side = self.seat % setup.sides
-        self.colours = _colours_by_side(colour, self.side, setup.sides)
-        typed = {self.cut.seat_of(place): entrant for place, entrant in enumerate(others, 1)}
+        typed = {(self.seat + place) % setup.players: it for place, it in enumerate(others, 1)}
         self.stepper = SequenceStepper(rules, setup.players, setup.sides, setup.seed)
         loaded = {entrant: load_player(entrant, self.stepper) for entrant in dict.fromkeys(others)}
         self._players = {seat: loaded[entrant] for seat, entrant in typed.items()}

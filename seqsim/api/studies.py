@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from seqsim.studies.sweep.findings import SweepFindings, sweep_findings
 from seqsim.studies.sweep.planning import SweepPlan, blaming, plan_sweep, swept_tables
 from seqsim.studies.tips.findings import TipsFindings, tips_findings
 from seqsim.studies.tips.readings import plan_tips
+from seqsim.tournament.entering import read_entrant
 from seqsim.tournament.planning import plan_run
 from seqsim.workers.pool import WorkerPool
 
@@ -76,12 +78,11 @@ def play_sweep(
     field, opponents = entrant_texts(entrants), entrant_texts(against)
     varied = [vary] if isinstance(vary, str) else vary
     named = field or find_game(load_rules(table.rules).game).default_field
-    names = [parse_team(typed).name for typed in (*named, *opponents)]
-    plan = plan_sweep(varied, parse_count(games), names)
-    tables = swept_tables(plan, table, field, opponents)
+    plan = plan_sweep(varied, parse_count(games), [parse_team(it) for it in (*named, *opponents)])
     out = out_folder(out)
     _check_unused(out)
     with workers as pool:
+        tables = swept_tables(plan, table, field, opponents, partial(read_entrant, pool))
         runs = []
         for comparison, swept in zip(plan.comparisons, tables, strict=True):
             with blaming(plan.settings(comparison)):

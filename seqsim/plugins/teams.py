@@ -6,9 +6,8 @@ strategy, or if each of its parts names one.
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from seqsim.engine.limits import MAX_SEATS
@@ -25,7 +24,7 @@ from seqsim.plugins.finding import bundled
 # Not the sign of a number or of its exponent.
 _BETWEEN_MEMBERS = re.compile(r"(?<!=)(?<![\d.][eE])\+|(?<!=)\+(?!\d)")
 _LABEL = re.compile(r"[^=:]*=")
-_MOST_SIGNS = 2 * MAX_SEATS
+_MOST_SIGNS = 2 * MAX_SEATS  # Bounds the search.
 
 
 class TeamText(NamedTuple):
@@ -36,20 +35,22 @@ class TeamText(NamedTuple):
 
     @property
     def typed(self) -> str:
-        """The text that gives it."""
-        body = "+".join(with_parameters(each.target, each.parameters) for each in self.members)
+        """A text that gives it."""
+        parts = [with_parameters(each.target, each.parameters) for each in self.members]
+        body = "+".join(parts)
+        if len(parts) > 1 and read_alone(body):  # The rest could be taken for a value.
+            body = "+".join([f"{parts[0]},", *parts[1:]])
         return body if body == self.name else f"{self.name}={body}"
-
-    def with_values(self, parameters: Mapping[str, str]) -> "TeamText":
-        """The same, under the same name, with these parameters for every member."""
-        members = [replace(it, parameters={**it.parameters, **parameters}) for it in self.members]
-        return TeamText(self.name, members)
 
 
 def parse_team(typed: str) -> TeamText:
-    """An entrant of one member or several, without looking into their code."""
+    """An entrant of one member or several, as far as can be told without looking into its code.
+
+    If `read_alone` also makes sense of a team, its code decides: see `tournament/entering.py`.
+    """
     alone, text = read_alone(typed), typed.strip()
     if "+" in text and text.count("+") <= _MOST_SIGNS:
+        # A label may itself hold `=`, so the members can start after any of them.
         starts = [0, *(sign.end() for sign in re.finditer("=", text))][:_MOST_SIGNS]
         for start in starts:
             team = _team_from(text, start)
@@ -83,10 +84,11 @@ def parse_single(typed: str) -> EntrantText:
 
 def renamed_apart(typed: str, other: str) -> str:
     """An entrant, with a label if it would otherwise have the other's name."""
-    team = parse_team(typed)
-    if team.name != parse_team(other).name:
+    name, text = parse_team(typed).name, typed.strip()
+    if name != parse_team(other).name:
         return typed
-    return team._replace(name="second" if team.name == "copy" else "copy").typed
+    unlabelled = text.removeprefix(name).lstrip().removeprefix("=") or text
+    return f"{'second' if name == 'copy' else 'copy'}={unlabelled}"
 
 
 def _team_from(text: str, start: int) -> TeamText | None:
@@ -96,7 +98,10 @@ def _team_from(text: str, start: int) -> TeamText | None:
         members = list(_members(text[start:]))
     except InputError:
         return None
-    has_labels = any(not member.name.startswith(member.target) for member in members)
+    has_labels = any(
+        member.name.partition(":")[0].strip() != member.target.partition(":")[0]
+        for member in members
+    )
     if len(members) < 2 or has_labels or (start and not label):
         return None
     return TeamText(check_name(label or text), members)

@@ -24,11 +24,12 @@ def _shortened(entrant: Entrant | Team) -> str:
     name = entrant.name
     paths = {member.path for member in entrant.members if member.path}
     for path in sorted(paths, key=len, reverse=True):
-        name = name.replace(path, _stem(path))
+        name = name.replace(path, short_path(path))
     return name
 
 
-def _stem(typed: str) -> str:
+def short_path(typed: str) -> str:
+    """`class/ada.py`, `class/ada/` or `class/ada/bot.py` as `ada`."""
     path = PureWindowsPath(typed)  # It takes either slash, as a run may come from any system.
     if path.name == FOLDER_MAIN and path.parent.name.strip(".~"):
         return path.parent.name

@@ -1,5 +1,7 @@
 """From an entrant's text to its place in a plan: first its code, then what that declares."""
 
+import re
+
 from seqsim.errors import InputError
 from seqsim.plugins.definition import LoadError, check_game
 from seqsim.plugins.entrant_text import EntrantText, parse_entrant
@@ -15,12 +17,16 @@ from seqsim.workers.pool import WorkerPool
 def read_entrant(pool: WorkerPool, typed: str, setup: TableSetup) -> TeamText:
     """A team that fits the table, or a single entrant."""
     team = parse_team(typed)
-    if len(team.members) == 1:
-        return team
-    alone = read_alone(typed)
+    alone = read_alone(typed) if len(team.members) > 1 else None
     if alone and _takes_its_values(pool, alone, setup.rules.game):
         return TeamText(alone.name, [alone])
-    _check_size(team, setup)
+    if len(team.members) > 1:
+        _check_size(team, setup)
+    elif re.search(r"=.*\+", team.name) and typed.strip().startswith(f"{team.name}="):
+        pool.progress.notice(
+            f"'{team.name}' is taken for a label of {team.members[0].target} alone. "
+            "For a team, give one label, before its first member."
+        )
     return team
 
 
@@ -75,7 +81,8 @@ def _check_size(team: TeamText, setup: TableSetup) -> None:
         return
     tables = [(each, sides) for each in rules.player_counts for sides in rules.sides_for(each)]
     fitting = [
-        f"--players {players}" + f" --sides {sides}" * (sides != rules.sides_for(players)[0])
+        f"--players {players}"
+        + ("" if sides == rules.sides_for(players)[0] else f" --sides {sides}")
         for players, sides in tables
         if players == size * sides
     ]

@@ -79,14 +79,17 @@ class Reuse:
             ],
         }
         sentences = [f"{kind}: {listed(names)}." for kind, names in groups.items() if names]
+        sentences = sentences or ["No bot is new or changed."]
         if not self.is_possible:
             why = "no seating has the same code and parameters in every seat"
             return [f"Nothing can be reused from {self._earlier.path}: {why}.", *sentences]
+        if (then := self._earlier.plan.time_limit) > self._plan.time_limit:
+            sentences.append(f"The reused games were held to a longer time limit, of {then:g} s.")
         if damaged := self._earlier.inventory.damaged:
             sentences.append(
                 f"The games of {counted(len(damaged), 'damaged file')} are not reused."
             )
-        return [" ".join([f"Reusing {self._earlier.path}.", *(sentences or ["No bot is new."])])]
+        return [" ".join([f"Reusing {self._earlier.path}.", *sentences])]
 
     def outcome(self, reused: int) -> list[str]:
         """What came of it."""
@@ -94,7 +97,7 @@ class Reuse:
         if reused:
             return [f"Took {reused:,} of {counted(games, 'game')} from {path}."]
         why = "the games that it shares with this run were forfeits that must be played again"
-        return [f"Nothing could be reused from {path}: {why}."] * self.is_possible
+        return [f"Nothing could be reused from {path}: {why}."] if self.is_possible else []
 
     def _read_file(self, deals: range, path: Path) -> Played:
         return as_played(read_file_rows(path), deals, self._plan)

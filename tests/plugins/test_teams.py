@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from seqsim import InputError, Position
-from seqsim.plugins.teams import parse_team, renamed_apart
+from seqsim.plugins.teams import parse_team, read_alone, renamed_apart
 
 
 @pytest.fixture(autouse=True)
@@ -49,12 +49,11 @@ def test_a_plus_parts_members_only_where_it_can_mean_nothing_else(typed, name, m
     assert parts(typed) == (name or typed, members)
 
 
-def test_a_team_keeps_its_name_when_it_is_given_a_parameter():
-    team = parse_team("line-value:attack=2+greedy").with_values({"handicap.goal": "3"})
-    assert parts(team.typed) == (
-        "line-value:attack=2+greedy",
-        [("line-value", {"attack": "2", "handicap.goal": "3"}), ("greedy", {"handicap.goal": "3"})],
-    )
+@pytest.mark.parametrize("typed", ["mine.py:style=bold,+greedy", "a=b=greedy+line-value:attack=2"])
+def test_a_team_can_be_typed_again(typed):
+    assert parts(parse_team(typed).typed) == parts(typed)
+    assert read_alone(parse_team(typed).typed) is None
+    assert parts(renamed_apart(typed, typed))[1] == parts(typed)[1]
 
 
 def test_a_team_can_meet_itself():

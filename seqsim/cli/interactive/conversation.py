@@ -23,19 +23,21 @@ from seqsim.wording import counted, listed
 HINT_GAMES = 30_000
 _HINTS = 3
 _LONGEST_ANSWER = 60
-_LONGEST_NAME = 20
+_LONGEST_NAME = 24
 _MOST_SPACES_OFFERED = 4
 _QUIT, _HELP = ("quit", "q", "exit"), ("help", "?")
 _YES, _NO = ("y", "yes"), ("n", "no")
-_KEY = "( ) your spaces   [ ] last moves   b: a blue chip, B: locked   hint, help, quit"
+_KEY = "( ) your spaces   [ ] last moves   b: a blue chip, B: {}   hint, help, quit"
 _HELP_LINES = (
     "7h       Play a card. You are asked which space, if there is a choice.",
     "7h i5    Play a card on a space: column, then row. i5 alone does too.",
     "jd e5    {wild} put a chip on any empty space; {remove} remove one.",
-    "turn in  Swap a dead card, all of whose spaces are covered, once a turn.",
+    "{exchange}",
     "hint     Show the best moves.      quit  Leave the game.",
     "Make {goal} of {line} in a straight line. {corners}",
+    "{locks}",
 )
+_EXCHANGE = "turn in  Swap a dead card, all of whose spaces are covered, once a turn."
 _NO_LOCKS = "A chip can be removed even from a Sequence, which then no longer counts."
 _CORNERS = {
     "free": "A ** space counts for everyone.",
@@ -47,7 +49,7 @@ _CORNERS = {
 def play_at_terminal(lineup: Lineup, colour: str | None, console: Console) -> None:
     """Asks for the person's colour if none is given, then plays one game."""
     with Progress().explaining_compiles():
-        if colour := colour or _ask_colour(console):
+        if lineup.is_uneven or (colour := colour or _ask_colour(console)):
             Conversation(InteractiveGame(lineup, colour), console).run()
 
 
@@ -122,7 +124,9 @@ class Conversation:
     def _show(self) -> None:
         console = self._console
         if console.is_terminal or not self._is_drawn:
-            parts = game_screen(console, self._game, self._message or [_KEY], self._open_cells())
+            parts = game_screen(
+                console, self._game, self._message or [self._key()], self._open_cells()
+            )
             if console.is_terminal:
                 console.clear()
             else:
@@ -189,6 +193,9 @@ class Conversation:
             self._console.print("Playing the moves out… ", end="", style="dim")
         return hint(self._game.advise(HINT_GAMES, _HINTS))
 
+    def _key(self) -> str:
+        return _KEY.format("locked" if self._stepper.rules.locks else "counted")
+
     def _help(self) -> list[str]:
         rules, layout = self._stepper.rules, self._stepper.layout
         facts = {
@@ -196,21 +203,35 @@ class Conversation:
             "remove": listed(map(card_face, rules.remove)) or "others",
             "goal": counted(int(self._stepper.table.goals[self._game.side]), "Sequence"),
             "line": layout.line,
+            "exchange": _EXCHANGE if rules.exchange else "",
+            "locks": "" if rules.locks else _NO_LOCKS,
             "corners": _CORNERS[rules.corners],
         }
-        lines = [line for line in _HELP_LINES if rules.exchange or not line.startswith("turn in")]
-        return [line.format(**facts) for line in lines] + [_NO_LOCKS] * (not rules.locks)
+        return [text for line in _HELP_LINES if (text := line.format(**facts))]
 
     def _opening(self) -> list[str]:
+        company = f"{self._company()}. Seed {self._game.setup.seed}. Type help for help."
+        return [self._who_starts(), company, *self._hands(), *self._stepper.rules.notices()]
+
+    def _who_starts(self) -> str:
         game, cut = self._game, self._game.cut
-        own, lowest = card_face(cut.cards[0]), card_face(cut.cards[cut.dealer])
-        deals = f"You cut {own}, the lowest, and deal"
-        if cut.dealer:
-            dealer = game.name_of(cut.seat_of(cut.dealer))
-            deals = f"You cut {own}; {dealer} cuts the lowest, {lowest}, and deals"
         starts = f"{game.name_of(0)} starts" if game.seat else "you start"
-        company = f"{self._company()}. Seed {game.setup.seed}. Type help for help."
-        return [f"{deals}, so {starts}.", company, *self._stepper.rules.notices()]
+        if cut is None:
+            return f"The sides go in the order of their colours, so {starts}."
+        own, lowest = card_face(cut.cards[0]), card_face(cut.cards[cut.dealer])
+        if not cut.dealer:
+            return f"You cut {own}, the lowest, and deal, so {starts}."
+        dealer = game.name_of(cut.seat_of(cut.dealer))
+        return f"You cut {own}; {dealer} cuts the lowest, {lowest}, and deals, so {starts}."
+
+    def _hands(self) -> list[str]:
+        """Their sizes, if they differ."""
+        game = self._game
+        sizes = {
+            seat: int(game.stepper.table.opening_size[seat]) for seat in range(game.setup.players)
+        }
+        told = (f"{game.name_of(seat)} {size}" for seat, size in sizes.items())
+        return [f"Cards in hand: {', '.join(told)}."] if len(set(sizes.values())) > 1 else []
 
     def _company(self) -> str:
         entrants = self._game.entrants

@@ -160,7 +160,7 @@ class MoveReader:
 
     def _why_no_removal(self, face: str, cell: int) -> str:
         if cell == NONE:
-            unlocked = " that is not locked" * self._layout.locks
+            unlocked = " that is not locked" if self._layout.locks else ""
             return f"{face} removes an opposing chip{unlocked}, and there is none."
         name, owner = self.name_of(cell), self._game.owner[cell]
         if owner in (EMPTY, FREE, BLOCKED):

@@ -1,5 +1,7 @@
 """How to play a run again. Nothing here depends on where its folder lies."""
 
+from collections.abc import Iterator
+
 from seqsim.games.rulebook import editions, load_rules
 from seqsim.report.page import Block, Bullets, Code, Paragraph, Section
 from seqsim.rules.model import Rules
@@ -50,7 +52,7 @@ def reproduction_section(plan: Plan) -> Section:
             "The run's folder keeps a copy of each strategy's code under entrants/, named by its "
             "hash. The strategies are:"
         ),
-        Bullets(list(dict.fromkeys(_definition(member, plan) for member in plan.members))),
+        Bullets(list(dict.fromkeys(_definitions(plan)))),
         Paragraph(f"The rules are {plan.rules.name}. {plan.rules.about}"),
     ]
     if not _is_edition(plan.rules):
@@ -68,12 +70,21 @@ def _is_edition(rules: Rules) -> bool:
     return rules.name in editions() and load_rules(rules.name) == rules
 
 
+def _definitions(plan: Plan) -> Iterator[str]:
+    for entrant in plan.entrants:
+        withdrawal = plan.withdrawn.get(entrant.name)
+        if withdrawal and withdrawal.cause == "load":
+            yield " ".join([f"{entrant.name}: It did not load.", *map(_code, entrant.members)])
+        else:
+            yield from (_definition(member, plan) for member in entrant.members)
+
+
+def _code(entrant: Entrant) -> str:
+    return f"Code: {entrant.file}, hash {entrant.hash}."
+
+
 def _definition(entrant: Entrant, plan: Plan) -> str:
     """Habits that any entrant takes are named only where they were changed."""
-    code = f"Code: {entrant.file}, hash {entrant.hash}."
-    withdrawal = plan.withdrawn.get(entrant.name)
-    if withdrawal and withdrawal.cause == "load":
-        return f"{entrant.name}: It did not load. {code}"
     usual = {name: habit.default for name, habit in plan.game.habits.items()}
     parameters = [
         f"{name}={toml_value(value)}"
@@ -82,7 +93,7 @@ def _definition(entrant: Entrant, plan: Plan) -> str:
     ]
     description = entrant.description.strip().rstrip(".") or "No description"
     settings = f"Parameters: {', '.join(parameters)}" if parameters else "No parameters"
-    return f"{entrant.name}: {description}. {settings}. {code}"
+    return f"{entrant.name}: {description}. {settings}. {_code(entrant)}"
 
 
 def _without_comments(toml: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS, Cell
-from seqsim.games.sequence.position.drawing import read_drawing
+from seqsim.games.sequence.position.drawing import DrawnChips, read_drawing
 from seqsim.games.sequence.position.spec import (
     PositionSpec,
     likely_discards,
@@ -35,8 +35,9 @@ def read_position(
     typed: TypedPosition, rules: SequenceRules, players: int | None, sides: int | None
 ) -> tuple[PositionSpec, int]:
     """The spec, which has a colour for each side, and the number of players."""
-    drawn, locked, named = _read_file(typed.drawing, rules)
-    own = typed.colour or named or _default_colour(set(drawn.values()))
+    pasted = read_drawing(typed.drawing, rules) if typed.drawing else DrawnChips({}, frozenset())
+    drawn = {cell: COLOURS[side] for cell, side in pasted.sides.items()}
+    own = typed.colour or pasted.own_colour or _default_colour(set(drawn.values()))
     seen = {own, *drawn.values()}
     fewest = max(len(seen), len(_CHIP_OPTIONS) if typed.chips[-1].strip() else 0)
     players, sides = rules.table(players, sides or _fewest_sides(rules, players, fewest))
@@ -50,21 +51,13 @@ def read_position(
     seat = colours.index(own)
     chips = {cell: colours.index(colour) for cell, colour in drawn.items()}
     _add_typed_chips(chips, typed, rules, seat, sides)
-    locked |= frozenset(parse_cells(typed.locked, rules))
-    spec = PositionSpec(chips, parse_cards(typed.hand, rules), seat, locked, colours=colours)
+    locked = pasted.locked | frozenset(parse_cells(typed.locked, rules))
+    goals = {colours.index(colour): goal for colour, goal in pasted.goals if colour in colours}
+    hand = parse_cards(typed.hand, rules)
+    spec = PositionSpec(chips, hand, seat, locked, colours=colours, goals=goals)
     if typed.discards is None:
         return replace(spec, discards=likely_discards(spec, rules, players)), players
     return replace(spec, discards=parse_cards(typed.discards, rules)), players
-
-
-def _read_file(
-    path: Path | None, rules: SequenceRules
-) -> tuple[dict[Cell, str], frozenset[Cell], str | None]:
-    """The colour on each covered cell, the locks, and the person's colour if the file says it."""
-    if path is None:
-        return {}, frozenset(), None
-    sides, locked, own_colour = read_drawing(path, rules)
-    return {cell: COLOURS[side] for cell, side in sides.items()}, locked, own_colour
 
 
 def _default_colour(drawn: set[str]) -> str:

@@ -1,45 +1,69 @@
-"""Keys of a sweep that name an entrant's parameter, such as `expert:handicap.hand`."""
+"""Keys of a sweep that name a parameter of an entrant or a member: `expert:handicap.hand`."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from seqsim.errors import InputError
-from seqsim.plugins.teams import parse_team
+from seqsim.plugins.entrant_text import EntrantText
+from seqsim.plugins.teams import TeamText
+from seqsim.report.names import short_path
 from seqsim.wording import listed
 
 
-def entrant_key(vary: str, names: Sequence[str]) -> tuple[str, str, str]:
+def entrant_key(vary: str, field: Sequence[TeamText]) -> tuple[str, str, str]:
     """Partitions `name:parameter=A,B` at its `=`. A name can hold `:` and `=` itself."""
-    fitting = [name for name in names if vary.startswith(f"{name}:")]
+    names = _names(field)
+    short = Counter(map(short_path, names))
+    spellings = {short_path(name): name for name in names if short[short_path(name)] == 1}
+    spellings |= {name: name for name in names}
+    fitting = [spelling for spelling in spellings if vary.startswith(f"{spelling}:")]
     if not fitting:
         raise InputError(
             f"No entrant is named '{vary.partition(':')[0]}'. Start --vary with "
             f"{listed(names, 'or')}, then a colon and the parameter."
         )
-    name = max(fitting, key=len)
-    parameter, equals, listing = vary.removeprefix(f"{name}:").partition("=")
-    return f"{name}:{parameter.strip().replace('-', '_')}", equals, listing
+    spelling = max(fitting, key=len)
+    parameter, equals, listing = vary.removeprefix(f"{spelling}:").partition("=")
+    return f"{spellings[spelling]}:{parameter.strip().replace('-', '_')}", equals, listing
 
 
 def parameter_of(key: str) -> tuple[str, str] | None:
-    """The entrant's name and the parameter, unless the key is of the table or the rules."""
+    """The name and the parameter, unless the key is of the table or the rules."""
     name, colon, parameter = key.rpartition(":")
     return (name, parameter) if colon else None
 
 
-def with_varied(entrants: Sequence[str], settings: Mapping[str, str]) -> list[str]:
-    """The entrants as they would be typed with these values, under the names that they have."""
-    return [_with_own(typed, settings) for typed in entrants]
+def varied_entrant(keys: Sequence[str], field: Sequence[TeamText]) -> str | None:
+    """The name of the first entrant that has a parameter varied."""
+    names = [part[0] for part in map(parameter_of, keys) if part]
+    return next((team.name for name in names for team in field if _named(name, team, field)), None)
 
 
-def _with_own(typed: str, settings: Mapping[str, str]) -> str:
-    team = parse_team(typed)
-    prefix = f"{team.name}:"
-    own = {
-        key.removeprefix(prefix): value
-        for key, value in settings.items()
-        if key.rpartition(":")[0] == team.name
-    }
-    given = {name.replace("-", "_") for member in team.members for name in member.parameters}
-    if both := given.intersection(own):
-        raise InputError(f"{min(both)} is both varied and given one value. Keep it in --vary only.")
-    return team.with_values(own).typed if own else typed
+def with_varied(team: TeamText, field: Sequence[TeamText], settings: Mapping[str, str]) -> TeamText:
+    """One of a field with these values, under the name that it has."""
+    members = list(team.members)
+    for key, value in settings.items():
+        name, _, parameter = key.rpartition(":")
+        for place in _named(name, team, field):
+            members[place] = _with_value(members[place], parameter, value)
+    return TeamText(team.name, members)
+
+
+def _names(field: Sequence[TeamText]) -> list[str]:
+    members = [it.target for team in field if len(team.members) > 1 for it in team.members]
+    return list(dict.fromkeys([*(team.name for team in field), *members]))
+
+
+def _named(name: str, team: TeamText, field: Sequence[TeamText]) -> list[int]:
+    """Which of a team's members a name means. An entrant's name comes before a member's."""
+    places = list(range(len(team.members)))
+    if any(each.name == name for each in field):
+        return places if team.name == name else []
+    return [place for place in places if len(places) > 1 and team.members[place].target == name]
+
+
+def _with_value(member: EntrantText, parameter: str, value: str) -> EntrantText:
+    if parameter in {name.replace("-", "_") for name in member.parameters}:
+        raise InputError(f"{parameter} is both varied and given one value. Keep it in --vary only.")
+    return replace(member, parameters={**member.parameters, parameter: value})

@@ -75,16 +75,12 @@ class SweepFindings:
     key: str
     rows: list[SweepRow]
     cautions: list[str]
+    varied_entrant: str | None = None
 
     @property
     def keys(self) -> list[str]:
         """What is varied."""
         return list(self.rows[0].settings)
-
-    @property
-    def varied_entrant(self) -> str | None:
-        """The first entrant that has a parameter varied."""
-        return _varied_entrant(self.keys)
 
     @cached_property
     def _shown(self) -> dict[str, str]:
@@ -163,7 +159,6 @@ class SweepFindings:
 def sweep_findings(plan: SweepPlan, runs: Sequence[RunFolder]) -> SweepFindings:
     """Measures the finished runs of a sweep."""
     tallies = [finished_tally(run) for run in runs]
-    varied = _varied_entrant(list(plan.settings(plan.comparisons[0])))
     rows = [
         SweepRow(
             value=comparison.value,
@@ -173,16 +168,12 @@ def sweep_findings(plan: SweepPlan, runs: Sequence[RunFolder]) -> SweepFindings:
             strongest=_strongest(run.plan, tally),
             scores={name: tally.entrant_sums(at).share() for at, name in enumerate(run.plan.names)},
             by_turn=[sums.share() for sums in tally.turn_order if sums.games],
-            measures=_measure(run.plan, tally, varied, CONFIDENCE),
-            widened=_measure(run.plan, tally, varied, shared_confidence(len(runs))),
+            measures=_measure(run.plan, tally, plan.entrant, CONFIDENCE),
+            widened=_measure(run.plan, tally, plan.entrant, shared_confidence(len(runs))),
         )
         for comparison, run, tally in zip(plan.comparisons, runs, tallies, strict=True)
     ]
-    return SweepFindings(plan.key, rows, cautions(runs, tallies))
-
-
-def _varied_entrant(keys: Sequence[str]) -> str | None:
-    return next((part[0] for part in map(parameter_of, keys) if part), None)
+    return SweepFindings(plan.key, rows, cautions(runs, tallies), plan.entrant)
 
 
 def _gap_from_even(row: SweepRow) -> Interval | None:

@@ -1,7 +1,7 @@
 """From each `--vary KEY=A,B,C` to the table and the entrants under every combination."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import product
@@ -11,16 +11,20 @@ from pydantic import Field
 
 from seqsim.errors import InputError
 from seqsim.games.spec import find_game
+from seqsim.plugins.teams import TeamText
 from seqsim.rules.overrides import blaming as blaming_place
 from seqsim.rules.overrides import plain_key
 from seqsim.runs.options import TableOptions, TableSetup, parse_seed
 from seqsim.studies.plan import Comparison, StudyPlan, run_name
-from seqsim.studies.sweep.entrant_keys import entrant_key, parameter_of, with_varied
+from seqsim.studies.sweep.entrant_keys import entrant_key, parameter_of, varied_entrant, with_varied
 from seqsim.wording import listed
 
 MAX_VALUES = 24
 MAX_COMBINATIONS = 144
 _OPTION_KEYS = ("players", "sides", "rules", "board")  # Every other key is a rule or a parameter.
+
+# Settles who an entrant is at a table, which may take a look at its code.
+Reader = Callable[[str, TableSetup], TeamText]
 
 
 class SweptValue(Comparison):
@@ -36,6 +40,7 @@ class SweepPlan(StudyPlan):
     kind: Literal["sweep"] = "sweep"
     key: str
     keys: tuple[str, ...] = ()
+    entrant: str | None = None  # The first that has a parameter varied.
     comparisons: tuple[SweptValue, ...] = Field(min_length=1)
 
     def settings(self, comparison: SweptValue) -> dict[str, str]:
@@ -52,9 +57,9 @@ class SweptTable(NamedTuple):
     against: list[str]
 
 
-def plan_sweep(varied: Sequence[str], games: int, names: Sequence[str] = ()) -> SweepPlan:
-    """The plan for each `KEY=A,B,C`. A key may start with one of the entrants' `names`."""
-    listings = [_key_and_values(vary, names) for vary in varied]
+def plan_sweep(varied: Sequence[str], games: int, field: Sequence[TeamText] = ()) -> SweepPlan:
+    """The plan for each `KEY=A,B,C`. A key may name one of the `field`."""
+    listings = [_key_and_values(vary, field) for vary in varied]
     keys = tuple(key for key, _ in listings)
     if twice := [key for key in keys if keys.count(key) > 1]:
         raise InputError(f"{twice[0]} is varied twice. Give all its values in one --vary.")
@@ -77,12 +82,17 @@ def plan_sweep(varied: Sequence[str], games: int, names: Sequence[str] = ()) -> 
         games=games,
         key=", ".join(keys),
         keys=keys if is_grid else (),
+        entrant=varied_entrant(keys, field),
         comparisons=comparisons,
     )
 
 
 def swept_tables(
-    plan: SweepPlan, options: TableOptions, entrants: Sequence[str], against: Sequence[str]
+    plan: SweepPlan,
+    options: TableOptions,
+    entrants: Sequence[str],
+    against: Sequence[str],
+    read: Reader,
 ) -> list[SweptTable]:
     """The table under each value. They share a seed, and so their deals."""
     for key in plan.settings(plan.comparisons[0]):
@@ -93,7 +103,7 @@ def swept_tables(
     for comparison in plan.comparisons:
         settings = plan.settings(comparison)
         with blaming(settings):
-            table = _table_with(settings, options, entrants, against)
+            table = _table_with(settings, options, entrants, against, read)
         if table in tables:
             earlier = plan.settings(plan.comparisons[tables.index(table)])
             raise InputError(f"{spelt(earlier)} and {spelt(settings)} are the same. Keep one.")
@@ -111,11 +121,11 @@ def blaming(settings: Mapping[str, str]) -> AbstractContextManager[None]:
     return blaming_place(f"With {spelt(settings)}")
 
 
-def _key_and_values(vary: str, names: Sequence[str]) -> tuple[str, list[str]]:
+def _key_and_values(vary: str, field: Sequence[TeamText]) -> tuple[str, list[str]]:
     typed_key, equals, listing = vary.partition("=")
     key = plain_key(typed_key)
-    if ":" in key or any(vary.startswith(f"{name}:") for name in names):
-        key, equals, listing = entrant_key(vary.strip(), names)
+    if ":" in key or any(vary.startswith(f"{team.name}:") for team in field):
+        key, equals, listing = entrant_key(vary.strip(), field)
     values = _split_values(listing)
     if not (key and equals):
         raise InputError(f"--vary needs a key and its values, as in hand=3,5,7, not '{vary}'.")
@@ -142,15 +152,21 @@ def _table_with(
     options: TableOptions,
     entrants: Sequence[str],
     against: Sequence[str],
+    read: Reader,
 ) -> SweptTable:
     parameters = {key: value for key, value in settings.items() if parameter_of(key)}
     for key, value in settings.items():
         if key not in parameters:
             options = _with_value(options, key, value)
     setup = options.setup()
-    if parameters and not entrants:
-        entrants = [it for it in find_game(setup.rules.game).default_field if it not in against]
-    return SweptTable(setup, with_varied(entrants, parameters), with_varied(against, parameters))
+    if not parameters:
+        return SweptTable(setup, list(entrants), list(against))
+    entrants = entrants or [
+        it for it in find_game(setup.rules.game).default_field if it not in against
+    ]
+    field = [read(typed, setup) for typed in (*entrants, *against)]
+    varied = [with_varied(team, field, parameters).typed for team in field]
+    return SweptTable(setup, varied[: len(entrants)], varied[len(entrants) :])
 
 
 def _with_value(options: TableOptions, key: str, value: str) -> TableOptions:

@@ -158,7 +158,7 @@ def _fairest(findings: SweepFindings) -> list[str]:
     sentences = [f"The fairest is {findings.label(row)}: {result}, {even}."]
     if close := [findings.label(other) for other, its_gap in others if its_gap.low <= gap.high]:
         rivals = "; ".join(close) if len(close) <= _MOST_RIVALS_NAMED else f"{len(close)} others"
-        sentences.append(f"Too close to call against it: {rivals}.")
+        sentences.append(f"These games cannot rule out that another is as fair: {rivals}.")
     return sentences
 
 

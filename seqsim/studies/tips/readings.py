@@ -213,6 +213,7 @@ def idle_tips(rules: SequenceRules) -> dict[int, str]:
         (3, not has_remover, "the deck has no one-eyed Jacks"),
         (4, not _can_cross(lines), "no two lines cross on this board"),
         (5, not has_remover, "without one-eyed Jacks, no space opens up again"),
+        (6, not rules.exchange, "dead cards cannot be turned in"),
     ]
     return {tip: reason for tip, is_idle, reason in reasons if is_idle}
 

@@ -4,6 +4,7 @@ import pytest
 from seqsim import InputError
 from seqsim.api.studies import open_study, play_sweep
 from seqsim.studies.sweep.text import sweep_sentences
+from tests.support import bot
 
 
 def test_a_grid_plays_every_combination(pool):
@@ -45,3 +46,22 @@ def test_the_fairest_goals_by_side_are_named(pool):
 def test_bad_keys_are_refused(pool, varied, words):
     with pytest.raises(InputError, match=words):
         play_sweep(varied, ["greedy", "line-value:attack=2"], games=2, pool=pool)
+
+
+def test_one_member_is_varied_by_its_short_name(pool):
+    team = (
+        f"greedy+{bot('class/ada.py', 'return pull * move.cell', arguments='view, move, pull=0')}"
+    )
+    study = play_sweep("ada:pull=1,2", [team, "random"], games=2, pool=pool, players=4)
+    plans = [row.plan for row in study.findings.rows]
+    assert [[it.parameters.get("pull") for it in plan.members] for plan in plans] == [
+        [None, 1, None],
+        [None, 2, None],
+    ]
+    assert study.findings.varied_entrant == team
+
+
+def test_text_with_a_plus_stays_one_entrant(pool):
+    path = bot("ada.py", "return 0", arguments="view, move, style='plain'")
+    study = play_sweep("a:handicap.hand=3,4", [f"a={path}:style=bold+greedy"], games=2, pool=pool)
+    assert study.findings.rows[0].plan.members[0].parameters["style"] == "bold+greedy"

@@ -8,7 +8,9 @@ from seqsim.studies.sweep.planning import MAX_VALUES, plan_sweep, swept_tables
 def settings(vary, **options):
     return [
         it.setup
-        for it in swept_tables(plan_sweep([vary], 100), TableOptions(seed=4, **options), [], [])
+        for it in swept_tables(
+            plan_sweep([vary], 100), TableOptions(seed=4, **options), [], [], None
+        )
     ]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS, Cell, read_picture
+from seqsim.games.sequence.play.limits import MAX_GOAL
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.rules.grid.notation import Notation
 from seqsim.rules.grid.reader import read_grid
@@ -19,6 +20,7 @@ from seqsim.rules.typography import DASHES, quoted, without_terminal_codes
 _LETTERS = [colour[0] for colour in COLOURS]
 _NO_CHIP = {*".·•∙-_*#0", *DASHES, "", "**", "##", "0.0", "0,0", "free"}
 _OWN_COLOUR = re.compile(rf"You are ({'|'.join(COLOURS)})\.")  # The top of a pasted screen.
+_OWN_GOAL = re.compile(rf"({'|'.join(COLOURS)}) \d of ([1-{MAX_GOAL}])\b")
 _LONGEST_DRAWING = 100_000
 
 
@@ -27,7 +29,8 @@ class DrawnChips(NamedTuple):
 
     sides: dict[Cell, int]  # The side on each covered cell.
     locked: frozenset[Cell]
-    own_colour: str | None = None  # A pasted screen says whose it is.
+    own_colour: str | None = None  # A pasted screen says whose it is, and any goals that differ.
+    goals: tuple[tuple[str, int], ...] = ()
 
 
 def read_drawing(drawing: object, rules: SequenceRules) -> DrawnChips:
@@ -51,7 +54,10 @@ def read_drawing(drawing: object, rules: SequenceRules) -> DrawnChips:
     text = without_terminal_codes(text)
     marks = read_picture(text, rules.faces()) or read_grid(text, notation).cells
     named = _OWN_COLOUR.search(text)
-    return _chips(marks)._replace(own_colour=named[1] if named else None)
+    if not named:
+        return _chips(marks)
+    goals = tuple((colour, int(goal)) for colour, goal in _OWN_GOAL.findall(text))
+    return _chips(marks)._replace(own_colour=named[1], goals=goals)
 
 
 def _read_mark(text: str) -> str:

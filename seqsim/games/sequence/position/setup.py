@@ -33,6 +33,8 @@ def arrange(stepper: SequenceStepper, spec: PositionSpec, deal: int = 0) -> None
     if spec.seat not in range(game.players):
         raise InputError(f"There is no seat {spec.seat}: they run from 0 to {game.players - 1}.")
     game.seat, game.side = spec.seat, spec.seat % game.sides
+    for side, goal in spec.goals.items():
+        game.goals[side] = goal
     _put_chips(stepper, spec)
     _lock_sequences(stepper, spec)
     _give_cards(stepper, spec)

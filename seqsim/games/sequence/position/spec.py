@@ -26,11 +26,12 @@ class PositionSpec:
     locked: frozenset[Cell] = frozenset()
     discards: list[str] = field(default_factory=list)
     colours: Sequence[str] = COLOURS  # What messages call each side.
+    goals: dict[int, int] = field(default_factory=dict)  # By side, in place of the rules'.
 
 
 def drawn_spec(drawn: Drawn, rules: SequenceRules) -> PositionSpec:
     """The position that a drawing and its cards describe."""
-    chips, locked, _ = read_drawing(drawn.drawing, rules)
+    chips, locked, *_ = read_drawing(drawn.drawing, rules)
     hand, discards = parse_cards(drawn.hand, rules), parse_cards(drawn.discards, rules)
     return PositionSpec(chips, hand, drawn.seat, locked, discards)
 
