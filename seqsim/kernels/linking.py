@@ -12,8 +12,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, Protocol
 
+import llvmlite
 import llvmlite.binding as llvm
 import numba
+import numpy as np
 from numba.core import cgutils, codegen, compiler
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
@@ -25,7 +27,11 @@ from seqsim.kernels.reference_counts import count_references_plainly
 KERNEL_PREFIX = "seqsim.kernel."
 # Left in code that Numba has compiled by itself, where the names of its kernels are lost.
 UNKNOWN_KERNELS = "seqsim.unknown-kernels"
+# Left in code that holds an address, such as a large array's, or needs threads to be started.
+FOR_THIS_PROCESS = "seqsim.for-this-process"
 
+_MARKS = (UNKNOWN_KERNELS, FOR_THIS_PROCESS)
+_ADDRESS_PREFIX = "numba.dynamic.globals"
 _ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
 _RECURSION_PREFIX = ".numba.unresolved$"
 
@@ -44,6 +50,7 @@ class Linkable(Protocol):
 
 
 kernels_by_symbol: dict[str, Linkable] = {}
+_libraries: dict[str, Any] = {}  # Of every function that has been translated, by its name.
 
 
 @cache
@@ -57,7 +64,8 @@ def numba_context() -> Any:
 def compiler_name() -> str:
     """All that makes a difference to what is compiled, other than the code."""
     settings = numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.DEBUGINFO_DEFAULT
-    return repr((numba.__version__, numba_context().codegen().magic_tuple(), settings))
+    versions = numba.__version__, llvmlite.__version__, np.__version__
+    return repr((versions, numba_context().codegen().magic_tuple(), settings))
 
 
 def translator(function: Callable[..., Any], **options: Any) -> Any:
@@ -77,6 +85,9 @@ def translate(kernel: Linkable, dispatcher: Any) -> bytes:
     if not dispatcher.targetoptions["forceinline"]:
         function.add_function_attribute("noinline")
     _resolve_recursion(module)
+    has_address = any(each.name.startswith(_ADDRESS_PREFIX) for each in module.global_variables)
+    if has_address or result.library._reload_init:
+        _mark(module, FOR_THIS_PROCESS)
     _hide_all(module, but=kernel.symbol)
     bitcode: bytes = module.as_bitcode()
     return bitcode
@@ -104,7 +115,7 @@ def link(kernel: Linkable, name: str, shape: Mapping[str, int]) -> tuple[Any, fr
         for symbol in sorted(missing):
             module.link_in(llvm.parse_bitcode(kernels_by_symbol[symbol].bitcode))
         linked.update(missing)
-    linked.update(each.name for each in module.global_variables if each.name == UNKNOWN_KERNELS)
+    linked.update(each.name for each in module.global_variables if each.name in _MARKS)
     constants = (each.name for each in _undefined(module.global_variables, SHAPE_PREFIX))
     _add_source(
         module,
@@ -121,24 +132,30 @@ def link(kernel: Linkable, name: str, shape: Mapping[str, int]) -> tuple[Any, fr
 def _standing_alone(kernel: Linkable, name: str) -> Any:
     module, _ = link(kernel, name, {})
     module.get_function(name).linkage = "weak_odr"
-    if UNKNOWN_KERNELS not in (each.name for each in module.global_variables):
-        _add_source(module, f'@"{UNKNOWN_KERNELS}" = weak constant i8 0')
+    _mark(module, UNKNOWN_KERNELS)
     return module
+
+
+def _mark(module: Any, name: str) -> None:
+    if name not in (each.name for each in module.global_variables):
+        _add_source(module, f'@"{name}" = weak constant i8 0')
 
 
 def _resolve_recursion(module: Any) -> None:
     """Numba would find these functions as it loads them, but not when they come from a cache."""
-    for pointer in list(_undefined(module.global_variables, _RECURSION_PREFIX)):
+    while pointer := next(_undefined(module.global_variables, _RECURSION_PREFIX), None):
         target = pointer.name.removeprefix(_RECURSION_PREFIX)
-        function = next(each for each in module.functions if each.name.startswith(target))
-        if function.is_declaration:
-            continue
+        library = _libraries[target]
+        function = library._final_module.get_function(target)
         result, arguments = str(function.global_value_type).split(" ", 1)
         _add_source(
             module,
             f'declare {result} @"{function.name}"{arguments}',
             f'@"{pointer.name}" = constant ptr @"{function.name}"',
         )
+        # f(3) is translated for that constant, and calls another f, which nothing has linked.
+        if module.get_function(target).is_declaration:
+            module.link_in(library._get_module_for_linking(), preserve=True)
 
 
 def _undefined(values: Any, prefix: str) -> Iterator[Any]:
@@ -156,7 +173,7 @@ def _hide_all(module: Any, but: str) -> None:
     for value in [*module.functions, *module.global_variables]:
         if value.name.startswith(_ENVIRONMENT_PREFIX):
             value.linkage = "linkonce_any"  # Python sets it, if it is used.
-        elif not (value.is_declaration or value.name in (but, UNKNOWN_KERNELS)):
+        elif not (value.is_declaration or value.name in (but, *_MARKS)):
             value.linkage = "internal"
 
 
@@ -216,4 +233,6 @@ class _Bitcode(codegen.JITCodeLibrary):  # type: ignore[misc]
 class _Translator(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _Bitcode(function.__qualname__, self.state.args)
-        return super().compile_extra(function)
+        result = super().compile_extra(function)
+        _libraries[result.fndesc.llvm_func_name] = result.library
+        return result

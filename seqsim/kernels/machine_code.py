@@ -14,7 +14,7 @@ from numba.core.runtime import rtsys
 
 from seqsim.kernels.activity import announce_cache_miss
 from seqsim.kernels.cache import sole_maker, write_entry
-from seqsim.kernels.linking import Linkable, link, numba_context
+from seqsim.kernels.linking import FOR_THIS_PROCESS, Linkable, link, numba_context
 from seqsim.kernels.numba_types import type_from_python
 
 
@@ -42,8 +42,7 @@ def machine_code(
             return _loaded(_restored(saved))
         announce_cache_miss()
         compiled = _compile(kernel, f"seqsim_{path.stem}", shape, releases_gil)
-        # Such code holds an address in this process, such as that of a very large array.
-        if not compiled.library.has_dynamic_globals:
+        if FOR_THIS_PROCESS not in compiled.symbols:
             library = compiled.library.serialize_using_object_code()
             write_entry(path, serialize.dumps(compiled._replace(library=library)))
         return _loaded(compiled)

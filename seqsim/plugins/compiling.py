@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from numba import types
+from numba.core.errors import TypingError
 
 from seqsim.engine import choosing, table
 from seqsim.games.spec import find_game
@@ -44,6 +45,7 @@ def choose(game: State) -> int:
     return pack_move(move[0], move[1], move[2]) if is_fine else ILLEGAL
 """
 _USER_OPTIONS = {"boundscheck": True, "error_model": "python"}
+# Whatever reads lines or tallies must do so through these, or they may not be kept up.
 _LINE_KERNELS = re.compile(rf"{UNKNOWN_KERNELS}|{KERNEL_PREFIX}seqsim.engine.board.(?!helpers)")
 
 
@@ -130,7 +132,8 @@ def _compile_own_functions(plugin: Plugin) -> Any:
 
 
 def _why_not(error: Exception, plugin: Plugin, strategy: Any) -> str:
-    if strategy.nopython_signatures:  # The function itself compiled, so its result is at fault.
+    # If the function itself compiled, and the code round it has a wrong type, it is the result's.
+    if strategy.nopython_signatures and isinstance(error, TypingError):
         returned = str(strategy.nopython_signatures[0].return_type)
         kind = "text" if "unicode" in returned or "[str]" in returned else returned
         wanted = "a Move, as it takes only a view" if plugin.definition.picks else "a number"

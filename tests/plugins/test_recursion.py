@@ -18,6 +18,9 @@ def depth(n):
 def depth2(n):
     return 0.5 if n <= 0 else depth2(n - 1) + depth(n)
 
+def by_constant(n):
+    return 0 if n <= 0 else by_constant(n - 1) + 1
+
 def even(n):
     if n <= 0:
         return 1
@@ -29,10 +32,11 @@ def odd(n):
     return even(n - 1)
 """
 BODY = "return depth(move.cell % 7) + depth2(move.cell % 3) + 3 * even(move.cell) + odd(move.card)"
+BODY += " + by_constant(3)"
 
 
 def test_recursive_helpers_play_the_same_games_from_the_cache(pool):
-    above = "from helpers import depth, depth2, even, odd"
+    above = "from helpers import by_constant, depth, depth2, even, odd"
     for folder, compiled in (("fast", True), ("plain", False)):
         bot(f"{folder}/bot.py", BODY, compiled, above)
         Path(folder, "helpers.py").write_text(HELPERS)
