@@ -49,6 +49,7 @@ def occupy(board: Board, cell: int, side: int) -> bool:
         _block_lines(board, cell, side)
         if grid.is_tallied:
             tally_chip(board, cell, side, False)
+    # If nobody asks about lines, only a full one matters.
     directions = (fullness if board.follows_lines else fullness >> DIRECTIONS) & ALL_DIRECTIONS
     return directions != 0 and mark_contested(board, cell, side, directions)
 

@@ -26,3 +26,12 @@ def test_a_scorer_with_memory_and_chance_plays_alike_compiled_and_plain(pool, ta
     compiled, plain = bot("compiled.py", IN_ORDER, compiled=True), bot("plain.py", IN_ORDER)
     traces = [rows(pool, each, games=6, **table)["trace"].to_list() for each in (compiled, plain)]
     assert traces[0] == traces[1]
+
+
+def test_a_claim_is_scored_as_one_even_beside_a_finished_sequence(pool):
+    body = """
+        assert (move.kind == CLAIM) == (move.card < 0)
+        return gain(view, move) + block(view, move) - 1000 * (move.card < 0)
+    """
+    path = bot("bot.py", body, compiled=True)
+    assert len(rows(pool, path, "greedy", games=600, settings={"corners": "claimed"})) == 600

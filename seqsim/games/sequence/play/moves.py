@@ -137,7 +137,8 @@ def list_thrifty(game: State) -> int:
     count = 0
     for word in range(layout.card_words):
         cards = game.playable[word] & layout.cards_with[ORDINARY, word]
-        # The processor can predict this many turns of the loop. Those too many list nothing.
+        # The processor can predict this many turns of the loop. Those too many are for card 64,
+        # which such a deck lacks, so they list nothing.
         is_padded = layout.card_words == 1
         for _ in range(game.hand_size[game.seat] if is_padded else count_bits(cards)):
             count = _list_spaces(game, word * WORD + lowest_bit(cards), count)

@@ -8,7 +8,7 @@ from seqsim.engine.board.contested import drop_stale_mark, is_contested
 from seqsim.engine.board.state import EMPTY
 from seqsim.engine.choosing import NO_LEAD, Lead, choose_leader, rank_move
 from seqsim.engine.helpers import is_outside
-from seqsim.engine.table import pack_move, unpack_move
+from seqsim.engine.table import NONE, pack_move, unpack_move
 from seqsim.games.sequence.play.moves import list_thrifty, removable
 from seqsim.games.sequence.play.state import (
     ORDINARY,
@@ -43,11 +43,12 @@ def _score_contested(game: State, scorer: int, kind: int, card: int, cell: int) 
 def _rank_uncontested(
     game: State, scorer: int, lead: Lead, start: int, stop: int
 ) -> tuple[Lead, int]:
-    """Ranks listed moves up to one on a contested cell, as a claim is. Says how far it came."""
+    """Ranks listed moves up to a claim, or one on a contested cell. Says how far it came."""
     for index in range(start, stop):
         move = game.moves[index]
         _, card, cell = unpack_move(move)
-        if rarely(is_contested(game, cell)):
+        is_claim = layout_at(game.layout).claimable_corners > 0 and card == NONE
+        if rarely(is_contested(game, cell) or is_claim):
             return lead, index
         _assume_card(game, card, ORDINARY)
         assume(not is_outside(cell, layout_at(game.layout).cells))
