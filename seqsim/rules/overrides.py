@@ -108,6 +108,11 @@ def _known_key(model: type[Rules], typed: str) -> str:
     key = plain_key(typed)
     if key in _OPTIONS_OUTSIDE_RULES and key not in model.model_fields:
         raise InputError(f"{key} is not a rule. Use the option {_OPTIONS_OUTSIDE_RULES[key]}.")
+    if key == "handicap":
+        raise InputError(
+            "A handicap goes with an entrant, as in expert:handicap.hand=4. To give one to a "
+            "side, list each side's hand or goal, as in hand=[4,7]."
+        )
     if key not in model.model_fields:
         raise InputError(f"There is no rule '{typed}'. {suggest(key, model.model_fields)}")
     return key

@@ -139,6 +139,9 @@ class _PrintsToLog(io.TextIOBase):
     def close(self) -> None:
         """Stays open, since every strategy prints here."""
 
+    def reconfigure(self, **_: object) -> None:
+        """Scripts call this to print any character, which the log takes already."""
+
     def fileno(self) -> int:
         return _STANDARD_ERROR  # For libraries that write past Python; it leads nowhere.
 

@@ -144,7 +144,7 @@ def test_verdicts(tips, effect, verdict):
 def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(pool, swept):
     real = life_cycle.play_missing
 
-    def first_run_only(pool, run):
+    def first_run_only(pool, run, _reuse):
         if run.plan.players == 3:
             raise KeyboardInterrupt
         real(pool, run)
@@ -196,7 +196,7 @@ def test_a_refused_resume_changes_nothing(copy):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
         ({"kind": "poll"}, "damaged"),
         ({"comparisons": [{"run": "../elsewhere", "value": "2"}]}, "comparisons.0.run"),
     ],

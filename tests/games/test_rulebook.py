@@ -110,7 +110,10 @@ def test_a_dotted_setting_changes_one_entry():
         ("game=other", "--rules"),
         ("base=kids", "Use the option --rules"),
         ("board=mine.csv", "use --board mine.csv"),
-        ("hand=5,6", "^hand: give a whole number, not '5,6'"),
+        ("line=5,6", "^line: give a whole number, not '5,6'"),
+        ("hand=[]", "^hand: give a number, or one for each side"),
+        ("hand=[5]", "^hand: it is given for 1 side, not 2"),
+        ("goal=[2,9]", "^goal: give at most 8"),
     ],
 )
 def test_a_bad_setting_is_refused_with_its_cause(settings, cause):

@@ -58,6 +58,7 @@ def play(*slots, deals=(range(100),), stops=True, absent_for=0):
     job = SimpleNamespace(numbering=Numbering(SEATINGS), stops_at_fault=stops)
     seen = SimpleNamespace(deals=[], withdrawn=[], tick=lambda games: None)
     seen.take = lambda played: seen.deals.extend(played.deals)
+    seen.earlier_games = lambda deals: None
     seen.withdraw = seen.withdrawn.append
     seen.scheduler = Scheduler(job, deals, {}, seen)
     empty_looks = iter([()] * absent_for)

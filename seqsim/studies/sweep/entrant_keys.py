@@ -14,8 +14,9 @@ from seqsim.wording import listed
 def entrant_key(vary: str, field: Sequence[TeamText]) -> tuple[str, str, str]:
     """Partitions `name:parameter=A,B` at its `=`. A name can hold `:` and `=` itself."""
     names = _names(field)
-    short = Counter(map(short_path, names))
-    spellings = {short_path(name): name for name in names if short[short_path(name)] == 1}
+    paths = {it.target for team in field for it in team.members if it.is_path}.intersection(names)
+    uses = Counter(map(short_path, paths))
+    spellings = {short_path(path): path for path in paths if uses[short_path(path)] == 1}
     spellings |= {name: name for name in names}
     fitting = [spelling for spelling in spellings if vary.startswith(f"{spelling}:")]
     if not fitting:

@@ -126,6 +126,15 @@ class SweepFindings:
         _, lows, highs = zip(*(row.widened[measure] for row in rows), strict=True)
         return (rows[0], rows[-1]) if min(highs) < max(lows) else None
 
+    def _record(self, row: SweepRow) -> dict[str, Any]:
+        record = row.to_json()
+        if len(self.keys) > 1:
+            record["settings"] = dict(row.settings)
+        if self.varied_entrant:
+            scores = row.scores.items()
+            record["scores"] = [{"entrant": it, **with_bounds("score", of)} for it, of in scores]
+        return record
+
     def table(self) -> pl.DataFrame:
         """A row for each value."""
         grid = len(self.keys) > 1
@@ -140,17 +149,7 @@ class SweepFindings:
             "games": sum(row.plan.games for row in self.rows),
             "key": self.key,
             "keys": self.keys,
-            "values": [
-                row.to_json()
-                | {
-                    "settings": dict(row.settings),
-                    "scores": [
-                        {"entrant": name, **with_bounds("score", score)}
-                        for name, score in row.scores.items()
-                    ],
-                }
-                for row in self.rows
-            ],
+            "values": [self._record(row) for row in self.rows],
             "fairest": next((row.value for row, _ in self.by_fairness), None),
             "cautions": self.cautions,
         }

@@ -171,7 +171,7 @@ def test_a_damaged_or_newer_plan_is_refused(copy):
     plan = (copy / "run.json").read_text("utf-8")
     (copy / "run.json").write_text(plan[:200])
     assert_refused(cli("report", copy), "run.json is damaged")
-    (copy / "run.json").write_text(json.dumps(json.loads(plan) | {"format": 2}))
+    (copy / "run.json").write_text(json.dumps(json.loads(plan) | {"format": 3}))
     assert_refused(cli("report", copy), "format 2", "Upgrade seqsim")
 
 

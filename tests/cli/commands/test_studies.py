@@ -48,7 +48,7 @@ def test_a_failing_entrant_stops_a_sweep_that_then_resumes_with_forfeits():
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["sweep", "--vary", "hand=3,4", "--vary", "goal=1,2"], "one key"),
+        (["sweep", "--vary", "hand=3,4", "--vary", "hand=1,2"], "varied twice"),
         (["sweep", "--vary", "hand=3,4", "--set", "hand=5"], "both varied"),
         (["sweep", "gredy", "--vary", "hand=3,4"], "Did you mean 'greedy'"),
         (["tips", "--players", 5], "not 5"),

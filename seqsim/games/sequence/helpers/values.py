@@ -61,7 +61,7 @@ def _undone(game: State, cell: int) -> int:
 def undoes(view: View, move: Move) -> int:
     """How many finished Sequences a move undoes. It is always 0 unless the rules have no locks."""
     game = state_at(view)
-    return _undone(game, move.cell) if _takes_chip(game, move) else 0
+    return 0 if _adds_chip(game, move) or not _takes_chip(game, move) else _undone(game, move.cell)
 
 
 @helper

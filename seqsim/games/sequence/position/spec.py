@@ -62,6 +62,7 @@ def likely_discards(spec: PositionSpec, rules: SequenceRules, players: int) -> l
         copies = [jack for jack in jacks for _ in range(unseen[jack])]
         played.update(copies[: round(share * len(copies))])
     # If the other hands could not be dealt from the rest, there has been a reshuffle.
-    hands = rules.hands_for(players, len(spec.colours)) * (players // len(spec.colours))
+    sides = min(len(spec.colours), players)
+    hands = rules.hands_for(players, sides) * (players // sides)
     has_reshuffled = (unseen - played).total() < sum(hands) - hands[spec.seat]
     return [] if has_reshuffled else list(played.elements())
