@@ -161,7 +161,7 @@ class WorkerPool:
     ) -> Answer:
         with interrupts_held() as let_interrupt_through:
             answer = self._threads.submit(request, self._workers[0])
-            while self._to_import:
+            while self._to_import and not answer.done():
                 with warnings.catch_warnings():  # Libraries add filters, which a script would keep.
                     import_module(self._to_import.pop())
             while not wait([answer], 0.1).done:
