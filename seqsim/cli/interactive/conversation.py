@@ -9,11 +9,11 @@ from rich.console import Console
 from seqsim.api.advise import read_colour
 from seqsim.api.interactive import InteractiveGame, Lineup
 from seqsim.cli.interactive.screen import game_screen
-from seqsim.cli.interactive.typed_moves import MoveReader
 from seqsim.engine.table import NONE
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.sequence.play.state import ORDINARY, Move
+from seqsim.games.sequence.typed_moves import MoveReader
 from seqsim.progress import Progress
 from seqsim.report.formats import printable, short_names
 from seqsim.rules.cards import card_face, folded

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from seqsim.cli.interactive.typed_moves import MoveReader
 from seqsim.engine.outcome import PLAYING
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.rulebook import load_rules
@@ -11,6 +10,7 @@ from seqsim.games.sequence.helpers.spaces import is_locked
 from seqsim.games.sequence.position.setup import arrange
 from seqsim.games.sequence.position.spec import PositionSpec, likely_discards
 from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.games.sequence.typed_moves import MoveReader
 from seqsim.plugins.in_process import load_player
 from seqsim.rules.cells import cell_name
 from seqsim.studies.advise.adviser import Adviser

@@ -1,7 +1,7 @@
 import pytest
 
-from seqsim.cli.interactive.typed_moves import MoveReader
 from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.sequence.typed_moves import MoveReader
 from seqsim.studies.advise.reasons import reason_for
 from tests.games.sequence.positions import table
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seqsim.cli.interactive.typed_moves import MoveReader
 from seqsim.errors import InputError
+from seqsim.games.sequence.typed_moves import MoveReader
 from tests.games.sequence.positions import table
 
 
