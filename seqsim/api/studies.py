@@ -1,10 +1,11 @@
 """Plays a study (a sweep, or the tips), finishes one, or opens one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from seqsim.api.life_cycle import play, read_options, resumed, started
 from seqsim.api.run import Report, write_run_report
@@ -16,6 +17,7 @@ from seqsim.games.spec import find_game
 from seqsim.paths import out_folder, user_path
 from seqsim.plugins.entrant_text import Entrants, entrant_texts
 from seqsim.plugins.teams import parse_team
+from seqsim.report.page import Page
 from seqsim.report.render.csv_file import write_csv
 from seqsim.runs.folder import check_unused
 from seqsim.runs.options import parse_count
@@ -23,7 +25,7 @@ from seqsim.runs.plan import PlannedRun
 from seqsim.shell import command
 from seqsim.studies.folder import RESULTS_FILE, STUDY_FILE, AnyPlan, StudyFolder
 from seqsim.studies.sweep.findings import SweepFindings, sweep_findings
-from seqsim.studies.sweep.planning import SweepPlan, blaming, plan_sweep, swept_tables
+from seqsim.studies.sweep.planning import blaming, plan_sweep, swept_tables
 from seqsim.studies.tips.findings import TipsFindings, tips_findings
 from seqsim.studies.tips.readings import plan_tips
 from seqsim.tournament.entering import read_entrant
@@ -31,11 +33,26 @@ from seqsim.tournament.planning import plan_run
 from seqsim.workers.pool import WorkerPool
 
 
+class _Kind(NamedTuple):
+    """Pages are named and not imported, since matplotlib would hold up the first game."""
+
+    measure: Callable[..., SweepFindings | TipsFindings]
+    page_at: str
+    screen_at: str
+
+
+_KINDS = {
+    "sweep": _Kind(sweep_findings, "sweep.page:sweep_page", "sweep.page:sweep_screen"),
+    "tips": _Kind(tips_findings, "tips.page:tips_page", "tips.page:tips_screen"),
+}
+
+
 @dataclass(frozen=True)
 class Study:
     """A finished study: its folder, and what it found."""
 
     path: Path
+    kind: str
     findings: SweepFindings | TipsFindings
 
     def summary(self) -> dict[str, Any]:
@@ -44,14 +61,17 @@ class Study:
 
     def write_report(self) -> Path:
         """Writes the report and its charts into the folder, and returns the HTML file."""
-        # Imported only now, since matplotlib would hold up the first game.
-        from seqsim.report.render.files import write_page
-        from seqsim.studies.sweep.page import sweep_page
-        from seqsim.studies.tips.page import tips_page
+        from seqsim.report.render.files import write_page  # It needs matplotlib.
 
-        found = self.findings
-        page = sweep_page(found) if isinstance(found, SweepFindings) else tips_page(found)
-        return write_page(page, self.path)
+        return write_page(self._page(_KINDS[self.kind].page_at), self.path)
+
+    def screen(self) -> Page:
+        """What the terminal shows of it."""
+        return self._page(_KINDS[self.kind].screen_at)
+
+    def _page(self, maker_at: str) -> Page:
+        page: Page = resolve_name(f"seqsim.studies.{maker_at}")(self.findings)
+        return page
 
 
 def is_study(path: PathLike) -> bool:
@@ -146,6 +166,5 @@ def _finish(pool: WorkerPool, folder: StudyFolder) -> Study:
 
 
 def _measured(folder: StudyFolder) -> Study:
-    if isinstance(folder.plan, SweepPlan):
-        return Study(folder.path, sweep_findings(folder.plan, folder.runs))
-    return Study(folder.path, tips_findings(folder.plan, folder.runs))
+    kind = folder.plan.kind
+    return Study(folder.path, kind, _KINDS[kind].measure(folder.plan, folder.runs))

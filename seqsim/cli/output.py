@@ -45,13 +45,7 @@ def print_study(study: "Study", as_json: bool) -> None:
     if as_json:
         print_json(study.summary())
         return
-    from seqsim.studies.sweep.findings import SweepFindings
-    from seqsim.studies.sweep.page import sweep_screen
-    from seqsim.studies.tips.page import tips_screen
-
-    found = study.findings
-    page = sweep_screen(found) if isinstance(found, SweepFindings) else tips_screen(found)
-    print_page(page, f"The report, with charts, is {study.path / 'report.html'}")
+    print_page(study.screen(), f"The report, with charts, is {study.path / 'report.html'}")
 
 
 def print_page(page: "Page", footer: str) -> None:

@@ -1,5 +1,6 @@
 """The workers of one command, and everything that can be asked of them."""
 
+import time
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 _GAMES_WORTH_STARTING_EARLY = 50_000
+_SECONDS_NOT_WORTH_SHARING = 0.15  # A process that starts for less would only slow the others.
 _MOST_SLOTS = 4096
 _TRIES_AT_STARTING = 6
 
@@ -106,13 +108,17 @@ class WorkerPool:
             worker.unpack(planned.sources)
         if not workers[0].has_prepared and not self._cluster:
             self._start(workers)
+        began = time.monotonic()
 
         def slots() -> Sequence[Slot]:
             let_interrupt_through()
             self._mention_compiling()
             if self._cluster:
                 return self._cluster.slots(planned.sources)
-            return workers if workers[0].has_prepared else workers[:1]  # One compiles for all.
+            if not workers[0].has_prepared:  # One compiles for all.
+                return workers[:1]
+            is_brief = time.monotonic() - began < _SECONDS_NOT_WORTH_SHARING
+            return [worker for worker in workers if worker.is_running or not is_brief] or workers
 
         with interrupts_held() as let_interrupt_through:
             scheduler.run(slots, self._threads)

@@ -64,6 +64,11 @@ class Worker:
         return self._read(GAMES_DONE)
 
     @property
+    def is_running(self) -> bool:
+        """Whether its process has been started."""
+        return self._process is not None
+
+    @property
     def has_compiled(self) -> bool:
         """Whether it has had to compile something."""
         return self._read(COMPILED) > 0
