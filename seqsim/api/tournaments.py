@@ -54,7 +54,7 @@ def play_tournament(
     check_unused(out)
     earlier = None if reuse is None else _run_to_reuse(reuse, out)
     with WorkerPool(conditions) as pool:
-        pool.import_meanwhile("scipy.special", "seqsim.report.charts.scores")
+        pool.import_meanwhile("seqsim.report.charts.scores", "scipy.special", "rich.table")
         planned = plan_run(pool, setup, field, opponents, count)
         reusing = Reuse(planned.plan, earlier) if earlier else None
         for sentence in reusing.outlook() if reusing else ():

@@ -160,7 +160,11 @@ def _base(base: object, game: object) -> Rules:
 
 
 def _with_board_noted(rules: Rules) -> Rules:
-    board = getattr(rules, "board", None)
-    if any(getattr(edition, "board", None) == board for edition in editions_of(rules.game)):
+    noted, board = (
+        rules.model_copy(update=rules.keys_for_another_board),
+        getattr(rules, "board", None),
+    )
+    if noted == rules:  # Then there is no need to load every edition.
         return rules
-    return rules.model_copy(update=rules.keys_for_another_board)
+    is_an_editions = any(getattr(each, "board", None) == board for each in editions_of(rules.game))
+    return rules if is_an_editions else noted

@@ -169,7 +169,7 @@ class WorkerPool:
             answer = self._threads.submit(request, self._workers[0])
             while self._to_import and not answer.done():
                 with warnings.catch_warnings():  # Libraries add filters, which a script would keep.
-                    import_module(self._to_import.pop())
+                    import_module(self._to_import.pop(0))
             while not wait([answer], 0.1).done:
                 let_interrupt_through()
                 self._mention_compiling()
