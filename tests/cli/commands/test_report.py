@@ -172,7 +172,7 @@ def test_a_damaged_or_newer_plan_is_refused(copy):
     (copy / "run.json").write_text(plan[:200])
     assert_refused(cli("report", copy), "run.json is damaged")
     (copy / "run.json").write_text(json.dumps(json.loads(plan) | {"format": 3}))
-    assert_refused(cli("report", copy), "format 2", "Upgrade seqsim")
+    assert_refused(cli("report", copy), "format 3", "Upgrade seqsim")
 
 
 def test_a_run_with_no_games_yet_is_refused(copy):
