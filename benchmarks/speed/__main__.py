@@ -87,8 +87,8 @@ def main(
     sections = []
     if rows := [rate_row(case, ours, theirs, rounds) for case in CASES if case.name in wanted]:
         other = against or "Plain Python"
-        headings = ["Self-play", "Games per CPU-second", other, "Times as fast", "All rounds"]
-        sections.append(Section("Rates", [Table(headings, rows)]))
+        headings = ["Self-play", "This tree", other, "Times as fast", "All rounds"]
+        sections.append(Section("Games per CPU-second", [Table(headings, rows)]))
     if "waits" in wanted:
         installs = {"Seconds (CPU)": ours} | ({str(against): theirs} if theirs else {})
         rows = wait_rows(list(installs.values()), rounds)
