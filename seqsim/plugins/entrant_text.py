@@ -25,6 +25,11 @@ class EntrantText:
     parameters: dict[str, str]
 
     @property
+    def bundled_name(self) -> str:
+        """The target as bundled strategies are listed."""
+        return self.target.lower().replace("_", "-")
+
+    @property
     def is_path(self) -> bool:
         """Whether the target is a plug-in's path rather than a bundled strategy's name."""
         return self.target.lower().endswith(".py") or "/" in self.target or "\\" in self.target

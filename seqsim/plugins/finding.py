@@ -27,7 +27,7 @@ def find_source(entrant: EntrantText, game: str) -> Source:
     """The code that an entrant names."""
     if entrant.is_path:
         return read_source(user_path(entrant.target, "A plug-in"))
-    name = entrant.target.lower().replace("_", "-")
+    name = entrant.bundled_name
     if path := bundled(game).get(name):
         return read_source(path)
     raise InputError(f"There is no strategy '{entrant.target}'{_hint(entrant.target, name, game)}")

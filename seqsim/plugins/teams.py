@@ -48,7 +48,7 @@ def parse_team(typed: str) -> TeamText:
 
     If `read_alone` also makes sense of a team, its code decides: see `tournament/entering.py`.
     """
-    alone, text = read_alone(typed), typed.strip()
+    text = typed.strip()
     if "+" in text and text.count("+") <= _MOST_SIGNS:
         # A label may itself hold `=`, so the members can start after any of them.
         starts = [0, *(sign.end() for sign in re.finditer("=", text))][:_MOST_SIGNS]
@@ -57,7 +57,7 @@ def parse_team(typed: str) -> TeamText:
             if team and all(_is_known(member) for member in team.members):
                 return team
         label = _LABEL.match(text)
-        if not alone and (team := _team_from(text, label.end() if label else 0)):
+        if not read_alone(typed) and (team := _team_from(text, label.end() if label else 0)):
             return team  # Looking for its members will say which is unknown.
     entrant = parse_entrant(typed)
     return TeamText(entrant.name, [entrant])
@@ -126,5 +126,4 @@ def _holds_signs(member: EntrantText, text: str) -> bool:
 def _is_known(entrant: EntrantText) -> bool:
     if entrant.is_path:
         return os.path.lexists(os.path.expanduser(entrant.target))  # noqa: PTH111
-    name = entrant.target.lower().replace("_", "-")
-    return any(name in bundled(game) for game in game_names())
+    return any(entrant.bundled_name in bundled(game) for game in game_names())
