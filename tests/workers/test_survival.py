@@ -204,8 +204,8 @@ def test_a_strategy_plays_although_there_is_no_room_to_cache_it(run):
         " print(len(rows(pool, 'new.py')))"
     )
     project = {"PYTHONPATH": Path(__file__).parents[2]}
-    limit = file_size_limit(4_000)
-    with Session(sys.executable, "-c", script, env=project, preexec_fn=limit) as running:
+    limit = file_size_limit(4_000)  # Hence -B: Python would leave its .pyc files cut short.
+    with Session(sys.executable, "-Bc", script, env=project, preexec_fn=limit) as running:
         assert running.process.stdout.readline() == "100\n", running.ending()
 
 
