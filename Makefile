@@ -60,6 +60,6 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing seqsim and its tools into $(VENV)" >&2
-	@$(INSTALL) '.[dev,cluster]' >&2
+	@$(INSTALL) '.[dev,cluster,rl]' >&2
 	@$(COMPILE)
 	@touch $(VENV)/.installed $@
