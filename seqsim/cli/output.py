@@ -8,24 +8,33 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from seqsim.api.result import Result
     from seqsim.api.run import Run
     from seqsim.api.studies import Study
     from seqsim.report.page import Page
 
-_PIPED_WIDTH = 80
-
 
 def console() -> "Console":
     """Standard output, on which nothing is read as markup."""
-    from rich.console import Console
+    from seqsim.api.result import TEXT_WIDTH
+    from seqsim.report.render.terminal import new_console
 
-    width = None if sys.stdout.isatty() or "COLUMNS" in os.environ else _PIPED_WIDTH
-    return Console(markup=False, highlight=False, emoji=False, width=width)
+    return new_console(None if sys.stdout.isatty() or "COLUMNS" in os.environ else TEXT_WIDTH)
 
 
 def print_json(value: object) -> None:
     """One value on one line."""
     print(json.dumps(value, allow_nan=False))
+
+
+def show(result: "Result", as_json: bool) -> None:
+    """Any result, as text or as JSON."""
+    from seqsim.api.result import print_result
+
+    if as_json:
+        print_json(result.summary())
+    else:
+        print_result(console(), result)
 
 
 def print_run(run: "Run", as_json: bool) -> None:
@@ -52,6 +61,4 @@ def print_page(page: "Page", footer: str) -> None:
     """A page, and where to find more."""
     from seqsim.report.render import terminal
 
-    screen = console()
-    terminal.print_page(screen, page)
-    screen.print(f"\n{footer}", soft_wrap=True)
+    terminal.print_page(console(), page, footer)

@@ -84,7 +84,7 @@ Block = Paragraph | Bullets | Table | Chart | Code | Link
 
 @dataclass(frozen=True)
 class Section:
-    """A heading and what stands under it."""
+    """A heading, unless the title is empty, and what stands under it."""
 
     title: str
     blocks: Sequence[Block]
@@ -99,3 +99,8 @@ class Page:
     sections: Sequence[Section]
     subtitle: str = ""
     lead_title: str = "Findings"
+
+    @property
+    def charts(self) -> list[Chart]:
+        """The charts of all its sections."""
+        return [each for part in self.sections for each in part.blocks if isinstance(each, Chart)]

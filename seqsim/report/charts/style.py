@@ -34,6 +34,13 @@ _NOTE_CHARACTERS_PER_INCH = 13
 _LABEL_WIDTH = 32
 
 
+class _NotebookFigure(Figure):
+    """A plain figure shows in a notebook only once pyplot has been used there."""
+
+    def _repr_png_(self) -> bytes:
+        return as_png(self)
+
+
 @contextmanager
 def chart_style() -> Iterator[None]:
     """The shared style, for a block or (as `@chart_style()`) a function that draws."""
@@ -46,7 +53,7 @@ def new_chart(title: str, note: str, height: float, width: float = WIDTH) -> tup
     """A figure with `height` inches to draw in, under a title and a note of units and games."""
     lines = textwrap.wrap(printable(note), int(width * _NOTE_CHARACTERS_PER_INCH))
     whole = height + _TITLE_HEIGHT + _NOTE_LINE_HEIGHT * len(lines)
-    figure = Figure(figsize=(width, whole))
+    figure = _NotebookFigure(figsize=(width, whole))
     figure.set_layout_engine("constrained", rect=(0, 0, 1, height / whole), w_pad=_MARGIN)
     left = _MARGIN / width
     figure.text(left, 1 - _MARGIN / whole, printable(title), size=13, weight="bold", va="top")

@@ -4,18 +4,14 @@ from pathlib import Path
 
 from seqsim.errors import InputError
 from seqsim.files import write_whole
-from seqsim.report.charts.style import as_png
-from seqsim.report.page import Chart, Page
-from seqsim.report.render.html import Picture, as_html
+from seqsim.report.page import Page
+from seqsim.report.render.html import as_html, draw_pictures
 from seqsim.report.render.markdown import as_markdown
 
 
 def write_page(page: Page, folder: Path, stem: str = "report", html: bool = True) -> Path:
     """Writes a page's files, and returns the HTML one, or the Markdown if that is all."""
-    charts = [each for part in page.sections for each in part.blocks if isinstance(each, Chart)]
-    pictures = {chart.path: _picture(chart) for chart in charts}
-    if len(pictures) < len(charts):
-        raise ValueError(f"Two charts share a name: {[chart.name for chart in charts]}")
+    pictures = draw_pictures(page)
     files = {path: picture.png for path, picture in pictures.items()}
     files[f"{stem}.md"] = as_markdown(page).encode()
     if html:
@@ -29,8 +25,3 @@ def write_page(page: Page, folder: Path, stem: str = "report", html: bool = True
                 "Put that right, or work on a copy of the folder."
             ) from None
     return folder / f"{stem}.{'html' if html else 'md'}"
-
-
-def _picture(chart: Chart) -> Picture:
-    figure = chart.draw()
-    return Picture(as_png(figure), figure.get_figwidth())

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 import jinja2
 
 from seqsim.report.formats import printable
-from seqsim.report.page import Block, Page
+from seqsim.report.page import Block, Chart, Page
 
 
 class Picture(NamedTuple):
@@ -18,8 +18,32 @@ class Picture(NamedTuple):
     inches_wide: float
 
 
+def draw_pictures(page: Page) -> dict[str, Picture]:
+    """A page's charts, by their paths."""
+    pictures = {chart.path: _picture(chart) for chart in page.charts}
+    if len(pictures) < len(page.charts):
+        raise ValueError(f"Two charts share a name: {[chart.name for chart in page.charts]}")
+    return pictures
+
+
 def as_html(page: Page, pictures: Mapping[str, Picture]) -> str:
     """The whole file. `pictures` holds the page's charts, by their paths."""
+    return _render("page.html.jinja", page=page, pictures=pictures)
+
+
+def as_fragment(page: Page, footer: str = "") -> str:
+    """One element for a notebook, whose styles reach nothing outside it."""
+    return _render("notebook.html.jinja", page=page, pictures=draw_pictures(page), footer=footer)
+
+
+def _picture(chart: Chart) -> Picture:
+    from seqsim.report.charts.style import as_png  # A page without charts needs no matplotlib.
+
+    figure = chart.draw()
+    return Picture(as_png(figure), figure.get_figwidth())
+
+
+def _render(template: str, **values: object) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("seqsim.report.render"),
         autoescape=True,
@@ -31,7 +55,7 @@ def as_html(page: Page, pictures: Mapping[str, Picture]) -> str:
     templates.filters.update(printable=printable, anchor=_anchor, base64=b64encode)
     templates.tests.update(instance=isinstance)
     kinds = {kind.__name__: kind for kind in get_args(Block)}
-    return templates.get_template("page.html.jinja").render(kinds, page=page, pictures=pictures)
+    return templates.get_template(template).render(kinds, **values)
 
 
 def _anchor(title: str) -> str:

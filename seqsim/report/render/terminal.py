@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import TextIO
 
 import rich.table
 from rich import box
@@ -18,17 +19,35 @@ _WIDEST_SCORE = "~50.0"
 _LABEL_WIDTH = 8  # So that one list of definitions lines up with the next.
 
 
-def print_page(console: Console, screen: page.Page) -> None:
+def new_console(width: int | None, text: TextIO | None = None) -> Console:
+    """Standard output, or plain `text`. Nothing that is printed on it is read as markup."""
+    return Console(
+        file=text,
+        width=width,
+        color_system="auto" if text is None else None,
+        force_jupyter=False,
+        markup=False,
+        highlight=False,
+        emoji=False,
+    )
+
+
+def print_page(console: Console, screen: page.Page, footer: str = "") -> None:
     """Prints all but the title and the charts. The findings come last, to stay on the screen."""
-    console.print(_text(screen.subtitle), soft_wrap=True)
+    if screen.subtitle:
+        console.print(_text(screen.subtitle), soft_wrap=True)
     for section in [*screen.sections, page.Section(screen.lead_title, [page.Bullets(screen.lead)])]:
         parts = [part for block in section.blocks for part in _parts(block, console.width)]
-        if parts:
+        if parts and section.title:
             heading(console, section.title)
+        elif parts:
+            console.print()
         for previous, part in pairwise([None, *parts]):
             if isinstance(previous, rich.table.Table) and isinstance(part, rich.table.Table):
                 console.print()
-            console.print(part)
+            console.print(part, soft_wrap=isinstance(part, Text) and part.no_wrap)
+    if footer:
+        console.print(f"\n{footer}", soft_wrap=True)
 
 
 def new_table(*headers: str, left: Iterable[int] = (0,)) -> rich.table.Table:
@@ -81,7 +100,7 @@ def _parts(block: page.Block, width: int) -> Iterable[RenderableType]:
                 add_row(table, *cells)
             return [table]
         case page.Code(text):
-            return map(_text, text.splitlines())
+            return [Text(printable(line), no_wrap=True) for line in text.splitlines()]
         case page.Link(text, target):
             return [_text(f"{text}: {target}")]
         case page.Chart():
