@@ -15,6 +15,7 @@ from seqsim.rules.model import Rules
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from seqsim.games.json_view import JsonView
     from seqsim.games.stepper import Stepper
 
 TRANSCRIPT_FORMAT = 1
@@ -88,6 +89,7 @@ class Game(Generic[GameRules]):
     odds_at: ClassVar[str]
     sampler_at: ClassVar[str]
     drawing_at: ClassVar[str]
+    json_view_at: ClassVar[str]
 
     @property
     def editions_folder(self) -> Path:
@@ -101,6 +103,10 @@ class Game(Generic[GameRules]):
     def sampler_type(self) -> type[Sampler]:
         """The class that samples those odds from the engine."""
         return cast("type[Sampler]", resolve_name(self.sampler_at))
+
+    def json_view_type(self) -> type["JsonView[Any]"]:
+        """The class that writes what a seat may know, for a bot in another language."""
+        return cast("type[JsonView[Any]]", resolve_name(self.json_view_at))
 
     def extra_columns(self, rules: GameRules, sides: int, players: Seats = ()) -> dict[str, int]:
         """The game's own columns, and where `Table.extras` has them. Below 0 is stored as null."""
