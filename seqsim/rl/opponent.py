@@ -1,0 +1,124 @@
+"""Loads the entrant that a learner plays against, and asks it for moves from Python."""
+
+import os
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import numpy as np
+
+from seqsim.engine.loop import generator_seed, seed_generators
+from seqsim.errors import InputError, RunError
+from seqsim.files import PathLike
+from seqsim.games.sequence.handicaps import check_handicaps
+from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.plugins.entrant_text import entrant_texts, with_parameters
+from seqsim.plugins.in_process import function_player, load_player, read_definition, typed_habits
+from seqsim.plugins.player import Player, StrategyFailedError
+from seqsim.plugins.teams import parse_team, read_alone
+from seqsim.rules.python_values import wrong_type
+from seqsim.runs.seatings import in_seat_order
+from seqsim.wording import counted
+from seqsim.workers.child.game_runner import _seed_python
+
+OpponentSource = PathLike | Callable[..., Any]
+
+
+class Opponent:
+    """An entrant that takes every side but the learner's, at a table for each such side."""
+
+    def __init__(self, source: OpponentSource, steppers: list[SequenceStepper]) -> None:
+        first = steppers[0]
+        rules, players, sides = first.rules, first.table.players, first.table.sides
+        no_habits: list[dict[str, Any]] = [{}]
+        habits = no_habits
+        if callable(source):
+            self._name = getattr(source, "__name__", repr(source))
+            members = [function_player(source, rules.game)]
+        elif isinstance(source, str | os.PathLike):
+            self._name = entrant_texts(source)[0]
+            texts = _member_texts(self._name, rules.game, players // sides)
+            members = [load_player(text, first) for text in texts]
+            habits = [typed_habits(text, rules.game) for text in texts]
+        else:
+            raise wrong_type("opponent", "a name, a path or a @strategy function", source)
+        self._seated: list[Player] = in_seat_order([members] * sides, players)
+        for learner, stepper in enumerate(steppers):
+            teams = [no_habits if side == learner else habits for side in range(sides)]
+            check_handicaps(rules, sides, in_seat_order(teams, players))
+            for seat, player in enumerate(self._seated):
+                if seat % sides != learner:
+                    player.sit(stepper, seat)
+            if any(player.needs_seeding for player in members):
+                stepper.routines.seed_generators = seed_generators.address
+
+    def is_compiled(self, seat: int) -> bool:
+        """Whether the compiled loop asks this seat by itself."""
+        return self._seated[seat].compiled
+
+    def choose(self, stepper: SequenceStepper) -> int:
+        """The packed move of the seat whose turn it is."""
+        try:
+            return self._seated[stepper.table.seat].choose(stepper)
+        except StrategyFailedError as failure:
+            raise self._failure(failure.detail) from failure.__cause__
+
+    def compiled_failure(self, stepper: SequenceStepper, error: Exception | None) -> RunError:
+        """Why compiled code gave no move. Only the same move in Python has a line to show."""
+        try:
+            self._seated[stepper.table.seat].choose_in_python(stepper)
+        except StrategyFailedError as failure:
+            return self._failure(failure.detail)
+        return self._failure(repr(error) if error else "it gave an illegal move or a score of NaN")
+
+    def _failure(self, detail: str) -> RunError:
+        return RunError(f"The opponent {self._name} gave no move: {detail}")
+
+
+class PythonState:
+    """What plain-Python strategies keep through one game: their notes and their random numbers."""
+
+    def __init__(self, seed: int, deal: int) -> None:
+        self._notes: dict[int, dict[Any, Any]] = {}
+        outer = _generators()
+        _seed_python(generator_seed(seed, deal))
+        self._generators = _swap_generators(outer)
+
+    @contextmanager
+    def at(self, stepper: SequenceStepper) -> Iterator[None]:
+        """Puts it in force, and then gives the training loop its own random numbers back."""
+        stepper.notes = self._notes
+        outer = _swap_generators(self._generators)
+        try:
+            yield
+        finally:
+            self._generators = _swap_generators(outer)
+
+
+def _generators() -> tuple[Any, Any]:
+    return random.getstate(), np.random.get_state()
+
+
+def _swap_generators(states: tuple[Any, Any]) -> tuple[Any, Any]:
+    before = _generators()
+    random.setstate(states[0])
+    np.random.set_state(states[1])
+    return before
+
+
+def _member_texts(typed: str, game: str, seats: int) -> list[str]:
+    """As in a tournament, a text with a `+` is one entrant if its code takes those values."""
+    team, alone = parse_team(typed), read_alone(typed)
+    if len(team.members) == 1:
+        return [typed]
+    if alone:
+        with suppress(InputError):
+            read_definition(typed, game).bind(alone.target, alone.parameters)
+            return [typed]
+    if len(team.members) != seats:
+        raise InputError(
+            f"{team.name} has {len(team.members)} members, but each side has "
+            f"{counted(seats, 'seat')}. Give players= and sides= that fit the team."
+        )
+    return [with_parameters(member.target, member.parameters) for member in team.members]

@@ -1,0 +1,106 @@
+"""What the three environments share: the table's options, its spaces, and their messages."""
+
+import io
+import operator
+import secrets
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box
+from rich.console import Console
+
+from seqsim.errors import InputError
+from seqsim.games.rulebook import BoardSource, RulesSource, Settings
+from seqsim.games.sequence.rules import SequenceRules
+from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.games.spec import find_game
+from seqsim.rl.encoding import LARGEST_COUNT, OTHER_ACTIONS, plane_count
+from seqsim.rules.cells import cell_name
+from seqsim.rules.python_values import wrong_type
+from seqsim.runs.options import MAX_SEED, TableOptions, parse_seed, switch, whole_number
+
+RENDER_MODES = ["ansi", "human"]
+
+
+class LearningTable:
+    """The options of `Position`, checked. Without a seed, one is drawn, as Gymnasium expects."""
+
+    def __init__(
+        self,
+        *,
+        rules: RulesSource = "classic",
+        players: int | None = None,
+        sides: int | None = None,
+        board: BoardSource | None = None,
+        settings: Settings | None = None,
+        seed: int | None = None,
+        deal: int = 0,
+        keep_dead: bool = False,
+    ) -> None:
+        setup = TableOptions(0, players, sides, rules, board, settings).setup()
+        if not isinstance(setup.rules, SequenceRules):
+            raise InputError(
+                f"seqsim.rl is for Sequence, not {find_game(setup.rules.game).title}. "
+                "Choose an edition such as classic or kids, or step that game with Position."
+            )
+        self.rules, self.players, self.sides = setup.rules, setup.players, setup.sides
+        self.seed = secrets.randbelow(MAX_SEED) if seed is None else parse_seed(seed)
+        self.first_deal = whole_number(deal, "deal")
+        if not 0 <= self.first_deal < 2**63:
+            raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
+        self._habits = {"hand.keep_dead": switch(keep_dead, "keep_dead")}
+        rows, self._columns = len(self.rules.board), len(self.rules.board[0])
+        self.shape = plane_count.function(self.sides), rows, self._columns
+        self.cells = rows * self._columns
+        self.actions = self.cells + OTHER_ACTIONS
+
+    def new_stepper(self) -> SequenceStepper:
+        """A table with a learner in every seat."""
+        stepper = SequenceStepper(self.rules, self.players, self.sides, self.seed)
+        for seat in range(self.players):
+            stepper.set_habits(seat, self._habits)
+        return stepper
+
+    def observation_space(self) -> Box[np.int8]:
+        """The space of the planes."""
+        return Box(0, LARGEST_COUNT, self.shape, np.int8)
+
+    def action_number(self, action: Any) -> int:
+        """An action as an integer, if it is one of this table's."""
+        try:
+            number = operator.index(action)
+        except TypeError:
+            raise wrong_type("action", "a whole number", action) from None
+        if not 0 <= number < self.actions:
+            raise self.illegal(number)
+        return number
+
+    def illegal(self, action: int, where: str = "here") -> InputError:
+        """The refusal of an action."""
+        if not 0 <= action < self.actions:
+            return InputError(
+                f"Action {action} is not legal {where}: actions run from 0 to {self.actions - 1}."
+            )
+        cells = [cell_name(*divmod(cell, self._columns)) for cell in range(self.cells)]
+        meaning = [*cells, "pass", "turn in a dead card"][action]
+        return InputError(
+            f"Action {action} ({meaning}) is not legal {where}. "
+            "Choose one that the action mask allows."
+        )
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    """Refuses a mode that `draw` does not have."""
+    if mode not in (None, *RENDER_MODES):
+        raise InputError(f"render_mode must be 'ansi', 'human' or None, not {mode!r}.")
+    return mode
+
+
+def draw(stepper: SequenceStepper, mode: str | None) -> str | None:
+    """The table as the seat to move sees it: printed for `human`, and otherwise as text."""
+    if mode == "human":
+        Console().print(stepper.picture())
+        return None
+    text = io.StringIO()
+    Console(file=text, width=200, color_system=None).print(stepper.picture())
+    return text.getvalue().rstrip()
