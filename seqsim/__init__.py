@@ -38,6 +38,7 @@ __all__ = [
     "cell_count",
     "cell_name",
     "chance",
+    "check_strategies",
     "chip_at",
     "chips_left",
     "discarded",
@@ -64,18 +65,23 @@ __all__ = [
     "line_length",
     "lines_needing",
     "lines_through",
+    "measure_tips",
     "must_spend_jack",
     "my_seat",
     "my_side",
     "notes",
     "nth_line_through",
+    "odds_of",
     "open_run",
+    "open_study",
     "past_move",
     "past_seat",
     "peek",
     "pick",
     "pile_size",
+    "play_match",
     "play_on",
+    "play_sweep",
     "play_tournament",
     "player_count",
     "random_move",
@@ -88,25 +94,41 @@ __all__ = [
     "spaces_of",
     "stops_four",
     "strategy",
+    "tune_strategy",
     "turns_played",
     "undoes",
     "unseen",
+    "verify_claims",
     "winner",
     "wins",
 ]
 
 if TYPE_CHECKING:
+    from seqsim.api.check import check_strategies
+    from seqsim.api.match import play_match
+    from seqsim.api.odds import odds_of
     from seqsim.api.position import Position
     from seqsim.api.run import Run, open_run
+    from seqsim.api.studies import measure_tips, open_study, play_sweep
     from seqsim.api.tournaments import play_tournament, resume_run
+    from seqsim.api.tune import tune_strategy
+    from seqsim.api.verify import verify_claims
     from seqsim.games.sequence.public import *  # noqa: F403
 else:
     _MODULES = {
         "Position": "seqsim.api.position",
         "Run": "seqsim.api.run",
+        "check_strategies": "seqsim.api.check",
+        "measure_tips": "seqsim.api.studies",
+        "odds_of": "seqsim.api.odds",
         "open_run": "seqsim.api.run",
+        "open_study": "seqsim.api.studies",
+        "play_match": "seqsim.api.match",
+        "play_sweep": "seqsim.api.studies",
         "play_tournament": "seqsim.api.tournaments",
         "resume_run": "seqsim.api.tournaments",
+        "tune_strategy": "seqsim.api.tune",
+        "verify_claims": "seqsim.api.verify",
     }
 
     def __getattr__(name: str) -> object:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from seqsim.api.life_cycle import play
-from seqsim.api.studies import measure_tips, play_sweep
+from seqsim.api.studies import findings_of, sweep_on, tips_on
 from seqsim.report.page import Section
 from seqsim.report.run.analysis import RunAnalysis, analyse_run
 from seqsim.runs.folder import RunFolder
@@ -60,20 +60,21 @@ class Lab:
         play(self.pool, folder)
         return analyse_run(folder.plan, folder.inventory)
 
-    def _options(self, games: int) -> dict[str, Any]:
-        return {"games": self.games(games), "seed": SEED, "out": self._new_folder()}
-
     def sweep(self, vary: str, entrants: Sequence[str], games: int) -> SweepFindings:
         """What `seqsim sweep` finds."""
-        study = play_sweep(vary, entrants, pool=self.pool, **self._options(games))
-        assert isinstance(study.findings, SweepFindings)
-        return study.findings
+        table, out = TableOptions(SEED), self._new_folder()
+        found = findings_of(
+            sweep_on(self.pool, table, [vary], entrants, (), self.games(games), out)
+        )
+        assert isinstance(found, SweepFindings)
+        return found
 
     def tips(self, games: int) -> TipsFindings:
         """What `seqsim tips` finds."""
-        study = measure_tips(pool=self.pool, **self._options(games))
-        assert isinstance(study.findings, TipsFindings)
-        return study.findings
+        setup = TableOptions(SEED).setup()
+        found = findings_of(tips_on(self.pool, setup, self.games(games), self._new_folder()))
+        assert isinstance(found, TipsFindings)
+        return found
 
 
 def pairing_score(analysis: RunAnalysis, entrant: str, opponent: str) -> Interval:

@@ -1,10 +1,11 @@
-"""Lists as a Python caller gives them, made into what the commands would have been given."""
+"""Values as a Python caller gives them, made into what the commands would have been given."""
 
 import os
 from collections.abc import Iterable, Mapping, Set
 
+from seqsim.errors import InputError
 from seqsim.plugins.entrant_text import entrant_texts
-from seqsim.rules.python_values import wrong_type
+from seqsim.rules.python_values import plain, wrong_type
 
 
 def entrant_list(given: object, argument: str) -> list[str]:
@@ -24,12 +25,61 @@ def entrant_list(given: object, argument: str) -> list[str]:
     return sorted(typed) if isinstance(given, Set) else typed  # A set's order differs by process.
 
 
+def one_entrant(given: object, argument: str) -> str:
+    """A single entrant as it would be typed."""
+    typed = entrant_list(given, argument)
+    if len(typed) != 1:
+        raise wrong_type(argument, "one strategy's name or path", given)
+    return typed[0]
+
+
+def text_list(given: object, argument: str, wanted: str) -> list[str]:
+    """What a repeatable option would hold, from one text or several."""
+    if isinstance(given, str):
+        return [given]
+    if isinstance(given, Iterable) and not isinstance(given, Mapping | bytes):
+        texts = list(given)
+        if all(isinstance(text, str) for text in texts):
+            return sorted(texts) if isinstance(given, Set) else texts
+    raise wrong_type(argument, wanted, given)
+
+
+def varied_list(given: object) -> list[str]:
+    """Each `--vary`, from text or from a dictionary of values by key."""
+    wanted = "keys and their values, as in 'hand=3,5' or {'hand': [3, 5]}"
+    if isinstance(given, Mapping):
+        by_key = plain(given, "vary")
+        if not all(isinstance(values, list | str) for values in by_key.values()):
+            raise wrong_type("vary", wanted, given)
+        given = [
+            f"{key}={values if isinstance(values, str) else ','.join(map(_as_typed, values))}"
+            for key, values in by_key.items()
+        ]
+    if not (varied := text_list(given, "vary", wanted)):
+        raise InputError(f"vary is empty. Give it {wanted}.")
+    return varied
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{','.join(map(_as_typed, value))}]"
+    if not isinstance(value, str | int | float | os.PathLike):
+        raise wrong_type("A value in vary", "a number, text, a path or a list", value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def searched_list(given: object) -> list[str]:
+    """Each `--param`, from text or from a dictionary of ranges by name."""
+    wanted = "names or ranges, as in 'caution=0:2' or {'caution': (0, 2)}"
+    if not isinstance(given, Mapping):
+        return text_list(() if given is None else given, "params", wanted)
+    spans = plain(given, "params")
+    if not all(span is None or isinstance(span, list) for span in spans.values()):
+        raise wrong_type("params", wanted, given)
+    return [f"{name}={':'.join(map(str, span or ()))}" for name, span in spans.items()]
+
+
 def card_list(given: object, argument: str) -> str | list[str]:
     """Cards as one text, or as a list of names."""
-    if isinstance(given, str):
-        return given
-    if isinstance(given, Iterable) and not isinstance(given, Mapping):
-        cards = list(given)
-        if all(isinstance(card, str) for card in cards):
-            return sorted(cards) if isinstance(given, Set) else cards
-    raise wrong_type(argument, "the names of cards, as in '7H JD' or ['7H', 'JD']", given)
+    wanted = "the names of cards, as in '7H JD' or ['7H', 'JD']"
+    return given if isinstance(given, str) else text_list(given, argument, wanted)

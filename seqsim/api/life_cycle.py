@@ -4,8 +4,7 @@ A study is a folder of several runs, and a run is a folder of one.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import fields
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,7 +14,7 @@ from seqsim.files import PathLike, remove
 from seqsim.interrupts import interrupts_held
 from seqsim.report.render.csv_file import write_standings
 from seqsim.runs.folder import LOG_FILE, RunFolder, locked, new_folder
-from seqsim.runs.options import Conditions, TableOptions, parse_count
+from seqsim.runs.options import Conditions, parse_count
 from seqsim.shell import command
 from seqsim.studies.folder import RESULTS_FILE, StudyFolder
 from seqsim.tournament.reusing import Reuse
@@ -25,14 +24,6 @@ from seqsim.workers.pool import WorkerPool
 STANDINGS_FILE = "standings.csv"
 
 Folder = TypeVar("Folder", RunFolder, StudyFolder)
-
-
-def read_options(
-    pool: WorkerPool | None = None, **options: Any
-) -> tuple[TableOptions, AbstractContextManager[WorkerPool]]:
-    """What is played, and the workers that play it. A `pool` that is given is left running."""
-    running = {key.name: options.pop(key.name) for key in fields(Conditions) if key.name in options}
-    return TableOptions(**options), nullcontext(pool) if pool else WorkerPool(Conditions(**running))
 
 
 @contextmanager

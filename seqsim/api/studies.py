@@ -1,26 +1,35 @@
 """Plays a study (a sweep, or the tips), finishes one, or opens one."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from seqsim.api.life_cycle import play, read_options, resumed, started
+import polars as pl
+
+from seqsim.api.arguments import entrant_list, varied_list
+from seqsim.api.life_cycle import play, resumed, started
+from seqsim.api.result import Result
 from seqsim.api.run import Report, write_run_report
 from seqsim.api.tournaments import Resumed, resume_folder
 from seqsim.errors import InputError
 from seqsim.files import PathLike
-from seqsim.games.rulebook import load_rules
+from seqsim.games.rulebook import BoardSource, RulesSource, Settings, load_rules
 from seqsim.games.spec import find_game
 from seqsim.paths import out_folder, user_path
-from seqsim.plugins.entrant_text import Entrants, entrant_texts
+from seqsim.plugins.entrant_text import Entrants
 from seqsim.plugins.teams import parse_team
 from seqsim.report.page import Page
 from seqsim.report.render.csv_file import write_csv
-from seqsim.runs.folder import check_unused
-from seqsim.runs.options import parse_count
+from seqsim.runs.folder import PLAN_FILE, check_unused
+from seqsim.runs.options import (
+    DEFAULT_TIME_LIMIT,
+    Conditions,
+    TableOptions,
+    TableSetup,
+    parse_count,
+)
 from seqsim.runs.plan import PlannedRun
 from seqsim.shell import command
 from seqsim.studies.folder import RESULTS_FILE, STUDY_FILE, AnyPlan, StudyFolder
@@ -30,6 +39,7 @@ from seqsim.studies.tips.findings import TipsFindings, tips_findings
 from seqsim.studies.tips.readings import plan_tips
 from seqsim.tournament.entering import read_entrant
 from seqsim.tournament.planning import plan_run
+from seqsim.wording import counted
 from seqsim.workers.pool import WorkerPool
 
 
@@ -47,31 +57,53 @@ _KINDS = {
 }
 
 
-@dataclass(frozen=True)
-class Study:
-    """A finished study: its folder, and what it found."""
+class Study(Result):
+    """A finished sweep, or study of the tips."""
 
-    path: Path
-    kind: str
-    findings: SweepFindings | TipsFindings
+    def __init__(self, folder: StudyFolder) -> None:
+        self._path, self._kind = folder.path, folder.plan.kind
+        self._findings = _KINDS[self._kind].measure(folder.plan, folder.runs)
+
+    @property
+    def path(self) -> Path:
+        """The study's folder."""
+        return self._path
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """A row for each comparison. Its `run` names the folder of its games, within `path`."""
+        return self._findings.table()
 
     def summary(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
-        return {"study": str(self.path), **self.findings.to_json()}
+        """The object that `seqsim sweep --json` or `seqsim tips --json` prints."""
+        return {"study": str(self.path), **self._findings.to_json()}
 
     def write_report(self) -> Path:
         """Writes the report and its charts into the folder, and returns the HTML file."""
         from seqsim.report.render.files import write_page  # It needs matplotlib.
 
-        return write_page(self._page(_KINDS[self.kind].page_at), self.path)
+        return write_page(self._page(), self.path)
 
-    def screen(self) -> Page:
-        """What the terminal shows of it."""
-        return self._page(_KINDS[self.kind].screen_at)
+    def _page(self) -> Page:
+        return self._made_by(_KINDS[self._kind].page_at)
 
-    def _page(self, maker_at: str) -> Page:
-        page: Page = resolve_name(f"seqsim.studies.{maker_at}")(self.findings)
+    def _screen(self) -> Page:
+        return self._made_by(_KINDS[self._kind].screen_at)
+
+    def _made_by(self, maker_at: str) -> Page:
+        page: Page = resolve_name(f"seqsim.studies.{maker_at}")(self._findings)
         return page
+
+    def _footer(self) -> str:
+        return f"The report, with charts, is {self.path / 'report.html'}"
+
+    def _brief(self) -> str:
+        return f"{self.path}: {self._kind}, {counted(self.summary()['games'], 'game')}"
+
+
+def findings_of(study: Study) -> SweepFindings | TipsFindings:
+    """All that a study found, for seqsim's own use: it is no part of the public API."""
+    return study._findings  # noqa: SLF001
 
 
 def is_study(path: PathLike) -> bool:
@@ -80,47 +112,98 @@ def is_study(path: PathLike) -> bool:
 
 
 def open_study(path: PathLike) -> Study:
-    """Measures a finished study. None of the entrants' code is run."""
-    return _measured(StudyFolder.open(user_path(path, "path")))
+    """Opens the folder of a finished sweep, or of the tips. None of the entrants' code is run."""
+    path = user_path(path, "path")
+    if not is_study(path):
+        is_run = (path / PLAN_FILE).is_file()
+        fix = (
+            "It is a run, so use open_run." if is_run else "Give the folder of a sweep or of tips."
+        )
+        raise InputError(f"{path} is not a study: it has no {STUDY_FILE}. {fix}")
+    return Study(StudyFolder.open(path))
 
 
 def play_sweep(
-    vary: str | Sequence[str],
-    entrants: Entrants = (),
+    entrants: Entrants | Mapping[str, PathLike] = (),
     *,
-    games: int | str,
-    against: Entrants = (),
+    vary: str | Sequence[str] | Mapping[str, Iterable[object]],
+    games: int | str = 20_000,
+    seed: int | str = 0,
+    against: Entrants | Mapping[str, PathLike] = (),
+    players: int | None = None,
+    sides: int | None = None,
+    rules: RulesSource = "classic",
+    board: BoardSource | None = None,
+    settings: Settings | None = None,
     out: PathLike | None = None,
-    **options: Any,
+    workers: int | None = None,
+    cluster: str | None = None,
+    on_error: str = "stop",
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    quiet: bool = False,
 ) -> Study:
-    """Plays a tournament under each value of each `KEY=A,B,C`, as `seqsim sweep` does."""
-    table, workers = read_options(**options)
-    field, opponents = entrant_texts(entrants), entrant_texts(against)
-    varied = [vary] if isinstance(vary, str) else vary
+    """Plays a tournament under each value of a rule, as `seqsim sweep` does.
+
+    `vary` is "hand=3,5,7" or {"hand": [3, 5, 7]}. With several keys, every combination is played.
+    """
+    conditions = Conditions(workers, cluster, on_error, time_limit, quiet)
+    table = TableOptions(seed, players, sides, rules, board, settings)
+    field, opponents = entrant_list(entrants, "entrants"), entrant_list(against, "against")
+    with WorkerPool(conditions) as pool:
+        return sweep_on(pool, table, varied_list(vary), field, opponents, parse_count(games), out)
+
+
+def sweep_on(
+    pool: WorkerPool,
+    table: TableOptions,
+    varied: Sequence[str],
+    field: Sequence[str],
+    opponents: Sequence[str],
+    games: int,
+    out: PathLike | None,
+) -> Study:
+    """A sweep, on workers that outlive it."""
     named = field or find_game(load_rules(table.rules).game).default_field
-    plan = plan_sweep(varied, parse_count(games), [parse_team(it) for it in (*named, *opponents)])
-    out = out_folder(out)
-    _check_unused(out)
-    with workers as pool:
-        tables = swept_tables(plan, table, field, opponents, partial(read_entrant, pool))
-        runs = []
-        for comparison, swept in zip(plan.comparisons, tables, strict=True):
-            with blaming(plan.settings(comparison)):
-                runs.append(plan_run(pool, *swept, plan.games))
-        return _start(pool, plan, runs, out)
+    plan = plan_sweep(varied, games, [parse_team(it) for it in (*named, *opponents)])
+    out = _unused_folder(out)
+    tables, runs = swept_tables(plan, table, field, opponents, partial(read_entrant, pool)), []
+    for comparison, swept in zip(plan.comparisons, tables, strict=True):
+        with blaming(plan.settings(comparison)):
+            runs.append(plan_run(pool, *swept, plan.games))
+    return _start(pool, plan, runs, out)
 
 
-def measure_tips(*, games: int | str, out: PathLike | None = None, **options: Any) -> Study:
+def measure_tips(
+    *,
+    games: int | str = 30_000,
+    seed: int | str = 0,
+    players: int | None = None,
+    sides: int | None = None,
+    rules: RulesSource = "classic",
+    board: BoardSource | None = None,
+    settings: Settings | None = None,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    on_error: str = "stop",
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    quiet: bool = False,
+) -> Study:
     """Plays each reading of each tip against its control, as `seqsim tips` does."""
-    table, workers = read_options(**options)
-    count, setup = parse_count(games), table.setup()
-    plan, readings = plan_tips(setup.rules, count)
-    out = out_folder(out)
-    _check_unused(out)
+    conditions = Conditions(workers, cluster, on_error, time_limit, quiet)
+    setup = TableOptions(seed, players, sides, rules, board, settings).setup()
+    count = parse_count(games)
+    with WorkerPool(conditions) as pool:
+        return tips_on(pool, setup, count, out)
+
+
+def tips_on(pool: WorkerPool, setup: TableSetup, games: int, out: PathLike | None) -> Study:
+    """A study of the tips, on workers that outlive it."""
+    plan, readings = plan_tips(setup.rules, games)
+    out = _unused_folder(out)
     pairs = [reading.entrants() for reading in readings]
-    with workers as pool:
-        runs = [plan_run(pool, setup, [changed], [others], count) for changed, others in pairs]
-        return _start(pool, plan, runs, out)
+    runs = [plan_run(pool, setup, [changed], [others], games) for changed, others in pairs]
+    return _start(pool, plan, runs, out)
 
 
 def resume(path: PathLike, *, games: int | str | None = None, **changes: Any) -> Resumed | Study:
@@ -137,13 +220,15 @@ def write_report(path: Path) -> Report:
     return Report(open_study(path).write_report(), []) if is_study(path) else write_run_report(path)
 
 
-def _check_unused(out: PathLike | None) -> None:
+def _unused_folder(given: PathLike | None) -> Path | None:
+    out = out_folder(given)
     if out and is_study(out):
         raise InputError(
             f"{out} already holds a study. Give --out a new or empty folder, or go on with it: "
             f"{command('resume', out)}"
         )
     check_unused(out)
+    return out
 
 
 def _start(
@@ -155,16 +240,11 @@ def _start(
 
 def _finish(pool: WorkerPool, folder: StudyFolder) -> Study:
     play(pool, folder)
-    study = _measured(folder)
+    study = Study(folder)
     study.write_report()
     from seqsim.report.charts.fonts import font_cautions  # It needs matplotlib.
 
     for caution in font_cautions(name for run in folder.runs for name in run.plan.names):
         pool.progress.notice(caution)
-    write_csv(study.findings.table(), folder.path / RESULTS_FILE)
+    write_csv(study.table, folder.path / RESULTS_FILE)
     return study
-
-
-def _measured(folder: StudyFolder) -> Study:
-    kind = folder.plan.kind
-    return Study(folder.path, kind, _KINDS[kind].measure(folder.plan, folder.runs))

@@ -51,10 +51,7 @@ def print_run(run: "Run", as_json: bool) -> None:
 
 def print_study(study: "Study", as_json: bool) -> None:
     """A study's findings, and where to find more."""
-    if as_json:
-        print_json(study.summary())
-        return
-    print_page(study.screen(), f"The report, with charts, is {study.path / 'report.html'}")
+    show(study, as_json)
 
 
 def print_page(page: "Page", footer: str) -> None:

@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import comb
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from seqsim.rules.cards import card_face
 from seqsim.rules.model import Rules
 from seqsim.wording import counted
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _HALF_A_PERCENT = Fraction(1, 200)
 
@@ -58,6 +62,24 @@ class OddsTable(NamedTuple):
     columns: dict[str, list[Chance]]
 
 
+class Deck(NamedTuple):
+    """A game's cards, for questions about any of them."""
+
+    copies: Mapping[str, int]  # Of each card, in the order in which the engine numbers them.
+    hand: int  # The cards that a player starts with.
+    groups: Mapping[str, Sequence[str]]  # Cards that the rules give a power, by a name for it.
+    shuffler_at: str  # The "module:name" of its Shuffler, which needs the compiler.
+
+
+class Shuffler(Protocol):
+    """Draws from a pile as the engine does."""
+
+    def __init__(self, rules: Rules, players: int, sides: int, seed: int) -> None: ...
+
+    def draw(self, pile: "NDArray[np.int64]", deals: range, drawn: "NDArray[np.int32]") -> None:
+        """Fills a row of `drawn` for each deal, from a pile that holds the cards' numbers."""
+
+
 class Odds(NamedTuple):
     """All that can be worked out about one game at one table."""
 
@@ -68,6 +90,7 @@ class Odds(NamedTuple):
     controls: Sequence[Chance] = ()  # Of no interest but as checks on the engine.
     claims: Sequence[Claim] = ()
     remarks: Sequence[str] = ()
+    deck: Deck | None = None
 
     @property
     def chances(self) -> list[Chance]:

@@ -88,9 +88,14 @@ def signed_bounds(estimate: Interval) -> str:
 
 def printable(text: str) -> str:
     """The text on one line, with control characters spelt out so that nothing obeys them."""
+    return printable_line(" ".join(text.split()))
+
+
+def printable_line(line: str) -> str:
+    """The same for a line of code, whose spaces stay as they are."""
     return "".join(
         character if character.isprintable() else character.encode("unicode_escape").decode()
-        for character in " ".join(text.split())
+        for character in line.expandtabs()
     )
 
 

@@ -46,6 +46,10 @@ class Crosstable(Table):
     """Entrants against opponents. The terminal numbers or splits the columns to fit them in."""
 
 
+class Pairs(Table):
+    """Rows of a label and its value, which the terminal lists without the headers."""
+
+
 class Definitions(Table):
     """Rows of a label, a term and its meaning, which the terminal runs together."""
 

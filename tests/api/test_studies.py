@@ -16,6 +16,7 @@ from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.text import sweep_sentences
 from seqsim.studies.tips.readings import READINGS, Reading
 from seqsim.studies.tips.text import tips_sentences
+from tests.shared_pool import on_pool
 from tests.support import assert_refused, cli, rows
 
 FIELD = ["<i>_x|$y^$=greedy", "random"]
@@ -24,13 +25,13 @@ FIELD = ["<i>_x|$y^$=greedy", "random"]
 @pytest.fixture(scope="module")
 def swept(pool, tmp_path_factory):
     out = tmp_path_factory.mktemp("studies") / "sweep"
-    return play_sweep("players=2,3", FIELD, games=300, seed=1, pool=pool, out=out)
+    return on_pool(pool, play_sweep, FIELD, vary="players=2,3", games=300, seed=1, out=out)
 
 
 @pytest.fixture(scope="module")
 def tips(pool, tmp_path_factory):
     out = tmp_path_factory.mktemp("studies") / "tips"
-    return measure_tips(games=400, settings={"corners": "blocked"}, out=out, pool=pool)
+    return on_pool(pool, measure_tips, games=400, settings={"corners": "blocked"}, out=out)
 
 
 @pytest.fixture
@@ -78,7 +79,7 @@ def test_the_folder_holds_the_table_and_one_report(swept):
 @pytest.mark.usefixtures("no_report")
 def test_sentences_claim_a_change_only_where_there_is_one(pool):
     def sentences(vary):
-        return sweep_sentences(play_sweep(vary, "greedy", games=400, pool=pool).findings)
+        return sweep_sentences(on_pool(pool, play_sweep, "greedy", vary=vary, games=400)._findings)
 
     length, draws, _ = sentences("turn_limit=1000,5")
     assert length.startswith("The mean length of a game runs from 5.0 turns")
@@ -91,7 +92,7 @@ def test_sentences_claim_a_change_only_where_there_is_one(pool):
 
 @pytest.mark.usefixtures("no_report")
 def test_a_gauntlet_reports_the_challenger_even_when_it_loses(pool):
-    study = play_sweep("goal=1,2", "random", games=100, against="greedy", pool=pool)
+    study = on_pool(pool, play_sweep, "random", vary="goal=1,2", games=100, against="greedy")
     for row in study.summary()["values"]:
         assert row["strongest"] == "random"
         assert row["edge_high"] < 0
@@ -100,7 +101,7 @@ def test_a_gauntlet_reports_the_challenger_even_when_it_loses(pool):
 def test_bad_input_under_a_later_value_leaves_nothing_behind(pool):
     with pytest.raises(InputError, match=r"With players=3: .*limit"):
         entrants = [f"bot{number}=greedy" for number in range(60)]
-        play_sweep("players=2,3", entrants, games=2, pool=pool)
+        on_pool(pool, play_sweep, entrants, vary="players=2,3", games=2)
     assert not list(Path().iterdir())
 
 
@@ -111,12 +112,12 @@ def test_the_tips_say_what_helps_and_what_cannot_apply(tips):
     saving = summary["effects"][0]
     assert (saving["follower"], saving["control"]) == ("beginner:save_two_eyed=true", "beginner")
     assert saving["verdict"] == "helps"
-    assert "cannot apply" in tips_sentences(tips.findings)[-1]
+    assert "cannot apply" in tips_sentences(tips._findings)[-1]
     assert saving["reading"] in (tips.path / "report.html").read_text(encoding="utf-8")
 
 
 def test_the_tips_intervals_allow_for_their_number(tips):
-    for each in tips.findings.effects:
+    for each in tips._findings.effects:
         alone = open_run(tips.path / each.trial.run).standings.row(0, named=True)
         assert each.effect.high - each.effect.low > 1.3 * (alone["high"] - alone["low"])
 
@@ -125,8 +126,8 @@ def test_the_tips_intervals_allow_for_their_number(tips):
 def test_a_control_that_plays_like_its_follower_is_pointed_out(pool):
     idle = Reading(4, "beginner", "Do nothing", "Nothing changes.", "crossings=false")
     with mock.patch("seqsim.studies.tips.readings.READINGS", [idle, READINGS[0]]):
-        study = measure_tips(games=90, players=3, pool=pool)
-    assert [each for each in study.findings.cautions if "no deal" in each] == [
+        study = on_pool(pool, measure_tips, games=90, players=3)
+    assert [each for each in study._findings.cautions if "no deal" in each] == [
         "For the beginner, “Do nothing” changed the score of no deal."
     ]
 
@@ -136,7 +137,7 @@ def test_a_control_that_plays_like_its_follower_is_pointed_out(pool):
     [((2, 1, 3), "helps"), ((-2, -3, -1), "hurts"), ((2, -1, 5), "too small to tell")],
 )
 def test_verdicts(tips, effect, verdict):
-    first = tips.findings.effects[0]
+    first = tips._findings.effects[0]
     assert type(first)(first.trial, "", "", 1, Interval(*effect)).verdict == verdict
 
 
@@ -153,7 +154,7 @@ def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(pool, swept
         mock.patch.object(life_cycle, "play_missing", first_run_only),
         pytest.raises(KeyboardInterrupt),
     ):
-        play_sweep("players=2,3", FIELD, games=60, seed=1, pool=pool, out=Path("cut"))
+        on_pool(pool, play_sweep, FIELD, vary="players=2,3", games=60, seed=1, out=Path("cut"))
     moved = Path("cut").rename("moved")
     with pytest.raises(InputError, match=r"unfinished: 02-players-3 .* seqsim resume moved$"):
         write_report(moved)

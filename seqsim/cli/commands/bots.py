@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.output import console, print_json
+from seqsim.cli.output import show
 from seqsim.cli.panel import Panel
 
 panel = Panel("Write a bot")
@@ -29,14 +29,10 @@ def match(
     **shared: Any,
 ) -> None:
     """Play two entrants until the games say which is stronger."""
-    from seqsim.api.improving import play_match
-    from seqsim.studies.match.text import print_match
+    from seqsim.api.match import play_match
 
-    match = play_match(a, b, games=games, margin=margin, out=out, **options.read(seed, **shared))
-    if as_json:
-        print_json(match.summary())
-    else:
-        print_match(console(), match)
+    shared = options.read(seed, **shared)
+    show(play_match(a, b, games=games, margin=margin, out=out, **shared), as_json)
 
 
 @panel.command(
@@ -66,14 +62,10 @@ def tune(
     **shared: Any,
 ) -> None:
     """Search a strategy's parameters, and print the best as an entrant."""
-    from seqsim.api.improving import tune_strategy
-    from seqsim.studies.tune.text import print_tuned
+    from seqsim.api.tune import tune_strategy
 
     shared = options.read(seed, **shared)
     tuned = tune_strategy(
         entrant, games=games, against=against or (), params=params or (), **shared
     )
-    if as_json:
-        print_json(tuned.summary())
-    else:
-        print_tuned(console(), tuned)
+    show(tuned, as_json)

@@ -1,13 +1,12 @@
 """`seqsim strategies`, with `show`, `new` and `check`."""
 
-from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Annotated
 
 import typer
 
-from seqsim.cli import options
+from seqsim.cli import options, output
 from seqsim.cli.output import console, print_json
 from seqsim.cli.panel import PlainCommand, PlainGroup, examples
 from seqsim.errors import InputError
@@ -103,18 +102,12 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Test that entrants load, play legally and repeat, and measure them against random."""
-    from seqsim.api.improving import check_strategies
-    from seqsim.studies.check.text import print_checkup
+    from seqsim.api.check import check_strategies
 
     shared = options.read(seed, settings, rules=rules, board=board, time_limit=time_limit)
-    on_checked = None if as_json else partial(print_checkup, console())
-    checkups = check_strategies(entrants, games=games, on_checked=on_checked, **shared)
-    passed = sum(checkup.passed for checkup in checkups)
-    if as_json:
-        print_json({"seed": shared["seed"], "entrants": [each.summary() for each in checkups]})
-    elif len(entrants) > 1:
-        console().print(f"\n{passed} of {len(entrants)} passed.", style="bold")
-    if passed < len(entrants):
+    checked = check_strategies(entrants, games=games, **shared)
+    output.show(checked, as_json)
+    if not checked.passed:
         raise typer.Exit(1)
 
 

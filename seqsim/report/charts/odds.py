@@ -13,11 +13,13 @@ from seqsim.report.formats import chance_text
 from seqsim.stats.intervals import Interval
 
 _BAR_HEIGHT = 0.3  # Inches, as are the other lengths.
+_CURVE_HEIGHT = 3.6
 AXIS_HEIGHT = 0.7
 LEGEND_HEIGHT = 0.3
 # Light enough for a black dot to show.
 _BAR_COLOURS = (style.PALETTE[5], style.PALETTE[4], style.PALETTE[2])
 _ROW_FILLED = 0.76
+_MOST_DOTS = 60
 SAMPLED = "Simulated, with 95% interval"
 
 
@@ -58,6 +60,22 @@ def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
     axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     if has_legend:
         add_legend(figure, keys)
+    return figure
+
+
+@style.chart_style()
+def curve_chart(chances: Mapping[int, float], note: str, marked: int, label: str) -> Figure:
+    """A chance for each number of cards, with one of them marked and labelled in the legend."""
+    figure, axes = style.new_chart("The chance by the number of cards", note, _CURVE_HEIGHT)
+    dots = "." if len(chances) <= _MOST_DOTS else ""
+    axes.plot(list(chances), list(chances.values()), marker=dots, clip_on=False, zorder=3)
+    mark = axes.scatter(marked, chances[marked], 64, style.PALETTE[1], clip_on=False, zorder=4)
+    axes.set(xlabel="Cards drawn", ylabel="Chance", xlim=(0, max(chances) + 0.5))
+    axes.set_ylim(0, min(1.08 * max(chances.values()), 1) or 1)
+    axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    axes.grid()
+    add_legend(figure, {label: mark})
     return figure
 
 

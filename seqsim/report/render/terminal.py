@@ -11,7 +11,13 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from seqsim.report import page
-from seqsim.report.formats import MOST_ROOMY_COLUMNS, SHORT_NAME_WIDTH, printable, short_names
+from seqsim.report.formats import (
+    MOST_ROOMY_COLUMNS,
+    SHORT_NAME_WIDTH,
+    printable,
+    printable_line,
+    short_names,
+)
 
 _STYLES: dict[page.Tone, str] = {"plain": "", "good": "cyan", "bad": "yellow", "faint": "dim"}
 _GAP = 2
@@ -94,13 +100,18 @@ def _parts(block: page.Block, width: int) -> Iterable[RenderableType]:
             for label, term, meaning in rows:
                 add_row(grid, label, Text.assemble(_text(term), ". ", _text(meaning, "faint")))
             return [grid]
+        case page.Pairs():
+            grid = rich.table.Table.grid(padding=(0, 0, 0, _GAP), pad_edge=True)
+            for cells in _cells(block):
+                add_row(grid, *cells)
+            return [grid]
         case page.Table(headers, _, left):
             table = new_table(*headers, left=left)
             for cells in _cells(block):
                 add_row(table, *cells)
             return [table]
         case page.Code(text):
-            return [Text(printable(line), no_wrap=True) for line in text.splitlines()]
+            return [Text(printable_line(line), no_wrap=True) for line in text.splitlines()]
         case page.Link(text, target):
             return [_text(f"{text}: {target}")]
         case page.Chart():

@@ -2,13 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from seqsim.errors import InputError
+from seqsim.rules.python_values import wrong_type
 from seqsim.runs.folder import RunFolder
+from seqsim.runs.options import TableSetup
 from seqsim.stats.intervals import POINT, Interval
 from seqsim.stats.sequential import ConfidenceSequence, Verdict, verdict
 from seqsim.stats.tally import FORFEIT, by_deal, ends_of
@@ -29,7 +32,7 @@ class Match:
     """What a match settled. The score is A's share of the points in deals with no forfeit."""
 
     path: Path
-    seed: int
+    setup: TableSetup
     names: tuple[str, str]  # Of A and of B.
     margin: float
     verdict: Verdict
@@ -37,6 +40,14 @@ class Match:
     score: Interval | None
     forfeits: list[tuple[str, str, int]]  # An entrant, a cause, and so many games.
     scored_games: int
+
+    @property
+    def scores(self) -> dict[str, Interval]:
+        """A's score and B's, by name, if any deal had no forfeit."""
+        if not self.score:
+            return {}
+        (a, b), (value, low, high) = self.names, self.score
+        return {a: self.score, b: Interval(1 - value, 1 - high, 1 - low)}
 
     @property
     def forfeited(self) -> int:
@@ -54,7 +65,7 @@ class Match:
             keys = "entrant", "cause", "games"
             outcome["forfeited"] = self.forfeited
             outcome["forfeits"] = [dict(zip(keys, each, strict=True)) for each in self.forfeits]
-        return {"run": str(self.path), "seed": self.seed, **outcome}
+        return {"run": str(self.path), "seed": self.setup.seed, **outcome}
 
 
 class _Evidence:
@@ -83,9 +94,11 @@ class _Evidence:
 
 def check_margin(margin: float) -> None:
     """Refuses a margin that no match could use."""
+    if isinstance(margin, bool) or not isinstance(margin, Real):
+        raise wrong_type("margin", "a share of the points, such as 0.01", margin)
     if not 0 <= margin < 0.5:
         raise InputError(
-            f"--margin is a share of the points, from 0 up to 0.5, not {margin:g}. "
+            f"--margin is a share of the points, from 0 up to 0.5, not {margin}. "
             "For one percentage point, give 0.01."
         )
 
@@ -114,7 +127,7 @@ def _settled(folder: RunFolder, terms: Terms, evidence: _Evidence) -> Match:
     forfeits = read_tally(folder).forfeits.items() if evidence.played_deals < plan.deals else ()
     return Match(
         path=folder.path,
-        seed=plan.seed,
+        setup=plan.setup,
         names=terms.names,
         margin=terms.margin,
         verdict=verdicts.pop() if len(verdicts) == 1 else "undecided",

@@ -14,6 +14,7 @@ from seqsim.games.spec import find_game
 from seqsim.plugins.teams import TeamText
 from seqsim.rules.overrides import blaming as blaming_place
 from seqsim.rules.overrides import plain_key
+from seqsim.rules.python_values import plain, wrong_type
 from seqsim.runs.options import TableOptions, TableSetup, parse_seed
 from seqsim.studies.plan import Comparison, StudyPlan, run_name
 from seqsim.studies.sweep.entrant_keys import entrant_key, parameter_of, varied_entrant, with_varied
@@ -95,10 +96,14 @@ def swept_tables(
     read: Reader,
 ) -> list[SweptTable]:
     """The table under each value. They share a seed, and so their deals."""
+    if not isinstance(options.settings, Mapping | None):
+        raise wrong_type("settings", "a dictionary such as {'hand': 5}", options.settings)
+    options = replace(
+        options, seed=parse_seed(options.seed), settings=plain(options.settings, "settings")
+    )
     for key in plan.settings(plan.comparisons[0]):
         if _is_given(options, key):
             raise InputError(f"{key} is both varied and given one value. Keep it in --vary only.")
-    options = replace(options, seed=parse_seed(options.seed))
     tables: list[SweptTable] = []
     for comparison in plan.comparisons:
         settings = plan.settings(comparison)

@@ -58,7 +58,7 @@ class Parameter:
 class Tuned:
     """The search's result, with scores from the fresh deals alone."""
 
-    seed: int
+    setup: TableSetup
     opponents: Sequence[str]
     entrant: str
     searched: list[Parameter]
@@ -74,7 +74,7 @@ class Tuned:
     def summary(self) -> dict[str, Any]:
         """The object that `seqsim tune --json` prints."""
         return {
-            "seed": self.seed,
+            "seed": self.setup.seed,
             "entrant": self.entrant,
             "parameters": {name: float(value) for name, value in self.values.items()},
             **with_bounds("gain", self.gain),
@@ -174,7 +174,7 @@ class Tuner:
         scores = sums[0].share(), sums[1].share(), sums[2].difference()
         found = self._typed(values), self._searched, values
         counts = search_games, fresh_games, search_forfeits, self._forfeits - search_forfeits
-        return Tuned(self._setup.seed, self._against, *found, *scores, *counts)
+        return Tuned(self._setup, self._against, *found, *scores, *counts)
 
     def _search(self, rounds: int, candidates: int, deals: int) -> dict[str, str]:
         optimiser = _optimiser(self._searched, candidates, self._setup.seed)

@@ -13,7 +13,8 @@ from seqsim.report.formats import bounds, chance_text, decimals_for, percent
 from seqsim.report.page import Block, Chart, Note, Page, Section, Table
 from seqsim.report.run.odds_sections import facts_blocks, lines_blocks, meaning_of, table_chart
 from seqsim.stats.intervals import Interval
-from seqsim.studies.verify.verification import SEEDS_PER_FALSE_ALARM, Check, Verification
+from seqsim.studies.agreement import SEEDS_PER_FALSE_ALARM
+from seqsim.studies.verify.verification import Check, Verification
 from seqsim.wording import counted
 
 CLAIMS_NAME = "claims"

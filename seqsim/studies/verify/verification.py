@@ -15,10 +15,9 @@ from seqsim.games.spec import exact_odds, find_game
 from seqsim.progress import Progress
 from seqsim.runs.options import TableSetup
 from seqsim.stats.intervals import Interval, wilson
+from seqsim.studies.agreement import sample_agrees
 from seqsim.wording import listed
 
-# A correct engine fails one or more of the sampled checks for at most one seed in so many.
-SEEDS_PER_FALSE_ALARM = 20_000
 _CHUNK = 100_000  # Deals between chances to interrupt.
 
 
@@ -133,27 +132,15 @@ def judge(odds: Odds, counts: Mapping[str, int], games: int) -> dict[str, Check]
     """Checks every fact and chance, given how often each chance came up."""
     claims, chances = {claim.id: claim for claim in odds.claims}, odds.chances
     checks = {fact.id: Check(fact, claims.get(fact.id)) for fact in odds.facts}
-    # Bonferroni's bound over both tails of every chance, which holds however they are related.
-    least_tail = 1 / (2 * len(chances) * SEEDS_PER_FALSE_ALARM)
     for chance in chances:
         hits = counts[chance.id]
-        agrees = smaller_tail(hits, games, chance.exact) >= least_tail
+        agrees = sample_agrees(hits, games, chance.exact, len(chances))
         checks[chance.id] = Check(
             chance, claims.get(chance.id), wilson(hits / games, games), agrees
         )
     if unmatched := sorted(claims.keys() - checks.keys()):
         raise RunError(f"The guide claims {listed(unmatched)}, which these rules do not have.")
     return checks
-
-
-def smaller_tail(hits: int, trials: int, chance: Fraction) -> float:
-    """The binomial chance of so few hits or of so many, whichever is less."""
-    # These take trials past 2**31, which scipy's `bdtr` does not.
-    from scipy.special import betainc, betaincc
-
-    at_least = betainc(hits, trials - hits + 1, float(chance)) if hits else 1.0
-    at_most = betaincc(hits + 1, trials - hits, float(chance)) if hits < trials else 1.0
-    return float(min(at_least, at_most))
 
 
 def _number(value: Fraction | int) -> float | int:

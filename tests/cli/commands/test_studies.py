@@ -26,7 +26,7 @@ def test_tips_prints_each_reading_and_verdict():
     outcome = cli("tips", "--games", 30, "--players", 3, "--workers", 1, "--out", "tips")
     assert outcome.code == 0, outcome
     text = " ".join(outcome.out.split())
-    for each in studies.open_study("tips").findings.effects:
+    for each in studies.open_study("tips")._findings.effects:
         assert f"{each.trial.name}. {each.trial.reading}" in text
     assert "equals get 33.3%" in text
     assert "…" not in text

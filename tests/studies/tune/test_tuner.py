@@ -3,17 +3,22 @@ import json
 import pytest
 
 from seqsim import InputError
-from seqsim.api.improving import tune_strategy
+from seqsim.api.tune import tune_strategy
+from tests.shared_pool import on_pool
 from tests.support import bot, cli
 
 
 def test_tune_finds_a_gain_that_holds_on_fresh_deals(pool):
-    tuned = tune_strategy(
-        "line-value:attack=1,defend=0", against="blocking", games=50_000, pool=pool
+    tuned = on_pool(
+        pool, tune_strategy, "line-value:attack=1,defend=0", against="blocking", games=50_000
     )
-    assert tuned.gain.low > 0.02
-    assert tuned.search_games + 2 * tuned.fresh_games <= 50_000
-    assert tuned.entrant == "line-value:attack={attack},defend={defend}".format(**tuned.values)
+    found = tuned.summary()
+    assert found["low"] > 0.02
+    assert found["search_games"] + 2 * found["games"] <= 50_000
+    attack, defend = found["parameters"].values()
+    assert tuned.entrant == f"line-value:attack={attack:g},defend={defend:g}"
+    assert tuned.table.rows() == [("attack", 1, attack), ("defend", 0, defend)]
+    assert str(tuned).splitlines()[-1] == tuned.entrant
 
 
 def test_tune_keeps_to_the_parameters_and_range_given():
@@ -37,7 +42,7 @@ def test_tune_keeps_to_the_parameters_and_range_given():
 )
 def test_tune_refuses(pool, entrant, asked, games, words):
     with pytest.raises(InputError, match=words):
-        tune_strategy(entrant, against="random", params=asked, games=games, pool=pool)
+        on_pool(pool, tune_strategy, entrant, against="random", params=asked, games=games)
 
 
 def test_forfeits_are_counted_and_prove_no_gain():

@@ -14,7 +14,8 @@ from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.spec import exact_odds
 from seqsim.kernels.jit import Kernel
 from seqsim.runs.options import make_setup
-from seqsim.studies.verify.verification import judge, smaller_tail, verify
+from seqsim.studies.agreement import smaller_tail
+from seqsim.studies.verify.verification import judge, verify
 
 
 def setup(edition="classic", players=None, seed=0, **changes):

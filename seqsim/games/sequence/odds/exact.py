@@ -7,7 +7,16 @@ from itertools import repeat
 from typing import NamedTuple
 
 from seqsim.errors import InputError
-from seqsim.games.odds import Cards, Chance, Fact, Odds, OddsTable, card_draws, lines_through_cells
+from seqsim.games.odds import (
+    Cards,
+    Chance,
+    Deck,
+    Fact,
+    Odds,
+    OddsTable,
+    card_draws,
+    lines_through_cells,
+)
 from seqsim.games.sequence.odds.board import board_facts, chip_facts, usable_lines
 from seqsim.games.sequence.odds.claims import CLAIMS
 from seqsim.games.sequence.rules import SequenceRules
@@ -15,9 +24,10 @@ from seqsim.rules.cards import playing_card
 from seqsim.wording import listed
 
 _GUIDE_EDITION = "classic"
+_SHUFFLER_AT = "seqsim.games.sequence.odds.shuffling:SequenceShuffler"
 
 
-class _Deck(NamedTuple):
+class _Specials(NamedTuple):
     size: int
     wild: Cards
     removers: Cards
@@ -52,6 +62,7 @@ def find_odds(rules: SequenceRules, players: int, sides: int) -> Odds:
         # Rules that differ from an edition never keep its bare name.
         claims=CLAIMS if rules.name == _GUIDE_EDITION else (),
         remarks=remarks,
+        deck=Deck(rules.deck, hand, _powers(rules), _SHUFFLER_AT),
     )
 
 
@@ -68,17 +79,21 @@ def tables_by_hand(rules: SequenceRules) -> dict[int, list[int]]:
     return dict(sorted(tables.items(), reverse=True))
 
 
-def _deck_of(rules: SequenceRules) -> _Deck:
+def _powers(rules: SequenceRules) -> dict[str, tuple[str, ...]]:
+    return {"jack": rules.wild + rules.remove, "two-eyed": rules.wild, "one-eyed": rules.remove}
+
+
+def _deck_of(rules: SequenceRules) -> _Specials:
     wild = sum(rules.deck[card] for card in rules.wild)
     removers = sum(rules.deck[card] for card in rules.remove)
     nouns = ("wild card", "remove card", "special card")
     if all(playing_card(card) and card[0] == "J" for card in (*rules.wild, *rules.remove)):
         nouns = ("two-eyed Jack", "one-eyed Jack", "Jack")
     size = sum(rules.deck.values())
-    return _Deck(size, *map(Cards, nouns, (wild, removers, wild + removers), repeat(size)))
+    return _Specials(size, *map(Cards, nouns, (wild, removers, wild + removers), repeat(size)))
 
 
-def _by_hand_size(rules: SequenceRules, deck: _Deck) -> OddsTable:
+def _by_hand_size(rules: SequenceRules, deck: _Specials) -> OddsTable:
     tables = tables_by_hand(rules)
 
     def column(name: str, article: str, cards: Cards) -> tuple[str, list[Chance]]:
@@ -98,7 +113,7 @@ def _by_hand_size(rules: SequenceRules, deck: _Deck) -> OddsTable:
     )
 
 
-def _drawn_card(deck: _Deck) -> OddsTable:
+def _drawn_card(deck: _Specials) -> OddsTable:
     kinds = {"two-eyed": deck.wild, "one-eyed": deck.removers, "jack": deck.jacks}
     chances = [
         Chance(f"draw-{name}", f"A drawn card is a {cards.noun}", Fraction(cards.copies, deck.size))
@@ -114,7 +129,7 @@ def _drawn_card(deck: _Deck) -> OddsTable:
     )
 
 
-def _controls(rules: SequenceRules, deck: _Deck, players: int, sides: int) -> list[Chance]:
+def _controls(rules: SequenceRules, deck: _Specials, players: int, sides: int) -> list[Chance]:
     """A shuffle could favour a seat or an ordinary card and still get the tables right."""
     any_jack = [1 - deck.jacks.chance(0, hand) for hand in rules.hands_for(players, sides)]
     seats = [

@@ -2,19 +2,20 @@
 
 from fractions import Fraction
 
-from seqsim.games.odds import Cards, Chance, Fact, Odds, OddsTable, card_draws
+from seqsim.games.odds import Cards, Chance, Deck, Fact, Odds, OddsTable, card_draws
 from seqsim.games.ten_card.play.limits import DECK_SIZE
 from seqsim.games.ten_card.rules import TenCardRules
 from seqsim.rules.cards import PLAYING_CARDS, RANKS
 from seqsim.wording import counted
 
 _KING = "K"
+_SHUFFLER_AT = "seqsim.games.ten_card.odds.shuffling:TenCardShuffler"
 
 
 def find_odds(rules: TenCardRules, players: int, sides: int) -> Odds:
     """The counts and chances of the first round at this table."""
     decks = rules.decks_for(players)
-    cards = decks * DECK_SIZE
+    cards, copies = decks * DECK_SIZE, dict.fromkeys(PLAYING_CARDS, decks)
     kings = Cards("King", decks * len(_cards_of([_KING])), cards)
     note = "The chance that a player's face-down cards hide just so many."
     hidden = kings.table("kings-in-a-layout", "kings-dealt", "layout", rules.slots, note)
@@ -27,7 +28,8 @@ def find_odds(rules: TenCardRules, players: int, sides: int) -> Odds:
             Fact("pile", "Cards left in the pile", cards - players * rules.slots),
         ],
         tables=[_drawn_card(rules), hidden],
-        controls=card_draws(dict.fromkeys(PLAYING_CARDS, decks)),
+        controls=card_draws(copies),
+        deck=Deck(copies, rules.slots, {"wild": _cards_of([_KING])}, _SHUFFLER_AT),
     )
 
 

@@ -1,0 +1,1 @@
+"""What is the chance that some cards meet some conditions?"""
