@@ -10,7 +10,6 @@ from seqsim.engine.board.state import EMPTY, FREE
 from seqsim.engine.board.values import lines_with_gaps, still_needed
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE, pack_move, unpack_move
-from seqsim.games.sequence.play.chips import is_loose
 from seqsim.games.sequence.play.hands import first_dead_card
 from seqsim.games.sequence.play.moves import list_moves
 from seqsim.games.sequence.play.state import (
@@ -23,6 +22,7 @@ from seqsim.games.sequence.play.state import (
     layout_at,
     state_at,
 )
+from seqsim.kernels.bits import WORD, lowest_bit, without_lowest
 from seqsim.kernels.jit import entry, helper, kernel
 
 Planes = Annotated[NDArray[np.int8], types.int8[:, :, ::1]]  # By plane, row and column.
@@ -61,12 +61,22 @@ def _fill(planes: FlatPlanes, plane: int, count: int) -> None:
 
 
 @kernel
+def _mark(game: State, owner: int, planes: FlatPlanes, plane: int) -> None:
+    for cell in range(planes.shape[1]):
+        planes[plane, cell] = game.owner[cell] == owner
+
+
+@kernel
 def _write_spaces(game: State, planes: FlatPlanes) -> None:
+    _mark(game, EMPTY, planes, IS_EMPTY)
+    _mark(game, FREE, planes, IS_FREE)
     for cell in range(planes.shape[1]):
-        planes[IS_EMPTY, cell] = game.owner[cell] == EMPTY
-        planes[IS_FREE, cell] = game.owner[cell] == FREE
-    for cell in range(planes.shape[1]):
-        planes[IS_LOCKED, cell] = (game.owner[cell] >= 0) & (not is_loose(game, cell))
+        planes[IS_LOCKED, cell] = game.owner[cell] >= 0
+    for word in range(layout_at(game.layout).cell_words):
+        loose = game.loose[word]
+        while loose:
+            planes[IS_LOCKED, word * WORD + lowest_bit(loose)] = False
+            loose = without_lowest(loose)
 
 
 @kernel
@@ -90,11 +100,10 @@ def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
 
 @kernel
 def _write_side(game: State, side: int, planes: FlatPlanes) -> None:
-    for cell in range(planes.shape[1]):
-        planes[CHIPS, cell] = game.owner[cell] == side
-        planes[ONE_GAP, cell] = lines_with_gaps(game, 1, cell, side)
-        planes[TWO_GAPS, cell] = lines_with_gaps(game, 2, cell, side)
-        planes[THREE_GAPS, cell] = lines_with_gaps(game, 3, cell, side)
+    _mark(game, side, planes, CHIPS)
+    for plane in range(ONE_GAP, THREE_GAPS + 1):
+        for cell in range(planes.shape[1]):
+            planes[plane, cell] = lines_with_gaps(game, 1 + plane - ONE_GAP, cell, side)
     _fill(planes, NEEDED, max(still_needed(game, side), 0))
 
 
