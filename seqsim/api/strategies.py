@@ -1,7 +1,10 @@
 """Lists and describes strategies, and starts a new one."""
 
 import keyword
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +15,7 @@ from seqsim.games.spec import find_game, game_names
 from seqsim.paths import user_path
 from seqsim.plugins.definition import Definition, value_text
 from seqsim.plugins.finding import bundled, known_game
+from seqsim.plugins.programs.starting import starter
 from seqsim.shell import command
 
 
@@ -47,7 +51,11 @@ class Strategy(NamedTuple):
             "name": self.name,
             "game": definition.game,
             "description": definition.description,
-            "form": "picker" if definition.picks else "scorer",
+            "form": "program"
+            if definition.is_program
+            else "picker"
+            if definition.picks
+            else "scorer",
             "compiled": definition.compiled,
             "parameters": definition.parameters,
             "engine_parameters": definition.habits,
@@ -72,29 +80,59 @@ def describe_strategy(entrant: str, game: str) -> Strategy:
     return Strategy(entrant, read_definition(entrant, known_game(game)))
 
 
-def new_strategy(name: str, game: str) -> tuple[Path, list[str]]:
-    """Writes NAME.py, a short working plug-in, unless there is one. Gives commands to try it."""
-    edition, path = first_edition(known_game(game)), _write_starter(name, known_game(game))
+def new_strategy(name: str, game: str, language: str | None = None) -> tuple[Path, list[str]]:
+    """Writes a short working plug-in, unless there is one, and gives commands to try it.
+
+    It is NAME.py, or with a language a program in the folder NAME.
+    """
+    edition = first_edition(known_game(game))
     rules = ["--rules", edition] if edition != DEFAULT_EDITION else []
-    trials = [("strategies", "check", path), ("match", path, "greedy", *rules)]
+    if language is None:
+        path = _write_function(name, known_game(game))
+        entrant, rules_to_check = str(path), []
+    else:
+        path = _write_program(name, language)
+        entrant, rules_to_check = f"{path}{os.sep}", rules
+    trials = [
+        ("strategies", "check", entrant, *rules_to_check),
+        ("match", entrant, "greedy", *rules),
+    ]
     return path, [command(*words) for words in trials]
 
 
-def _write_starter(name: str, game: str) -> Path:
+def _write_function(name: str, game: str) -> Path:
     path = user_path(name if name.lower().endswith(".py") else f"{name}.py", "NAME")
-    if not re.fullmatch(r"\w[\w .-]*", path.stem) or path.suffix.lower() != ".py":
-        raise InputError(f"'{name}' is not a name for a bot. Use letters, digits, - and _.")
+    _check_name(name, path.stem if path.suffix.lower() == ".py" else "")
     template = find_game(game).starter
     code = template.format(name=_function_name(path.stem, template))
+    with _writing(path), path.open("x", encoding="utf-8") as file:
+        file.write(code)
+    return path
+
+
+def _write_program(name: str, language: str) -> Path:
+    path, source = user_path(name, "NAME"), starter(language)
+    _check_name(name, path.name)
+    with _writing(path):
+        path.mkdir()
+        source.write_to(path)
+    return path
+
+
+def _check_name(typed: str, name: str) -> None:
+    if not re.fullmatch(r"\w[\w .-]*", name):
+        raise InputError(f"'{typed}' is not a name for a bot. Use letters, digits, - and _.")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(code)
+        yield
     except FileExistsError as error:
         raise InputError(f"{error.filename} already exists. Choose another name.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
-    return path
 
 
 def _function_name(stem: str, template: str) -> str:

@@ -1,11 +1,12 @@
 """What the seat to move may know and do, as JSON.
 
 It is written for every move of a program, so the text is joined from pieces that are made once.
+The table is read through memory views, which for a few numbers are far quicker than NumPy.
 """
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Generic, TypeVar
 
 from seqsim.games.board_stepper import BoardStepper
@@ -25,7 +26,7 @@ class Pieces(dict[Hashable, str]):
     def __missing__(self, key: Hashable) -> str:
         return self.setdefault(key, compact(self._value_of(key)))
 
-    def listed(self, keys: list[Any]) -> str:
+    def listed(self, keys: Iterable[Any]) -> str:
         """A JSON array with the piece for each key."""
         return f"[{','.join(map(self.__getitem__, keys))}]"
 
@@ -35,6 +36,8 @@ class JsonView(ABC, Generic[GameStepper]):
 
     def __init__(self, stepper: GameStepper) -> None:
         self.stepper = stepper
+        self._codes = memory(stepper.table.moves)
+        self._list_moves = stepper.entries.list_moves.native
         self._moves = Pieces(lambda code: self.move(stepper.move_of(code)))
 
     @abstractmethod
@@ -55,9 +58,13 @@ class JsonView(ABC, Generic[GameStepper]):
 
     def moves(self) -> tuple[list[int], str]:
         """The legal moves, packed and as JSON."""
-        table = self.stepper.table
-        codes = table.moves[: self.stepper.entries.list_moves.native(table)].tolist()
+        codes = self._codes[: self._list_moves(self.stepper.table)].tolist()
         return codes, self._moves.listed(codes)
+
+
+def memory(array: Any) -> memoryview:
+    """One of a table's arrays, row after row. It follows the game."""
+    return memoryview(array.reshape(-1))
 
 
 def chips_writer(stepper: BoardStepper[Any, Any]) -> Callable[[], str]:
@@ -65,5 +72,5 @@ def chips_writer(stepper: BoardStepper[Any, Any]) -> Callable[[], str]:
     layout = stepper.layout
     row = f"[{','.join(['%d'] * layout.width)}]"
     rows = f"[{','.join([row] * (layout.cells // layout.width))}]"
-    owners = stepper.table.owner[: layout.cells]
-    return lambda: rows % tuple(owners.tolist())
+    owners = memory(stepper.table.owner)[: layout.cells]
+    return lambda: rows % tuple(owners)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from seqsim.errors import InputError, suggest
 from seqsim.games.spec import find_game
@@ -40,6 +41,14 @@ class Definition:
     description: str
     parameters: dict[str, Value]  # Its own, with their defaults.
     habits: dict[str, Value]  # The engine's, with this strategy's defaults.
+    is_program: bool = False
+    plays_any_game: bool = False  # `game` and `habits` then follow whichever it is entered for.
+
+    def for_game(self, game: str) -> "Definition":
+        """The definition under which it is entered for a game."""
+        if not self.plays_any_game:
+            return self
+        return replace(self, game=game, habits=habit_defaults(game, {}))
 
     def bind(self, entrant: str, typed: Mapping[str, str]) -> dict[str, Value]:
         """Every parameter's value, the engine's included, and any handicap that is typed."""
@@ -48,6 +57,11 @@ class Definition:
             name = typed_name.replace("-", "_")
             if name not in values and name not in handicaps:
                 known = [*values, *handicaps]
+                if self.is_program and not get_close_matches(name, known):
+                    raise InputError(
+                        f"{entrant} has no parameter '{typed_name}'. Give it a default under "
+                        "[parameters] in bot.toml."
+                    )
                 raise InputError(
                     f"{entrant} has no parameter '{typed_name}'. {suggest(name, known)}"
                     if known
@@ -67,9 +81,12 @@ def check_game(definition: Definition, game: str) -> None:
     """Refuses a strategy that was written for another game."""
     if definition.game != game:
         plays, wanted = find_game(definition.game).title, find_game(game).title
+        fix = (
+            f'game = "{game}" in bot.toml' if definition.is_program else f'@strategy(game="{game}")'
+        )
         raise LoadError(
             f"it plays {plays}, and these rules are for {wanted}. Change --rules, or write "
-            f'@strategy(game="{game}") if it is meant for them.'
+            f"{fix} if it is meant for them."
         )
 
 

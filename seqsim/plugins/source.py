@@ -16,6 +16,7 @@ from seqsim.errors import InputError
 from seqsim.files import write_whole
 
 FOLDER_MAIN = "bot.py"
+PROGRAM_MAIN = "bot.toml"
 PROBLEM_FILE = "not-a-plug-in.txt"
 MAX_FILES = 2_000
 MAX_BYTES = 200 * 2**20
@@ -100,15 +101,21 @@ def read_source(path: Path) -> Source:
 
 
 def _read_plugin(path: Path) -> Source:
-    if (path / FOLDER_MAIN).is_file():
-        return read_folder(path, FOLDER_MAIN).without_litter()
+    for main in (FOLDER_MAIN, PROGRAM_MAIN):
+        if (path / main).is_file():
+            return read_folder(path, main).without_litter()
     if path.is_dir():
         raise InputError(
             f"the folder has no {FOLDER_MAIN}. Give its strategy's file that name, or enter each "
-            f"file in it with {path / '*.py'}."
+            f"file in it with {path / '*.py'}. A bot in another language needs a {PROGRAM_MAIN}."
         )
+    if path.name == PROGRAM_MAIN:
+        raise InputError(f"it is only a part of a plug-in. Enter its folder, {path.parent}{os.sep}")
     if path.suffix.lower() != ".py" or not path.is_file():
-        raise InputError(f"it is not a plug-in. Give a .py file, or a folder with {FOLDER_MAIN}.")
+        raise InputError(
+            "it is not a plug-in. Give a .py file, or a folder with "
+            f"{FOLDER_MAIN} or {PROGRAM_MAIN}."
+        )
     return Source(spelled(path.name), _with_neighbours(path))
 
 

@@ -26,6 +26,8 @@ _TOKEN = re.compile(
     rf'|[{DOUBLE_QUOTES}"][^{DOUBLE_QUOTES}"\n]*+[{DOUBLE_QUOTES}"]'
     r"|[^\x00-\x7f]"
 )
+_RULE_ADVICE = 'Give each rule once, on its own line, as in announce = true or corners = "claimed".'
+_BOARD_ADVICE = "If it is a board, pass it with --board."
 _HEADER = f"""\
 # Rules for seqsim. Change what you like, check with `seqsim rules FILE`, and play
 # with `--rules FILE`.
@@ -38,7 +40,8 @@ def read_keys(path: Path) -> tuple[dict[str, Any], Remarks]:
     if not file.text.strip():
         raise InputError(f"{path} is empty. `seqsim rules classic` prints a file to start from.")
     with file.blamed():
-        keys = _parsed(file.text, path)
+        is_sheet = path.suffix.casefold() in (".csv", ".tsv")
+        keys = parse_toml(file.text, _BOARD_ADVICE if is_sheet else _RULE_ADVICE)
         return without_format(keys), Remarks() if file.is_unicode else check_names(keys)
 
 
@@ -58,7 +61,8 @@ def without_format(given: Mapping[str, Any]) -> dict[str, Any]:
     return keys
 
 
-def _parsed(text: str, path: Path) -> dict[str, Any]:
+def parse_toml(text: str, fix: str) -> dict[str, Any]:
+    """The keys of a file that someone has typed. `fix` is the advice if it is not TOML."""
     # Word processors curl quotes. A file that is sound as it stands keeps them.
     for attempt in (text, text.translate(_STRAIGHT_QUOTES), _with_straight_syntax(text)):
         try:
@@ -67,10 +71,7 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
             fault = str(error)
     place = re.search(r"at line (\d+)", fault)
     line = (text + "\n").split("\n")[int(place[1]) - 1] if place else ""
-    fix = 'Give each rule once, on its own line, as in announce = true or corners = "claimed".'
-    if path.suffix.casefold() in (".csv", ".tsv"):
-        fix = "If it is a board, pass it with --board."
-    elif set(line) & set(DOUBLE_QUOTES + SINGLE_QUOTES):
+    if fix != _BOARD_ADVICE and set(line) & set(DOUBLE_QUOTES + SINGLE_QUOTES):
         fix = 'It has curly quotes. Put one straight quote (") at each end of a text.'
     shown = f" The line is {quoted(line)}." if line.strip() else ""
     raise InputError(f"It is not valid TOML: {fault}.{shown} {fix}")

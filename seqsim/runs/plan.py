@@ -22,13 +22,13 @@ from seqsim.games.rulebook import rules_from_json
 from seqsim.games.spec import Game, find_game
 from seqsim.plugins.definition import Value
 from seqsim.plugins.entrant_text import parse_entrant
-from seqsim.plugins.source import Source
+from seqsim.plugins.source import PROGRAM_MAIN, Source
 from seqsim.rules.model import Rules
 from seqsim.runs.numbering import Numbering
 from seqsim.runs.options import DEFAULT_TIME_LIMIT, MAX_GAMES, MAX_SEED, TableSetup
 from seqsim.version import VERSION
 
-FORMAT = 2  # The newest. A run is saved in the oldest that can hold it.
+FORMAT = 3  # The newest. A run is saved in the oldest that can hold it.
 
 
 class Entrant(BaseModel):
@@ -52,6 +52,11 @@ class Entrant(BaseModel):
         except InputError:  # Only a file's being there can make sense of some names.
             return self.typed
         return text.target if text.is_path else None
+
+    @property
+    def is_program(self) -> bool:
+        """Whether it runs as a process of its own."""
+        return self.file == PROGRAM_MAIN
 
     @property
     def members(self) -> tuple["Entrant", ...]:
@@ -133,13 +138,16 @@ class Plan(BaseModel):
         return record
 
     @property
-    def needs_format_2(self) -> bool:
-        """Whether it has a team, a handicap or a rule that format 1 cannot hold."""
-        return (
+    def oldest_format(self) -> int:
+        """Format 3 brought programs, and format 2 brought teams, handicaps and some rules."""
+        if any(member.is_program for member in self.members):
+            return 3
+        needs_format_2 = (
             self.rules.needs_format_2
             or any(isinstance(entrant, Team) for entrant in self.entrants)
             or any(self.game.handicaps.keys() & member.parameters for member in self.members)
         )
+        return 2 if needs_format_2 else 1
 
     @property
     def members(self) -> list[Entrant]:

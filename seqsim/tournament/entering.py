@@ -50,7 +50,7 @@ def inspected(
     members = []
     for place, member in enumerate(entrant.members):
         try:
-            definition = pool.inspect(sources[member.hash])
+            definition = pool.inspect(sources[member.hash]).for_game(game)
             check_game(definition, game)
         except LoadError as error:
             raise LoadError(entrant.blamed(place, str(error))) from None
@@ -69,7 +69,8 @@ def inspected(
 def _takes_its_values(pool: WorkerPool, entrant: EntrantText, game: str) -> bool:
     """Whether the `+` is within a path, or the value of a parameter that takes text."""
     try:
-        pool.inspect(find_source(entrant, game)).bind(entrant.target, entrant.parameters)
+        definition = pool.inspect(find_source(entrant, game)).for_game(game)
+        definition.bind(entrant.target, entrant.parameters)
     except (InputError, LoadError):
         return "+" in entrant.target
     return True

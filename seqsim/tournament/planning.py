@@ -91,10 +91,10 @@ def _inspected(pool: WorkerPool, planned: PlannedRun) -> PlannedRun:
         except LoadError as error:
             planned = _without(pool, planned, Fault("load", str(error), number))
     planned = planned.changed(entrants=entrants)
-    if not planned.plan.needs_format_2:
+    if planned.plan.oldest_format == 1:
         return planned
     _check_seats(planned.plan)
-    return planned.changed(format=2)
+    return planned.changed(format=planned.plan.oldest_format)
 
 
 def _check_seats(plan: Plan) -> None:

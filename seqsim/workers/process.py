@@ -34,9 +34,9 @@ from loky.backend.process import LokyProcess
 
 from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY, SEAT
 from seqsim.kernels.cache import CACHE_VARIABLE
+from seqsim.plugins.isolation.process_group import ProcessGroup, how_it_ended, seconds_queued
 from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
 from seqsim.workers.logs import LogChannel, LogReceiver, log_from_worker
-from seqsim.workers.process_group import ProcessGroup
 
 # What a child shows in the heartbeat's IN_COMPILER field.
 NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING = range(3)
@@ -58,10 +58,9 @@ class ChildDiedError(Exception):
     """The process ended without an answer."""
 
     def __init__(self, code: int | None) -> None:
-        name = {-number: number.name for number in signal.Signals}.get(code or 0)
-        how = "" if code is None else f" ({name or f'exit code {code}'})"
-        super().__init__(f"it ended its process{how}")
-        self.was_killed = name in ("SIGKILL", "SIGTERM")
+        how = None if code is None else how_it_ended(code)
+        super().__init__(f"it ended its process ({how})" if how else "it ended its process")
+        self.was_killed = how in ("SIGKILL", "SIGTERM")
 
 
 class Child:
@@ -107,11 +106,8 @@ class Child:
         return value
 
     def seconds_queued(self) -> float:
-        """How long it has had to wait for a core, in all. Only Linux says."""
-        try:
-            return int(Path(f"/proc/{self._process.pid}/schedstat").read_text().split()[1]) / 1e9
-        except (OSError, IndexError):
-            return 0.0
+        """How long it has had to wait for a core, in all."""
+        return seconds_queued(self._process.pid)
 
     def end(self) -> None:
         """Kills it, with the processes and temporary files that its strategies made."""

@@ -27,6 +27,7 @@ from seqsim.games.spec import Transcript
 from seqsim.kernels.cache import cache_root
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.isolation import importer
+from seqsim.plugins.programs.limits import Limits
 from seqsim.plugins.source import Source
 from seqsim.runs.played import Fault, Played
 from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedError
@@ -144,7 +145,7 @@ class Worker:
         heartbeat = process.heartbeat
         try:
             process.ask(request)
-            if (overrun := _wait_for(process, time_limit)) is None:
+            if (overrun := _wait_for(process, time_limit, job)) is None:
                 return process.answer()
             fault = Fault("hang", overrun)
         except ChildDiedError as death:
@@ -159,7 +160,7 @@ class Worker:
         raise WorkerFailedError(_located(fault, seen, job))
 
 
-def _wait_for(process: Child, time_limit: float) -> str | None:
+def _wait_for(process: Child, time_limit: float, job: Job | None = None) -> str | None:
     """Waits for the answer, or until a strategy overruns; then says which limit it passed."""
     heartbeat, beats, last_look = process.heartbeat, NOBODY, _clock(process)
     spent: defaultdict[int, float] = defaultdict(float)  # Compiling has clocks of its own.
@@ -173,10 +174,23 @@ def _wait_for(process: Child, time_limit: float) -> str | None:
             spent.clear()
             continue
         spent[compiling] += elapsed
-        if spent[compiling] > (limit := _allowed(time_limit, is_loading, compiling)):
+        limit = _allowed(time_limit, is_loading, compiling)
+        if compiling == NOT_COMPILING and job and _awaits_program(heartbeat.tolist(), job):
+            limit = Limits.under(time_limit).longest_wait(is_loading)
+        if spent[compiling] > limit:
             did = "ran" if compiling == NOT_COMPILING else "compiled"
             return f"it {did} past the time limit of {limit:g} s"
     return None
+
+
+def _awaits_program(seen: list[int], job: Job) -> bool:
+    """A program's player keeps the time itself, and can say more about an overrun."""
+    member, entrant = seen[MEMBER], seen[LOADING]
+    if entrant == NOBODY:
+        member, side = divmod(seen[SEAT], job.sides)
+        entrant = int(job.seatings[seen[SEATING], side])
+    members = job.entrants[entrant].members
+    return members[member % len(members)].is_program
 
 
 def _clock(process: Child) -> float:

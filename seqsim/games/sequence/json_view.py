@@ -1,18 +1,18 @@
 """What a seat may know of a game of Sequence, as JSON."""
 
+from operator import mul, or_
 from typing import Any
 
-import numpy as np
-
-from seqsim.engine.table import EVENTS_KEPT, NONE, event_seat, pack_move, unpack_move
-from seqsim.games.json_view import JsonView, Pieces, chips_writer, compact
+from seqsim.engine.limits import MAX_SEATS
+from seqsim.engine.table import EVENTS_KEPT, NONE, event_seat, unpack_move
+from seqsim.games.json_view import JsonView, Pieces, chips_writer, compact, memory
 from seqsim.games.sequence.helpers.moves import HISTORY
+from seqsim.games.sequence.play.limits import MAX_GOAL
 from seqsim.games.sequence.play.state import DISCARD, Move
 from seqsim.games.sequence.stepper import SequenceStepper
 
-# An event has its move, then the card that was drawn, which is a secret, and then its seat.
-_MOVE_BITS, _SEAT_BITS = (1 << 32) - 1, -1 << 44
-_FIRST_OTHER_EVENT = pack_move.function(DISCARD + 1, NONE, NONE)
+# Leaves an event its move and its seat, without the card that was drawn.
+_WITHOUT_DRAW = ~(0xFFF << 32)
 
 
 class SequenceJsonView(JsonView[SequenceStepper]):
@@ -20,11 +20,20 @@ class SequenceJsonView(JsonView[SequenceStepper]):
 
     def __init__(self, stepper: SequenceStepper) -> None:
         super().__init__(stepper)
+        table = stepper.table
         self._chips = chips_writer(stepper)
-        self._names = np.array([compact(name) for name in stepper.cards], object)
-        self._events = Pieces(self._event)
-        self._lines = Pieces(lambda line: self._cells(stepper.geometry.lines[line]))
-        self._locked: tuple[object, str] = None, ""
+        self._card_names = [f"{compact(name)}," for name in stepper.cards]
+        self._hands = [memory(table.in_hand)[seat::MAX_SEATS] for seat in range(table.players)]
+        self._discarded, self._events = memory(table.discarded), memory(table.events)
+        self._chips_left = memory(table.chips_left)[: table.sides]
+        self._hand_sizes = memory(table.hand_size)[: table.players]
+        self._owners, self._lines = memory(table.owner), memory(table.sequence_lines)
+        self._empty, self._loose = memory(table.empty), memory(table.loose)
+        self._sequences = memory(table.sequences)[: table.sides]
+        self._goals = memory(table.goals)[: table.sides]
+        self._corners = memory(stepper.layout.corners)[: stepper.layout.claimable_corners]
+        self._past_moves = Pieces(self._past_move)
+        self._settled: tuple[object, str] = None, ""
 
     def move(self, move: Move) -> dict[str, Any]:
         stepper = self.stepper
@@ -35,47 +44,54 @@ class SequenceJsonView(JsonView[SequenceStepper]):
         )
 
     def own_keys(self) -> str:
-        table: Any = self.stepper.table
-        sides, sequences = table.sides, table.sequences[: table.sides].tolist()
-        lines = [
-            self._lines.listed(table.sequence_lines[side, :count].tolist()) if count else "[]"
-            for side, count in enumerate(sequences)
-        ]
+        table = self.stepper.table
         return (
-            f'"hand":{self._cards(table.in_hand[:, table.seat])},"chips":{self._chips()},'
-            f'"locked":{self._locked_cells()},"sequences":{sequences},'
-            f'"sequence_cells":[{",".join(lines)}],"goals":{table.goals[:sides].tolist()},'
-            f'"chips_left":{table.chips_left[:sides].tolist()},'
-            f'"hand_sizes":{table.hand_size[: table.players].tolist()},'
-            f'"pile_size":{table.pile_size},"discards":{self._cards(table.discarded)},'
-            f'"history":{self._history()}'
+            f'"hand":{self._cards(self._hands[table.seat])},"chips":{self._chips()},'
+            f'{self._settled_keys()},"chips_left":{self._chips_left.tolist()},'
+            f'"hand_sizes":{self._hand_sizes.tolist()},"pile_size":{table.pile_size},'
+            f'"discards":{self._cards(self._discarded)},"history":{self._history()}'
         )
 
-    def _cards(self, copies: Any) -> str:
-        return f"[{','.join(self._names.repeat(copies[: len(self._names)]).tolist())}]"
+    def _cards(self, copies: memoryview) -> str:
+        return f"[{''.join(map(mul, self._card_names, copies))[:-1]}]"
+
+    def _settled_keys(self) -> str:
+        """They seldom change, and are written again only when what they come from has."""
+        facts = (
+            [*map(or_, self._empty, self._loose), *map(self._owners.__getitem__, self._corners)],
+            bytes(self._sequences),
+            bytes(self._lines),
+            bytes(self._goals),
+        )
+        if facts != self._settled[0]:
+            keys = {
+                "locked": self._cells(self._locked()),
+                "sequences": self._sequences.tolist(),
+                "sequence_cells": list(map(self._sequence_cells, range(len(self._sequences)))),
+                "goals": self._goals.tolist(),
+            }
+            self._settled = facts, compact(keys)[1:-1]
+        return self._settled[1]
+
+    def _locked(self) -> list[int]:
+        loose, owners = int.from_bytes(self._loose, "little"), self._owners
+        cells = range(self.stepper.layout.cells)
+        return [cell for cell in cells if owners[cell] >= 0 and not loose >> cell & 1]
+
+    def _sequence_cells(self, side: int) -> list[list[list[int]]]:
+        lines = self._lines[side * MAX_GOAL :][: min(self._sequences[side], MAX_GOAL)]
+        return [self._cells(self.stepper.geometry.lines[line]) for line in lines]
 
     def _cells(self, cells: Any) -> list[list[int]]:
         return list(map(self.stepper.row_and_column, cells))
 
-    def _locked_cells(self) -> str:
-        """Looked for again only when they have changed, which is seldom."""
-        table: Any = self.stepper.table
-        layout: Any = self.stepper.layout
-        claims = layout.claimable_corners
-        corners = claims and table.owner[layout.corners[:claims]].tobytes()
-        unlocked = (table.empty | table.loose).tobytes(), corners
-        if unlocked != self._locked[0]:
-            loose = np.unpackbits(table.loose.view(np.uint8), bitorder="little")
-            cells = np.flatnonzero((table.owner >= 0)[: layout.cells] > loose[: layout.cells])
-            self._locked = unlocked, compact(self._cells(cells.tolist()))
-        return self._locked[1]
-
     def _history(self) -> str:
-        table: Any = self.stepper.table
-        count, events = table.event_count, table.events & (_SEAT_BITS | _MOVE_BITS)
-        events = events[:count] if count <= EVENTS_KEPT else np.roll(events, -count)
-        moves = events[events & _MOVE_BITS < _FIRST_OTHER_EVENT]
-        return self._events.listed(moves[-HISTORY:].tolist())
+        laps, place = divmod(self.stepper.table.event_count, EVENTS_KEPT)
+        events = [*self._events[place:], *self._events[:place]] if laps else self._events[:place]
+        pieces = map(self._past_moves.__getitem__, map(_WITHOUT_DRAW.__and__, events))
+        return f"[{','.join([piece for piece in pieces if piece != 'null'][-HISTORY:])}]"
 
-    def _event(self, event: int) -> dict[str, Any]:
-        return {"seat": event_seat.function(event), **self.move(Move(*unpack_move.function(event)))}
+    def _past_move(self, event: int) -> dict[str, Any] | None:
+        move = Move(*unpack_move.function(event))
+        is_move = move.kind <= DISCARD
+        return {"seat": event_seat.function(event), **self.move(move)} if is_move else None

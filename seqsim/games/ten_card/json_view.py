@@ -3,7 +3,7 @@
 from typing import Any
 
 from seqsim.engine.table import NONE
-from seqsim.games.json_view import JsonView, Pieces
+from seqsim.games.json_view import JsonView, Pieces, memory
 from seqsim.games.ten_card.play.cards import rank_of
 from seqsim.games.ten_card.play.state import ACE, FACE_DOWN, KING, Move
 from seqsim.games.ten_card.stepper import TenCardStepper
@@ -14,6 +14,10 @@ class TenCardJsonView(JsonView[TenCardStepper]):
 
     def __init__(self, stepper: TenCardStepper) -> None:
         super().__init__(stepper)
+        table = stepper.table
+        self._discards = memory(table.discards)
+        by_seat = table.slot_count, table.face_down, table.wanting
+        self._by_seat = [memory(each)[: table.players] for each in by_seat]
         self._ranks = Pieces(lambda card: None if card == NONE else rank_of.function(card))
         self._slots = Pieces(lambda sets: _shown(*sets))
 
@@ -22,13 +26,11 @@ class TenCardJsonView(JsonView[TenCardStepper]):
         return {key: value for key, value in parts.items() if value != NONE}
 
     def own_keys(self) -> str:
-        table: Any = self.stepper.table
-        counts = table.slot_count[: table.players].tolist()
-        slots = list(zip(counts, table.face_down.tolist(), table.wanting.tolist(), strict=False))
+        table = self.stepper.table
         return (
             f'"round":{table.rounds},"held":{self._ranks[table.held]},'
-            f'"slots":{self._slots.listed(slots)},'
-            f'"discards":{self._ranks.listed(table.discards[: table.discard_count].tolist())},'
+            f'"slots":{self._slots.listed(zip(*self._by_seat, strict=True))},'
+            f'"discards":{self._ranks.listed(self._discards[: table.discard_count])},'
             f'"pile_size":{table.pile_size},'
             f'"last_turn":{"false" if table.first_finisher == NONE else "true"}'
         )

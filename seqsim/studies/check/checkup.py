@@ -32,6 +32,10 @@ _DOES_NOT_REPEAT = (
     "variable that outlives a game, the clock, or a generator of its own; use notes(), "
     "remember() and chance() instead."
 )
+_PROGRAM_DOES_NOT_REPEAT = (
+    "It does not repeat: the same deals gave other games the second time. Look for a variable "
+    "that outlives a turn, the clock, or a generator that does not start from each turn's seed."
+)
 
 
 @dataclass
@@ -46,6 +50,7 @@ class Checkup:
     games: int = 0
     score: Interval | None = None
     games_per_second: float | None = None
+    is_program: bool = False
 
     @property
     def passed(self) -> bool:
@@ -54,7 +59,8 @@ class Checkup:
 
     def summary(self) -> dict[str, Any]:
         """The entrant's part of `seqsim strategies check --json`."""
-        problems = [self.load_problem, self.repeats is False and _DOES_NOT_REPEAT, self.failure]
+        advice = _PROGRAM_DOES_NOT_REPEAT if self.is_program else _DOES_NOT_REPEAT
+        problems = [self.load_problem, self.repeats is False and advice, self.failure]
         return {
             "entrant": self.entrant,
             "passed": self.passed,
@@ -112,6 +118,7 @@ def check_entrant(pool: WorkerPool, table: TableOptions, typed: str, games: int 
         return replace(checkup, load_problem=error.problem if is_own else str(error))
     except InputError as error:
         return replace(checkup, load_problem=str(error))
+    checkup.is_program = any(member.is_program for member in planned.plan.members)
     try:
         deals = _score(pool, planned, games, checkup)
         checkup.tables = _play_every_table(pool, setup, typed, opponent, deals)

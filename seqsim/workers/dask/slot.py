@@ -80,7 +80,7 @@ class DaskSlot:
             name = request.job.entrants[reply.fault.entrant].name
             raise CannotPlayError(
                 f"{name} will not load on the Dask worker at {self._worker}: {reply.fault.detail}\n"
-                "Install there whatever it imports."
+                "Install there whatever it imports or runs."
             )
         if reply.fault:
             raise WorkerFailedError(reply.fault)

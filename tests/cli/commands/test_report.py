@@ -171,8 +171,8 @@ def test_a_damaged_or_newer_plan_is_refused(copy):
     plan = (copy / "run.json").read_text("utf-8")
     (copy / "run.json").write_text(plan[:200])
     assert_refused(cli("report", copy), "run.json is damaged")
-    (copy / "run.json").write_text(json.dumps(json.loads(plan) | {"format": 3}))
-    assert_refused(cli("report", copy), "format 3", "Upgrade seqsim")
+    (copy / "run.json").write_text(json.dumps(json.loads(plan) | {"format": 4}))
+    assert_refused(cli("report", copy), "format 4", "Upgrade seqsim")
 
 
 def test_a_run_with_no_games_yet_is_refused(copy):

@@ -1,4 +1,4 @@
-"""Holds what a worker's strategies start or leave, so that none of it outlasts the worker."""
+"""Holds what a worker or a program starts or leaves, so that none of it outlasts the run."""
 
 import os
 import secrets
@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 if sys.platform == "win32":
-    from seqsim.workers.windows_job import WindowsJob
+    from seqsim.plugins.isolation.windows_job import WindowsJob
 
 # Its input closes only when this process dies. A shell costs a hundredth of another Python.
 _GUARD = 'read -r line; rm -rf -- "$FOLDER"; kill -s KILL 0'
@@ -54,6 +54,19 @@ class ProcessGroup:
             with suppress(OSError):
                 os.killpg(self._guard.pid, signal.SIGKILL)
             self._guard.communicate()
+
+
+def seconds_queued(process: int) -> float:
+    """How long the process with this id has had to wait for a core, in all. Only Linux says."""
+    try:
+        return int(Path(f"/proc/{process}/schedstat").read_text().split()[1]) / 1e9
+    except (OSError, IndexError):
+        return 0.0
+
+
+def how_it_ended(code: int) -> str:
+    """A process's return code, as a signal's name if it is one."""
+    return {-number: number.name for number in signal.Signals}.get(code, f"exit code {code}")
 
 
 def _start_guard(folder: Path) -> subprocess.Popen[bytes]:
