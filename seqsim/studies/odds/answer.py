@@ -1,5 +1,6 @@
 """The exact answer to a question, beside what the engine's own shuffle gives."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -18,6 +19,7 @@ from seqsim.studies.odds.counting import TooLargeError, chances_by_cards
 from seqsim.studies.odds.question import Question
 
 _CARDS_AT_ONCE = 1_000_000
+_CARDS_WORTH_A_BAR = 20_000_000
 _SHORTEST_CURVE = 30
 
 
@@ -83,7 +85,9 @@ class Answer:
 def answer(question: Question, claim: Claim | None, games: int, progress: Progress) -> Answer:
     """Counts first, so that a question which is too large is refused before any shuffle."""
     chances = chances_by_cards(question.pile, question.conditions, question.cards)
-    with progress.explaining_compiles(), progress.counting(games, "Shuffling"):
+    is_long = games * question.cards > _CARDS_WORTH_A_BAR
+    bar = progress.counting(games, "Shuffling") if is_long else nullcontext()
+    with progress.explaining_compiles(), bar:
         return Answer(question, claim, chances, _count_hits(question, games, progress), games)
 
 
