@@ -1,7 +1,7 @@
 """Reads cards, and groups of them, as people type them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ _OTHER_NAMES = {
     "two-eyed": ("two-eyed jack", "2-eyed", "2-eyed jack", "wild", "wild card"),
     "one-eyed": ("one-eyed jack", "1-eyed", "1-eyed jack", "remove", "remove card"),
 }
+_MOST_WORDS_IN_A_NAME = 3
 _COMMAS = re.compile("[,;|]")
 
 
@@ -78,14 +79,20 @@ class GroupReader:
         return Group(" or ".join(names), frozenset().union(*(part.cards for part in parts)))
 
     def cards(self, text: str) -> list[str]:
-        """Cards with commas between, or spaces where their names have none."""
+        """Cards with commas or spaces between. A name may itself have spaces, as in '7 ♥'."""
         if card := self._card(text):
             return [card]
-        cards: list[str] = []
-        for part in filter(str.strip, _COMMAS.split(text)):
-            card = self._card(part)
-            cards += [card] if card else map(self._read_card, part.split())
-        return cards
+        return [card for part in _COMMAS.split(text) for card in self._cards_in(part.split())]
+
+    def _cards_in(self, words: list[str]) -> Iterator[str]:
+        while words:
+            for length in range(_MOST_WORDS_IN_A_NAME, 0, -1):
+                if card := self._card(" ".join(words[:length])):
+                    break
+            else:
+                raise UnknownCardError(words[0], self._cards)
+            yield card
+            words = words[length:]
 
     def _card(self, text: str) -> str | None:
         with suppress(UnknownCardError):
@@ -104,7 +111,7 @@ class GroupReader:
     def _spaced_cards(self, text: str) -> list[Group]:
         """Only cards may do without commas: 'heart jack' would not mean hearts or Jacks."""
         try:
-            return [self._alone(self._read_card(word)) for word in text.split()]
+            return list(map(self._alone, self.cards(text)))
         except UnknownCardError:
             raise self._unknown(text) from None
 

@@ -24,7 +24,7 @@ def ask(*conditions, seen=(), cards=None, **table):
         ("6>0; sixes>0; Six>0; 6's>0", "rank 6 > 0", 8),
         ("10>0; t>0; tens>0", "rank 10 > 0", 8),
         ("7s>0; 7♠>0", "7♠ > 0", 2),
-        ("7H,JD>0; 7h jd>0; 7H or JD>0; 7H, JD, 7H,>0", "7♥ or J♦ > 0", 4),
+        ("7H,JD>0; 7h jd>0; 7 ♥ J ♦>0; 7H or JD>0; 7H, JD, 7H,>0", "7♥ or J♦ > 0", 4),
         ("hearts,jack>0", "hearts or jack > 0", 32),
     ],
 )
@@ -41,7 +41,7 @@ def test_several_conditions_in_one_text():
 
 
 def test_seen_cards():
-    question = ask("jack>0", seen=["7h J♦", "10 S, jack of diamonds", ""])
+    question = ask("jack>0", seen=["7h,J♦", "10 ♠ jack of diamonds", ""])
     assert question.seen == ["7H", "JD", "10S", "JD"]
     assert question.copies(question.conditions[0].group) == 6
 
