@@ -15,6 +15,10 @@ from seqsim.plugins.definition import LoadError
 from seqsim.plugins.isolation.process_group import ProcessGroup
 from seqsim.plugins.programs.printed import Printed
 
+# Workers have the first, which would hide a Python program's own modules from it. The second would
+# let one that does not flush play on this machine, and then fail on another.
+_NOT_PASSED_ON = ("PYTHONSAFEPATH", "PYTHONUNBUFFERED")
+
 
 class Process:
     """Starts at once, or raises LoadError. One that `talks` gets pipes for input and output."""
@@ -25,8 +29,8 @@ class Process:
         try:
             self._group = ProcessGroup()
             environment = os.environ | {"TMPDIR": str(self._group.folder)}
-            # Workers have this set, and it would hide a Python program's own modules from it.
-            environment.pop("PYTHONSAFEPATH", None)
+            for name in _NOT_PASSED_ON:
+                environment.pop(name, None)
             self.popen = subprocess.Popen(
                 [_executable(words[0], folder), *words[1:]],
                 cwd=folder,

@@ -4,6 +4,7 @@ The player waits at the program's pipe, which is quickest and works on every sys
 thread watches the clock, and ends the wait by ending the program.
 """
 
+import os
 import threading
 import time
 from contextlib import suppress
@@ -40,10 +41,11 @@ class Timekeeper:
         while popen.poll() is None:
             time.sleep(_LOOK_EVERY)
             if wait := self.wait:
-                now = time.monotonic() - seconds_queued(popen.pid)
+                # A busy machine is not its fault, whichever of the two has to wait for a core.
+                now = time.monotonic() - seconds_queued(popen.pid) - seconds_queued(os.getpid())
                 if wait is timed:
                     # A long gap means that this process was suspended.
-                    wait.spent += min(now - last_look, 4 * _LOOK_EVERY)
+                    wait.spent += max(min(now - last_look, 4 * _LOOK_EVERY), 0)
                     self._enforce(wait)
                 timed, last_look = wait, now
         self._process.kill()  # Its children may be keeping its pipes open.
