@@ -28,6 +28,7 @@ __all__ = [
     "RunError",
     "View",
     "__version__",
+    "ask",
     "block",
     "block_within",
     "board_width",
@@ -114,10 +115,12 @@ if TYPE_CHECKING:
     from seqsim.api.tune import tune_strategy
     from seqsim.api.verify import verify_claims
     from seqsim.games.sequence.public import *  # noqa: F403
+    from seqsim.plugins.asking import ask
 else:
     _MODULES = {
         "Position": "seqsim.api.position",
         "Run": "seqsim.api.run",
+        "ask": "seqsim.plugins.asking",
         "check_strategies": "seqsim.api.check",
         "measure_tips": "seqsim.api.studies",
         "odds_of": "seqsim.api.odds",

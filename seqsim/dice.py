@@ -42,6 +42,7 @@ from seqsim.games.dice.helpers import (
 )
 from seqsim.games.dice.play.state import PASS, PLACE, REMOVE, REPLACE, Move, View
 from seqsim.plugins import decorator
+from seqsim.plugins.asking import ask
 
 __all__ = [
     "EMPTY",
@@ -51,6 +52,7 @@ __all__ = [
     "REPLACE",
     "Move",
     "View",
+    "ask",
     "block",
     "board_width",
     "cell_count",

@@ -4,9 +4,10 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 PathLike = str | os.PathLike[str]
 
@@ -18,13 +19,22 @@ _TRY_EVERY = 0.02
 
 def write_whole(path: Path, content: bytes) -> None:
     """Writes a file under another name, and renames it into place once it is on the disk."""
+    with whole_file(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def whole_file(path: Path, may_replace: bool = True) -> Iterator[BinaryIO]:
+    """The same for a file that is written in parts. One that may not be replaced is an OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
     try:
         with partial.open("xb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
+        if not may_replace:
+            path.touch(exist_ok=False)
         _between_readers(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)

@@ -44,6 +44,7 @@ from seqsim.games.ten_card.play.state import (
     View,
 )
 from seqsim.plugins import decorator
+from seqsim.plugins.asking import ask
 
 __all__ = [
     "ACE",
@@ -57,6 +58,7 @@ __all__ = [
     "TAKE",
     "Move",
     "View",
+    "ask",
     "can_place",
     "chance",
     "discarded",

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from unittest import mock
 
 from seqsim.cli.app import main
+from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import TableOptions
+from seqsim.runs.store import RowWriter
 from seqsim.tournament.planning import plan_run
 from seqsim.tournament.running import play_rows
 
@@ -36,6 +38,16 @@ def rows(pool, *entrants, **options):
     played, faults = play_rows(pool, planned, range(planned.plan.deals))
     assert not faults
     return played
+
+
+def stored(pool, *entrants, path="run", on_error="stop", **options):
+    """The folder of a tournament, with no new process and no charts."""
+    planned = draft(pool, *entrants, **options).changed(on_error=on_error)
+    folder, deals = RunFolder.create(Path(path), planned), range(planned.plan.deals)
+    writer = RowWriter(folder.games, planned.plan)
+    writer.add(deals, play_rows(pool, planned, deals)[0])
+    writer.save(everything=True)
+    return folder
 
 
 def bot(path, body, compiled=False, above="", arguments="view, move"):

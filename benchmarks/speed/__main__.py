@@ -85,7 +85,8 @@ def main(
     except subprocess.CalledProcessError:
         raise typer.BadParameter(f"'{against}' is not a commit that can be installed.") from None
     sections = []
-    if rows := [rate_row(case, ours, theirs, rounds) for case in CASES if case.name in wanted]:
+    cases = [case for case in CASES if case.name in wanted and (theirs or ours).can_play(case)]
+    if rows := [rate_row(case, ours, theirs, rounds) for case in cases]:
         other = against or "Plain Python"
         headings = ["Self-play", "This tree", other, "Times as fast", "All rounds"]
         sections.append(Section("Games per CPU-second", [Table(headings, rows)]))

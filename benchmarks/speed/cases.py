@@ -21,6 +21,7 @@ class Case(NamedTuple):
     name: str
     games: int
     arguments: str
+    lists_moves: bool = False  # Whether what is timed is `seqsim moves` of the run, not its play.
 
 
 CASES = (
@@ -36,6 +37,7 @@ CASES = (
     Case("line-6", 40_000, "blocking --set line=6"),
     Case("dice", 1_000_000, "random --rules dice"),
     Case("ten-card", 400_000, "random --rules ten-card"),
+    Case("moves", 100_000, "greedy", lists_moves=True),
 )
 
 _SMALL = "tournament --games 100"

@@ -40,11 +40,18 @@ class Install:
         self._start_up: dict[Case, float] = {}
 
     def play(self, case: Case) -> Round:
-        """Times a whole tournament on one worker: rows, statistics and all."""
+        """Times a whole command on one worker: rows, files and all."""
         if case not in self._start_up:  # The first of these may compile.
             self._start_up[case] = median(self._tournament(case, 2)[0] for _ in range(3))
         cpu, traces = self._tournament(case, case.games)
         return Round(case.games / (cpu - self._start_up[case]), traces)
+
+    def can_play(self, case: Case) -> bool:
+        """Whether it is new enough to have the case's command."""
+        if not case.lists_moves:
+            return True
+        command = [str(self._python), "-I", "-m", "seqsim", "moves", "--help"]
+        return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
     def waits(self) -> dict[str, Cost]:
         """What a user waits for, on all the cores."""
@@ -56,6 +63,8 @@ class Install:
         with _scratch() as folder:
             line = f"tournament {case.arguments} --games {games} --workers 1 --out run"
             cost = self._cost(folder, line, {})
+            if case.lists_moves:
+                cost = self._cost(folder, "moves run --workers 1 --out moves.parquet", {})
             return cost.cpu, open_run(folder / "run").games["trace"].to_list()
 
     def _cost(self, folder: Path, line: str, variables: dict[str, str]) -> Cost:

@@ -3,7 +3,8 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self, cast
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from rich.console import Console
@@ -14,13 +15,16 @@ from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike
 from seqsim.games.rulebook import BoardSource, DrawingSource, RulesSource, Settings
 from seqsim.games.spec import Drawn, find_game
-from seqsim.games.stepper import new_stepper
+from seqsim.games.stepper import Stepper, new_stepper
 from seqsim.plugins.definition import value_text
 from seqsim.plugins.entrant_text import entrant_texts
 from seqsim.plugins.in_process import function_player, load_player, typed_habits
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.rules.python_values import wrong_type
 from seqsim.runs.options import TableOptions, switch, whole_number
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _KEEP_DEAD = "hand.keep_dead"
 
@@ -79,10 +83,22 @@ class Position:
         deal = whole_number(deal, "deal")
         if not 0 <= deal < 2**63:
             raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
-        stepper = self._stepper
-        stepper.shuffle(deal)
-        stepper.deal()
-        stepper.start()
+        self._stepper.begin(deal)
+
+    def copy(self) -> Self:
+        """An independent game that goes on alike, with the same cards to come."""
+        return deepcopy(self)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        memo[id(self._players)] = self._players  # Loading is slow, and they keep nothing of a game.
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_players": {}}
 
     @property
     def view(self) -> Any:
@@ -98,6 +114,11 @@ class Position:
     def side(self) -> int:
         """The side of that seat."""
         return int(self._stepper.table.side)
+
+    @property
+    def turn(self) -> int:
+        """How many turns have been played, by all seats together."""
+        return int(self._stepper.table.turns)
 
     @property
     def is_over(self) -> bool:
@@ -144,6 +165,14 @@ class Position:
                 raise failure.__cause__ from None
             raise RunError(f"The strategy gave no move: {failure.detail}") from None
 
+    def advise(self, *, games: int | str = "50k", top: int = 5) -> "pl.DataFrame":
+        """The `top` best moves in a game of Sequence, as the rows of `seqsim advise --json`."""
+        from seqsim.api.position_advice import advise_at
+
+        if self.is_over:
+            raise InputError("The game is over, so there is no move to advise.")
+        return advise_at(self._stepper, games, top)
+
     def play(self, move: Any) -> None:
         """Makes a move, and goes on to the next decision."""
         code = self._stepper.code_of(self._as_move(move))
@@ -180,3 +209,10 @@ class Position:
         text = io.StringIO()
         Console(file=text, width=200, color_system=None).print(self._stepper.picture())
         return text.getvalue().rstrip()
+
+
+def position_at(stepper: Stepper[Any, Any]) -> Position:
+    """The game on a stepper's table, which it takes over. For seqsim's own use."""
+    position = object.__new__(Position)
+    vars(position).update(_stepper=stepper, _game=stepper.rules.game, _players={})
+    return position

@@ -1,6 +1,6 @@
 """Plays a run's games again."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from rich.console import RenderableType
@@ -10,10 +10,13 @@ from seqsim.games.spec import Transcript
 from seqsim.paths import user_path
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.numbering import parse_game_ids
-from seqsim.runs.options import Conditions
+from seqsim.runs.options import Conditions, whole_number
 from seqsim.runs.plan import Plan
 from seqsim.tournament.replaying import replay
 from seqsim.workers.pool import WorkerPool
+
+# An id, a range of them such as "0-999", or several of either.
+GameIds = int | str | Iterable[int | str]
 
 
 class Replay(NamedTuple):
@@ -28,13 +31,37 @@ class Replay(NamedTuple):
 
 
 def replay_games(
-    path: PathLike, games: Sequence[str | int], time_limit: float | None = None
+    run: RunFolder | PathLike, games: GameIds, time_limit: float | None = None, echo: bool = True
 ) -> Generator[Replay, None, None]:
-    """Games by their ids or ranges such as "0-999". Close it to end its worker early."""
-    folder = RunFolder.open(user_path(path, "path"))
-    ids = parse_game_ids(games, folder.plan.games)
-    limit = folder.plan.time_limit if time_limit is None else time_limit
-    with WorkerPool(Conditions(workers=1, time_limit=limit)) as pool:
-        pool.log.on_printed = pool.progress.say
+    """Games one by one. Close it to end its worker early.
+
+    With `echo`, what strategies print also goes to standard error, as they print it.
+    """
+    folder = run if isinstance(run, RunFolder) else RunFolder.open(user_path(run, "path"))
+    ids = game_ranges(games, folder)
+    with replay_pool(folder, 1, time_limit) as pool:
+        pool.log.on_printed = pool.progress.say if echo else None
         for transcript in replay(pool, folder, ids):
             yield Replay(folder.plan, transcript)
+
+
+def replay_pool(
+    folder: RunFolder, workers: int | None = 1, time_limit: float | None = None, quiet: bool = False
+) -> WorkerPool:
+    """Workers to play a run's games again, by default under its own time limit."""
+    limit = folder.plan.time_limit if time_limit is None else time_limit
+    return WorkerPool(Conditions(workers=workers, time_limit=limit, quiet=quiet))
+
+
+def game_ranges(games: GameIds, folder: RunFolder) -> list[range]:
+    """Ids as Python or the command line gives them, checked against the size of the run."""
+    if isinstance(games, range) and games.step == 1 and games and games.start >= 0:
+        games = f"{games.start}-{games[-1]}"
+    several = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
+    typed = [it if isinstance(it, str) else whole_number(it, "A game's id") for it in several]
+    return parse_game_ids(typed, folder.plan.games)
+
+
+def one_game(game: int, folder: RunFolder) -> int:
+    """An id, checked likewise."""
+    return game_ranges(whole_number(game, "game"), folder)[0].start

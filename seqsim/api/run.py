@@ -1,22 +1,34 @@
 """A run, opened for reading."""
 
+from collections.abc import Sequence
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
+from seqsim.api.replay import GameIds, one_game, replay_games, replay_pool
+from seqsim.api.result import Result
+from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.paths import user_path
 from seqsim.report.names import shown_names, shown_withdrawals
-from seqsim.report.page import Page
+from seqsim.report.page import Chart, Page
 from seqsim.report.run.screen import run_screen
 from seqsim.runs.folder import RunFolder, locked
+from seqsim.runs.options import whole_number
+from seqsim.shell import command
 from seqsim.stats.results import Results, summarize
 from seqsim.tournament.reading import read_tally, scan_rows, sound_inventory
+from seqsim.tournament.replaying import stored_moves
+
+if TYPE_CHECKING:
+    from seqsim.api.position import Position
+    from seqsim.tournament.stored_game import StoredGame
 
 
-class Run:
+class Run(Result):
     """The games and results of a run folder. Get one from `play_tournament` or `open_run`."""
 
     def __init__(self, folder: RunFolder | PathLike) -> None:
@@ -24,6 +36,7 @@ class Run:
             folder = RunFolder.open(user_path(folder, "path"))
         self._folder = folder
         self._inventory = sound_inventory(folder)
+        self._moves_of: dict[int, list[int]] = {}
 
     @cached_property
     def _results(self) -> Results:
@@ -68,6 +81,30 @@ class Run:
         """The rows of `games`, read only as far as a query needs them."""
         return scan_rows(self._folder)
 
+    def moves(
+        self, games: GameIds | None = None, *, workers: int | None = None, quiet: bool = False
+    ) -> pl.DataFrame:
+        """A row for each event of these games, or of all. This runs the entrants' code."""
+        from seqsim.api.moves import read_moves
+
+        return read_moves(self._folder, games, workers, quiet)
+
+    def replay(self, game: int) -> dict[str, Any]:
+        """The object that `seqsim replay --json` prints. This runs the entrants' code."""
+        with closing(replay_games(self._folder, one_game(game, self._folder), echo=False)) as games:
+            return next(games).transcript
+
+    def position(self, game: int, turn: int = 0) -> "Position":
+        """A game after so many turns, with the real cards. This runs the entrants' code."""
+        from seqsim.api.position import position_at
+
+        turn = whole_number(turn, "turn")
+        stepper = stored_game(self, game).after(turn)
+        if stepper.table.turns != turn:
+            last = stepper.table.turns
+            raise InputError(f"Game {game} has no turn {turn}. Give one from 0 to {last}, its end.")
+        return position_at(stepper)
+
     def summary(self) -> dict[str, Any]:
         """The object that `seqsim tournament --json` prints."""
         plan = self._folder.plan
@@ -84,9 +121,22 @@ class Run:
         """Writes the report into the folder, as `seqsim report` does, and returns its HTML file."""
         return write_run_report(self.path).page
 
-    def __repr__(self) -> str:
+    def _page(self) -> Page:
+        return results_page(self)
+
+    def _footer(self) -> str:
+        more = f"For the whole story: {command('report', self.path)}"
+        return f"Rows, standings and charts are in {self.path}\n{more}"
+
+    def _charts(self) -> Sequence[Chart]:
+        from seqsim.report.run.analysis import analyse_run
+        from seqsim.report.run.page import run_page
+
+        return run_page(analyse_run(self._folder.plan, self._inventory)).charts
+
+    def _brief(self) -> str:
         games = self._inventory.deals * len(self._folder.plan.seatings)
-        return f"<Run {self.path}: {games:,} games{'' if self.finished else ', unfinished'}>"
+        return f"{self.path}: {games:,} games{'' if self.finished else ', unfinished'}"
 
 
 def open_run(path: PathLike) -> Run:
@@ -97,6 +147,17 @@ def open_run(path: PathLike) -> Run:
 def run_results(run: Run) -> Results:
     """All the figures of a run, for seqsim's own use: they are no part of the public API."""
     return run._results
+
+
+def stored_game(run: Run, game: int) -> "StoredGame":
+    """A game to step through, for seqsim's own use. A worker plays it again, once."""
+    from seqsim.tournament.stored_game import StoredGame
+
+    folder, known = run._folder, run._moves_of
+    if (game := one_game(game, folder)) not in known:
+        with replay_pool(folder) as pool:
+            known[game] = stored_moves(pool, folder, game)
+    return StoredGame(folder.plan, game, known[game])
 
 
 def results_page(run: Run) -> Page:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from seqsim.engine.chance import below, choices_of, fraction
+from seqsim.engine.limits import MAX_SEATS
 from seqsim.engine.outcome import PLAYING, WON
 from seqsim.engine.table import MEMORY_SLOTS, NONE, Table, table_at
 from seqsim.kernels.bits import lowest_bit
@@ -100,30 +101,31 @@ def pick(view: TableView, count: int) -> int:
 
 
 @kernel
-def _open_memory(view: TableView, slot: int) -> Table:
+def _open_memory(view: TableView, slot: int) -> tuple[Table, int]:
     if not 0 <= slot < MEMORY_SLOTS:
         raise ValueError(_BAD_SLOT)
     # The memory is that of the player who is thinking, whatever game they imagine.
     table = table_at(table_at(view).real)
-    if not table.remembering & (1 << table.seat):
-        table.remembering |= 1 << table.seat
+    row = table.seat + MAX_SEATS * table.is_asking
+    if not table.remembering & (1 << row):
+        table.remembering |= 1 << row
         for each in range(MEMORY_SLOTS):
-            table.memory[table.seat, each] = 0.0
-    return table
+            table.memory[row, each] = 0.0
+    return table, row
 
 
 @helper
 def remember(view: TableView, slot: int, value: float) -> None:
     """Keeps a number in one of this seat's 256 slots until the game ends."""
-    table = _open_memory(view, slot)
-    table.memory[table.seat, slot] = value
+    table, row = _open_memory(view, slot)
+    table.memory[row, slot] = value
 
 
 @helper
 def recall(view: TableView, slot: int) -> float:
     """The number that this seat keeps in a slot; 0 when a game starts."""
-    table = _open_memory(view, slot)
-    return table.memory[table.seat, slot]
+    table, row = _open_memory(view, slot)
+    return table.memory[row, slot]
 
 
 def notes(view: TableView) -> dict[Any, Any]:

@@ -11,6 +11,7 @@ from seqsim.kernels.records import Array, Constant, Record, Shape, array, record
 MAX_MOVES = 1536
 MEMORY_SLOTS = 256
 WORLDS = 8
+ASKED_WORLDS = 2  # More, for a bundled strategy that is asked for its move.
 EVENTS_KEPT = 128
 MAX_SPANS = 16
 POSITION_START = "real"  # The first field that is part of a position.
@@ -32,7 +33,10 @@ class Table(Record):
     choosers: Array[int] = array(np.int64, MAX_SEATS)
     parameters: Array[float] = array(np.float64, MAX_SEATS, MAX_PARAMETERS)
     habits: Array[float] = array(np.float64, MAX_SEATS, MAX_HABITS)
-    memory: Array[float] = array(np.float64, MAX_SEATS, MEMORY_SLOTS)
+    # A row for each seat, and then one for the strategies that each seat asks.
+    memory: Array[float] = array(np.float64, 2 * MAX_SEATS, MEMORY_SLOTS)
+    asked_parameters: Array[float] = array(np.float64, MAX_PARAMETERS)
+    askers_leaders: Array[int] = array(np.uint32, MAX_MOVES)
     moves: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)
     leaders: Array[int] = array(np.uint32, MAX_MOVES)  # The moves that share the best score.
@@ -54,7 +58,8 @@ class Table(Record):
     forced: int  # The only thing that the seat can do, if it has no choice to make; else 0.
     move_count: int  # How many of `moves` were last listed.
     thrifty_moves: int  # So many moves at the start of the list win ties against the rest.
-    remembering: int  # One bit for each seat whose memory has been wiped in this game.
+    remembering: int  # One bit for each row of memory that has been wiped in this game.
+    is_asking: bool  # Whether a bundled strategy is thinking for the seat to move.
     event_count: int
     event_hash: int
     streams: Array[np.uint64] = array(np.uint64, 1 + 2 * MAX_SEATS)

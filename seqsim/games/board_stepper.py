@@ -1,13 +1,18 @@
 """What the steppers of all board games share."""
 
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
 
 from seqsim.engine.board.geometry import Geometry
+from seqsim.engine.board.measures import BOARD_MEASURES
 from seqsim.engine.board.setup import parts_in_use
 from seqsim.engine.board.state import Board, Grid
+from seqsim.engine.sheet import CELL
 from seqsim.engine.table import NONE
-from seqsim.games.spec import GameRules, Transcript
+from seqsim.games.spec import Column, GameRules, Transcript
 from seqsim.games.stepper import Stepper
+from seqsim.kernels.numba_types import Matrix
 from seqsim.rules.cells import cell_name
 
 BoardState = TypeVar("BoardState", bound=Board)
@@ -18,6 +23,7 @@ class BoardStepper(Stepper[GameRules, BoardState]):
 
     layout: Grid
     geometry: Geometry
+    measures: ClassVar[tuple[str, ...]] = BOARD_MEASURES
 
     def follow_lines(self, is_wanted: bool) -> None:
         self._fresh.follows_lines = is_wanted
@@ -25,6 +31,15 @@ class BoardStepper(Stepper[GameRules, BoardState]):
 
     def parts_in_use(self, follows_lines: bool) -> dict[str, Any]:
         return parts_in_use(self.layout, len(self.geometry.rays), self.table.sides, follows_lines)
+
+    def measure_names(self) -> list[str]:
+        return [f"{name}{side}" for name in self.measures for side in range(self.table.sides)]
+
+    def cell_columns(self, sheet: Matrix) -> dict[str, Column]:
+        """The row and the column of each event's cell."""
+        cells = sheet[CELL].astype(np.int16)
+        rows, columns = np.divmod(cells, np.int16(self.layout.width))
+        return {"row": Column(rows), "column": Column(np.where(cells == NONE, cells, columns))}
 
     def chips(self) -> dict[int, int]:
         """The side on each covered cell."""

@@ -13,6 +13,7 @@ from seqsim.games.odds import Odds, Sampler
 from seqsim.rules.model import Rules
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from rich.console import RenderableType
 
     from seqsim.games.json_view import JsonView
@@ -55,6 +56,13 @@ class BoardPlan(NamedTuple):
     geometry: Geometry
     faces: list[list[str]]
     corners: frozenset[int]  # Cells that show no card.
+
+
+class Column(NamedTuple):
+    """A column of `moves`, as a worker sends it. A number below 0 stands for null."""
+
+    numbers: "NDArray[Any]"
+    labels: Sequence[str] | None = None  # What the numbers stand for, if they are not themselves.
 
 
 class Drawn(NamedTuple):

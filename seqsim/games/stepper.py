@@ -1,14 +1,22 @@
 """Steps any game from Python, with the same compiled functions that play it in bulk."""
 
 import ctypes
+import pickle
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from copy import deepcopy
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
 
 from seqsim.engine.loop import Routines, reset
 from seqsim.engine.outcome import END_NAMES, PLAYING, WON
+from seqsim.engine.recording import EVENT_COUNT, Measuring, fill_sheet
+from seqsim.engine.sheet import FIRST_MEASURE, KIND
 from seqsim.engine.table import (
+    ASKED_WORLDS,
     EVENTS_KEPT,
     POSITION_START,
     WORLDS,
@@ -19,9 +27,11 @@ from seqsim.engine.table import (
     unpack_move,
 )
 from seqsim.errors import InputError
-from seqsim.games.spec import GameRules, Transcript, find_game
+from seqsim.games.spec import Column, GameRules, Transcript, find_game
+from seqsim.kernels.cache import digest
 from seqsim.kernels.handles import Handle
 from seqsim.kernels.jit import Kernel
+from seqsim.kernels.numba_types import Matrix, Vector
 from seqsim.kernels.records import Record
 from seqsim.rules.model import Rules
 
@@ -50,6 +60,9 @@ class Entries(NamedTuple):
     list_moves: Kernel[..., int]  # Fills `moves`, and counts them.
     is_legal: Kernel[..., bool]  # Judges any Move at all.
     choose_by_score: Kernel[..., int]  # Puts every move to the scorer at an address.
+    measure: Kernel[..., None]  # Writes the game's own measures into a column of a sheet.
+    # `play` without the `start` that may follow it, for a game in which that can change the board.
+    step: Kernel[..., int] | None = None
 
 
 class Stepper(ABC, Generic[GameRules, State]):
@@ -63,30 +76,71 @@ class Stepper(ABC, Generic[GameRules, State]):
     # Tables that get code of their own, as values of `Shape` fields. The first that fits is used,
     # so that no run, and no sweep, compiles more than a few times.
     common_shapes: ClassVar[Sequence[Mapping[str, int]]] = ()
+    saved_attributes: ClassVar[tuple[str, ...]] = ("notes", "_seed", "_events_told")
 
     def __init__(self, rules: GameRules, players: int, sides: int, seed: int) -> None:
         self.rules = rules
-        # The real game comes first, then the imagined ones, which are found by their distance.
-        self._tables = (self.state_type * (WORLDS + 2))()
-        for table in self._tables:
-            table.size, table.is_imagined = ctypes.sizeof(table), True
-        self.table: State = self._tables[0]
-        self.table.is_imagined = False
-        fresh: State = self._tables[-1]
-        self._fresh, fresh.real = fresh, self.table.address
         self.layout = self.lay_out(players, sides)
-        for table in self._tables:  # Compiled code may read a Constant before a position is copied.
-            table.layout, table.turn_limit = self.layout.address, rules.turn_limit
-            table.players, table.sides = players, sides
-        self.clear(fresh)
+        self._make_tables(players, sides)
+        self.clear(self._fresh)
         self._spans: dict[bool, list[tuple[int, int]]] = {}
         self.follow_lines(True)
         self.shape = next(filter(self._has_shape, self.common_shapes), {})
         self._seed = seed
-        self.view = self.view_type(fresh.real, owner=self)
         self.notes: dict[int, dict[Any, Any]] = {}
         self._moves = _Moves(self.move_type)
         self._events_told = 0
+
+    def _make_tables(self, players: int, sides: int) -> None:
+        # The real game comes first, then the imagined ones, which are found by their distance.
+        tables = self.state_type * (WORLDS + ASKED_WORLDS + 2)
+        # NumPy leaves the zeroing to the system, so room that is never used costs a copy nothing.
+        self._tables = tables.from_buffer(np.zeros(ctypes.sizeof(tables), np.uint8).data)
+        for table in self._tables:  # Compiled code may read a Constant before a position is copied.
+            table.size, table.is_imagined = ctypes.sizeof(table), True
+            table.layout, table.turn_limit = self.layout.address, self.rules.turn_limit
+            table.players, table.sides = players, sides
+        self.table: State = self._tables[0]
+        self.table.is_imagined = False
+        self._fresh: State = self._tables[-1]
+        self._fresh.real = self.table.address
+        self.view = self.view_type(self.table.address, owner=self)
+
+    def _take_on(self, table: State, fresh: State) -> None:
+        """Copies in another stepper's tables, but for where their own parts are."""
+        for own, other in ((self.table, table), (self._fresh, fresh)):
+            ctypes.memmove(own.address, other.address, own.size)
+            own.real, own.layout = self.table.address, self.layout.address
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """The same game on tables of its own. Only what never changes is shared."""
+        twin = memo[id(self)] = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        for bound_to_table in ("routines", "deal", "start", "play"):
+            vars(twin).pop(bound_to_table, None)
+        twin._make_tables(self.table.players, self.table.sides)
+        twin._take_on(self.table, self._fresh)
+        twin.notes = deepcopy(self.notes, memo)
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """No address is saved, so whoever is seated has to sit down again."""
+        saved = (self.state_type * 2)(self.table, self._fresh)
+        for table in saved:
+            table.real = table.layout = table.choosers[:] = 0
+        arguments = pickle.dumps(self.rules), self.table.players, self.table.sides
+        kept = {name: getattr(self, name) for name in self.saved_attributes}
+        return _blank, arguments, (digest(self.state_type.fields), zlib.compress(saved, 1), kept)
+
+    def __setstate__(self, state: tuple[str, bytes, dict[str, Any]]) -> None:
+        fields, tables, kept = state
+        if fields != digest(self.state_type.fields):
+            raise InputError(
+                "This position was pickled by another release of seqsim. Make it again, with "
+                "run.position() or by playing its moves."
+            )
+        self._take_on(*(self.state_type * 2).from_buffer_copy(zlib.decompress(tables)))
+        vars(self).update(kept)
 
     @abstractmethod
     def lay_out(self, players: int, sides: int) -> Record:
@@ -99,6 +153,18 @@ class Stepper(ABC, Generic[GameRules, State]):
     @abstractmethod
     def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
         """Events as a transcript has them."""
+
+    @abstractmethod
+    def measure_names(self) -> list[str]:
+        """The rows that `measure` writes on a sheet."""
+
+    @abstractmethod
+    def event_columns(self, sheet: Matrix) -> dict[str, Column]:
+        """The game's own columns for what each event of a sheet was."""
+
+    def is_narrated(self, sheet: Matrix) -> Any:
+        """For each event of a sheet, whether it is an event of the transcript too."""
+        return np.isin(sheet[KIND], list(self.event_names))
 
     @abstractmethod
     def picture(self) -> "RenderableType":
@@ -153,6 +219,19 @@ class Stepper(ABC, Generic[GameRules, State]):
         """Makes a packed, legal move, and goes on to the next decision."""
         return self._step(self.entries.play)
 
+    @cached_property
+    def _measuring(self) -> Measuring:
+        measure, step = self.entries.measure, self.entries.step
+        return Measuring(measure.address, step.address if step else 0)
+
+    def sheet_of(self, deals: Vector, moves: Vector, counts: Matrix) -> Matrix:
+        """The events of recorded games, of which the last is left on the table."""
+        rows = FIRST_MEASURE + len(self.measure_names())
+        sheet = np.empty((rows, counts[EVENT_COUNT].sum()), np.int32)
+        self.follow_lines(True)
+        fill_sheet(self.table, self.routines, self._measuring, deals, moves, counts, sheet)
+        return sheet
+
     def set_habit(self, name: str, value: float) -> None:
         """Gives every seat one of the engine's parameters."""
         habits = list(find_game(self.rules.game).habits)
@@ -184,6 +263,12 @@ class Stepper(ABC, Generic[GameRules, State]):
         reset(self.table, self.routines, deal)
         self.notes.clear()
         self._events_told = 0
+
+    def begin(self, deal: int) -> None:
+        """Deals a new game, and goes on to its first decision."""
+        self.shuffle(deal)
+        self.deal()
+        self.start()
 
     def legal_moves(self) -> list[Any]:
         """The moves of the seat whose turn it is, in the order of `Table.moves`."""
@@ -224,6 +309,16 @@ class Stepper(ABC, Generic[GameRules, State]):
 def new_stepper(rules: Rules, players: int, sides: int, seed: int) -> Stepper[Any, Any]:
     """A stepper for whichever game the rules are for."""
     return find_game(rules.game).stepper_type()(rules, players, sides, seed)
+
+
+@lru_cache(maxsize=4)
+def _laid_out(pickled_rules: bytes, players: int, sides: int) -> Stepper[Any, Any]:
+    return new_stepper(pickle.loads(pickled_rules), players, sides, seed=0)
+
+
+def _blank(pickled_rules: bytes, players: int, sides: int) -> Stepper[Any, Any]:
+    """What a pickled game is put on. Laying out the rules takes far longer than a copy."""
+    return deepcopy(_laid_out(pickled_rules, players, sides))
 
 
 class _Moves(dict[int, Any]):

@@ -4,7 +4,7 @@ import ctypes
 import inspect
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -57,6 +57,11 @@ class Record(ctypes.Structure):
 
     fields: ClassVar[dict[str, Field]] = {}
 
+    def __new__(cls, *_values: Any, **_named: Any) -> Self:
+        """Every record is an item of a ctypes array, which owns its memory."""
+        item: Self = (cls * 1)()[0]
+        return item
+
     @cached_property
     def address(self) -> int:
         """Where the record is in memory."""
@@ -106,7 +111,10 @@ def record(cls: type[AnyRecord]) -> type[AnyRecord]:
 
 def _expose_array(cls: type[Record], name: str, dtype: np.dtype[Any]) -> None:
     def as_numpy(self: Record) -> Any:
-        return np.frombuffer(getattr(self, f"_{name}"), dtype.base).reshape(dtype.shape)
+        # Python cannot free a cycle that passes through NumPy, so this must not hold the record.
+        memory: Any = self._b_base_
+        start = self.address - ctypes.addressof(memory) + cls.fields[name].offset
+        return np.frombuffer(memory, dtype, 1, start)[0]
 
     view = cached_property(as_numpy)
     view.__set_name__(cls, name)

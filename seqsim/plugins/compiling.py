@@ -5,7 +5,7 @@ import inspect
 import re
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +14,7 @@ from typing import Any
 from numba import types
 from numba.core.errors import TypingError
 
-from seqsim.engine import choosing, table
+from seqsim.engine import asking, choosing, table
 from seqsim.games.spec import find_game
 from seqsim.kernels.cache import digest, source_digest
 from seqsim.kernels.jit import GeneratedKernel
@@ -22,7 +22,8 @@ from seqsim.kernels.linking import KERNEL_PREFIX, UNKNOWN_KERNELS, translator
 from seqsim.kernels.machine_code import MachineCode
 from seqsim.kernels.pointers import cast_to
 from seqsim.plugins.blame import explain_compiling
-from seqsim.plugins.definition import LoadError
+from seqsim.plugins.definition import Definition, LoadError
+from seqsim.plugins.finding import bundled
 from seqsim.plugins.isolation.importer import plugin_modules
 from seqsim.plugins.loading import Plugin
 from seqsim.plugins.source import syntax_nodes
@@ -44,6 +45,8 @@ def choose(game: State) -> int:
     is_fine = is_random_move(game, move[0], move[1], move[2]) or is_legal(game, move)
     return pack_move(move[0], move[1], move[2]) if is_fine else ILLEGAL
 """
+_OWN_PARAMETER = "game.parameters[game.seat, {slot}]"
+_ASK = re.compile(rb"\bask\b")
 _USER_OPTIONS = {"boundscheck": True, "error_model": "python"}
 # Whatever reads lines or tallies must do so through these, or they may not be kept up.
 _LINE_KERNELS = re.compile(rf"{UNKNOWN_KERNELS}|{KERNEL_PREFIX}seqsim.engine.board.(?!helpers)")
@@ -54,15 +57,11 @@ class Chooser:
 
     def __init__(self, plugin: Plugin) -> None:
         self._plugin = plugin
-        self._strategy = _compile_own_functions(plugin)
-        code = _chooser_code(plugin)
-        name = f"strategy_{digest(plugin.folder.name, source_digest(Path(__file__)), code)}"
-        module = sys.modules[name] = ModuleType(name)
-        vars(module).update(_engine_names(plugin.definition.game), strategy=self._strategy)
-        exec(code, vars(module))
-        if not plugin.definition.picks:
-            vars(module)["score"] = GeneratedKernel(module.score, inlined=True)
-        self._choose = GeneratedKernel(module.choose)
+        self._strategy = translated(plugin.function, plugin_modules(plugin.folder.name))
+        # Code that asks has the bundled strategies compiled into it.
+        asks = any(_ASK.search(path.read_bytes()) for path in plugin.folder.rglob("*.py"))
+        sources = plugin.folder.name, asks and asked_digest(plugin.definition.game)
+        self._choose = chooser_kernel(self._strategy, plugin.definition, _OWN_PARAMETER, sources)
 
     def for_shape(self, shape: Mapping[str, int]) -> MachineCode:
         """Its machine code for a table. Raises LoadError if the strategy cannot be compiled."""
@@ -95,12 +94,36 @@ def uses_global_generators(plugin: Plugin) -> bool:
     return False
 
 
-def _chooser_code(plugin: Plugin) -> str:
+@cache
+def asked_digest(game: str) -> str:
+    """A short name for all the code that `ask` can bring into a strategy."""
+    folders = {path.parent for path in bundled(game).values()}
+    files = sorted(path for folder in folders for path in folder.glob("*.py"))
+    return source_digest(Path(__file__).with_name("asking.py"), *files)
+
+
+def chooser_kernel(
+    strategy: Any, definition: Definition, parameter: str, sources: object
+) -> GeneratedKernel:
+    """From a game's state to a packed move. `parameter` is the code that reads one by its slot."""
     arguments = "".join(
-        f", {name}={type(default).__name__}(game.parameters[game.seat, {slot}])"
-        for slot, (name, default) in enumerate(plugin.definition.parameters.items())
+        f", {name}={type(default).__name__}({parameter.format(slot=slot)})"
+        for slot, (name, default) in enumerate(definition.parameters.items())
     )
-    return (_PICKER if plugin.definition.picks else _SCORER).format(arguments=arguments)
+    code = (_PICKER if definition.picks else _SCORER).format(arguments=arguments)
+    module = generated_module(code, definition.game, sources, strategy=strategy)
+    if not definition.picks:
+        vars(module)["score"] = GeneratedKernel(module.score, inlined=True)
+    return GeneratedKernel(module.choose)
+
+
+def generated_module(code: str, game: str, sources: object, **names: Any) -> ModuleType:
+    """Runs code that was written here. `sources` must stand for all the code behind `names`."""
+    name = f"strategy_{digest(sources, source_digest(Path(__file__)), code)}"
+    module = sys.modules[name] = ModuleType(name)
+    vars(module).update(_engine_names(game), **names)
+    exec(code, vars(module))
+    return module
 
 
 def _engine_names(game: str) -> dict[str, Any]:
@@ -108,7 +131,11 @@ def _engine_names(game: str) -> dict[str, Any]:
     return {
         "State": stepper.state_type,
         "Move": stepper.move_type,
+        "View": stepper.view_type,
         "view_of": cast_to(stepper.view_type),
+        "table_at": table.table_at,
+        "asked_move": asking.asked_move,
+        "unpack_move": table.unpack_move,
         "choose_by_score": stepper.entries.choose_by_score,
         "is_legal": stepper.entries.is_legal,
         "pack_move": table.pack_move,
@@ -118,17 +145,17 @@ def _engine_names(game: str) -> dict[str, Any]:
     }
 
 
-def _compile_own_functions(plugin: Plugin) -> Any:
-    """Lets compiled code call the plug-in's functions, which stay plain for Python to call."""
-    modules = plugin_modules(plugin.folder.name)
+def translated(strategy: Callable[..., Any], modules: Sequence[ModuleType]) -> Any:
+    """A strategy for compiled code to call, with its modules' functions, which all stay plain."""
     names = {module.__name__ for module in modules}
     for module in modules:
         for function in list(vars(module).values()):
-            if inspect.isfunction(function) and function.__module__ in names:
+            is_own = inspect.isfunction(function) and function.__module__ in names
+            if is_own and getattr(vars(function).get("_compiled"), "py_func", None) is not function:
                 compiled = translator(function, forceinline=False, **_USER_OPTIONS)
                 # The type holds only a weak reference.
                 vars(function).update(_compiled=compiled, _numba_type_=types.Dispatcher(compiled))
-    return translator(plugin.function, forceinline=True, **_USER_OPTIONS)
+    return translator(strategy, forceinline=True, **_USER_OPTIONS)
 
 
 def _why_not(error: Exception, plugin: Plugin, strategy: Any) -> str:

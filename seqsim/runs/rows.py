@@ -33,15 +33,15 @@ class RowMaker:
             "game": np.arange(games.start, games.stop, dtype=np.int64),
             "deal": np.repeat(np.arange(deals.start, deals.stop, dtype=np.int64), seatings),
             **{f"side{side}": self._names.gather(entrants[side]) for side in sides},
-            "winner": _nullable(np.where(ends == WON, _HIGHEST_SIDE[winners], -1), np.int8),
-            "forfeiter": _nullable(played.forfeiters, np.int8),
-            "cause": self._causes.gather(_nullable(played.causes, np.int8)),
-            **{f"score{side}": _scores(side)[winners] for side in sides},
+            "winner": nullable(np.where(ends == WON, _HIGHEST_SIDE[winners], -1), np.int8),
+            "forfeiter": nullable(played.forfeiters, np.int8),
+            "cause": self._causes.gather(nullable(played.causes, np.int8)),
+            **{f"score{side}": scores_of(side)[winners] for side in sides},
             "end": self._ends.gather(ends),
             "turns": outcomes[outcome.TURNS_ROW].copy(),
             "trace": outcomes[outcome.TRACE_ROW].astype(np.uint32),
             **{
-                name: _nullable(outcomes[FIRST_EXTRA_ROW + extra], np.int32)
+                name: nullable(outcomes[FIRST_EXTRA_ROW + extra], np.int32)
                 for name, extra in self._extras.items()
             },
         }
@@ -64,11 +64,13 @@ def as_played(rows: pl.DataFrame, deals: range, plan: Plan) -> Played:
     return played
 
 
-def _scores(side: int) -> Numbers:
+def scores_of(side: int) -> Numbers:
+    """A side's score, for each set of winners."""
     return np.array([1 / mask.bit_count() if mask >> side & 1 else 0 for mask in _MASKS])
 
 
-def _nullable(values: Numbers, dtype: type[np.integer]) -> pl.Series:
+def nullable(values: Numbers, dtype: type[np.generic]) -> pl.Series:
+    """A column with null for every number below 0."""
     series, is_null = pl.Series(values.astype(dtype)), values < 0
     if is_null.all():
         return series.clear(len(series))

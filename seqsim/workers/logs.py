@@ -131,10 +131,8 @@ class _Allowance:
         return line if self.left > 0 else "(too much was printed; the rest is left out)"
 
 
-class _PrintsToLog(io.TextIOBase):
-    def __init__(self) -> None:
-        self._line = ""
-        self._allowance = _Allowance()
+class StrategyOutput(io.TextIOBase):
+    """Base of what a worker's strategies have in place of standard output."""
 
     def close(self) -> None:
         """Stays open, since every strategy prints here."""
@@ -144,6 +142,12 @@ class _PrintsToLog(io.TextIOBase):
 
     def fileno(self) -> int:
         return _STANDARD_ERROR  # For libraries that write past Python; it leads nowhere.
+
+
+class _PrintsToLog(StrategyOutput):
+    def __init__(self) -> None:
+        self._line = ""
+        self._allowance = _Allowance()
 
     def write(self, text: str) -> int:
         if self._allowance.left > 0:

@@ -2,11 +2,12 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from seqsim.errors import RunError
+from seqsim.games.spec import Column
 from seqsim.rules.model import Rules
 from seqsim.runs.numbering import Numbering
 from seqsim.runs.plan import Entrant, Plan, Team
@@ -76,6 +77,23 @@ class Chunk:
     # Hangs and crashes, which must not be met again, by game.
     known_faults: dict[int, Fault] = field(default_factory=dict)
     earlier: Played | None = None  # The same deals, with those games that need not be played again.
+
+
+class Recorded(NamedTuple):
+    """Some games that have been played again, in the order that they were asked for."""
+
+    outcomes: Numbers  # As in `Played`, without the game's extras.
+    counts: Numbers  # Of each game's moves and events; see `engine/recording.py`.
+    moves: Numbers  # Packed, the forced ones included, one game after another.
+
+
+class Tabulated(NamedTuple):
+    """The events of some games, in the order that they were asked for."""
+
+    outcomes: Numbers
+    events: Numbers  # How many each game has.
+    columns: dict[str, Column]  # What each event was.
+    measures: dict[str, Column]  # The table after it.
 
 
 class WorkerFailedError(Exception):

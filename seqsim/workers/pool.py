@@ -1,27 +1,30 @@
 """The workers of one command, and everything that can be asked of them."""
 
+import math
 import time
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from importlib import import_module
 from operator import methodcaller
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import loky
 
-from seqsim.engine.heartbeat import NOBODY
 from seqsim.games.spec import Transcript
 from seqsim.interrupts import interrupts_held
-from seqsim.plugins.definition import Definition, LoadError, WillNotLoadError
+from seqsim.plugins.definition import Definition, LoadError
 from seqsim.plugins.source import Source
 from seqsim.progress import COMPILING, Progress
 from seqsim.runs.options import Conditions
 from seqsim.runs.plan import Plan, PlannedRun
 from seqsim.runs.played import Fault
 from seqsim.workers.head_start import take_over
-from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedError
-from seqsim.workers.scheduler import ResultSink, Scheduler, Slot, crashes_to_blame
+from seqsim.workers.messages import Chunk, Job, WorkerFailedError
+from seqsim.workers.replays import ReplayingWorker, Retelling, until_sure
+from seqsim.workers.scheduler import ResultSink, Scheduler, Slot
 from seqsim.workers.supervisor import Worker
 
 if TYPE_CHECKING:
@@ -32,7 +35,6 @@ Answer = TypeVar("Answer")
 _GAMES_WORTH_STARTING_EARLY = 50_000
 _SECONDS_NOT_WORTH_SHARING = 0.15  # A process that starts for less would only slow the others.
 _MOST_SLOTS = 4096
-_TRIES_AT_STARTING = 6
 
 
 class WorkerPool:
@@ -43,7 +45,9 @@ class WorkerPool:
         self.log, started = take_over()
         self.log.on_notice = self.progress.notice
         count = 1 if conditions.cluster else conditions.workers or loky.cpu_count()
-        self._workers = [Worker(self.log, started), *(Worker(self.log) for _ in range(1, count))]
+        self._workers = [
+            ReplayingWorker(self.log, each) for each in [started] + [None] * (count - 1)
+        ]
         self._threads = ThreadPoolExecutor(_MOST_SLOTS)
         self._definitions: dict[str, Definition] = {}
         self._cluster: Cluster | None = None
@@ -126,20 +130,40 @@ class WorkerPool:
 
     def record(self, planned: PlannedRun, games: Sequence[int]) -> list[Transcript]:
         """Plays games again, move by move, up to any fault."""
-        job = Job.of(planned.plan)
-        seated = {each for game in games for each in job.seatings[job.numbering.seating(game)]}
-        chunk = Chunk(range(0), dict.fromkeys(set(range(len(job.entrants))) - seated, "withdrawn"))
-        self._workers[0].unpack(planned.sources)
-        while True:
-            try:
-                transcripts: list[Transcript] = self._ask(methodcaller("record", job, chunk, games))
-            except WorkerFailedError as failure:
-                fault = failure.fault
-                if fault.game == NOBODY:
-                    raise WillNotLoadError(job.entrants[fault.entrant].name, fault.detail) from None
-                chunk.known_faults[fault.game] = fault
-            else:
-                return transcripts
+        (transcripts,) = self.replay("record", planned, [games])
+        return list(transcripts)
+
+    def replay(
+        self, retelling: Retelling, planned: PlannedRun, batches: Iterable[Sequence[int]]
+    ) -> Iterator[Any]:
+        """Plays batches of games again, and gives each answer in turn. Few wait to be taken."""
+        job, waiting = Job.of(planned.plan), iter(batches)
+        running: deque[tuple[ReplayingWorker, Future[Any], int]] = deque()
+        reserve = self._workers[1:]
+
+        def hand_out(workers: Sequence[ReplayingWorker]) -> None:
+            for worker, games in zip(workers, waiting, strict=False):
+                worker.unpack(planned.sources)
+                with interrupts_held():
+                    answer = self._threads.submit(worker.replay, retelling, job, games)
+                running.append((worker, answer, len(games)))
+
+        def show_progress() -> None:
+            self.progress.show(sum(n if it.done() else by.games_done for by, it, n in running))
+
+        hand_out(self._workers[:1])
+        first_answer = math.inf  # Until then, one worker compiles for all.
+        while running:
+            result = self._wait_for(running[0][1], show_progress)
+            worker, _, games = running.popleft()
+            self.progress.add(games)
+            show_progress()
+            first_answer = min(first_answer, time.monotonic())
+            hand_out([worker])
+            if time.monotonic() - first_answer > _SECONDS_NOT_WORTH_SHARING:
+                hand_out(reserve)
+                reserve = []
+            yield result
 
     def _start(self, workers: Sequence[Worker]) -> None:
         with interrupts_held():
@@ -150,23 +174,14 @@ class WorkerPool:
         self, request: Callable[[Worker], Answer], meanwhile: Callable[[], None] = lambda: None
     ) -> Answer:
         """Asks the first worker. A failure that comes out of this is some entrant's fault."""
-        crashes: list[Fault] = []
-        while len(crashes) < _TRIES_AT_STARTING:
-            try:
-                return self._wait_for(request, meanwhile)
-            except WorkerFailedError as failure:
-                fault = failure.fault
-                crashes.append(fault)
-                is_sure = fault.cause != "crash" or crashes.count(fault) >= crashes_to_blame(fault)
-                if fault.entrant != NOBODY and (is_sure or len(crashes) == _TRIES_AT_STARTING):
-                    raise
-        raise CannotPlayError("The worker process keeps dying as it starts. Is memory short?")
+        with interrupts_held():
+            answer: Future[Answer] = self._threads.submit(
+                until_sure, partial(request, self._workers[0])
+            )
+        return self._wait_for(answer, meanwhile)
 
-    def _wait_for(
-        self, request: Callable[[Worker], Answer], meanwhile: Callable[[], None]
-    ) -> Answer:
+    def _wait_for(self, answer: Future[Answer], meanwhile: Callable[[], None]) -> Answer:
         with interrupts_held() as let_interrupt_through:
-            answer = self._threads.submit(request, self._workers[0])
             while self._to_import and not answer.done():
                 with warnings.catch_warnings():  # Libraries add filters, which a script would keep.
                     import_module(self._to_import.pop(0))

@@ -95,13 +95,45 @@ def replay(
     from seqsim.api.replay import replay_games
 
     screen = console()
-    with closing(replay_games(run, games, time_limit)) as replays:
+    echo = as_json or not sys.stdout.isatty()  # A terminal would show each print twice.
+    with closing(replay_games(run, games, time_limit, echo)) as replays:
         for game in replays:
             if as_json:
                 print_json(game.transcript)
                 continue
             for picture in game.pictures(every_move=boards):
                 screen.print(picture)
+
+
+@panel.command(
+    "seqsim moves runs/class --out moves.parquet", "seqsim moves runs/class 0-999 --out moves.csv"
+)
+def moves(
+    run: options.RunPath,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="A new .parquet or .csv file.", show_default=False)
+    ],
+    games: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[GAME]...",
+            help="An id, or a range such as 0-999; else all.",
+            show_default=False,
+        ),
+    ] = None,
+    workers: options.Workers = None,
+    time_limit: options.OtherTimeLimit = None,
+) -> None:
+    """Write a row for every move of a run's games, to ask your own questions."""
+    from seqsim.workers.head_start import head_start
+
+    with head_start():
+        from seqsim.api.moves import write_moves
+        from seqsim.wording import counted
+
+        written = write_moves(run, games or None, out, workers, time_limit)
+    rows, played = counted(written.rows, "row"), counted(written.games, "game")
+    console().print(f"Wrote {rows} for {played} to {written.path}", soft_wrap=True)
 
 
 @panel.command("seqsim report runs/class")

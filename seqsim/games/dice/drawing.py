@@ -9,7 +9,7 @@ from rich.text import Text
 from seqsim.games.dice.rules import DiceRules
 from seqsim.games.display.board_picture import COLOURS, BoardPicture, colour_name
 from seqsim.games.display.board_replay import FollowedBoard, player_name
-from seqsim.games.display.transcript import ending, title
+from seqsim.games.display.transcript import ending, printed, title
 from seqsim.games.spec import Transcript
 from seqsim.rules.cells import cell_name
 
@@ -56,6 +56,7 @@ def draw_game(
     for turn, event in enumerate(events, 1):
         player = player_name(event["seat"], transcript["players"], colours)
         yield Text.assemble((f"{turn:>4}  ", "dim"), player, f" {deed(event)}")
+        yield from printed(event)
         board.follow(event)
         if turn == len(events):
             board.lock(transcript.get("line") or ())
@@ -64,4 +65,5 @@ def draw_game(
     if not every_move:
         yield from (Text(), board.picture())
     yield Text(KEY, style="dim")
+    yield from printed(transcript)
     yield ending(transcript, colours)

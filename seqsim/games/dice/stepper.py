@@ -2,8 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from seqsim.engine.board.measures import measure_board
 from seqsim.engine.board.setup import clear_board, lay_out_grid
 from seqsim.engine.listed_moves import choose_listed, count_listed
+from seqsim.engine.sheet import CARD, DRAWN
 from seqsim.engine.table import NONE
 from seqsim.games.board_stepper import BoardStepper
 from seqsim.games.dice.play import moves, turn
@@ -11,8 +15,9 @@ from seqsim.games.dice.play.columns import WINNING_LINE
 from seqsim.games.dice.play.rolls import ROLLS
 from seqsim.games.dice.play.state import PASS, PLACE, REMOVE, REPLACE, Layout, Move, State, View
 from seqsim.games.dice.rules import DiceRules
-from seqsim.games.spec import Transcript
+from seqsim.games.spec import Column, Transcript
 from seqsim.games.stepper import Entries, Event
+from seqsim.kernels.numba_types import Matrix
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -26,7 +31,9 @@ class DiceStepper(BoardStepper[DiceRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal, choose_listed)
+    entries = Entries(
+        turn.deal, turn.start, turn.play, count_listed, moves.is_legal, choose_listed, measure_board
+    )
     common_shapes = ({"sides": 2, "line": 5, "is_tallied": 0},)
     event_names = EVENT_NAMES
     layout: Layout
@@ -68,6 +75,11 @@ class DiceStepper(BoardStepper[DiceRules, State]):
             | ({} if cell == NONE else {"cell": self.row_and_column(cell)})
             for seat, kind, roll, cell, first_die in events
         ]
+
+    def event_columns(self, sheet: Matrix) -> dict[str, Column]:
+        rolls, first_dice = sheet[[CARD, DRAWN]].astype(np.int16)
+        dice = {"die0": Column(first_dice), "die1": Column(rolls - first_dice)}
+        return {"roll": Column(rolls), **dice, **self.cell_columns(sheet)}
 
     def move_details(self, move: Move) -> list[str] | None:
         where = self.cell_words(move.cell)

@@ -1,16 +1,29 @@
 """The lines that begin and end the replay of any game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
+from rich.console import RenderableType
+from rich.padding import Padding
 from rich.text import Text
 
 from seqsim.games.spec import Transcript
 from seqsim.wording import counted
 
+_INDENT = 8
+
 
 def title(transcript: Transcript, rules_name: str) -> Text:
     """Which game this is."""
     return Text(f"Game {transcript['game']} of {rules_name}", style="bold")
+
+
+def printed(*events: Mapping[str, Any]) -> Iterator[RenderableType]:
+    """What a strategy printed as it chose these moves, or as it forfeited this game."""
+    for event in events:
+        for line in event.get("printed", "").splitlines():
+            shown = "".join(each if each.isprintable() else " " for each in line)
+            yield Padding(Text(f"> {shown}", style="italic"), (0, 0, 0, _INDENT), expand=False)
 
 
 def ending(transcript: Transcript, side_names: Sequence[str]) -> Text:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from seqsim.games.display.board_picture import COLOURS, BoardPicture, colour_name
 from seqsim.games.display.board_replay import LAST_MOVE, FollowedBoard, player_name
-from seqsim.games.display.transcript import ending, title
+from seqsim.games.display.transcript import ending, printed, title
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.spec import Transcript
 from seqsim.rules.cards import card_face
@@ -81,9 +81,11 @@ def draw_game(
         yield Text.assemble(
             (number, "dim"), players[event["seat"]], f" {deed(event)}", (drawn, "dim")
         )
+        yield from printed(event)
         if every_move and "cell" in event:
             yield from (chips.picture(), Text())
     if not every_move:
         yield from (Text(), chips.picture())
     yield Text(KEY if rules.locks else KEY.replace("locked", "in a Sequence"), style="dim")
+    yield from printed(transcript)
     yield ending(transcript, colours)

@@ -9,20 +9,22 @@ from seqsim.engine.board.geometry import Geometry
 from seqsim.engine.board.setup import clear_board, lay_out_grid
 from seqsim.engine.board.state import BLOCKED, CELL_WORDS, EMPTY, FREE, MAX_CELLS
 from seqsim.engine.limits import BOARD_SIDES
+from seqsim.engine.sheet import CARD, DRAWN
 from seqsim.engine.table import NONE, pack_move
 from seqsim.games.board_stepper import BoardStepper
 from seqsim.games.sequence.handicaps import GOAL, HAND, goals_of, hands_of
 from seqsim.games.sequence.helpers.spaces import is_locked
-from seqsim.games.sequence.play import hands, moves, state, turn
+from seqsim.games.sequence.play import hands, measures, moves, state, turn
 from seqsim.games.sequence.play.chips import is_in_sequence
 from seqsim.games.sequence.play.columns import WINNING_LINES
 from seqsim.games.sequence.play.limits import MAX_GOAL
 from seqsim.games.sequence.play.scoring import choose_by_score
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
 from seqsim.games.sequence.rules import SequenceRules
-from seqsim.games.spec import Transcript
+from seqsim.games.spec import Column, Transcript
 from seqsim.games.stepper import Entries, Event
 from seqsim.kernels.bits import WORD, words_of
+from seqsim.kernels.numba_types import Matrix
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -51,7 +53,14 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
     view_type = View
     move_type = Move
     entries = Entries(
-        hands.deal, turn.start, turn.play, moves.list_moves, moves.is_legal, choose_by_score
+        hands.deal,
+        turn.start,
+        turn.play,
+        moves.list_moves,
+        moves.is_legal,
+        choose_by_score,
+        measures.measure,
+        turn.step,
     )
     common_shapes = (
         _SMALL | _CLASSIC | {"sides": 2},
@@ -59,6 +68,8 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         _SMALL | {"sides": 2},
     )
     event_names = EVENT_NAMES
+    measures = measures.MEASURES
+    saved_attributes = (*BoardStepper.saved_attributes, "_handicaps")
     layout: Layout
     view: View
 
@@ -130,7 +141,8 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         super().set_habits(seat, values)
         handicaps = {name: values[name] for name in (HAND, GOAL) if name in values}
         if handicaps != self._handicaps[seat]:
-            self._handicaps[seat] = handicaps
+            # A new list, since a copy of this stepper may hold the old one.
+            self._handicaps = [*self._handicaps[:seat], handicaps, *self._handicaps[seat + 1 :]]
             self._apply_handicaps()
 
     def _apply_handicaps(self) -> None:
@@ -151,7 +163,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
 
     def hand_of(self, seat: int) -> list[str]:
         """The names of the cards that a seat holds."""
-        held = [self.table.in_hand[card, seat] for card in range(len(self.cards))]
+        held = np.asarray(self.table.in_hand)[: len(self.cards), seat].tolist()
         return [name for name, copies in zip(self.cards, held, strict=True) for _ in range(copies)]
 
     def in_capitals(self, cell: int) -> bool:
@@ -174,23 +186,38 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
     def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
         told: list[dict[str, Any]] = []
         marked: dict[int, set[int]] = {state.LOCK: set(), state.UNLOCK: set()}
-        for event in events:
-            if event.kind in marked:
-                marked[event.kind].add(event.cell)
+        locks, unlocks = marked.values()
+        cards, width = self.cards, self.layout.width
+        for seat, kind, card, cell, drawn in events:
+            if kind in marked:
+                marked[kind].add(cell)
                 continue
-            locks, unlocks = marked.values()
-            parts = {
-                "card": event.card != NONE and self.cards[event.card],
-                "cell": event.cell != NONE and self.row_and_column(event.cell),
-                "draw": event.drawn != NONE and self.cards[event.drawn],
+            event: dict[str, Any] = {"seat": seat, "do": EVENT_NAMES[kind]}
+            if card != NONE:
+                event["card"] = cards[card]
+            if cell != NONE:
+                event["cell"] = [cell // width, cell % width]
+            if drawn != NONE:
+                event["draw"] = cards[drawn]
+            if locks or unlocks:
                 # After a removal, the chips that are left may still make the Sequence.
-                "relocks" if event.kind == state.REMOVE else "locks": self._cells(locks - unlocks),
-                "unlocks": self._cells(unlocks - locks),
-            }
-            known = {key: value for key, value in parts.items() if value}
-            told.append({"seat": event.seat, "do": EVENT_NAMES[event.kind], **known})
-            marked = {kind: set() for kind in marked}
+                gained = "relocks" if kind == state.REMOVE else "locks"
+                changes = {gained: locks - unlocks, "unlocks": unlocks - locks}
+                event |= {key: self._cells(cells) for key, cells in changes.items() if cells}
+                locks.clear()
+                unlocks.clear()
+            told.append(event)
         return told
+
+    def event_columns(self, sheet: Matrix) -> dict[str, Column]:
+        cards, draws = sheet[[CARD, DRAWN]].astype(np.int16)
+        powers = np.asarray(self.layout.power)
+        return {
+            "card": Column(cards, self.cards),
+            "is_jack": Column((cards != NONE) & (powers[cards] != ORDINARY)),
+            **self.cell_columns(sheet),
+            "draw": Column(draws, self.cards),
+        }
 
     def _cells(self, cells: set[int]) -> list[list[int]]:
         return list(map(self.row_and_column, sorted(cells)))

@@ -8,7 +8,7 @@ from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from seqsim.games.display.transcript import ending, title
+from seqsim.games.display.transcript import ending, printed, title
 from seqsim.games.spec import Transcript
 from seqsim.games.ten_card.rules import TenCardRules
 from seqsim.rules.cards import card_face
@@ -92,6 +92,7 @@ def _draw_round(
             f"{_player(seat)} {deeds(turn)}",
             (" and is finished" if all(layouts[seat]) else "", "bold"),
         )
+        yield from printed(*turn)
         if every_move:
             yield from (_layouts(layouts), Text())
     if not every_move:
@@ -114,4 +115,5 @@ def draw_game(
     if transcript["end"] == "tie":
         left = zip(players, transcript["slots_left"], strict=True)
         yield Text(f"The point is shared by {listed(name for name, slots in left if not slots)}.")
+    yield from printed(transcript)
     yield ending(transcript, players)

@@ -2,15 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from seqsim.engine.listed_moves import choose_listed, count_listed
+from seqsim.engine.sheet import CARD, CELL, DRAWN, KIND
 from seqsim.engine.table import NONE
-from seqsim.games.spec import Transcript
+from seqsim.games.spec import Column, Transcript
 from seqsim.games.stepper import Entries, Event, Stepper
-from seqsim.games.ten_card.play import moves, state, turn
+from seqsim.games.ten_card.play import measures, moves, state, turn
 from seqsim.games.ten_card.play.columns import SLOTS_LEFT
 from seqsim.games.ten_card.play.limits import DECK_SIZE, MAX_SLOTS
 from seqsim.games.ten_card.play.state import ACE, KING, Layout, Move, State, View
 from seqsim.games.ten_card.rules import TenCardRules
+from seqsim.kernels.numba_types import Matrix
 from seqsim.rules.cards import PLAYING_CARDS, RANKS
 
 if TYPE_CHECKING:
@@ -32,7 +36,15 @@ class TenCardStepper(Stepper[TenCardRules, State]):
     state_type = State
     view_type = View
     move_type = Move
-    entries = Entries(turn.deal, turn.start, turn.play, count_listed, moves.is_legal, choose_listed)
+    entries = Entries(
+        turn.deal,
+        turn.start,
+        turn.play,
+        count_listed,
+        moves.is_legal,
+        choose_listed,
+        measures.measure,
+    )
     event_names = EVENT_NAMES
     layout: Layout
     view: View
@@ -68,16 +80,34 @@ class TenCardStepper(Stepper[TenCardRules, State]):
 
     def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
         told: list[dict[str, Any]] = []
+        begun = sum((each.seat, each.kind, each.cell) == (0, state.DEAL, ACE) for each in events)
+        rounds = self.table.rounds - begun
         for seat, kind, card, slot, lifted in events:
             event = {"seat": seat, "do": EVENT_NAMES[kind]}
             if kind != state.DEAL:
                 parts = {"card": _name(card), "slot": slot != NONE and slot, "lift": _name(lifted)}
                 told.append(event | {key: value for key, value in parts.items() if value})
             elif slot == ACE:
-                told.append(event | {"round": self.table.rounds, "cards": [_name(card)]})
+                rounds += seat == 0
+                told.append(event | {"round": rounds, "cards": [_name(card)]})
             else:
                 told[-1]["cards"].append(_name(card))
         return told
+
+    def measure_names(self) -> list[str]:
+        return ["round", *(f"face_down{side}" for side in range(self.table.sides))]
+
+    def is_narrated(self, sheet: Matrix) -> Any:
+        return (sheet[KIND] != state.DEAL) | (sheet[CELL] == ACE)
+
+    def event_columns(self, sheet: Matrix) -> dict[str, Column]:
+        parts = np.where(sheet[KIND] == state.DEAL, NONE, sheet[[CARD, CELL, DRAWN]])
+        cards, slots, lifted = parts.astype(np.int16)
+        return {
+            "card": Column(cards, PLAYING_CARDS),
+            "slot": Column(slots),
+            "lift": Column(lifted, PLAYING_CARDS),
+        }
 
     def move_details(self, move: Move) -> list[str] | None:
         has_rank, has_slot = move.rank != NONE, move.slot != NONE

@@ -1,7 +1,8 @@
 """CSV files that a spreadsheet opens as data, never as formulas."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
@@ -24,6 +25,24 @@ def write_csv(frame: pl.DataFrame, path: Path) -> None:
     text = safe.rename(dict(zip(safe.columns, names, strict=True))).write_csv()
     # Excel needs a byte-order mark to read accents; plain files are kinder to scripts without one.
     write_whole(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+
+
+def stream_csv(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
+    """The same for frames of one schema, whose text is all in enums, and so is looked at once."""
+    for number, frame in enumerate(frames):
+        labels = {
+            name: pl.select(_as_text(pl.lit(kind.categories))).to_series()
+            for name, kind in frame.schema.items()
+            if isinstance(kind, pl.Enum)
+        }
+        is_ascii = all(text.isascii() for texts in labels.values() for text in texts)
+        safe = (
+            texts.gather(frame[name].to_physical()).alias(name) for name, texts in labels.items()
+        )
+        is_first = number == 0
+        frame.with_columns(safe).write_csv(
+            file, include_header=is_first, include_bom=is_first and not is_ascii
+        )
 
 
 def _as_text(cells: pl.Expr) -> pl.Expr:

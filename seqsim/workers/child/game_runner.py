@@ -1,4 +1,4 @@
-"""Inside a worker: seats a job's entrants at a table, and plays or records single games."""
+"""Inside a worker: seats a job's entrants at a table, and plays single games."""
 
 import json
 import logging
@@ -14,7 +14,6 @@ from seqsim.engine.heartbeat import BEATS, DEAL, EVENTS, LOADING, MEMBER, NOBODY
 from seqsim.engine.loop import generator_seed, seed_generators
 from seqsim.engine.outcome import FORFEIT, PLAYING
 from seqsim.games.rulebook import rules_from_json
-from seqsim.games.spec import TRANSCRIPT_FORMAT, Transcript
 from seqsim.games.stepper import Stepper, new_stepper
 from seqsim.plugins.definition import LoadError
 from seqsim.plugins.isolation.containment import Containment, note_usual_settings
@@ -124,39 +123,15 @@ class GameRunner:
         needs_seeding = any(player.needs_seeding for player in self._seated)
         self.stepper.routines.seed_generators = seed_generators.address if needs_seeding else 0
 
-    def play(self, deal: int, known: Fault | None) -> Fault | None:
-        """Plays one game from Python, and leaves it on the table."""
+    def play(self, deal: int, known: Fault | None, moves: list[int] | None = None) -> Fault | None:
+        """Plays one game from Python, and leaves it on the table. `moves` gets its moves."""
         self._deal(deal)
         self.stepper.start()
-        return self._play_on(deal, known, None)
+        return self._play_on(deal, known, moves)
 
-    def record(self, game: int, known: Fault | None) -> Transcript:
-        """Plays one game, and writes down all of it."""
-        deal, seating = self.job.numbering.deal(game), self.job.numbering.seating(game)
-        stepper = self.stepper
-        self.seat(seating)
-        self._deal(deal)
-        transcript = {
-            "format": TRANSCRIPT_FORMAT,
-            "game": game,
-            "players": self.job.players,
-            "entrants": [self.job.entrants[each].name for each in self.job.seatings[seating]],
-            **self._seat_names(seating),
-            **stepper.opening(),
-        }
-        stepper.start()
-        events = stepper.news()
+    def explain_next_fault(self) -> None:
+        """Has its line looked for, even if the entrant has failed before."""
         self._explained.clear()
-        fault = self._play_on(deal, known, events)
-        transcript |= {"events": events, **stepper.result()}
-        if fault:
-            transcript |= {"forfeiter": fault.side, "cause": fault.cause, "detail": fault.detail}
-        return transcript | {"trace": stepper.table.event_hash & 0xFFFFFFFF}
-
-    def _seat_names(self, seating: int) -> Transcript:
-        teams = [self.job.entrants[each].members for each in self.job.seatings[seating]]
-        names = [member.name for member in in_seat_order(teams, self.job.players)]
-        return {"seats": names} if max(map(len, teams)) > 1 else {}
 
     def _deal(self, deal: int) -> None:
         self._signal[DEAL] = deal
@@ -167,7 +142,7 @@ class GameRunner:
             _seed_python(generator_seed(self.job.seed, deal))
         self.stepper.deal()
 
-    def _play_on(self, deal: int, known: Fault | None, events: list[Any] | None) -> Fault | None:
+    def _play_on(self, deal: int, known: Fault | None, moves: list[int] | None) -> Fault | None:
         stepper, table, signal = self.stepper, self.stepper.table, self._signal
         while table.end == PLAYING:
             move = table.forced
@@ -184,8 +159,8 @@ class GameRunner:
                 finally:
                     signal[SEAT] = NOBODY
             stepper.play(move)
-            if events is not None:
-                events += stepper.news()
+            if moves is not None:
+                moves.append(move)
         return None
 
     def _fault(self, failure: StrategyFailedError, deal: int) -> Fault:

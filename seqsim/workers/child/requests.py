@@ -23,7 +23,10 @@ from seqsim.workers.child.game_runner import (
     loading,
     name_timer_setters,
 )
-from seqsim.workers.messages import Chunk, Job
+from seqsim.workers.child.recorder import Recorder
+from seqsim.workers.child.tabulating import tabulate
+from seqsim.workers.child.transcribing import transcribe
+from seqsim.workers.messages import Chunk, Job, Recorded, Tabulated
 from seqsim.workers.process import NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING
 
 _SECONDS_BETWEEN_LOGS = 60.0  # A line for every chunk would outweigh a slow run's rows.
@@ -74,8 +77,22 @@ def play(job: Job, chunk: Chunk) -> Played:
 
 def record(job: Job, chunk: Chunk, games: Sequence[int]) -> list[Transcript]:
     """Plays games again, move by move."""
-    runner = GameRunner(job, chunk.withdrawn, _heartbeat)
-    return [runner.record(game, chunk.known_faults.get(game)) for game in games]
+    return transcribe(_recorder(job, chunk), games)
+
+
+def list_events(job: Job, chunk: Chunk, games: Sequence[int]) -> Tabulated:
+    """Plays games again, for a row about each event."""
+    return tabulate(_recorder(job, chunk), games)
+
+
+def keep_moves(job: Job, chunk: Chunk, games: Sequence[int]) -> Recorded:
+    """Plays games of one seating again, for their packed moves."""
+    ((_, _, recorded),) = _recorder(job, chunk).by_seating(games)
+    return recorded
+
+
+def _recorder(job: Job, chunk: Chunk) -> Recorder:
+    return Recorder(GameRunner(job, chunk.withdrawn, _heartbeat), chunk.known_faults)
 
 
 def _show_compiler(caller: str | None) -> None:

@@ -3,7 +3,7 @@
 from seqsim.engine.chance import choices_of, random_bits, seed_streams
 from seqsim.engine.helpers import check_seat
 from seqsim.engine.outcome import PLAYING
-from seqsim.engine.table import WORLDS, copy_position, pack_move
+from seqsim.engine.table import ASKED_WORLDS, WORLDS, copy_position, pack_move
 from seqsim.games.sequence.helpers.cards import check_card
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.play.moves import is_legal
@@ -16,9 +16,10 @@ _BAD_SLOT = f"imagined games have slots from 0 to {WORLDS - 1}"
 
 @kernel
 def _copy_into(game: State, slot: int) -> State:
-    if not 0 <= slot < WORLDS:
+    is_asking = state_at(game.real).is_asking
+    if not 0 <= slot < (ASKED_WORLDS if is_asking else WORLDS):
         raise ValueError(_BAD_SLOT)
-    world = state_at(game.real + (slot + 1) * game.size)
+    world = state_at(game.real + (1 + WORLDS * is_asking + slot) * game.size)
     copy_position(world, game)
     return world
 

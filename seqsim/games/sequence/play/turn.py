@@ -161,19 +161,26 @@ def _make_move(game: State, move: int) -> None:
         _punish_table_talk(game)
 
 
-@entry
-def play(game: State, move: int) -> None:
-    """Makes a legal move, and goes on to the next decision."""
+@kernel
+def step(game: State, move: int) -> int:
+    """Makes a legal move. Gives 1 if the next seat's turn is then to begin, and else 0."""
     kind, card, _ = unpack_move(move)
     if kind == EXCHANGE:
         _exchange(game, card)
-        return
+        return 0
     _make_move(game, move)
     game.turns += 1
     if game.end != PLAYING:
-        return
+        return 0
     if game.turns == game.turn_limit:
         declare_draw(game)
-        return
+        return 0
     next_seat(game)
-    _begin_turn(game)
+    return 1
+
+
+@entry
+def play(game: State, move: int) -> None:
+    """Makes a legal move, and goes on to the next decision."""
+    if step(game, move):
+        _begin_turn(game)

@@ -1,0 +1,110 @@
+"""Every move of a run, as a frame or as a file."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from seqsim.api.replay import GameIds, game_ranges, replay_pool
+from seqsim.errors import InputError, RunError
+from seqsim.files import PathLike, whole_file
+from seqsim.paths import user_path
+from seqsim.report.render.csv_file import stream_csv
+from seqsim.report.render.parquet_file import stream_parquet
+from seqsim.runs.folder import RunFolder
+from seqsim.shell import command
+from seqsim.tournament.moves import move_frames
+from seqsim.tournament.reading import sound_inventory
+from seqsim.tournament.replaying import stored_rows
+
+MAX_ROWS = 20_000_000  # In a frame, where they take about 1.7 GB.
+
+_ROWS_COUNTED_AT_ONCE = 100_000
+# Cards are plain text, so that users can take their names apart.
+_CARDS_AS_TEXT = pl.selectors.enum().exclude("entrant", "do").cast(pl.String)
+
+
+class WrittenMoves(NamedTuple):
+    """What `seqsim moves` has written."""
+
+    path: Path
+    games: int
+    rows: int
+
+
+def read_moves(
+    folder: RunFolder, games: GameIds | None, workers: int | None, quiet: bool
+) -> pl.DataFrame:
+    """The rows in memory, unless there are too many."""
+    ids, turns, rows, frames = _wanted(folder, games), 0, 0, []
+    for stored in stored_rows(folder, ids, _ROWS_COUNTED_AT_ONCE):
+        turns += int(stored["turns"].cast(pl.Int64).sum())
+        _check_size(folder, turns)  # Every turn has a row, so most refusals need no replay.
+    with (
+        replay_pool(folder, workers, quiet=quiet) as pool,
+        closing(move_frames(pool, folder, ids)) as made,
+    ):
+        for frame in made:
+            _check_size(folder, rows := rows + frame.height)
+            frames.append(frame.with_columns(_CARDS_AS_TEXT))
+    return pl.concat(frames)
+
+
+def write_moves(
+    path: PathLike,
+    games: GameIds | None,
+    out: PathLike,
+    workers: int | None = None,
+    time_limit: float | None = None,
+) -> WrittenMoves:
+    """Writes the rows to a new Parquet or CSV file, whole or not at all."""
+    folder, out = RunFolder.open(user_path(path, "path")), user_path(out, "--out")
+    _check_target(out, folder)
+    ids, is_csv, rows = _wanted(folder, games), out.suffix.lower() == ".csv", 0
+
+    def counted(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        nonlocal rows
+        for frame in frames:
+            rows += frame.height
+            yield frame if is_csv else frame.with_columns(_CARDS_AS_TEXT)
+
+    try:
+        with (
+            replay_pool(folder, workers, time_limit) as pool,
+            closing(move_frames(pool, folder, ids)) as frames,
+            whole_file(out, may_replace=False) as file,
+        ):
+            (stream_csv if is_csv else stream_parquet)(counted(frames), file)
+    except (OSError, pl.exceptions.ComputeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise RunError(
+            f"{out} could not be written: {cause}. Mend that, or give another --out."
+        ) from None
+    return WrittenMoves(out, sum(map(len, ids)), rows)
+
+
+def _wanted(folder: RunFolder, games: GameIds | None) -> Sequence[range]:
+    if games is None:
+        return list(map(folder.plan.numbering.games, sound_inventory(folder).files))
+    return game_ranges(games, folder)
+
+
+def _check_size(folder: RunFolder, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(
+            f"These games have more than {MAX_ROWS:,} moves, which is the limit for a frame in "
+            "memory. Ask for fewer, as in run.moves(range(10_000)), or write them all to a file: "
+            f"{command('moves', folder.path, '--out', 'moves.parquet')}"
+        )
+
+
+def _check_target(out: Path, folder: RunFolder) -> None:
+    if out.suffix.lower() not in (".parquet", ".csv"):
+        raise InputError(f"--out must end in .parquet or .csv, and {out} does not.")
+    if os.path.lexists(out):
+        raise InputError(f"{out} already exists. Give --out a new file.")
+    if out.resolve().is_relative_to(folder.games.resolve()):
+        raise InputError(f"{folder.games} is only for the run's own rows. Give another --out.")
