@@ -46,7 +46,9 @@ def test_its_games_are_the_tournaments_against_any_entrant(pool):
         return gain(view, move) + random.random() * notes(view)["asked"] + np.random.rand()
     """
     plain = bot("plain.py", body, above="import random, numpy as np")
+    compiled = bot("dicer.py", "return random.random()", compiled=True, above="import random")
     for opponent, table in {
+        compiled: {},
         "greedy:handicap.hand=3,handicap.goal=1,slip.forget_draw=0.1": {},
         plain: {},
         f"greedy:slip.table_talk=0.2+{plain}": {"players": 4},
