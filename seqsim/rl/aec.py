@@ -65,9 +65,7 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
         stepper = self._stepper
         if seed is not None:
             stepper.routines.seed, self._next_deal = parse_seed(seed), self._table.first_deal
-        stepper.shuffle(self._next_deal)
-        stepper.deal()
-        stepper.start()
+        stepper.begin(self._next_deal)
         self.agents, self._is_dealt = list(self._seats), True
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

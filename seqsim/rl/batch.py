@@ -4,7 +4,6 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from seqsim.engine.table import MEMORY_SLOTS
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.rl import encoding
 from seqsim.rl.loop import (
@@ -45,7 +44,8 @@ class Batch:
         size = sum(int(state.spans[span, 1]) for span in range(state.span_count))
         self._stored = np.zeros((count, size + -size % _CACHE_LINE), np.uint8)
         progress.stored, progress.stored_size = self._stored.ctypes.data, self._stored.shape[1]
-        self._memories = np.zeros((count, table.players, MEMORY_SLOTS))
+        rows, slots = state.fields["memory"].dtype.shape
+        self._memories = np.zeros((rows, count, slots))
         self._python_states: dict[int, tuple[int, PythonState]] = {}
         self.ledger = np.zeros((LEDGER_ROWS, count), np.int64)
         self.masks = np.zeros((count, table.actions), np.bool_)

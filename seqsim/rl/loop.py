@@ -16,15 +16,17 @@ from seqsim.engine.limits import BOARD_SIDES
 from seqsim.engine.loop import Routines, reset
 from seqsim.engine.outcome import PLAYING, WON
 from seqsim.engine.table import MEMORY_SLOTS, Table, table_at
+from seqsim.kernels.bits import lowest_bit, without_lowest
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.numba_types import Vector
 from seqsim.kernels.pointers import address_of, call_at, cast_to, copy_bytes
 from seqsim.kernels.records import Array, Record, array, record
 
-# Each of these is indexed by game first, but for the ledger, which has a column a game.
+# These are indexed by game first.
 Observations = Annotated[NDArray[np.int8], types.int8[:, :, ::1]]
 Masks = Annotated[NDArray[np.bool_], types.boolean[:, ::1]]
 Flags = Annotated[NDArray[np.bool_], types.boolean[::1]]
+# And these by row, and then by game. Rows of memory that nobody uses are never touched.
 Memories = Annotated[NDArray[np.float64], types.float64[:, :, ::1]]
 Ledger = Annotated[NDArray[np.int64], types.int64[:, ::1]]
 
@@ -68,12 +70,14 @@ def _transfer(table: Table, stored: int, memories: Memories, game: int, to_table
         place, size = address_of(table) + table.spans[span, 0], table.spans[span, 1]
         copy_bytes(place if to_table else stored, stored if to_table else place, size)
         stored += size
-    for seat in range(table.players):
-        for slot in range(MEMORY_SLOTS * ((table.remembering >> seat) & 1)):
+    rows = table.remembering
+    while rows:
+        row, rows = lowest_bit(rows), without_lowest(rows)
+        for slot in range(MEMORY_SLOTS):
             if to_table:
-                table.memory[seat, slot] = memories[game, seat, slot]
+                table.memory[row, slot] = memories[row, game, slot]
             else:
-                memories[game, seat, slot] = table.memory[seat, slot]
+                memories[row, game, slot] = table.memory[row, slot]
 
 
 @kernel

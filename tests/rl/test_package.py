@@ -1,6 +1,7 @@
 """The package as a whole, and the example that is built on it."""
 
 import importlib
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -8,14 +9,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from seqsim import rl
 from tests.support import rows
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+def test_the_manual_names_all_that_is_public():
+    page = (EXAMPLES.parent / "docs" / "learning.md").read_text("utf-8")
+    assert set(re.findall(r"`rl\.(\w+)\(", page)) == set(rl.__all__)
+
+
 @pytest.mark.parametrize("library", ["gymnasium", "pettingzoo"])
 def test_without_the_extra_the_import_says_how_to_install_it(library, monkeypatch):
-    importlib.import_module("seqsim.rl")
     for name in list(sys.modules):
         if name.startswith(("seqsim.rl", library)):
             monkeypatch.delitem(sys.modules, name)

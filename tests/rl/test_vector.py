@@ -50,7 +50,10 @@ def test_it_plays_as_single_environments_at_other_tables(name):
 def test_each_game_has_its_own_memory_notes_and_random_numbers():
     body = """
         remember(view, 255, recall(view, 255) + 1)
-        notes(view)[0] = notes(view).get(0, 0) + random.randrange(9)
+        view._owner.table.is_asking = True  # The memory of a strategy that is asked for its move.
+        remember(view, 0, recall(view, 0) + 1)
+        notes(view)[0] = notes(view).get(0, 0) + random.randrange(9) + recall(view, 0)
+        view._owner.table.is_asking = False
         moves = legal_moves(imagine(view, 7))
         return moves[int(recall(view, 255) + notes(view)[0]) % len(moves)]
     """
