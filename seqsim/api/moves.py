@@ -106,5 +106,8 @@ def _check_target(out: Path, folder: RunFolder) -> None:
         raise InputError(f"--out must end in .parquet or .csv, and {out} does not.")
     if os.path.lexists(out):
         raise InputError(f"{out} already exists. Give --out a new file.")
+    parent = next(each for each in out.absolute().parents if os.path.lexists(each))
+    if not (parent.is_dir() and os.access(parent, os.W_OK)):
+        raise InputError(f"{parent} is not a folder that can be written. Give another --out.")
     if out.resolve().is_relative_to(folder.games.resolve()):
         raise InputError(f"{folder.games} is only for the run's own rows. Give another --out.")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.output import console, print_json, print_run, print_study
+from seqsim.cli.output import console, print_json, show
 from seqsim.cli.panel import Panel
 
 panel = Panel("Play many games")
@@ -46,7 +46,7 @@ def tournament(
         run = play_tournament(
             entrants or (), games=games, against=against or (), out=out, reuse=reuse, **shared
         )
-    print_run(run, as_json)
+    show(run, as_json)
 
 
 @panel.command("seqsim resume runs/class", "seqsim resume runs/class --games 1M")
@@ -67,11 +67,11 @@ def resume(
         run, games=games, workers=workers, cluster=cluster, on_error=on_error, time_limit=time_limit
     )
     if isinstance(finished, Study):
-        print_study(finished, as_json)
+        show(finished, as_json)
     elif as_json:
         print_json(finished.summary())
     else:
-        print_run(finished.run, as_json)
+        show(finished.run, as_json)
         if finished.match:
             print()
             print_match(console(), finished.match)
@@ -116,7 +116,7 @@ def moves(
     games: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[GAME]...",
+            metavar="GAME",
             help="An id, or a range such as 0-999; else all.",
             show_default=False,
         ),

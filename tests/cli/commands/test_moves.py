@@ -39,6 +39,7 @@ def test_a_replay_from_python_is_the_command_s(run):
     ("arguments", "words"),
     [
         (["--out", "kept.csv"], "already exists"),
+        (["--out", "kept.csv/moves.csv"], "kept.csv is not a folder"),
         (["--out", "moves.xlsx"], ".parquet or .csv"),
         (["60", "--out", "moves.csv"], "from 0 to 59"),
         (["--out", "{run}/games/more.parquet"], "only for the run's own rows"),
@@ -72,6 +73,18 @@ def test_a_strategy_that_does_not_repeat_leaves_no_file(pool, name):
     assert done.code == 1
     assert "does not repeat" in done.err
     assert list(Path("out").iterdir()) == []
+
+
+def test_a_game_is_listed_up_to_a_crash_and_a_withdrawn_one_has_no_rows():
+    body = "return os._exit(1) if turns_played(view) > 3 else random_move(view)"
+    entrants = bot("dies.py", body, above="import os", arguments="view"), bot("typo.py", "return (")
+    options = "--games", 1, "--on-error", "forfeit", "--workers", 1, "--out", "run"
+    assert cli("tournament", *entrants, "--against", "random", *options).code == 0
+    run = open_run("run")
+    assert run.games["cause"].to_list() == ["crash", "crash", "load", "load"]
+    assert run.moves([0, 2]).select("game", "turn").rows() == [(0, turn) for turn in range(4)]
+    with pytest.raises(InputError, match="was not played"):
+        run.position(2)
 
 
 def test_the_terminal_shows_a_print_under_its_move(pool):
