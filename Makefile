@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(VENV)/lib seqsim || true
 
 .DEFAULT_GOAL := help
-.PHONY: help install run verify test lint wheel bench scale strength tune-expert reports
+.PHONY: help install run verify test lint wheel bench scale strength model calibration tune-expert reports
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -41,6 +41,12 @@ scale: $(VENV)/.installed-dev ## Measure memory, time and disk up to 100 million
 
 strength: $(VENV)/.installed ## Judge expert and search on deals new to them
 	@$(BIN)/python -m benchmarks.strength $(ARGS)
+
+model: $(VENV)/.installed ## Learn the model of the chance of winning again, in under an hour
+	@OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.model $(ARGS)
+
+calibration: $(VENV)/.installed ## Check the model's chances against fresh games
+	@$(BIN)/python -m benchmarks.model.calibration $(ARGS)
 
 tune-expert: $(VENV)/.installed ## Find expert's numbers again
 	@$(BIN)/python -m benchmarks.tune_expert $(ARGS)

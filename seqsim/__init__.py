@@ -1,7 +1,7 @@
 """A tournament simulator for the board game Sequence.
 
-The public API is what `__all__` names, with `seqsim.dice` and `seqsim.ten_card`. Names are imported
-on first use, since Numba and Polars would slow down the start of every command.
+The public API is what `__all__` names, with `seqsim.dice`, `seqsim.ten_card` and `seqsim.rl`. Names
+are imported on first use, since Numba and Polars would slow down the start of every command.
 """
 
 from importlib import import_module
@@ -100,6 +100,7 @@ __all__ = [
     "undoes",
     "unseen",
     "verify_claims",
+    "win_chance_after",
     "winner",
     "wins",
 ]
@@ -135,6 +136,8 @@ else:
     }
 
     def __getattr__(name: str) -> object:
+        if name in ("dice", "rl", "ten_card"):
+            return import_module(f"{__name__}.{name}")
         if name not in __all__:
             raise AttributeError(f"seqsim has no '{name}'. {suggest(name, __all__)}")
         module = import_module(_MODULES.get(name, "seqsim.games.sequence.public"))

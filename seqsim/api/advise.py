@@ -10,8 +10,9 @@ from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.spec import find_game
 from seqsim.progress import Progress
-from seqsim.runs.options import TableOptions, TableSetup, make_setup, parse_count
-from seqsim.studies.advise.adviser import Advice, Adviser
+from seqsim.runs.options import TableOptions, TableSetup, make_setup, parse_count, whole_number
+from seqsim.studies.advise.advice import Advice
+from seqsim.studies.advise.adviser import Adviser
 from seqsim.studies.advise.typed_position import TypedPosition, read_position
 
 MAX_GAMES = 10_000_000
@@ -30,7 +31,7 @@ class Advised(NamedTuple):
 def rank_moves(
     hand: str,
     *,
-    games: int | str,
+    games: int | str | None,
     top: int,
     chips: tuple[str, str, str] = ("", "", ""),
     locked: str = "",
@@ -40,11 +41,7 @@ def rank_moves(
     **options: Any,
 ) -> Advised:
     """The `top` best moves, as `seqsim advise` gives. `chips` are mine, theirs and a third's."""
-    count, table = parse_count(games), TableOptions(**options)
-    if count > MAX_GAMES:
-        raise InputError(f"--games {games} is past advise's limit of {MAX_GAMES:,}. Ask for fewer.")
-    if top < 1:
-        raise InputError(f"--top must be 1 or more, not {top}.")
+    count, table = check_effort(games, top), TableOptions(**options)
     rules = sequence_rules("advise", table)
     own = None if colour is None else read_colour(colour)
     typed = TypedPosition(hand, chips, locked, discards, position, own)
@@ -56,11 +53,24 @@ def rank_moves(
         advice = Adviser(stepper, spec.colours).advise(count, top)
     cautions = list(rules.notices())
     if len(spec.hand) < (dealt := stepper.table.opening_size[spec.seat]):
-        cautions.append(
-            f"The chances are for a hand that stays at {len(spec.hand)} of {dealt} "
-            "cards all game. If you hold more, give them all."
+        held = f"{len(spec.hand)} of {dealt} cards"
+        hand = (
+            f"in which only {held} are of use"
+            if advice.by_model
+            else f"that stays at {held} all game"
         )
+        cautions.append(f"The chances are for a hand {hand}. If you hold more, give them all.")
     return Advised(advice, setup, stepper, list(spec.colours), cautions)
+
+
+def check_effort(games: int | str | None, top: int) -> int | None:
+    """Refuses too many games or too few moves. Gives the games to play out, if any."""
+    count = None if games is None else parse_count(games)
+    if count and count > MAX_GAMES:
+        raise InputError(f"--games {games} is past advise's limit of {MAX_GAMES:,}. Ask for fewer.")
+    if whole_number(top, "top") < 1:
+        raise InputError(f"--top must be 1 or more, not {top}.")
+    return count
 
 
 def sequence_rules(command: str, table: TableOptions) -> SequenceRules:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,11 +18,14 @@ from seqsim.games.sequence.handicaps import check_handicaps
 from seqsim.games.sequence.play.state import Move
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.paths import out_folder
 from seqsim.plugins.entrant_text import parse_entrant
 from seqsim.plugins.in_process import load_player, typed_habits
 from seqsim.plugins.player import StrategyFailedError
+from seqsim.runs.folder import check_unused
 from seqsim.runs.options import TableOptions, TableSetup, make_setup
-from seqsim.studies.advise.adviser import Advice, Adviser
+from seqsim.studies.advise.advice import Advice
+from seqsim.studies.advise.adviser import Adviser
 from seqsim.wording import counted, listed
 
 DEFAULT_ENTRANT = "expert"
@@ -41,6 +45,7 @@ class Lineup(NamedTuple):
     setup: TableSetup
     rules: SequenceRules
     others: list[str]
+    out: Path | None = None  # Where the finished game is to be saved.
 
     @property
     def is_uneven(self) -> bool:
@@ -50,7 +55,7 @@ class Lineup(NamedTuple):
         return len(set(terms)) > 1
 
 
-def line_up(entrants: Sequence[str], **options: Any) -> Lineup:
+def line_up(entrants: Sequence[str], out: Path | None = None, **options: Any) -> Lineup:
     """Seats one entrant in all the other seats, or one in each. None is loaded yet."""
     table = TableOptions(**options)
     rules, players = sequence_rules("play", table), table.players
@@ -59,7 +64,8 @@ def line_up(entrants: Sequence[str], **options: Any) -> Lineup:
     if players is None and len(entrants) > 1 and fits:
         players = everyone
     setup = make_setup(rules, players, table.sides, table.seed)
-    return Lineup(setup, rules, _by_place(entrants, setup))
+    check_unused(out := out_folder(out))
+    return Lineup(setup, rules, _by_place(entrants, setup), out)
 
 
 def _by_place(entrants: Sequence[str], setup: TableSetup) -> list[str]:
@@ -104,7 +110,7 @@ class InteractiveGame:
     """The game is dealt when this is made. `turns` never holds another seat's draw."""
 
     def __init__(self, lineup: Lineup, colour: str | None) -> None:
-        setup, rules, others = lineup
+        setup, rules, others, self.out = lineup
         self.setup = setup
         self.cut, self.seat, self.colours = _take_seat(lineup, colour)
         self.side = self.seat % setup.sides
@@ -116,6 +122,8 @@ class InteractiveGame:
         check_handicaps(rules, setup.sides, [habits.get(seat, {}) for seat in range(setup.players)])
         self.entrants = {seat: parse_entrant(entrant).name for seat, entrant in typed.items()}
         self.turns: list[Turn] = []
+        self.moves: list[int] = []  # Packed.
+        self.choices: list[list[int]] = [[] for _ in range(setup.players)]  # By seat; none forced.
         self._deal()
 
     @property
@@ -147,9 +155,9 @@ class InteractiveGame:
                 entrant = self.entrants[table.seat]
                 raise RunError(f"{entrant} gave no move: {failure.detail}") from None
 
-    def advise(self, games: int, top: int) -> Advice:
-        """The person's `top` best moves, found with about so many games."""
-        return self._adviser.advise(games, top)
+    def advise(self, top: int) -> Advice:
+        """The person's `top` best moves."""
+        return self._adviser.advise(None, top)
 
     @cached_property
     def _adviser(self) -> Adviser:
@@ -170,6 +178,9 @@ class InteractiveGame:
         self._take_news()
 
     def _step(self, code: int) -> None:
+        self.moves.append(code)
+        if not self.stepper.table.forced:
+            self.choices[self.stepper.table.seat].append(code)
         self.stepper.play(code)
         self._take_news()
 

@@ -1,14 +1,14 @@
 """Every move of a run, as a frame or as a file."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
-from seqsim.api.replay import GameIds, game_ranges, replay_pool
+from seqsim.api.replay import GameIds, replay_pool, wanted_games
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike, whole_file
 from seqsim.paths import user_path
@@ -17,7 +17,6 @@ from seqsim.report.render.parquet_file import stream_parquet
 from seqsim.runs.folder import RunFolder
 from seqsim.shell import command
 from seqsim.tournament.moves import move_frames
-from seqsim.tournament.reading import sound_inventory
 from seqsim.tournament.replaying import stored_rows
 
 MAX_ROWS = 20_000_000  # In a frame, where they take about 1.7 GB.
@@ -39,7 +38,7 @@ def read_moves(
     folder: RunFolder, games: GameIds | None, workers: int | None, quiet: bool
 ) -> pl.DataFrame:
     """The rows in memory, unless there are too many."""
-    ids, turns, rows, frames = _wanted(folder, games), 0, 0, []
+    ids, turns, rows, frames = wanted_games(folder, games), 0, 0, []
     for stored in stored_rows(folder, ids, _ROWS_COUNTED_AT_ONCE):
         turns += int(stored["turns"].cast(pl.Int64).sum())
         _check_size(folder, turns)  # Every turn has a row, so most refusals need no replay.
@@ -63,7 +62,7 @@ def write_moves(
     """Writes the rows to a new Parquet or CSV file, whole or not at all."""
     folder, out = RunFolder.open(user_path(path, "path")), user_path(out, "--out")
     _check_target(out, folder)
-    ids, is_csv, rows = _wanted(folder, games), out.suffix.lower() == ".csv", 0
+    ids, is_csv, rows = wanted_games(folder, games), out.suffix.lower() == ".csv", 0
 
     def counted(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         nonlocal rows
@@ -84,12 +83,6 @@ def write_moves(
             f"{out} could not be written: {cause}. Mend that, or give another --out."
         ) from None
     return WrittenMoves(out, sum(map(len, ids)), rows)
-
-
-def _wanted(folder: RunFolder, games: GameIds | None) -> Sequence[range]:
-    if games is None:
-        return list(map(folder.plan.numbering.games, sound_inventory(folder).files))
-    return game_ranges(games, folder)
 
 
 def _check_size(folder: RunFolder, rows: int) -> None:

@@ -165,13 +165,19 @@ class Position:
                 raise failure.__cause__ from None
             raise RunError(f"The strategy gave no move: {failure.detail}") from None
 
-    def advise(self, *, games: int | str = "50k", top: int = 5) -> "pl.DataFrame":
+    def advise(self, *, games: int | str | None = None, top: int = 5) -> "pl.DataFrame":
         """The `top` best moves in a game of Sequence, as the rows of `seqsim advise --json`."""
         from seqsim.api.position_advice import advise_at
 
         if self.is_over:
             raise InputError("The game is over, so there is no move to advise.")
         return advise_at(self._stepper, games, top)
+
+    def win_chance(self) -> float:
+        """The chance that the seat to move wins a game of Sequence, from what that seat knows."""
+        from seqsim.api.position_advice import win_chance_at
+
+        return win_chance_at(self._stepper)
 
     def play(self, move: Any) -> None:
         """Makes a move, and goes on to the next decision."""

@@ -12,6 +12,7 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.numbering import parse_game_ids
 from seqsim.runs.options import Conditions, whole_number
 from seqsim.runs.plan import Plan
+from seqsim.tournament.reading import sound_inventory
 from seqsim.tournament.replaying import replay
 from seqsim.workers.pool import WorkerPool
 
@@ -60,6 +61,13 @@ def game_ranges(games: GameIds, folder: RunFolder) -> list[range]:
     several = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
     typed = [it if isinstance(it, str) else whole_number(it, "A game's id") for it in several]
     return parse_game_ids(typed, folder.plan.games)
+
+
+def wanted_games(folder: RunFolder, games: GameIds | None) -> list[range]:
+    """Those ids, or with None every game that is stored."""
+    if games is None:
+        return list(map(folder.plan.numbering.games, sound_inventory(folder).files))
+    return game_ranges(games, folder)
 
 
 def one_game(game: int, folder: RunFolder) -> int:

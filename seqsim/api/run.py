@@ -25,6 +25,7 @@ from seqsim.tournament.replaying import stored_moves
 
 if TYPE_CHECKING:
     from seqsim.api.position import Position
+    from seqsim.api.review import Mistakes, Review
     from seqsim.tournament.stored_game import StoredGame
 
 
@@ -104,6 +105,27 @@ class Run(Result):
             last = stepper.table.turns
             raise InputError(f"Game {game} has no turn {turn}. Give one from 0 to {last}, its end.")
         return position_at(stepper)
+
+    def review(self, game: int) -> "Review":
+        """Where a game of Sequence was won and lost. This runs the entrants' code."""
+        from seqsim.api.review import Review, check_reviewable
+
+        check_reviewable(self._folder.plan)
+        return Review(stored_game(self, game))
+
+    def mistakes(
+        self,
+        entrant: str | None = None,
+        games: GameIds | None = None,
+        *,
+        top: int = 5,
+        winning: float = 0.8,
+        quiet: bool = False,
+    ) -> "Mistakes":
+        """The worst moves, and the games lost from ahead. This runs the entrants' code."""
+        from seqsim.api.review import find_mistakes
+
+        return find_mistakes(self._folder, entrant, games, top, winning, quiet)
 
     def summary(self) -> dict[str, Any]:
         """The object that `seqsim tournament --json` prints."""

@@ -53,6 +53,12 @@ RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.", 
 RunOrStudyPath = Annotated[
     Path, typer.Argument(metavar="RUN", help="The folder of a run or a study.", show_default=False)
 ]
+SomeGames = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[GAME]...", help="An id, or a range such as 0-999; else all.", show_default=False
+    ),
+]
 Games = Annotated[str, games_option("Games for each pairing")]
 Seed = Annotated[str, typer.Option(metavar="N", help="Decides every game; 'random' picks one.")]
 Against = Annotated[

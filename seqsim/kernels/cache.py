@@ -23,8 +23,10 @@ KERNEL_SOURCES = (
     "kernels/*.py",
     "engine/**/*.py",
     "games/*/play/*.py",
+    "games/*/model/*.py",
     "games/*/helpers.py",
     "games/*/helpers/*.py",
+    "rl/encoding.py",
 )
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size

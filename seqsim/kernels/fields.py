@@ -18,10 +18,12 @@ from numba.extending import infer_getattr, lower_builtin, models, register_model
 from seqsim.kernels.lanes import LANES, LanesType
 from seqsim.kernels.numba_types import RecordType
 from seqsim.kernels.records import Field
+from seqsim.kernels.units import UNITS, UnitsType
 
 SHAPE_PREFIX = "seqsim.shape."  # Of the constants that linking gives a value, or -1 for any.
 
 _WORD = ir.IntType(64)
+_VECTORS = {((LANES,), types.int64): LanesType(), ((UNITS,), types.float32): UnitsType()}
 
 
 class _ArrayType(types.Type):  # type: ignore[misc]
@@ -50,14 +52,14 @@ def _read_type(field: Field) -> Any:
 
 
 def _item_type(array: Any, index: Any) -> Any:
-    """An array's item, or its last axis as Lanes if the index stops just short of that."""
+    """An array's item, or its last axis as one vector if the index stops just short of that."""
     indices = index.types if isinstance(index, types.BaseTuple) else [index]
     if not isinstance(array, _ArrayType) or not all(isinstance(i, types.Integer) for i in indices):
         return None
     rest = array.field.dtype.shape[len(indices) :]
-    if rest == (LANES,) and _stored_type(array.field) == types.int64:
-        return LanesType()
-    return _read_type(array.field) if len(indices) == array.field.dtype.ndim else None
+    if len(indices) == array.field.dtype.ndim:
+        return _read_type(array.field)
+    return _VECTORS.get((rest, _stored_type(array.field)))
 
 
 @infer_getattr
@@ -92,7 +94,7 @@ def _tag(access: Any, field: Field) -> Any:
 
 
 def _load(context: Any, builder: Any, field: Field, place: Any, wanted: Any) -> Any:
-    stored = wanted if isinstance(wanted, LanesType) else _stored_type(field)
+    stored = wanted if wanted in _VECTORS.values() else _stored_type(field)
     model = context.data_model_manager[stored]
     value = _tag(builder.load(builder.bitcast(place, model.get_data_type().as_pointer())), field)
     if field.is_constant:
@@ -101,7 +103,7 @@ def _load(context: Any, builder: Any, field: Field, place: Any, wanted: Any) -> 
 
 
 def _store(context: Any, builder: Any, field: Field, place: Any, value: Any, given: Any) -> None:
-    stored = given if isinstance(given, LanesType) else _stored_type(field)
+    stored = given if given in _VECTORS.values() else _stored_type(field)
     data = context.data_model_manager[stored].as_data(
         builder, context.cast(builder, value, given, stored)
     )

@@ -61,6 +61,7 @@ class Chart:
     name: str
     draw: Callable[[], "Figure"]
     description: str
+    sketch: Sequence[str] = ()  # Lines that stand for it on the terminal.
 
     @property
     def path(self) -> str:

@@ -103,14 +103,21 @@ def replay(pool: WorkerPool, folder: RunFolder, ids: Sequence[range]) -> Iterato
             yield transcript
 
 
+def moves_by_game(
+    pool: WorkerPool, folder: RunFolder, ids: Sequence[range]
+) -> Iterator[tuple[int, list[int]]]:
+    """Each played game's id and packed moves, the forced ones included."""
+    for batch in replay_batches(pool, folder, ids, "keep_moves", _TRANSCRIPTS_AT_ONCE):
+        for game, trace, recorded in zip(*batch.played["game", "trace"], batch.answer, strict=True):
+            _check(game, trace, int(recorded.outcomes[TRACE_ROW, 0].astype(np.uint32)))
+            yield game, recorded.moves.tolist()
+
+
 def stored_moves(pool: WorkerPool, folder: RunFolder, game: int) -> list[int]:
-    """A game's packed moves, the forced ones included, as `Stepper.play` takes them."""
-    ((row,),) = (rows.to_dicts() for rows in stored_rows(folder, [range(game, game + 1)], 1))
-    if row["cause"] in _NOT_PLAYED:
-        raise InputError(f"Game {game} was not played, since an entrant had been withdrawn.")
-    (batch,) = replay_batches(pool, folder, [range(game, game + 1)], "keep_moves", 1)
-    batch.check()
-    return list(batch.answer.moves.tolist())
+    """Those of one game."""
+    if moves := dict(moves_by_game(pool, folder, [range(game, game + 1)])):
+        return moves[game]
+    raise InputError(f"Game {game} was not played, since an entrant had been withdrawn.")
 
 
 def _check(game: int, stored: int | None, trace: int) -> None:

@@ -17,10 +17,10 @@ class StoredGame:
     game: int
     moves: list[int]
 
-    def begun(self) -> Stepper[Any, Any]:
-        """A new table at the game's first decision, with each seat's habits and handicaps."""
+    def begun(self, stepper: Stepper[Any, Any] | None = None) -> Stepper[Any, Any]:
+        """A table at the game's first decision. That of another of the run's games will do."""
         plan, numbering = self.plan, self.plan.numbering
-        stepper = new_stepper(plan.rules, plan.players, plan.sides, plan.seed)
+        stepper = stepper or new_stepper(plan.rules, plan.players, plan.sides, plan.seed)
         seating = plan.numbered_seatings[numbering.seating(self.game)]
         teams = [plan.entrants[entrant].members for entrant in seating]
         for seat, member in enumerate(in_seat_order(teams, plan.players)):

@@ -12,7 +12,7 @@ from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedErr
 from seqsim.workers.scheduler import crashes_to_blame
 from seqsim.workers.supervisor import Worker
 
-# Functions of `child/requests.py`, which give transcripts, a `Tabulated` and a `Recorded`.
+# Functions of `child/requests.py`, which give transcripts, a `Tabulated` and `Recorded` games.
 Retelling = Literal["record", "list_events", "keep_moves"]
 
 _TRIES_AT_STARTING = 6

@@ -8,6 +8,7 @@ import typer
 
 import seqsim
 import seqsim.dice
+import seqsim.rl
 import seqsim.ten_card
 from seqsim.cli.command_tree import app
 
@@ -62,7 +63,7 @@ def command_lines(name, command):
 
 
 def interface():
-    modules = seqsim, seqsim.dice, seqsim.ten_card
+    modules = seqsim, seqsim.dice, seqsim.rl, seqsim.ten_card
     lines = [line for module in modules for line in python_lines(module)]
     return lines + list(command_lines("$ seqsim", typer.main.get_command(app)))
 

@@ -113,14 +113,7 @@ def moves(
     out: Annotated[
         Path, typer.Option(metavar="FILE", help="A new .parquet or .csv file.", show_default=False)
     ],
-    games: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="GAME",
-            help="An id, or a range such as 0-999; else all.",
-            show_default=False,
-        ),
-    ] = None,
+    games: options.SomeGames = None,
     workers: options.Workers = None,
     time_limit: options.OtherTimeLimit = None,
 ) -> None:

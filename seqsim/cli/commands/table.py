@@ -31,6 +31,12 @@ def play(
         typer.Option("--colour", "--color", metavar="COLOUR", help="Your chips; else it asks."),
     ] = None,
     seed: options.Seed = "random",
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Save the finished game in this new folder, to replay or review."
+        ),
+    ] = None,
     **shared: Any,
 ) -> None:
     """Play Sequence at the terminal against strategies."""
@@ -41,7 +47,7 @@ def play(
 
     chosen = None if colour is None else read_colour(colour)
     shared["settings"] = parse_settings(shared["settings"] or [])
-    lineup = line_up(entrants or [], seed=seed, **shared)
+    lineup = line_up(entrants or [], seed=seed, out=out, **shared)
     options.tell_seed(seed, lineup.setup.seed)
     play_at_terminal(lineup, chosen, console())
 
@@ -56,6 +62,7 @@ def _part(metavar: str, help: str, *names: str) -> Any:
     shared=options.GAME,
 )
 def advise(
+    context: typer.Context,
     hand: Annotated[str, _part("CARDS", 'Your cards, as in "7H 10S JD".')],
     mine: Annotated[str, _part("CELLS", 'Your side\'s chips, as in "C5 D5".')] = "",
     theirs: Annotated[str, _part("CELLS", "The chips of the side that moves next.")] = "",
@@ -75,7 +82,9 @@ def advise(
         str | None, _part("CARDS", "All the discards; else they are guessed from the chips.")
     ] = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many moves to show.")] = 5,
-    games: Annotated[str, options.games_option("Games to play out in all")] = "50k",
+    games: Annotated[
+        str, options.games_option("Play so many games out, in place of the model")
+    ] = "50k",
     seed: options.Seed = "0",
     as_json: options.Json = False,
     **shared: Any,
@@ -85,9 +94,10 @@ def advise(
     from seqsim.cli.interactive.screen import position_with_advice
     from seqsim.studies.advise.text import full_advice
 
+    source = context.get_parameter_source("games")
     advised = rank_moves(
         hand,
-        games=games,
+        games=games if source and source.name == "COMMANDLINE" else None,
         top=top,
         chips=(mine, theirs, third),
         locked=locked,

@@ -1,13 +1,11 @@
 """Asks a person for moves until the game is over."""
 
-import io
-import signal
-import sys
-
 from rich.console import Console
 
 from seqsim.api.advise import read_colour
 from seqsim.api.interactive import InteractiveGame, Lineup
+from seqsim.cli.interactive.afterwards import after_game
+from seqsim.cli.interactive.asking import NO, QUIT, YES, ask, is_typed
 from seqsim.cli.interactive.screen import game_screen
 from seqsim.engine.table import NONE
 from seqsim.errors import InputError
@@ -15,18 +13,15 @@ from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.sequence.play.state import ORDINARY, Move
 from seqsim.games.sequence.typed_moves import MoveReader
 from seqsim.progress import Progress
-from seqsim.report.formats import printable, short_names
+from seqsim.report.formats import short_names
 from seqsim.rules.cards import card_face, folded
 from seqsim.studies.advise.text import hint
 from seqsim.wording import counted, listed
 
-HINT_GAMES = 30_000
 _HINTS = 3
-_LONGEST_ANSWER = 60
 _LONGEST_NAME = 24
 _MOST_SPACES_OFFERED = 4
-_QUIT, _HELP = ("quit", "q", "exit"), ("help", "?")
-_YES, _NO = ("y", "yes"), ("n", "no")
+_HELP = ("help", "?")
 _KEY = "( ) your spaces   [ ] last moves   b: a blue chip, B: {}   hint, help, quit"
 _HELP_LINES = (
     "7h       Play a card. You are asked which space, if there is a choice.",
@@ -55,42 +50,16 @@ def play_at_terminal(lineup: Lineup, colour: str | None, console: Console) -> No
 
 def _ask_colour(console: Console) -> str | None:
     """The person's colour, or None if they leave. Piped input is not asked."""
-    if not _is_typed():
+    if not is_typed():
         return COLOURS[0]
     while True:
-        answer = _ask(console, f"Your colour: {listed(COLOURS, 'or')}? [{COLOURS[0]}]")
-        if answer is None or folded(answer) in _QUIT:
+        answer = ask(console, f"Your colour: {listed(COLOURS, 'or')}? [{COLOURS[0]}]")
+        if answer is None or folded(answer) in QUIT:
             return None
         try:
             return read_colour(answer or COLOURS[0])
         except InputError as error:
             console.print(str(error))
-
-
-def _is_typed() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
-
-
-def _read_line() -> str:
-    # Polars, if a plug-in imports it, makes Ctrl-C wait for Enter. Setting the handler undoes that.
-    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
-    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":
-        sys.stdin.reconfigure(errors="replace")
-    return sys.stdin.readline() if sys.stdin else ""
-
-
-def _ask(console: Console, question: str) -> str | None:
-    """A line of input, or None when there is no more."""
-    console.print(f"{question} ", end="", style="bold", soft_wrap=True)
-    try:
-        line = _read_line()
-    except KeyboardInterrupt:
-        console.print()
-        raise
-    answer = printable(line.lstrip("\ufeff")[:_LONGEST_ANSWER])
-    if not (line and _is_typed()):
-        console.print(answer)  # Nobody's typing has ended the prompt's line.
-    return answer if line else None
 
 
 class Conversation:
@@ -110,9 +79,10 @@ class Conversation:
         game.play_others()
         while not game.is_over:
             self._show()
-            answer = _ask(self._console, self._question())
-            if answer is None or folded(answer) in _QUIT:
-                self._console.print(f"You leave the game. {self._same_deal()}")
+            answer = ask(self._console, self._question())
+            if answer is None or folded(answer) in QUIT:
+                unsaved = ", so it is not saved" if game.out else ""
+                self._console.print(f"You leave the game{unsaved}. {self._same_deal()}")
                 return
             try:
                 self._message = self._respond(folded(answer))
@@ -120,6 +90,7 @@ class Conversation:
                 self._message = [str(error)]
         self._message = [f"{self._ending()} {self._same_deal()}"]
         self._show()
+        after_game(game, self._console)
 
     def _show(self) -> None:
         console = self._console
@@ -168,11 +139,11 @@ class Conversation:
             return self._hint()
         if not words:
             self._choices = []
-        elif offer and words in _YES:
+        elif offer and words in YES:
             self._play(offer)
-        elif offer and words in _NO:
+        elif offer and words in NO:
             self._has_declined = True
-        elif self._choices and (words.isdecimal() or words in (*_YES, *_NO)):
+        elif self._choices and (words.isdecimal() or words in (*YES, *NO)):
             space = self._reader.name_of(self._choices[0].cell)
             return [f"Type a space, as in {space}, or another card. Enter alone goes back."]
         else:
@@ -190,8 +161,8 @@ class Conversation:
 
     def _hint(self) -> list[str]:
         if self._console.is_terminal:
-            self._console.print("Playing the moves out… ", end="", style="dim")
-        return hint(self._game.advise(HINT_GAMES, _HINTS))
+            self._console.print("Thinking… ", end="", style="dim")
+        return hint(self._game.advise(_HINTS))
 
     def _key(self) -> str:
         return _KEY.format("locked" if self._stepper.rules.locks else "counted")

@@ -16,7 +16,7 @@ from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.report.formats import printable
 from seqsim.rules.cards import card_face
 from seqsim.rules.cells import cell_name
-from seqsim.studies.advise.adviser import Advice
+from seqsim.studies.advise.advice import Advice
 
 PLAYABLE = "()"
 _MOST_SPACES_NAMED = 3

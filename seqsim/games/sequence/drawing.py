@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from seqsim.games.display.board_picture import COLOURS, BoardPicture, colour_name
+from seqsim.games.display.board_picture import COLOURS, BoardPicture, Cell, colour_name
 from seqsim.games.display.board_replay import LAST_MOVE, FollowedBoard, player_name
 from seqsim.games.display.transcript import ending, printed, title
 from seqsim.games.sequence.rules import SequenceRules
@@ -14,7 +14,7 @@ from seqsim.games.spec import Transcript
 from seqsim.rules.cards import card_face
 from seqsim.rules.cells import cell_name
 
-__all__ = ["KEY", "LAST_MOVE", "deed", "draw_game", "draw_position"]
+__all__ = ["KEY", "LAST_MOVE", "deed", "draw_game", "draw_position", "move_text"]
 
 KEY = "b g r y: a chip of that colour; in capitals, locked. [ ] marks the last move."
 
@@ -40,6 +40,11 @@ def deed(event: Mapping[str, Any]) -> str:
     if "unlocks" in event:
         return f"{words}, out of a Sequence"
     return f"{words}: a Sequence" if "locks" in event and event["do"] != "announce" else words
+
+
+def move_text(card: str | None, cell: Cell | None) -> str:
+    """A move as it could be typed: '7♥ I5', 'claim A1' or 'pass'."""
+    return "pass" if cell is None else f"{card_face(card) if card else 'claim'} {cell_name(*cell)}"
 
 
 def draw_position(

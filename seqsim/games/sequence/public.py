@@ -50,6 +50,7 @@ from seqsim.games.sequence.helpers.cards import (
     spaces_of,
     unseen,
 )
+from seqsim.games.sequence.helpers.chances import win_chance_after
 from seqsim.games.sequence.helpers.guesses import redeal
 from seqsim.games.sequence.helpers.moves import (
     exchanges,

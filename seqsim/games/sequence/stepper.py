@@ -21,7 +21,8 @@ from seqsim.games.sequence.play.limits import MAX_GOAL
 from seqsim.games.sequence.play.scoring import choose_by_score
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
 from seqsim.games.sequence.rules import SequenceRules
-from seqsim.games.spec import Column, Transcript
+from seqsim.games.sequence.weights import Model, nearest_network
+from seqsim.games.spec import Column, Transcript, find_game
 from seqsim.games.stepper import Entries, Event
 from seqsim.kernels.bits import WORD, words_of
 from seqsim.kernels.numba_types import Matrix
@@ -118,6 +119,8 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
 
     def clear(self, fresh: State) -> None:
         layout = self.layout
+        self._model = Model(fresh, nearest_network(fresh.players, fresh.sides))
+        layout.judge = self._model.judge.address
         spaces = [cell for cell in range(layout.cells) if layout.card_at[cell] != NONE]
         corners = set(range(layout.cells)).difference(spaces)
         owner = {"free": FREE, "claimed": EMPTY, "blocked": BLOCKED}[self.rules.corners]
@@ -144,6 +147,19 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
             # A new list, since a copy of this stepper may hold the old one.
             self._handicaps = [*self._handicaps[:seat], handicaps, *self._handicaps[seat + 1 :]]
             self._apply_handicaps()
+
+    def habits_of(self, seat: int) -> dict[str, Any]:
+        """A seat's engine parameters and handicaps, as `set_habits` takes them."""
+        habits = find_game(self.rules.game).habits.items()
+        return self._handicaps[seat] | {
+            name: type(habit.default)(self.table.habits[seat, slot])
+            for slot, (name, habit) in enumerate(habits)
+        }
+
+    @property
+    def has_handicaps(self) -> bool:
+        """Whether any seat has a hand or a goal of its own."""
+        return any(self._handicaps)
 
     def _apply_handicaps(self) -> None:
         """They hold from the next deal on."""

@@ -114,8 +114,8 @@ def _parts(block: page.Block, width: int) -> Iterable[RenderableType]:
             return [Text(printable_line(line), no_wrap=True) for line in text.splitlines()]
         case page.Link(text, target):
             return [_text(f"{text}: {target}")]
-        case page.Chart():
-            return []
+        case page.Chart(sketch=lines):
+            return [Text(printable_line(line), no_wrap=True) for line in lines]
 
 
 def _cells(table: page.Table) -> Iterator[list[Text]]:

@@ -5,19 +5,17 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from seqsim.games.sequence.drawing import move_text
 from seqsim.report.formats import bounds, percent
 from seqsim.report.render.terminal import add_row, new_table
 from seqsim.rules.cards import card_face
 from seqsim.rules.cells import cell_name
-from seqsim.studies.advise.adviser import Advice, RatedMove
+from seqsim.studies.advise.advice import Advice, RatedMove
 from seqsim.wording import counted, listed
 
 
-def move_text(move: RatedMove) -> str:
-    """A move as it could be typed: '7♥ I5', 'claim A1' or 'pass'."""
-    if move.cell is None:
-        return "pass"
-    return f"{card_face(move.card) if move.card else 'claim'} {cell_name(*move.cell)}"
+def _name(move: RatedMove) -> str:
+    return move_text(move.card, move.cell)
 
 
 def full_advice(advice: Advice) -> Iterator[RenderableType]:
@@ -31,24 +29,33 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
         return
     if advice.turn_in or advice.threats:
         yield Text()
-    table = new_table("Move", "Wins", "95% interval", "Why", left=(0, 3))
+    headers = ("Move", "Wins", *["95% interval"] * (not advice.by_model), "Why")
+    table = new_table(*headers, left=(0, len(headers) - 1))
     for move in advice.moves:
-        name = Text(move_text(move), style="bold" if move is advice.moves[0] else "")
+        name = Text(_name(move), style="bold" if move is advice.moves[0] else "")
         interval = bounds(move.chance, 1) if move.games else "certain"
-        add_row(table, name, percent(move.chance.value), interval, move.reason)
+        chance = percent(move.chance.value), *[interval] * (not advice.by_model)
+        add_row(table, name, *chance, move.reason)
     yield from (table, Text())
     if close := _too_close(advice):
         yield Text(close)
     if games := advice.moves[0].games:
-        yield Text(f"Each chance is from {counted(games, 'game')} played to the end.", style="dim")
+        why = f", as the model was not trained for {advice.untrained_for}" * bool(
+            advice.untrained_for
+        )
+        yield Text(
+            f"Each chance is from {counted(games, 'game')} played to the end{why}.", style="dim"
+        )
+    elif advice.moves[0].chance.value < 1:
+        yield Text("The chances are those of seqsim's model, between strong players.", style="dim")
 
 
 def hint(advice: Advice) -> list[str]:
     """The same in a few lines."""
     lines = [_turn_in(advice.turn_in)] if advice.turn_in else []
-    width = max((len(move_text(move)) for move in advice.moves), default=0)
+    width = max((len(_name(move)) for move in advice.moves), default=0)
     lines += [
-        f"{move_text(move):<{width}}  wins {percent(move.chance.value, 0):>3}  {move.reason}"
+        f"{_name(move):<{width}}  wins {percent(move.chance.value, 0):>3}  {move.reason}"
         for move in advice.moves
     ]
     return [*lines, close] if (close := _too_close(advice)) else lines
@@ -60,7 +67,9 @@ def _turn_in(card: str) -> str:
 
 def _threats(advice: Advice) -> str:
     gaps = listed((cell_name(*cell) for cell in advice.threats), "or")
-    if not advice.threats_left:
+    if advice.takes_risk:
+        answer = "The best move takes that risk"
+    elif not advice.threats_left:
         answer = "Only the moves that stop it are ranked"
     elif advice.threats_left < len(advice.threats):
         answer = "No move stops them all; those ranked stop some"
@@ -70,5 +79,5 @@ def _threats(advice: Advice) -> str:
 
 
 def _too_close(advice: Advice) -> str:
-    close = [move_text(move) for move in advice.moves if move.too_close]
-    return f"Too close to call: {listed([move_text(advice.moves[0]), *close])}." if close else ""
+    close = [_name(move) for move in advice.moves if move.too_close]
+    return f"Too close to call: {listed([_name(advice.moves[0]), *close])}." if close else ""

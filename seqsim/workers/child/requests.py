@@ -23,7 +23,7 @@ from seqsim.workers.child.game_runner import (
     loading,
     name_timer_setters,
 )
-from seqsim.workers.child.recorder import Recorder
+from seqsim.workers.child.recorder import Recorder, each_game
 from seqsim.workers.child.tabulating import tabulate
 from seqsim.workers.child.transcribing import transcribe
 from seqsim.workers.messages import Chunk, Job, Recorded, Tabulated
@@ -85,10 +85,12 @@ def list_events(job: Job, chunk: Chunk, games: Sequence[int]) -> Tabulated:
     return tabulate(_recorder(job, chunk), games)
 
 
-def keep_moves(job: Job, chunk: Chunk, games: Sequence[int]) -> Recorded:
-    """Plays games of one seating again, for their packed moves."""
-    ((_, _, recorded),) = _recorder(job, chunk).by_seating(games)
-    return recorded
+def keep_moves(job: Job, chunk: Chunk, games: Sequence[int]) -> list[Recorded]:
+    """Plays games again, for the packed moves of each."""
+    kept: dict[int, Recorded] = {}
+    for places, _, recorded in _recorder(job, chunk).by_seating(games):
+        kept.update(zip(places.tolist(), each_game(recorded), strict=True))
+    return [kept[place] for place in range(len(games))]
 
 
 def _recorder(job: Job, chunk: Chunk) -> Recorder:

@@ -44,8 +44,6 @@ class Typist:
 
 @pytest.fixture
 def screens(monkeypatch):
-    monkeypatch.setattr("seqsim.cli.interactive.conversation.HINT_GAMES", 20)
-
     def converse(game, lines):
         monkeypatch.setattr("sys.stdin", Typist(lines))
         shown = io.StringIO()

@@ -5,7 +5,7 @@ import math
 from seqsim.engine.chance import CARDS, fraction
 from seqsim.engine.helpers import check_seat
 from seqsim.games.sequence.helpers.worlds import imagined
-from seqsim.games.sequence.play.hands import add_to_hand, add_to_pile, empty_hand
+from seqsim.games.sequence.play.hands import add_to_hand, return_hand
 from seqsim.games.sequence.play.state import State, View, layout_at
 from seqsim.kernels.jit import helper, kernel
 from seqsim.kernels.numba_types import Floats
@@ -18,14 +18,6 @@ def _check_odds(game: State, odds: Floats) -> None:
     for each in odds:
         if not 0 < each < math.inf:
             raise ValueError("redeal() needs odds that are finite and above 0")
-
-
-@kernel
-def _return_hand(game: State, seat: int) -> None:
-    for card in range(layout_at(game.layout).kinds):
-        add_to_pile(game, card, game.in_hand[card, seat])
-    empty_hand(game, seat)
-    game.hand_size[seat] = 0
 
 
 @kernel
@@ -56,6 +48,6 @@ def redeal(world: View, seat: int, odds: Floats) -> None:
         raise ValueError("redeal() cannot change the hand of the seat to move")
     _check_odds(game, odds)
     size = game.hand_size[seat]
-    _return_hand(game, seat)
+    return_hand(game, seat)
     for _ in range(size):
         _take_by_odds(game, seat, odds)

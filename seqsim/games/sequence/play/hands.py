@@ -85,6 +85,15 @@ def empty_hand(game: State, seat: int) -> None:
         game.hand_set[seat, word] = 0
 
 
+@kernel
+def return_hand(game: State, seat: int) -> None:
+    """Shuffles a seat's cards into the pile."""
+    for card in range(layout_at(game.layout).kinds):
+        add_to_pile(game, card, game.in_hand[card, seat])
+    empty_hand(game, seat)
+    game.hand_size[seat] = 0
+
+
 @entry
 def redeal_unseen(game: State) -> None:
     """Deals again every card that the seat to move cannot see.

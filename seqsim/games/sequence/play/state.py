@@ -53,6 +53,7 @@ class View(BoardView):
 class Layout(Grid):
     """The board and the deck."""
 
+    judge: int  # The address of the model's `Judge`.
     announce: bool
     exchange: bool
     locks: Shape

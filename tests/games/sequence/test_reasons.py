@@ -1,8 +1,8 @@
 import pytest
 
 from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.sequence.reasons import reason_for
 from seqsim.games.sequence.typed_moves import MoveReader
-from seqsim.studies.advise.reasons import reason_for
 from tests.games.sequence.positions import table
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from seqsim.engine.board.helpers import lines_needing
-from seqsim.games.sequence.helpers.values import finishes, undoes
+from seqsim.engine.board.helpers import gaps, lines_needing, lines_through, nth_line_through
+from seqsim.games.sequence.helpers.values import finishes, line_gain, undoes
 from seqsim.games.sequence.play.state import PASS, REMOVE, Move
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.wording import listed
@@ -13,25 +13,21 @@ _LINES = {2: "pair", 3: "three", 4: "four", 5: "five"}
 _MOST_GAPS = 10  # As far as `lines_needing` counts.
 
 
-def reason_for(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> str:
+def reason_for(
+    stepper: SequenceStepper, move: Move, colours: Sequence[str], whose: str = "your"
+) -> str:
     """What a legal move does, such as "breaks green's four". `colours` has one for each side."""
     if move.kind == PASS:
         return "no card can be played"
     if move.kind == REMOVE:
-        owner = int(stepper.table.owner[move.cell])
-        if undone := undoes(stepper.view, move):
-            return f"undoes {colours[owner]}'s Sequence{'s' * (undone > 1)}"
-        chips = _fullest_line(stepper, move.cell, owner)
-        if chips < min(_LINES):
-            return f"takes off a lone {colours[owner]} chip"
-        return f"breaks {colours[owner]}'s {_line(chips)}"
+        return listed(filter(None, (_breaking(stepper, move, colours), _reopening(stepper, move))))
     finished = finishes(stepper.view, move)
     needed = int(stepper.table.goals[stepper.table.side]) - int(
         stepper.table.sequences[stepper.table.side]
     )
     if finished >= needed:
-        return f"{_finishing(stepper, needed)} and wins"
-    built = _finishing(stepper, finished) if finished else _building(stepper, move.cell)
+        return f"{_finishing(stepper, needed, whose)} and wins"
+    built = _finishing(stepper, finished, whose) if finished else _building(stepper, move.cell)
     effects = [effect for effect in (built, _blocking(stepper, move.cell, colours)) if effect]
     if effects:
         return listed(effects)
@@ -39,13 +35,31 @@ def reason_for(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> 
     return "starts a line" if is_open else "spends a card that is of little use"
 
 
-def _finishing(stepper: SequenceStepper, finished: int) -> str:
-    if stepper.table.goals[stepper.table.side] == 1:
-        return "finishes your Sequence"
-    made = int(stepper.table.sequences[stepper.table.side])
+def _breaking(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> str:
+    owner = int(stepper.table.owner[move.cell])
+    if undone := undoes(stepper.view, move):
+        return f"undoes {colours[owner]}'s Sequence{'s' * (undone > 1)}"
+    chips = _fullest_line(stepper, move.cell, owner)
+    if chips < min(_LINES):
+        return f"takes off a lone {colours[owner]} chip"
+    return f"breaks {colours[owner]}'s {_line(chips)}"
+
+
+def _reopening(stepper: SequenceStepper, move: Move) -> str:
+    view, side = stepper.view, stepper.table.side
+    lines = (nth_line_through(view, move.cell, at) for at in range(lines_through(view, move.cell)))
+    freed = [gaps(view, line, side) for line in lines if line_gain(view, move, line)]
     return (
-        f"finishes your {listed(_ORDINALS[made : made + finished])} Sequence{'s' * (finished > 1)}"
+        f"reopens a {_line(stepper.layout.line - min(freed))}" if freed and min(freed) <= 2 else ""
     )
+
+
+def _finishing(stepper: SequenceStepper, finished: int, whose: str) -> str:
+    if stepper.table.goals[stepper.table.side] == 1:
+        return f"finishes {whose} Sequence"
+    made = int(stepper.table.sequences[stepper.table.side])
+    ordinals = listed(_ORDINALS[made : made + finished])
+    return f"finishes {whose} {ordinals} Sequence{'s' * (finished > 1)}"
 
 
 def _building(stepper: SequenceStepper, cell: int) -> str:
@@ -63,13 +77,13 @@ def _blocking(stepper: SequenceStepper, cell: int, colours: Sequence[str]) -> st
 def _lines_needing(stepper: SequenceStepper, cell: int, side: int) -> dict[int, int]:
     """How many of a side's live lines through a cell have each number of gaps."""
     counts = range(min(stepper.layout.line, _MOST_GAPS) + 1)
-    return {gaps: lines_needing(stepper.view, cell, side, gaps) for gaps in counts}
+    return {missing: lines_needing(stepper.view, cell, side, missing) for missing in counts}
 
 
 def _fullest_line(stepper: SequenceStepper, cell: int, side: int) -> int:
     """The most spaces that count for a side in one of its live lines through a cell."""
     found = _lines_needing(stepper, cell, side)
-    return max((stepper.layout.line - gaps for gaps, lines in found.items() if lines), default=0)
+    return max((stepper.layout.line - missing for missing in found if found[missing]), default=0)
 
 
 def _line(chips: int) -> str:

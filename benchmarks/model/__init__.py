@@ -1,0 +1,1 @@
+"""Teaches the model of the chance of winning, and checks it."""

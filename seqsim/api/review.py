@@ -1,0 +1,150 @@
+"""Reviews games of Sequence with the model of the chance of winning."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from seqsim.api.replay import GameIds, replay_pool, wanted_games
+from seqsim.api.result import Result
+from seqsim.errors import InputError, suggest
+from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.sequence.rules import SequenceRules
+from seqsim.progress import Progress
+from seqsim.report.page import Page
+from seqsim.rules.python_values import wrong_type
+from seqsim.runs.folder import RunFolder
+from seqsim.runs.options import whole_number
+from seqsim.runs.plan import Plan
+from seqsim.shell import command
+from seqsim.studies.review.game import review_game
+from seqsim.studies.review.mistakes import Findings, MistakeFinder
+from seqsim.studies.review.page import game_page, mistakes_page
+from seqsim.tournament.replaying import moves_by_game
+from seqsim.tournament.stored_game import StoredGame
+from seqsim.wording import counted
+
+MAX_TOP = 10_000
+
+# Without these, a column of nulls or a frame with no rows would have other types.
+_PLAY = {"card": pl.String(), "cell": pl.List(pl.Int64), "reason": pl.String()}
+_JUDGEMENT = {
+    **dict.fromkeys(("turn", "seat", "side"), pl.Int64()),
+    **_PLAY,
+    "win_chance": pl.Float64(),
+    "best": pl.Struct(_PLAY),
+    "loss": pl.Float64(),
+    "grade": pl.String(),
+}
+_LUCK = dict.fromkeys(("luck", "exchange_luck", "hand_luck"), pl.Float64())
+_WHOSE = {"game": pl.Int64(), "entrant": pl.String()}
+_PEAK = {"side": pl.Int64(), "turn": pl.Int64(), "win_chance": pl.Float64(), "loss": pl.Float64()}
+
+
+class Review(Result):
+    """Where one game was won and lost. Get one from `Run.review`."""
+
+    def __init__(
+        self, stored: StoredGame, side: int | None = None, colours: Sequence[str] = COLOURS
+    ) -> None:
+        with Progress().explaining_compiles():
+            self._review = review_game(stored, colours)
+        self._side = side
+
+    @property
+    def moves(self) -> pl.DataFrame:
+        """A row for each turn: the mover's chance, the best move, the loss and the luck."""
+        return pl.DataFrame([turn.summary() for turn in self._review.turns], _JUDGEMENT | _LUCK)
+
+    @property
+    def sides(self) -> pl.DataFrame:
+        """A row for each side: the sums of its luck and of its losses."""
+        return pl.DataFrame([side._asdict() for side in self._review.sides])
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `seqsim review --json` prints."""
+        return self._review.summary()
+
+    def _page(self) -> Page:
+        return game_page(self._review, self._side)
+
+    def _brief(self) -> str:
+        return f"of game {self._review.game}: {counted(len(self._review.turns), 'turn')}"
+
+
+class Mistakes(Result):
+    """What went wrong over many games. Get one from `Run.mistakes`."""
+
+    def __init__(self, found: Findings, folder: RunFolder, top: int) -> None:
+        self._found, self._path, self._top = found, folder.path, top
+
+    @property
+    def entrants(self) -> pl.DataFrame:
+        """A row for each entrant: the chance that it gave up a move, with its 95% interval."""
+        return pl.DataFrame(self._found.entrant_rows())
+
+    @property
+    def worst_moves(self) -> pl.DataFrame:
+        """The moves that gave up most, worst first."""
+        return pl.DataFrame([it.summary() for it in self._found.worst_moves], _WHOSE | _JUDGEMENT)
+
+    @property
+    def lost_games(self) -> pl.DataFrame:
+        """Every game that was lost from a winning position, the surest first."""
+        return pl.DataFrame(self._found.lost_games, _WHOSE | _PEAK, orient="row")
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `seqsim mistakes --json` prints."""
+        return self._found.summary()
+
+    def _page(self) -> Page:
+        return mistakes_page(self._found, self._top)
+
+    def _footer(self) -> str:
+        worst = self._found.worst_moves
+        return (
+            f"To see a game: {command('review', self._path, str(worst[0].game))}" if worst else ""
+        )
+
+    def _brief(self) -> str:
+        return f"in {self._path}: {counted(len(self._found.lost_games), 'game')} lost from ahead"
+
+
+def check_reviewable(plan: Plan) -> None:
+    """Refuses a run of another game."""
+    if not isinstance(plan.rules, SequenceRules):
+        raise InputError(
+            f"Only Sequence can be reviewed, and this run is of {plan.game.title}. "
+            "To see a game's moves, use seqsim replay."
+        )
+
+
+def find_mistakes(
+    folder: RunFolder,
+    entrant: str | None,
+    games: GameIds | None,
+    top: int,
+    winning: float,
+    quiet: bool,
+) -> Mistakes:
+    """Judges every move of one entrant, or of all, in some games or all."""
+    plan = folder.plan
+    check_reviewable(plan)
+    if entrant is not None and entrant not in plan.names:
+        raise InputError(f"The run has no entrant '{entrant}'. {suggest(str(entrant), plan.names)}")
+    if not 1 <= whole_number(top, "top") <= MAX_TOP:
+        raise InputError(f"--top must be from 1 to {MAX_TOP:,}, not {top}.")
+    if not isinstance(winning, int | float):
+        raise wrong_type("winning", "a chance from 0 to 1", winning)
+    if not 0 <= winning <= 1:
+        raise InputError(f"--winning is a chance from 0 to 1, such as 0.9, and not {winning:g}.")
+    ids, names = wanted_games(folder, games), plan.names if entrant is None else [entrant]
+    finder = MistakeFinder(names, top, winning)
+    with (
+        replay_pool(folder, quiet=quiet) as pool,
+        pool.progress.explaining_compiles(),
+        pool.progress.counting(sum(map(len, ids)), "Reviewing"),
+    ):
+        for game, moves in moves_by_game(pool, folder, ids):
+            finder.add(StoredGame(plan, game, moves))
+    return Mistakes(finder.findings(), folder, top)

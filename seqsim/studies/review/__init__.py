@@ -1,0 +1,1 @@
+"""Where a game of Sequence was won and lost, and whether by the cards or by the play."""

@@ -1,0 +1,107 @@
+"""Reviews one game, turn by turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, cast
+
+from seqsim.games.sequence.chances import move_chances, untrained_for
+from seqsim.games.sequence.model.luck import exchange_luck, hand_luck, rate_draws
+from seqsim.games.sequence.play.state import EXCHANGE
+from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.studies.review.turns import ERRORS, JudgedTurn, judge_turn
+from seqsim.tournament.stored_game import StoredGame
+
+
+class SideAccount(NamedTuple):
+    """What the cards gave a side and what its play gave up, as sums of chances."""
+
+    side: int
+    entrant: str
+    hand_luck: float
+    draw_luck: float
+    loss: float
+    errors: int  # Inaccuracies, mistakes and blunders.
+
+    @property
+    def cards(self) -> float:
+        """All its luck."""
+        return self.hand_luck + self.draw_luck
+
+
+@dataclass(frozen=True)
+class GameReview:
+    """A game's turns, each judged."""
+
+    game: int
+    entrants: tuple[str, ...]  # By side.
+    colours: Sequence[str]
+    winner: int | None  # None for a draw or a forfeit.
+    turns: list[JudgedTurn]
+    untrained_for: str
+
+    @cached_property
+    def sides(self) -> list[SideAccount]:
+        """Each side's account."""
+        return list(map(self._account, range(len(self.entrants))))
+
+    def _account(self, side: int) -> SideAccount:
+        own = [turn for turn in self.turns if turn.side == side]
+        return SideAccount(
+            side,
+            self.entrants[side],
+            sum((turn.hand_luck for turn in own), 0.0),
+            sum((turn.luck + turn.exchange_luck for turn in own), 0.0),
+            sum((turn.loss for turn in own), 0.0),
+            sum(turn.grade in ERRORS for turn in own),
+        )
+
+    def edges(self, side: int) -> tuple[float, float]:
+        """How much more a side had than its average rival: from the cards, and from the play."""
+        own, rivals = self.sides[side], [each for each in self.sides if each.side != side]
+        cards = sum(own.cards - rival.cards for rival in rivals) / len(rivals)
+        return cards, sum(rival.loss - own.loss for rival in rivals) / len(rivals)
+
+    def summary(self) -> dict[str, Any]:
+        """The object of `review --json`."""
+        return {
+            "game": self.game,
+            "winner": self.winner,
+            "untrained_for": self.untrained_for or None,
+            "sides": [side._asdict() for side in self.sides],
+            "moves": [turn.summary() for turn in self.turns],
+        }
+
+
+def review_game(stored: StoredGame, colours: Sequence[str]) -> GameReview:
+    """Steps through a game of Sequence."""
+    stepper = cast(SequenceStepper, stored.begun())
+    turns, events = [], stepper.news()
+    for move in stored.moves:
+        if stepper.move_of(move).kind == EXCHANGE:
+            stepper.play(move)
+            events = stepper.news()
+            continue
+        turn = judge_turn(stepper, move, move_chances(stepper), colours)
+        turn = turn._replace(**_luck_so_far(stepper, events))
+        if turn.played.card:
+            rate_draws.for_shape(stepper.shape).call(stepper.table, move)
+        stepper.play(move)
+        events = stepper.news()
+        if drawn := events[0].get("draw"):
+            turn = turn._replace(luck=float(stepper.table.scores[stepper.cards.index(drawn)]))
+        turns.append(turn)
+    entrants = stored.plan.seatings[stored.plan.numbering.seating(stored.game)]
+    winner = stepper.result()["winner"]
+    return GameReview(stored.game, entrants, colours, winner, turns, untrained_for(stepper))
+
+
+def _luck_so_far(stepper: SequenceStepper, events: list[dict[str, Any]]) -> dict[str, Any]:
+    """That of the cards which the seat to move has had since its last turn."""
+    game, shape = stepper.table, stepper.shape
+    if game.turns < game.players:
+        return {"hand_luck": hand_luck.for_shape(shape).call(game)}
+    if events[-1]["do"] != "exchange":
+        return {}
+    drawn = stepper.cards.index(events[-1]["draw"])
+    return {"exchange_luck": exchange_luck.for_shape(shape).call(game, drawn)}

@@ -1,0 +1,36 @@
+import ctypes
+
+import numpy as np
+import pytest
+
+import seqsim
+from benchmarks.model.gradient import add_slopes
+from benchmarks.model.self_play import Course, Lesson, play_lessons
+from seqsim.games.sequence.model.network import Activity, Network, evaluate
+from seqsim.games.sequence.weights import Model, aligned, nearest_network, rows_of
+
+
+def test_the_slopes_are_those_of_the_network():
+    stepper, network, slopes = seqsim.Position()._stepper, aligned(Network), aligned(Network)
+    rows_of(network)[:] = rows_of(nearest_network(2, 2))
+    model, lessons = Model(stepper.table, network), (Lesson * 400)()
+    stepper.layout.judge = model.judge.address
+    course = Course(ctypes.addressof(lessons), ctypes.sizeof(Lesson), len(lessons))
+    play_lessons(stepper.table, stepper.routines, course, 0, 2)
+    add_slopes(slopes, aligned(Activity), stepper.layout, course, np.arange(course.count))
+
+    def cross_entropy():
+        activity, taught = aligned(Activity), lessons[: course.count]
+        said = np.array([evaluate(activity, network, each, stepper.layout) for each in taught])
+        targets = np.array([each.target for each in taught])
+        return -(targets * np.log(said) + (1 - targets) * np.log(1 - said)).sum()
+
+    for name in Network.fields:
+        weights, slope = getattr(network, name), getattr(slopes, name)
+        length = np.linalg.norm(slope)
+        nudge = 1e-3 * slope / length
+        weights += nudge
+        above = cross_entropy()
+        weights -= 2 * nudge
+        assert (above - cross_entropy()) / 2e-3 == pytest.approx(length, rel=0.05), name
+        weights += nudge
