@@ -14,12 +14,14 @@ from seqsim.plugins.finding import find_source
 from seqsim.plugins.isolation.importer import unpack
 from seqsim.plugins.loading import Plugin, define, load_plugin
 from seqsim.plugins.player import Player
+from seqsim.plugins.players import new_player
+from seqsim.plugins.programs.manifest import Program
 from seqsim.plugins.python_player import PythonPlayer
 from seqsim.plugins.teams import parse_single
 
 
 @contextmanager
-def _loaded(entrant: EntrantText, game: str) -> Iterator[Plugin]:
+def _loaded(entrant: EntrantText, game: str) -> Iterator[Plugin | Program]:
     source = find_source(entrant, game)
     unpack(source)
     try:
@@ -31,7 +33,7 @@ def _loaded(entrant: EntrantText, game: str) -> Iterator[Plugin]:
 def read_definition(typed: str, game: str) -> Definition:
     """What an entrant declares. `game` says whose bundled strategy a name means."""
     with _loaded(parse_single(typed), game) as plugin:
-        return plugin.definition
+        return plugin.definition.for_game(game)
 
 
 def typed_habits(typed: str, game: str) -> dict[str, Value]:
@@ -46,9 +48,9 @@ def load_player(typed: str, stepper: Stepper[Any, Any]) -> Player:
     """An entrant, ready to play at a table. Nothing guards against it hanging."""
     entrant, game = parse_single(typed), stepper.rules.game
     with _loaded(entrant, game) as plugin:
-        check_game(plugin.definition, game)
-        values = plugin.definition.bind(entrant.target, entrant.parameters)
-        return PythonPlayer(plugin, values, stepper.shape)
+        definition = plugin.definition.for_game(game)
+        check_game(definition, game)
+        return new_player(plugin, definition.bind(entrant.target, entrant.parameters), stepper)
 
 
 def function_player(function: Callable[..., Any], game: str) -> Player:

@@ -1,4 +1,4 @@
-"""Runs a plug-in's file and finds the strategy in it."""
+"""Runs a plug-in's file and finds the strategy in it, or reads what a program declares."""
 
 import inspect
 import math
@@ -20,7 +20,8 @@ from seqsim.plugins.decorator import Mark, mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
 from seqsim.plugins.isolation.importer import import_plugin, plugin_folder
 from seqsim.plugins.isolation.plugin_scope import PluginScope
-from seqsim.plugins.source import PROBLEM_FILE, spelled
+from seqsim.plugins.programs.manifest import Program, read_program
+from seqsim.plugins.source import PROBLEM_FILE, PROGRAM_MAIN, spelled
 from seqsim.wording import listed
 
 
@@ -35,11 +36,28 @@ class Plugin:
 
 
 @cache
-def load_plugin(digest: str, main: str, run: Callable[..., Any] = operator.call) -> Plugin:
+def load_plugin(
+    digest: str, main: str, run: Callable[..., Any] = operator.call
+) -> Plugin | Program:
     """Imports an unpacked plug-in, by way of `run`. Whatever goes wrong becomes a LoadError."""
     folder = plugin_folder(digest)
     if main == PROBLEM_FILE:
         raise LoadError((folder / PROBLEM_FILE).read_text(encoding="utf-8"))
+    if main == PROGRAM_MAIN:
+        return read_program(folder)
+    try:
+        return _imported(digest, main, run)
+    except LoadError as error:
+        if not (folder / PROGRAM_MAIN).exists():
+            raise
+        raise LoadError(
+            f"{str(error).rstrip('.')}. If it is meant to be run by the command in {PROGRAM_MAIN}, "
+            f"give {main} another name."
+        ) from None
+
+
+def _imported(digest: str, main: str, run: Callable[..., Any]) -> Plugin:
+    folder = plugin_folder(digest)
     try:
         module, scope = run(partial(import_plugin, digest), main)
     except BaseException as error:

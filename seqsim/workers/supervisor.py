@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +23,6 @@ from seqsim.engine.heartbeat import (
     SEAT,
     SEATING,
 )
-from seqsim.games.spec import Transcript
 from seqsim.kernels.cache import cache_root
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.isolation import importer
@@ -115,11 +114,6 @@ class Worker:
         played: Played = self._ask(job, job.time_limit, "play", job, chunk)
         return played
 
-    def record(self, job: Job, chunk: Chunk, games: Sequence[int]) -> list[Transcript]:
-        """Plays games again, move by move."""
-        transcripts: list[Transcript] = self._ask(job, job.time_limit, "record", job, chunk, games)
-        return transcripts
-
     def close(self) -> None:
         """Ends the process for good. Any thread may call this."""
         self._is_closed = True
@@ -162,12 +156,13 @@ class Worker:
 
 def _wait_for(process: Child, time_limit: float, job: Job | None = None) -> str | None:
     """Waits for the answer, or until a strategy overruns; then says which limit it passed."""
-    heartbeat, beats, last_look = process.heartbeat, NOBODY, _clock(process)
+    beats, last_look = NOBODY, _clock(process)
     spent: defaultdict[int, float] = defaultdict(float)  # Compiling has clocks of its own.
     while not process.has_answer(_LOOK_EVERY):
         # A long gap means that this process was suspended, which is no strategy's fault.
         now = _clock(process)
         elapsed, last_look = min(now - last_look, 4 * _LOOK_EVERY), now
+        heartbeat = list(process.heartbeat)  # It goes on changing.
         is_loading, compiling = heartbeat[LOADING] != NOBODY, heartbeat[IN_COMPILER]
         if heartbeat[BEATS] != beats or (heartbeat[SEAT] == NOBODY and not is_loading):
             beats = heartbeat[BEATS]
@@ -175,7 +170,7 @@ def _wait_for(process: Child, time_limit: float, job: Job | None = None) -> str 
             continue
         spent[compiling] += elapsed
         limit = _allowed(time_limit, is_loading, compiling)
-        if compiling == NOT_COMPILING and job and _awaits_program(heartbeat.tolist(), job):
+        if compiling == NOT_COMPILING and job and _awaits_program(heartbeat, job):
             limit = Limits.under(time_limit).longest_wait(is_loading)
         if spent[compiling] > limit:
             did = "ran" if compiling == NOT_COMPILING else "compiled"

@@ -64,7 +64,7 @@ def test_every_current_engine_has_recorded_games():
     )
 
 
-@pytest.mark.parametrize("name", ["format-1/classic", "format-2/tables"])
+@pytest.mark.parametrize("name", ["format-1/classic", "format-2/tables", "format-3/programs"])
 def test_a_run_is_replayed_and_extended(name):
     path = copy_of(name)
     plan = json.loads((path / "run.json").read_text())

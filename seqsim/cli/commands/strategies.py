@@ -73,15 +73,27 @@ def show(
     screen.print(table if table.rows else "It has no parameters.")
 
 
-@app.command(cls=PlainCommand, epilog=examples("seqsim strategies new mine"))
+@app.command(
+    cls=PlainCommand,
+    epilog=examples("seqsim strategies new mine", "seqsim strategies new mine --language java"),
+)
 def new(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write, less .py.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="The file to write, less .py, or the folder.")
+    ],
     game: Game = "sequence",
+    language: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Write a program, in a folder: javascript, java, cpp, rust or python.",
+        ),
+    ] = None,
 ) -> None:
-    """Write NAME.py, a short working plug-in. Nothing is overwritten."""
+    """Write a short working plug-in to start from. Nothing is overwritten."""
     from seqsim.api.strategies import new_strategy
 
-    path, commands = new_strategy(name, game)
+    path, commands = new_strategy(name, game, language)
     print(f"Wrote {path}. Change it, then see how it does:", *commands, sep="\n  ")
 
 

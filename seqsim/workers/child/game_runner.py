@@ -20,7 +20,8 @@ from seqsim.plugins.isolation.containment import Containment, note_usual_setting
 from seqsim.plugins.isolation.importer import plugin_folder
 from seqsim.plugins.loading import Plugin, load_plugin
 from seqsim.plugins.player import Player, StrategyFailedError
-from seqsim.plugins.python_player import PythonPlayer
+from seqsim.plugins.players import new_player
+from seqsim.plugins.programs.manifest import Program
 from seqsim.runs.played import Fault, Numbers
 from seqsim.runs.seatings import in_seat_order
 from seqsim.workers.logs import NOTICE
@@ -53,7 +54,7 @@ def _containment_of(digest: str) -> Containment:
 
 
 @cache
-def contained_plugin(digest: str, main: str) -> Plugin:
+def contained_plugin(digest: str, main: str) -> Plugin | Program:
     """Imports a plug-in, and keeps for it alone whatever that does to the process."""
     note_usual_settings()
     return load_plugin(digest, main, _containment_of(digest).run)
@@ -79,7 +80,7 @@ def stepper_of(job: Job) -> Stepper[Any, Any]:
 def load_players(job: Job, numbers: Iterable[int], heartbeat: Numbers) -> dict[int, list[Player]]:
     """The members of some of a job's entrants, compiled in this order."""
     players: dict[int, list[Player]] = {}
-    shape = stepper_of(job).shape
+    stepper = stepper_of(job)
     for number in numbers:
         players[number] = []
         for place, member in enumerate(job.entrants[number].members):
@@ -87,7 +88,8 @@ def load_players(job: Job, numbers: Iterable[int], heartbeat: Numbers) -> dict[i
                 try:
                     plugin = contained_plugin(member.hash, member.file)
                     run = _containment_of(member.hash).run
-                    players[number].append(PythonPlayer(plugin, member.parameters, shape, run))
+                    player = new_player(plugin, member.parameters, stepper, run, job.time_limit)
+                    players[number].append(player)
                 except LoadError as error:
                     raise LoadError(job.entrants[number].blamed(place, str(error))) from None
     if not all(player.compiled for members in players.values() for player in members):
@@ -155,7 +157,10 @@ class GameRunner:
                 try:
                     move = self._seated[table.seat].choose(stepper)
                 except StrategyFailedError as failure:
-                    return self._forfeit(self._fault(failure, deal))
+                    fault = self._fault(failure, deal)
+                    if fault.cause in ("hang", "crash"):  # A program's count as a worker's do.
+                        raise WorkerFailedError(fault) from None
+                    return self._forfeit(fault)
                 finally:
                     signal[SEAT] = NOBODY
             stepper.play(move)

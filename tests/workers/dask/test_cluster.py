@@ -16,6 +16,7 @@ from seqsim.tournament.running import play_rows
 from seqsim.workers.dask import cluster as cluster_module
 from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
+from tests.programs import program
 from tests.support import SEQSIM, assert_refused, cli, draft, rows
 from tests.workers.processes import Session, paced_field, stored, until, until_played
 
@@ -93,6 +94,12 @@ def test_a_cluster_plays_and_blames_as_local_workers_do(pool, dask, field, local
         remote.log.write_to(Path("log"))
         planned = draft(pool, *field, games=GAMES)
         assert_frame_equal(play_rows(remote, planned, range(planned.plan.deals))[0], local)
+
+        build = "build = ['touch', 'made']"
+        built = program("built", "move = seed % len(moves)", above="open('made')", toml=build)
+        planned = draft(pool, built, "greedy", games=20)
+        on_cluster = play_rows(remote, planned, range(planned.plan.deals))[0]
+        assert_frame_equal(on_cluster, rows(pool, built, "greedy", games=20))
 
         bot = "import os, seqsim\n{}\n@seqsim.strategy(compiled=False)\ndef bot(view, move): {}"
         Path("quits.py").write_text(bot.format("", "os._exit(3)"))

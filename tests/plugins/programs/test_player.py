@@ -1,0 +1,205 @@
+"""A program is an entrant like any other."""
+
+import json
+import pickle
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from seqsim import Position, RunError, open_run
+from seqsim.errors import InputError
+from seqsim.runs.options import Conditions
+from seqsim.tournament.running import play_rows
+from seqsim.workers.pool import WorkerPool
+from tests.programs import program
+from tests.support import SEQSIM, assert_refused, cli, draft, rows
+from tests.workers.processes import Session, is_running, until
+
+BY_SEED = "move = seed % len(moves)"
+STRIDE = "[parameters]\nstride = 1"
+BY_STRIDE = "move = (view['turn'] * parameters['stride'] + view['seat']) % len(moves)"
+TWIN = """
+from {module} import *
+@strategy(compiled=False)
+def twin(view, stride=1):
+    moves = legal_moves(view)
+    return moves[(turns_played(view) * stride + my_seat(view)) % len(moves)]
+"""
+LOGS_ITS_START = "open({!r}, 'a').write(f'{{os.getpid()}} ')"
+
+
+def started(log):
+    return [int(pid) for pid in log.read_text().split()] if log.exists() else []
+
+
+@pytest.mark.parametrize(
+    ("module", "entrant", "options"),
+    [
+        ("seqsim", "{}:stride=3,slip.forget_draw=0.1,handicap.hand=5", {}),
+        ("seqsim", "{0}:stride=3+{0}:stride=5", {"players": 4}),
+        ("seqsim", "greedy+{}", {"players": 4}),
+        ("seqsim.dice", "{}:stride=3", {"rules": "dice"}),
+        ("seqsim.ten_card", "{}:stride=3", {"rules": "ten-card"}),
+    ],
+)
+def test_it_gives_the_games_of_a_python_bot_that_plays_alike(pool, module, entrant, options):
+    Path("twin.py").write_text(TWIN.format(module=module))
+    twins = "twin.py", program("bot", BY_STRIDE, toml=STRIDE)
+    in_python, as_program = (
+        rows(pool, f"mine={entrant.format(each)}", "greedy", games=20, **options) for each in twins
+    )
+    assert as_program.equals(in_python)
+
+
+def test_seeds_follow_the_run_and_not_its_chunks(pool, tmp_path):
+    log = tmp_path / "seeds"
+    entrant = program("bot", f"{BY_SEED}; print(seed, file=open({str(log)!r}, 'a'))")
+    whole = rows(pool, entrant, "greedy", games=10)
+    seeds = started(log)
+    assert len(set(seeds)) == len(seeds) > 100
+    assert 2**30 < max(seeds) < 2**31
+    planned = draft(pool, entrant, "greedy", games=10)
+    assert play_rows(pool, planned, range(3, 5))[0].equals(whole[6:])
+    log.unlink()
+    rows(pool, entrant, "greedy", games=10, seed=1)
+    assert set(seeds).isdisjoint(started(log))
+
+
+def test_hello_has_the_game_the_rules_and_its_own_parameters(capsys):
+    toml = "[parameters]\ndepth = 2\ngreed = 0.5\nmood = 'calm'\nbold = false"
+    entrant = program("bot", "print(json.dumps(hello), file=sys.stderr)", toml=toml)
+    Position(settings={"hand": 3}).choose(f"{entrant}:depth=4,mood=très,bold=yes")
+    hello = json.loads(capsys.readouterr().err)
+    assert hello.pop("rules")["hand"] == 3
+    parameters = {"depth": 4, "greed": 0.5, "mood": "très", "bold": True}
+    assert hello == {"type": "hello", "protocol": 1, "game": "sequence", "parameters": parameters}
+    for typed, words in {
+        "dept=1": "Did you mean",
+        "x=1": r"\[parameters]",
+        "depth=a": "whole",
+    }.items():
+        with pytest.raises(InputError, match=words):
+            Position().choose(f"{entrant}:{typed}")
+
+
+def test_a_position_asks_it_in_any_game_that_it_plays():
+    last = program("last", "move = len(moves) - 1")
+    for game in ("classic", "dice", "ten-card"):
+        position = Position(game)
+        while not position.is_over:
+            move = position.choose(last)
+            assert move == position.legal_moves()[-1]
+            position.play(move)
+    position, by_seed = Position(), program("by-seed", BY_SEED)
+    move = position.choose(by_seed)
+    for twin in (position, position.copy(), pickle.loads(pickle.dumps(position))):
+        assert twin.choose(by_seed) == move
+    with pytest.raises(InputError, match=r'write game = "sequence" in bot\.toml'):
+        Position().choose(program("dicer", toml="game = 'dice'"))
+    with pytest.raises(RunError, match="no legal move"):
+        Position().choose(program("wrong", "move = 999"))
+
+
+def test_a_process_lasts_until_a_fault_or_until_others_take_its_place(pool, tmp_path):
+    log = tmp_path / "started"
+    body = "if parameters['stride'] == 0 and view['turn'] == 2: sys.exit(1)"
+    entrant = program("bot", body, LOGS_ITS_START.format(str(log)), STRIDE)
+    rows(pool, entrant, "greedy", games=40)
+    [first] = started(log)
+    planned = draft(pool, f"{entrant}:stride=0", "greedy", games=6).changed(on_error="forfeit")
+    assert not is_running(first)
+    played, _ = play_rows(pool, planned, range(3))
+    assert played["cause"].to_list() == ["exit", None] * 3
+    assert len(set(started(log))) == 5
+
+
+def test_hangs_lead_to_a_withdrawal_and_are_replayed():
+    entrant = program("bot", "print('hmm', file=sys.stderr, flush=True); time.sleep(600)")
+    with WorkerPool(Conditions(workers=1, on_error="forfeit", time_limit=0.1, quiet=True)) as pool:
+        planned = draft(pool, entrant, "greedy", games=40)
+        played, [fault] = play_rows(pool, planned, range(20))
+        [transcript] = pool.record(planned, [0])
+    assert played["cause"].to_list().count("hang") == 3
+    assert set(played["cause"]) == {"hang", "withdrawn"}
+    assert fault.detail.startswith("it gave no answer within the time limit of 0.1 s")
+    assert fault.detail.endswith("hmm")
+    assert (transcript["cause"], transcript["detail"]) == ("hang", fault.detail)
+
+
+def test_a_crash_is_tried_again_and_a_new_start_is_not_timed_as_a_move(pool):
+    body = """
+    if view["turn"] == 0: sys.exit(1)
+    if view["turn"] == 3: os.kill(os.getpid(), 15)
+    """
+    planned = draft(pool, program("bot", body, "time.sleep(0.7)"), "greedy", games=2)
+    played, _ = play_rows(pool, planned.changed(on_error="forfeit", time_limit=0.5), range(1))
+    assert played["cause"].to_list() == ["exit", "crash"]
+
+
+def test_a_python_program_finds_its_own_modules_and_must_flush(pool, monkeypatch):
+    program("bot", above="import neighbour")
+    Path("bot/neighbour.py").write_text("import sys; assert not sys.stdout.write_through")
+    Path("bot/bot.toml").write_text(f"command = {json.dumps([sys.executable, 'main.py'])}")
+    assert len(rows(pool, "bot/", "greedy", games=2)) == 2
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    assert Position().choose("bot/") == Position().legal_moves()[0]
+
+
+def test_a_run_is_reused_resumed_and_replayed_from_its_own_copy(pool):
+    entrant = program("bot", f"{BY_SEED}; print('musing', file=sys.stderr)")
+    options = ("--games", 4, "--workers", 1)
+    assert cli("tournament", entrant, "greedy", *options, "--out", "run").code == 0
+    assert json.loads(Path("run/run.json").read_text())["format"] == 3
+    assert "printed: musing" in Path("run/run.log").read_text()
+    again = cli("tournament", entrant, "greedy", "random", *options, "--reuse", "run", "--json")
+    assert json.loads(again.out)["reused"] == 4
+    expected = rows(pool, entrant, "greedy", games=8)
+    shutil.rmtree("bot")
+    assert cli("resume", "run", "--games", 8, "--workers", 1).code == 0
+    assert open_run("run").games.equals(expected)
+    replayed = json.loads(cli("replay", "run", 6, "--json").out)
+    assert replayed["trace"] == expected["trace"][6]
+    placed = [event for event in replayed["events"] if event["do"] == "place"]
+    assert {(each["seat"], each.get("printed")) for each in placed} == {(0, "musing"), (1, None)}
+
+
+def test_check_show_and_match_take_it():
+    steady = program("steady", BY_SEED, toml=f"description = 'Follows its seed.'\n{STRIDE}")
+    counting = program("counting", "move = id % len(moves)")
+    outcome = cli("strategies", "check", steady, counting, "--games", 10, "--json")
+    passed, failed = json.loads(outcome.out)["entrants"]
+    assert (passed["passed"], failed["repeats"]) == (True, False)
+    assert "each turn's seed" in failed["problems"][0]
+    shown = cli("strategies", "show", steady).out
+    assert all(words in shown for words in ("Follows its seed.", "stride", "slip.forget_draw"))
+    assert cli("match", steady, "greedy", "--games", 10, "--workers", 1).code == 0
+
+
+def test_a_folder_that_is_nearly_a_program_is_told_what_it_lacks():
+    program("bot")
+    assert_refused(cli("strategies", "show", "bot/bot.toml"), "Enter its folder")
+    Path("bot/bot.py").touch()
+    assert_refused(cli("strategies", "show", "bot/"), "give bot.py another name")
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGKILL])
+def test_no_process_outlives_the_run(ending, tmp_path):
+    log = tmp_path / "started"
+    stubborn = """
+    import atexit, signal, subprocess
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    subprocess.Popen(["sleep", "600"])
+    atexit.register(time.sleep, 600)
+    """
+    stall = "; time.sleep(600)" if ending else ""
+    entrant = program("bot", LOGS_ITS_START.format(str(log)) + stall, stubborn)
+    options = ("--games", 2, "--workers", 1, "--time-limit", 600)
+    with Session(*SEQSIM, "tournament", entrant, "greedy", *options) as run:
+        until(lambda: started(log))
+        if ending:
+            assert "sleep" in [each.name() for each in run.members()]
+            run.process.send_signal(ending)
+        assert run.ending()[0] == {None: 0, signal.SIGINT: 130, signal.SIGKILL: -9}[ending]
