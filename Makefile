@@ -33,8 +33,12 @@ lint: $(VENV)/.installed-dev ## Check style, types and the direction of imports
 wheel: $(VENV)/.installed-dev ## Build a wheel, install it elsewhere, and play with it
 	PYTHON=$(BIN)/python .ci/check-wheel
 
-bench: $(VENV)/.installed ## Measure games per CPU-second, beside plain Python
+bench: $(VENV)/.installed-dev ## Measure games per CPU-second, beside plain Python
 	@$(BIN)/python -m benchmarks.speed $(ARGS)
+ifndef ARGS
+	@$(BIN)/python -m benchmarks.learning
+	@$(BIN)/python -m benchmarks.programs
+endif
 
 scale: $(VENV)/.installed-dev ## Measure memory, time and disk up to 100 million games
 	@$(BIN)/python -m benchmarks.scale $(ARGS)
