@@ -8,6 +8,7 @@ from gymnasium.spaces import Discrete
 from gymnasium.utils.env_checker import check_env
 
 from seqsim import InputError, RunError, legal_moves, rl, strategy
+from tests.programs import program
 from tests.rl.playing import TABLES, checksum_bot, play_single, trace
 from tests.support import bot, rows
 
@@ -152,3 +153,7 @@ def test_an_opponent_that_fails_is_named_with_its_line(compiled):
 def test_bad_options_are_refused(options, words):
     with pytest.raises(InputError, match=words):
         rl.single_env(**options)
+
+
+def test_a_program_is_an_opponent_like_any_other(pool):
+    assert_as_in_a_tournament(pool, program("other", "move = seed % len(moves)"), {})
