@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from rich.console import RenderableType
 
+    from seqsim.games.display.scenes import Scene
     from seqsim.games.json_view import JsonView
     from seqsim.games.stepper import Stepper
 
@@ -97,6 +98,7 @@ class Game(Generic[GameRules]):
     odds_at: ClassVar[str]
     sampler_at: ClassVar[str]
     drawing_at: ClassVar[str]
+    scenes_at: ClassVar[str]
     json_view_at: ClassVar[str]
 
     @property
@@ -140,6 +142,10 @@ class Game(Generic[GameRules]):
     ) -> Iterator["RenderableType"]:
         """A game for the terminal: its moves, and the table at the end or after every move."""
         yield from resolve_name(self.drawing_at)(rules, transcript, every_move)
+
+    def scenes(self, rules: GameRules, transcript: Transcript) -> Iterator["Scene"]:
+        """A game for the browser: the table at the start, and after every turn."""
+        yield from resolve_name(self.scenes_at)(rules, transcript)
 
 
 def game_names() -> list[str]:

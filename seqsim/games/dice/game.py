@@ -33,6 +33,7 @@ class Dice(Game[DiceRules]):
     odds_at = "seqsim.games.dice.odds.exact:find_odds"
     sampler_at = "seqsim.games.dice.odds.sampling:DiceSampler"
     drawing_at = "seqsim.games.dice.drawing:draw_game"
+    scenes_at = "seqsim.games.dice.scenes:scenes"
     json_view_at = "seqsim.games.dice.json_view:DiceJsonView"
 
     def board(self, rules: DiceRules) -> BoardPlan:

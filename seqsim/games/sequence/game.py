@@ -39,6 +39,7 @@ class Sequence(Game[SequenceRules]):
     odds_at = "seqsim.games.sequence.odds.exact:find_odds"
     sampler_at = "seqsim.games.sequence.odds.sampling:SequenceSampler"
     drawing_at = "seqsim.games.sequence.drawing:draw_game"
+    scenes_at = "seqsim.games.sequence.scenes:scenes"
     json_view_at = "seqsim.games.sequence.json_view:SequenceJsonView"
     habits: ClassVar[Mapping[str, Habit]] = {
         "hand.keep_dead": Habit(False, "Turns in a dead card only when there is no other move"),

@@ -69,7 +69,7 @@ def _played_card(event: Mapping[str, Any]) -> str:
     return card_face(event["card"]) + (f"→{event['slot']}" if is_wild else "")
 
 
-def _rounds(events: Events) -> Iterator[tuple[Events, Events]]:
+def rounds(events: Events) -> Iterator[tuple[Events, Events]]:
     """Each round's deals and its play, of which a forfeit may leave none."""
     stretches = (list(each) for _, each in groupby(events, key=lambda event: event["do"] == "deal"))
     for deals in stretches:
@@ -109,7 +109,7 @@ def draw_game(
         yield Text(f"{player} is {entrant}")
     yield Text()
     numbers = count(1)
-    for deals, play in _rounds(transcript["events"]):
+    for deals, play in rounds(transcript["events"]):
         yield from _draw_round(deals, play, numbers, every_move)
     yield Text(KEY, style="dim")
     if transcript["end"] == "tie":

@@ -34,6 +34,7 @@ class TenCard(Game[TenCardRules]):
     odds_at = "seqsim.games.ten_card.odds.exact:find_odds"
     sampler_at = "seqsim.games.ten_card.odds.sampling:TenCardSampler"
     drawing_at = "seqsim.games.ten_card.drawing:draw_game"
+    scenes_at = "seqsim.games.ten_card.scenes:scenes"
     json_view_at = "seqsim.games.ten_card.json_view:TenCardJsonView"
 
     def extra_columns(self, rules: TenCardRules, sides: int, players: Seats = ()) -> dict[str, int]:

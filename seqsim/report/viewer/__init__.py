@@ -1,0 +1,1 @@
+"""One game as a web page that can be stepped through."""
