@@ -1,5 +1,8 @@
 """Games that are stepped from Python."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
 from seqsim import EXCHANGE, InputError, Position, RunError, gain, legal_moves, strategy
@@ -72,3 +75,16 @@ def test_an_illegal_move_changes_nothing():
         with pytest.raises(InputError, match="not legal"):
             position.play(wrong)
     assert str(position) == picture
+
+
+def test_a_dot_on_the_import_path_does_not_mix_up_two_bots_files(monkeypatch):
+    monkeypatch.setattr(sys, "path", [".", *sys.path])
+    monkeypatch.setattr(sys, "path_importer_cache", {})
+    position = Position()
+    for name, sign in (("first", 1), ("last", -1)):
+        imports = "from leaning import SIGN\ntry:\n    import absent\nexcept ImportError:\n    pass"
+        path = bot(f"{name}/mine.py", "return SIGN * move.cell", above=imports)
+        Path(name, "leaning.py").write_text(f"SIGN = {sign}")
+        assert position.choose(path).cell == sign * max(
+            sign * it.cell for it in position.legal_moves()
+        )

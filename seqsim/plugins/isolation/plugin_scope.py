@@ -58,8 +58,10 @@ class PluginScope(MetaPathFinder, Loader):
         for name, module in list(sys.modules.items()):
             if not name.startswith(self._package) and self._owns(module):
                 self._modules[name] = module
-        for entry in set(sys.path).difference(self._outer_import_path):
-            sys.path_importer_cache.pop(entry, None)  # Another plug-in's "src" is another folder.
+        for entry in sys.path:
+            # For another plug-in, or for the caller, "src" and "." are other folders.
+            if entry not in self._outer_import_path or not Path(entry).is_absolute():
+                sys.path_importer_cache.pop(entry, None)
 
     def _owns(self, module: object) -> bool:
         """Reads the module's dictionary, since a lazy module would load on being asked."""
