@@ -1,5 +1,6 @@
 """A game that is stepped from Python, for tests and training loops."""
 
+import html
 import io
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -215,6 +216,13 @@ class Position:
         text = io.StringIO()
         Console(file=text, width=200, color_system=None).print(self._stepper.picture())
         return text.getvalue().rstrip()
+
+    def __repr__(self) -> str:
+        state = "over" if self.is_over else f"seat {self.seat} to move"
+        return f"<Position {self._stepper.rules.name}: turn {self.turn}, {state}>"
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(str(self))}</pre>"
 
 
 def position_at(stepper: Stepper[Any, Any]) -> Position:

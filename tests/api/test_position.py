@@ -88,3 +88,9 @@ def test_a_dot_on_the_import_path_does_not_mix_up_two_bots_files(monkeypatch):
         assert position.choose(path).cell == sign * max(
             sign * it.cell for it in position.legal_moves()
         )
+
+
+def test_a_notebook_shows_the_table():
+    position = Position.from_drawing(FOUR_IN_ROW_5, "7H")
+    assert repr(position) == f"<Position classic: turn {position.turn}, seat 0 to move>"
+    assert position._repr_html_() == f"<pre>{position}</pre>"

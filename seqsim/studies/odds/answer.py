@@ -17,6 +17,7 @@ from seqsim.studies.measures import with_bounds
 from seqsim.studies.odds.claim import Claim
 from seqsim.studies.odds.counting import TooLargeError, chances_by_cards
 from seqsim.studies.odds.question import Question
+from seqsim.wording import counted
 
 _CARDS_AT_ONCE = 1_000_000
 _CARDS_WORTH_A_BAR = 20_000_000
@@ -37,6 +38,20 @@ class Answer:
     def exact(self) -> Fraction:
         """The chance that was asked for."""
         return self.chances[-1]
+
+    @property
+    def why_never(self) -> str | None:
+        """The cause of a chance of 0."""
+        if self.exact:
+            return None
+        question = self.question
+        for condition in question.conditions:
+            if condition.least > (copies := question.copies(condition.group)):
+                are_seen = not condition.group.cards.isdisjoint(question.seen)
+                held = f"{counted(copies, 'such card')}{' besides those seen' * are_seen}"
+                return f"{condition} cannot be met: the deck has {held}."
+        every = "every condition" if len(question.conditions) > 1 else "the condition"
+        return f"No draw of {counted(question.cards, 'card')} can meet {every}."
 
     @property
     def simulated(self) -> Interval:
@@ -74,6 +89,7 @@ class Answer:
             "deck": question.pile.total(),
             "exact": float(self.exact),
             "fraction": str(self.exact),
+            "why_never": self.why_never,
             **with_bounds("simulated", self.simulated),
             "games": self.games,
             "seed": question.setup.seed,

@@ -17,7 +17,7 @@ _FIGURES_OF_LONG_ODDS = 3
 
 
 class Claim(NamedTuple):
-    """A figure, and the worth of its last digit, which is 0 for a fraction."""
+    """A figure, and the worth of its last digit, which is 0 for an exact claim."""
 
     text: str
     figure: Fraction
@@ -37,8 +37,8 @@ def read_claim(typed: str) -> Claim:
     text = folded(typed)
     if found := _DECIMAL.fullmatch(text.replace(",", ".")):
         figure, unit = (each / (100 if found[2] else 1) for each in _with_unit(found[1]))
-        if figure <= 1:
-            return Claim(text, figure, unit)
+        if figure <= 1:  # A bare 0 or 1 says never or always, and is no rounded figure.
+            return Claim(text, figure, unit if unit < 1 else Fraction(0))
     elif found := _ONE_IN.fullmatch(text):
         digits = found[1].replace(",", "")
         figure, unit = _with_unit(digits)

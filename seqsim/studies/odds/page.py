@@ -26,7 +26,7 @@ def odds_page(answer: Answer) -> Page:
     table = Table(("Condition", "Such cards in the deck"), rows)
     description = "The exact chance for each number of cards."
     chart = Chart(CHART_NAME, partial(_curve_chart, answer), description)
-    lead = [_exact(answer), *([] if answer.exact else [_why_never(question)]), _simulated(answer)]
+    lead = [_exact(answer), *([answer.why_never] if answer.why_never else []), _simulated(answer)]
     if answer.claim:
         lead.append(_judged(answer.claim, answer.exact))
     subtitle = f"{question.setup.describe()} {_draw(question)}."
@@ -51,14 +51,6 @@ def _exact(answer: Answer) -> str:
     return f"The chance is {shown_chance(answer.exact)}{f', or exactly {fraction}' * is_readable}."
 
 
-def _why_never(question: Question) -> str:
-    for condition in question.conditions:
-        if condition.least > (copies := question.copies(condition.group)):
-            return f"{condition} cannot be met: the deck has {counted(copies, 'such card')}."
-    every = "every condition" if len(question.conditions) > 1 else "the condition"
-    return f"No draw of {counted(question.cards, 'card')} can meet {every}."
-
-
 def _simulated(answer: Answer) -> str:
     share, verdict = answer.simulated, "agrees" if answer.agrees else "DISAGREES"
     decimals = max(decimals_for(share), 2)
@@ -71,7 +63,7 @@ def _simulated(answer: Answer) -> str:
 def _judged(claim: Claim, exact: Fraction) -> str:
     if claim.holds(exact):
         return f"The claim of {claim.text} holds."
-    why = "does not round to it" if claim.unit else "is another fraction"
+    why = "does not round to it" if claim.unit else "is not exactly that"
     return f"The claim of {claim.text} FAILS: the exact chance {why}."
 
 

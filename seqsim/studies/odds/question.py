@@ -23,6 +23,8 @@ _SPELLINGS = {"=>": ">=", "=<": "<=", "==": "="}
 _COMPARISON = re.compile(
     r"(?<![!<>=])([<>] ?=|= ?[<>=]|[<>=]) ?([0-9]{1,9})(?:$|[ ,;&]+(?:and )?)", re.IGNORECASE
 )
+_EITHER = re.compile(r"[<>=] ?[0-9]+[ ,;]*(?:or\b|\|)", re.IGNORECASE)
+_QUOTES = "'\"‘’“” "  # Those that a shell does not know reach the program.
 _FORM = "Write a group, one of >= <= = > <, and a whole number"
 
 
@@ -98,9 +100,21 @@ def read_question(
 
 def _conditions_in(typed: str, reader: GroupReader) -> Iterator[Condition]:
     text = " ".join(unicodedata.normalize("NFKC", typed).translate(_SIGNS).split())
+    text = text.strip(_QUOTES)
     if not re.search("[<>=≠]", text):
         raise BareGroupError(f'{quoted(typed)} has no comparison. {_FORM}, as in "jack>=1".')
+    if _EITHER.search(text):
+        raise InputError(
+            f"{quoted(typed)} asks for either of two conditions, but every condition must be met. "
+            'For a card of either group, write "jack,hearts>=1". Otherwise ask for the chance of '
+            "both opposites, and take that from 100%."
+        )
     *parts, rest = _COMPARISON.split(text)
+    if any(re.search("[<>]", group) for group in parts[::3]):
+        raise InputError(
+            f'{quoted(typed)} has two comparisons. Give each its own condition, as in "jack>=1" '
+            '"jack<=2".'
+        )
     if rest or not all(group.strip() for group in parts[::3]):
         raise InputError(f'{quoted(typed)} is not a condition. {_FORM}, as in "jack>=1".')
     for group, typed_sign, number in zip(parts[::3], parts[1::3], parts[2::3], strict=True):

@@ -53,6 +53,19 @@ def test_a_chance_of_nothing_comes_with_its_cause():
     assert done.code == 0 and "7♥ >= 1 cannot be met: the deck has 0 such cards" in done.out
 
 
+@pytest.mark.parametrize(
+    ("condition", "cause"),
+    [
+        ("jack>=9", "jack >= 9 cannot be met: the deck has 8 such cards."),
+        ("7H>=2", "7♥ >= 2 cannot be met: the deck has 1 such card besides those seen."),
+        ("hearts>=8", "No draw of 7 cards can meet the condition."),
+        ("hearts>=7", None),
+    ],
+)
+def test_the_cause_is_in_the_json_too(condition, cause):
+    assert odds_of(condition, seen="7H", games=1).summary()["why_never"] == cause
+
+
 def test_the_plot_shows_the_table_and_overwrites_nothing():
     odds = odds_of("jack>=1", games=1)
     assert odds.table.row(0) == (1, 1 / 13, "1/13") and odds.table["exact"][6] == odds.exact

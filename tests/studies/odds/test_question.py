@@ -18,6 +18,7 @@ def ask(*conditions, seen=(), cards=None, **table):
     ("spellings", "understood", "copies"),
     [
         ("jack>=1; Jacks ≥ 1; JACK => 1; jack > = 1;  jack＞＝１ ", "jack >= 1", 8),
+        ("'jack=1'; “jack=1”", "jack = 1", 8),
         ("two-eyed=2; Two eyed Jacks == 2; two_eyed=2; wilds=2; two–eyed=2", "two-eyed = 2", 4),
         ("hearts<3; Heart<3; ♥<3; ♥\ufe0f < 3; ♡<3; h<3", "hearts < 3", 26),
         ("7h≤1; 7♥<=1; 7 H =< 1; H7<=1; seven of hearts<=1; 7 of ♥<=1", "7♥ <= 1", 2),
@@ -66,6 +67,8 @@ def test_other_decks(rules, group, cards, hand):
     [
         ("jack", {}, "has no comparison"),
         *((typed, {}, "not a condition") for typed in (">=1", "jack>=", "J>=-1", "J>1.5", "J!=1")),
+        *((f"J>=1{word}7>2", {}, "either of two") for word in (" or ", ", OR ", "|", " || ")),
+        ("1 ≤ jack ≤ 2", {}, "two comparisons"),
         ("jack>=1,2", {}, "not a condition"),
         ("heart jack>=1", {}, "no card or group 'heart jack'"),
         (",>=1", {}, "no card or group"),
@@ -93,6 +96,8 @@ def test_refusals(typed, options, words):
         ("1/8", "13%; 12.5%; 1/8; 2/16; One in 8", "12%; 1/7; 1 in 9"),
         ("1/147321", "1 in 147,000; 1 in 147321; 7e-06; 0%", "1 in 100,000; 1 in 147,322"),
         ("0", "0; 0%; 0/5", "1 in 1000; 1%"),
+        ("0.001", "0%; 0.00", "0"),
+        ("0.6", "0.6", "1"),
         ("1", "1; 100%; 1 in 1", "99%"),
     ],
 )
