@@ -3,6 +3,7 @@
 import html
 import io
 import os
+import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -182,8 +183,9 @@ class Position:
 
     def play(self, move: Any) -> None:
         """Makes a move, and goes on to the next decision."""
-        code = self._stepper.code_of(self._as_move(move))
-        if code is None:
+        if (whole := self._as_move(move)) is None:
+            raise InputError(f"{reprlib.repr(move)} is not legal: give a Move of legal_moves().")
+        if (code := self._stepper.code_of(whole)) is None:
             raise InputError(f"'{self.describe(move)}' is not legal here. See legal_moves().")
         self._stepper.play(code)
 

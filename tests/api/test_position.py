@@ -74,6 +74,8 @@ def test_an_illegal_move_changes_nothing():
     for wrong in (move._replace(cell=0), move._replace(kind=EXCHANGE), "7H", None):
         with pytest.raises(InputError, match="not legal"):
             position.play(wrong)
+    with pytest.raises(InputError, match=r"^'place 7H at I5' is not legal: give a Move"):
+        position.play("place 7H at I5")
     assert str(position) == picture
 
 
