@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -16,7 +16,7 @@ from seqsim.paths import user_path
 from seqsim.report.names import shown_names, shown_withdrawals
 from seqsim.report.page import Chart, Page
 from seqsim.report.run.screen import run_screen
-from seqsim.runs.folder import RunFolder, locked
+from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import whole_number
 from seqsim.shell import command
 from seqsim.stats.results import Results, summarize
@@ -139,9 +139,15 @@ class Run(Result):
             "reused": plan.reused,
         }
 
-    def write_report(self) -> Path:
-        """Writes the report into the folder, as `seqsim report` does, and returns its HTML file."""
-        return write_run_report(self.path).page
+    def write_report(self, *, replay: str = "bundled") -> Path:
+        """Writes the report into the folder, as `seqsim report` does, and returns its HTML file.
+
+        A few games get pages of their own if only bundled strategies played. `replay="all"` makes
+        them for any run, and so runs the entrants' code; `replay="none"` makes none.
+        """
+        from seqsim.api.report import write_run_report
+
+        return write_run_report(self.path, replay).page
 
     def _page(self) -> Page:
         return results_page(self)
@@ -187,31 +193,3 @@ def results_page(run: Run) -> Page:
     plan = run._folder.plan
     results = run._results.renamed(shown_names(plan))
     return run_screen(results, shown_withdrawals(plan), plan.setup.describe())
-
-
-class Report(NamedTuple):
-    """The HTML file, and what to tell whoever asked for it."""
-
-    page: Path
-    cautions: list[str]
-
-
-def write_run_report(path: Path) -> Report:
-    """Writes report.html, report.md and their charts into the folder."""
-    # Imported only now, since most uses of a run need no matplotlib.
-    from seqsim.report.charts.fonts import font_cautions
-    from seqsim.report.render.files import write_page
-    from seqsim.report.run.analysis import analyse_run
-    from seqsim.report.run.page import missing_files, run_page
-
-    RunFolder.open(path)  # What is not a run is refused before a lock is left in it.
-    with locked(path):
-        folder = RunFolder.open(path)
-        page = write_page(run_page(analyse_run(folder.plan, sound_inventory(folder))), path)
-    cautions = [
-        f"{path} is unfinished, and its report says so.",
-        *missing_files(folder.inventory.missing),
-        f"To play the rest: {folder.resume_command()}",
-    ]
-    unfinished = cautions if folder.inventory.missing else []
-    return Report(page, unfinished + font_cautions(folder.plan.names))

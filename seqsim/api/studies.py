@@ -10,8 +10,8 @@ import polars as pl
 
 from seqsim.api.arguments import entrant_list, varied_list
 from seqsim.api.life_cycle import play, resumed, started
+from seqsim.api.report import Report, check_replay, write_run_report
 from seqsim.api.result import Result
-from seqsim.api.run import Report, write_run_report
 from seqsim.api.tournaments import Resumed, resume_folder
 from seqsim.errors import InputError
 from seqsim.files import PathLike
@@ -214,10 +214,13 @@ def resume(path: PathLike, *, games: int | str | None = None, **changes: Any) ->
         return _finish(pool, folder)
 
 
-def write_report(path: Path) -> Report:
+def write_report(path: Path, replay: str = "bundled") -> Report:
     """Writes the report of a run or a study into its folder."""
     path = user_path(path, "path")
-    return Report(open_study(path).write_report(), []) if is_study(path) else write_run_report(path)
+    if not is_study(path):
+        return write_run_report(path, replay)
+    check_replay(replay)
+    return Report(open_study(path).write_report(), [])
 
 
 def _unused_folder(given: PathLike | None) -> Path | None:

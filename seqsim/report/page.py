@@ -3,7 +3,7 @@
 All text is plain. Each renderer escapes it, so callers pass users' labels as they are.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -84,7 +84,21 @@ class Link:
     target: str
 
 
-Block = Paragraph | Bullets | Table | Chart | Code | Link
+@dataclass(frozen=True)
+class Fold:
+    """Details that are a click away. The terminal, which has no clicks, shows them."""
+
+    title: str
+    blocks: Sequence["Block"]
+
+
+Block = Paragraph | Bullets | Table | Chart | Code | Link | Fold
+
+
+def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, with those of each fold in its place."""
+    for block in blocks:
+        yield from unfolded(block.blocks) if isinstance(block, Fold) else [block]
 
 
 @dataclass(frozen=True)
@@ -108,4 +122,5 @@ class Page:
     @property
     def charts(self) -> list[Chart]:
         """The charts of all its sections."""
-        return [each for part in self.sections for each in part.blocks if isinstance(each, Chart)]
+        blocks = unfolded(block for section in self.sections for block in section.blocks)
+        return [block for block in blocks if isinstance(block, Chart)]

@@ -129,12 +129,22 @@ def moves(
     console().print(f"Wrote {rows} for {played} to {written.path}", soft_wrap=True)
 
 
-@panel.command("seqsim report runs/class")
-def report(run: options.RunOrStudyPath) -> None:
+@panel.command("seqsim report runs/class", "seqsim report runs/mine --replay all")
+def report(
+    run: options.RunOrStudyPath,
+    replay: Annotated[
+        str,
+        typer.Option(
+            metavar="WHICH",
+            help="Which runs get pages for a few games: bundled (those of bundled strategies), "
+            "all (this runs the folder's code) or none.",
+        ),
+    ] = "bundled",
+) -> None:
     """Write the report of a run or a study, as HTML and Markdown with charts."""
     from seqsim.api.studies import write_report
 
-    (page, cautions), screen = write_report(run), console()
+    (page, cautions), screen = write_report(run, replay), console()
     for caution in cautions:
         print(caution, file=sys.stderr)
     screen.print(f"To read or share: {page}", soft_wrap=True)

@@ -1,11 +1,12 @@
 """A page as GitHub's Markdown, written so that plain text stays text."""
 
+import html
 import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
 from seqsim.report.formats import printable
-from seqsim.report.page import Block, Bullets, Chart, Code, Link, Page, Paragraph, Table
+from seqsim.report.page import Block, Bullets, Chart, Code, Fold, Link, Page, Paragraph, Table
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>|$~&\#]
@@ -37,6 +38,9 @@ def _block(block: Block) -> str:
             return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
         case Chart():
             return f"![{_text(block.description)}]({quote(block.path)})"
+        case Fold(title, blocks):
+            opening = f"<details><summary>{html.escape(printable(title))}</summary>"
+            return "\n\n".join([opening, *map(_block, blocks), "</details>"])
         case Code(text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return f"{fence}\n{text.rstrip()}\n{fence}"

@@ -114,6 +114,8 @@ def _parts(block: page.Block, width: int) -> Iterable[RenderableType]:
             return [Text(printable_line(line), no_wrap=True) for line in text.splitlines()]
         case page.Link(text, target):
             return [_text(f"{text}: {target}")]
+        case page.Fold(_, blocks):
+            return [part for inner in blocks for part in _parts(inner, width)]
         case page.Chart(sketch=lines):
             return [Text(printable_line(line), no_wrap=True) for line in lines]
 

@@ -15,7 +15,7 @@ from seqsim.wording import counted
 _MOST_FILES_NAMED = 20
 
 
-def run_page(analysis: RunAnalysis) -> Page:
+def run_page(analysis: RunAnalysis, games: Section | None = None) -> Page:
     """The whole report."""
     plan, results = analysis.plan, analysis.results
     warnings = notices(plan)
@@ -25,6 +25,7 @@ def run_page(analysis: RunAnalysis) -> Page:
         field_sections.standings_section(analysis),
         field_sections.forfeits_section(analysis),
         field_sections.pairings_section(analysis),
+        games,
         game_sections.turn_order_section(analysis),
         game_sections.lengths_section(analysis),
         game_sections.luck_section(analysis),

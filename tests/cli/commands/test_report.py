@@ -37,7 +37,7 @@ def blocks_of(page, kind):
 
 
 def written(path):
-    files = [*path.glob("report.*"), *path.glob("charts/*")]
+    files = [*path.glob("report.*"), *path.glob("charts/*"), *path.glob("replays/*")]
     return {file.relative_to(path): file.read_bytes() for file in files}
 
 
@@ -53,7 +53,7 @@ def reported(pool, tmp_path_factory):
 
 @pytest.fixture
 def copy(reported):
-    ignored = shutil.ignore_patterns("report.*", "charts")
+    ignored = shutil.ignore_patterns("report.*", "charts", "replays")
     return shutil.copytree(reported, Path("moved"), ignore=ignored)
 
 
@@ -62,7 +62,8 @@ def test_the_page_has_its_charts_inside_it_and_labels_stay_text(reported):
     charts = re.findall(r"\]\((charts/.+)\)", (reported / "report.md").read_text("utf-8"))
     assert len(charts) == html.count("<img") >= 9
     assert all((reported / chart).is_file() for chart in charts)
-    assert all(to.startswith(("#", "data:")) for to in re.findall('(?:src|href)="(.{5})', html))
+    targets = re.findall('(?:src|href)="(.{8})', html)
+    assert all(to.startswith(("#", "data:", "replays/")) for to in targets)
     assert "&lt;i&gt;" in html
     assert "<i>" not in html
 
