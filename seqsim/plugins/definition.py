@@ -1,6 +1,7 @@
 """What a strategy declares about itself, and how typed parameters are checked against that."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -11,6 +12,7 @@ from seqsim.games.spec import find_game
 Value = bool | int | float | str
 
 _LARGEST_WHOLE = 2**53
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
@@ -53,20 +55,14 @@ class Definition:
     def bind(self, entrant: str, typed: Mapping[str, str]) -> dict[str, Value]:
         """Every parameter's value, the engine's included, and any handicap that is typed."""
         values, handicaps = self.parameters | self.habits, find_game(self.game).handicaps
+        known = [*values, *handicaps]
         for typed_name, text in typed.items():
             name = typed_name.replace("-", "_")
-            if name not in values and name not in handicaps:
-                known = [*values, *handicaps]
-                if self.is_program and not get_close_matches(name, known):
-                    raise InputError(
-                        f"{entrant} has no parameter '{typed_name}'. Give it a default under "
-                        "[parameters] in bot.toml."
-                    )
-                raise InputError(
-                    f"{entrant} has no parameter '{typed_name}'. {suggest(name, known)}"
-                    if known
-                    else f"{entrant} takes no parameters. Remove {typed_name}."
-                )
+            if name not in known:
+                if not (self.is_program and not self.parameters and is_own(name)):
+                    raise self._unknown(entrant, typed_name, known)
+                values[name] = _read_undeclared(entrant, name, text)
+                continue
             try:
                 if name in handicaps:
                     values[name] = _read_handicap(text, handicaps[name].most)
@@ -75,6 +71,24 @@ class Definition:
             except ValueError as wanted:
                 raise InputError(f"In {entrant}, {name} must be {wanted}, not '{text}'.") from None
         return values
+
+    def _unknown(self, entrant: str, typed_name: str, known: list[str]) -> InputError:
+        name = typed_name.replace("-", "_")
+        fix = suggest(name, known) if known else ""
+        if self.is_program and not get_close_matches(name, known):
+            fix = (
+                "Give it a default under [parameters] in bot.toml."
+                if is_own(name)
+                else fix or "Name it with letters, digits and _."
+            )
+        if not fix:
+            return InputError(f"{entrant} takes no parameters. Remove {typed_name}.")
+        return InputError(f"{entrant} has no parameter '{typed_name}'. {fix}")
+
+
+def is_own(parameter: str) -> bool:
+    """Whether a name can be that of a strategy's own parameter. The engine's all have a dot."""
+    return parameter.isidentifier()
 
 
 def check_game(definition: Definition, game: str) -> None:
@@ -112,6 +126,20 @@ def _read_handicap(text: str, most: int) -> int:
     if text not in map(str, range(1, most + 1)):
         raise ValueError(f"a whole number from 1 to {most}")
     return int(text)
+
+
+def _read_undeclared(entrant: str, name: str, text: str) -> Value:
+    """The text as the kind of value that it looks like."""
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if _NUMBER.fullmatch(text) and math.isfinite(number := float(text)):
+        return int(text) if text.lstrip("+-").isdigit() else number
+    if "+" in text:  # Or ./mine:depth=2+greedy would be no team.
+        raise InputError(
+            f"In {entrant}, {name} is '{text}', but a + joins the members of a team. Check their "
+            f"names, or if it is text, give {name} a default under [parameters] in bot.toml."
+        )
+    return text
 
 
 def _read(text: str, default: Value, is_chance: bool) -> Value:

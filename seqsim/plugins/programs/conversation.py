@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from seqsim.plugins.isolation.process_group import how_it_ended
+from seqsim.plugins.notices import tell_once
 from seqsim.plugins.player import StrategyFailedError
 from seqsim.plugins.programs.limits import Limits
 from seqsim.plugins.programs.printed import shown
 from seqsim.plugins.programs.process import Process
 from seqsim.plugins.programs.timekeeper import Timekeeper, Wait
+from seqsim.shell import quoted
 
 PROTOCOL = 1
 LONGEST_LINE = 1_000_000  # Bytes.
@@ -26,7 +28,7 @@ class Conversation:
     """With one process. Each fault ends that, and raises StrategyFailedError."""
 
     def __init__(self, command: Sequence[str], folder: Path, limits: Limits) -> None:
-        self.limits, self.is_over = limits, False
+        self._command, self.limits, self.is_over = command, limits, False
         self._process = Process(command, folder, talks=True)
         self._input = cast(IO[bytes], self._process.popen.stdin)
         self._output = cast(IO[bytes], self._process.popen.stdout)
@@ -67,7 +69,8 @@ class Conversation:
             self._process.end()
 
     def _ask(self, message: str, limit: float) -> tuple[dict[str, Any], bytes]:
-        wait = self._timekeeper.wait = Wait(limit)
+        # One that has answered a turn does flush, so a later silence is only thought.
+        wait = self._timekeeper.wait = Wait(limit, self._mention_silence if self._id < 2 else None)
         try:
             line = self._exchange(message, wait)
         except BaseException:  # Ctrl-C, after which its answer would go to the next turn.
@@ -95,6 +98,14 @@ class Conversation:
         while (line := self._output.readline(LONGEST_LINE)) in (b"\n", b"\r\n"):
             pass
         return line
+
+    def _mention_silence(self) -> None:
+        words = " ".join(map(quoted, self._command))
+        awaited = "its first turn" if self._id else "hello"
+        tell_once(
+            f"Still waiting for '{shown(words)}' to answer {awaited}.\n"
+            "Unless it is just slow, make it read a line at a time and flush each answer."
+        )
 
     def _overrun(self, wait: Wait, line: bytes) -> str:
         limit = f"the {'time' if self._id else 'start-up'} limit of {wait.limit:g} s"
@@ -126,6 +137,8 @@ class Conversation:
         if code is None:
             return self._fault("exit", f"it closed its output {when}.")
         rest = f" Its last line had no newline: {_quote(line)}." if line else ""
+        if code == 0 and not line:
+            rest = " It must go on reading and answering until its input ends."
         cause = "crash" if code < 0 else "exit"
         return self._fault(cause, f"it exited ({how_it_ended(code)}) {when}.{rest}")
 
@@ -154,6 +167,11 @@ def _is_among(value: object, numbers: range) -> bool:
 def _stray(line: bytes) -> str:
     if b"\0" in line or line.decode(errors="replace").encode() != line:
         return f"it wrote a line that is not UTF-8: {_quote(line)}. Set its output to UTF-8."
+    if line.lstrip().startswith(b"{"):
+        return (
+            f"it wrote a line that is not a whole JSON object: {_quote(line)}. "
+            "Write each answer on one line, with its keys in double quotes."
+        )
     return (
         f"it wrote stray output, which is not a JSON object: {_quote(line)}. "
         "Standard output is for answers alone; print anything else to standard error."

@@ -9,7 +9,7 @@ from typing import Any
 
 from seqsim.errors import InputError, suggest
 from seqsim.games.rulebook import load_rules
-from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
+from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults, is_own
 from seqsim.plugins.finding import known_game
 from seqsim.plugins.source import PROGRAM_MAIN
 from seqsim.rules.text_file import read_file
@@ -38,7 +38,7 @@ def read_program(folder: Path) -> Program:
             keys = _known_keys(
                 parse_toml(file.text, f"Give each key once, on its own line, as in {_EXAMPLE}.")
             )
-            if not (command := _words("command", keys)):
+            if not any(command := _words("command", keys)):
                 raise InputError(f"It has no command. Make its first line one like {_EXAMPLE}.")
             return Program(folder, command, _words("build", keys), _definition(keys))
     except InputError as error:
@@ -106,7 +106,7 @@ def _parameters(defaults: object) -> dict[str, Value]:
     for name, default in defaults.items():
         if name.casefold() in ("command", "build"):
             raise InputError(f"{name} is under [parameters]. Move it above that line.")
-        if not name.isidentifier():
+        if not is_own(name):
             raise InputError(f"'{name}' is not a name for a parameter. Use letters, digits and _.")
         is_finite = isinstance(default, float) and math.isfinite(default)
         if not (is_finite or isinstance(default, int | str)):

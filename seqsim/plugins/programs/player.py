@@ -14,7 +14,7 @@ from seqsim.engine.chance import choices_of
 from seqsim.games.json_view import JsonView, compact
 from seqsim.games.spec import find_game
 from seqsim.games.stepper import Stepper
-from seqsim.plugins.definition import LoadError, Value
+from seqsim.plugins.definition import LoadError, Value, is_own
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.plugins.programs.building import built
 from seqsim.plugins.programs.conversation import PROTOCOL, Conversation
@@ -60,13 +60,13 @@ class ProgramPlayer(Player):
         time_limit: float | None,
     ) -> None:
         self._values, self._limits = values, Limits.under(time_limit)
-        own = {name: values.get(name, it) for name, it in program.definition.parameters.items()}
+        own = {name: value for name, value in values.items() if is_own(name)}
         hello = {
             "type": "hello",
             "protocol": PROTOCOL,
             "game": stepper.rules.game,
             "rules": stepper.rules.model_dump(mode="json"),
-            "parameters": own,
+            "parameters": program.definition.parameters | own,
         }
         self._instance = _instance_for(self, program, compact(hello))
         try:

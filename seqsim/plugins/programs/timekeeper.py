@@ -7,6 +7,7 @@ thread watches the clock, and ends the wait by ending the program.
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from seqsim.plugins.programs.process import Process
 _LOOK_EVERY = 0.05
 # Past the limit, it gets this long to show that it was only late, and then to empty its buffers.
 _GRACE = 0.3
+_LONG_SILENCE = 3.0
 
 
 @dataclass
@@ -23,6 +25,7 @@ class Wait:
     """The time from a message to its answer."""
 
     limit: float
+    on_silence: Callable[[], None] | None = None  # Called once, if it is long but within the limit.
     spent: float = 0.0
     is_sent: bool = False
     input_was_closed: bool = False
@@ -52,6 +55,9 @@ class Timekeeper:
 
     def _enforce(self, wait: Wait) -> None:
         stdin = self._process.popen.stdin
+        if wait.on_silence and _LONG_SILENCE < wait.spent < wait.limit:
+            wait.on_silence()
+            wait.on_silence = None
         if wait.spent > wait.limit + 2 * _GRACE:
             self._process.kill()
         elif wait.spent > wait.limit + _GRACE and wait.is_sent and stdin:

@@ -7,7 +7,7 @@ import pytest
 
 from seqsim.plugins.definition import LoadError
 from seqsim.plugins.player import StrategyFailedError
-from seqsim.plugins.programs import timekeeper
+from seqsim.plugins.programs import conversation, timekeeper
 from seqsim.plugins.programs.conversation import Conversation
 from seqsim.plugins.programs.limits import Limits
 from tests.programs import PYTHON, program
@@ -20,12 +20,12 @@ RAW = "sys.stdout.buffer.write({}); sys.stdout.flush(); continue"
 
 def converse(body="", above="", turns=2, move=PATIENCE, start_up=PATIENCE, view="{}"):
     program("bot", body, above)
-    conversation = Conversation([*PYTHON, "main.py"], Path("bot").resolve(), Limits(move, start_up))
+    bot = Conversation([*PYTHON, "main.py"], Path("bot").resolve(), Limits(move, start_up))
     try:
-        conversation.greet(HELLO)
-        return [conversation.turn(0, view, "[]", 3) for _ in range(turns)]
+        bot.greet(HELLO)
+        return [bot.turn(0, view, "[]", 3) for _ in range(turns)]
     finally:
-        conversation.end()
+        bot.end()
 
 
 def failure_of(*arguments, **options):
@@ -40,6 +40,9 @@ def failure_of(*arguments, **options):
         ("print('debug 1')", "error", "stray output, which is not a JSON object: 'debug 1'"),
         ("print(2)", "error", "stray output"),
         ("print('[' * 100_000)", "error", "stray output"),
+        ("print({'id': id, 'move': 0})", "error", "with its keys in double quotes"),
+        ("print(json.dumps({'id': id}, indent=1))", "error", "each answer on one line"),
+        ("sys.exit()", "exit", "go on reading and answering until its input ends"),
         ("id += 1", "error", """wrong id: '{"id": 2, "move": 0}'"""),
         ("id = True", "error", "wrong id"),
         ("say({'id': id, 'move': 0})", "error", "that turn's id, which was 2"),
@@ -82,6 +85,21 @@ def test_an_overrun_is_named(body, grace, words, monkeypatch):
     assert failure.cause == "hang"
     assert words in failure.detail
     assert failure.detail.endswith("thinking")
+
+
+@pytest.mark.parametrize(
+    ("silent_at", "told"), [(0, ["hello"]), (1, ["its first turn"]), (2, [])], ids=str
+)
+def test_an_early_silence_is_mentioned_before_the_limit(silent_at, told, monkeypatch):
+    sentences = []
+    monkeypatch.setattr(conversation, "tell_once", sentences.append)
+    monkeypatch.setattr(timekeeper, "_LONG_SILENCE", 0.4)
+    monkeypatch.setattr(timekeeper, "_GRACE", 0)
+    above = "" if silent_at else "time.sleep(600)"
+    limits = {"move": 0.9} if silent_at else {"start_up": 0.9}
+    failure_of(f"if id == {silent_at}: time.sleep(600)", above, **limits)
+    assert [each.partition(" to answer ")[2].partition(".")[0] for each in sentences] == told
+    assert all("main.py" in each and "flush" in each for each in sentences)
 
 
 def test_one_that_does_not_read_cannot_block_its_worker():

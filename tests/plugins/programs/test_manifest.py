@@ -48,6 +48,7 @@ def test_it_is_read_however_it_was_saved(content):
     [
         ("", "It has no command"),
         ("command = []", "It has no command"),
+        ("command = ['']", "It has no command"),
         ("command = node bot.js", "The line is 'command = node bot.js'"),
         ("command = ['node', 3]", "command must be a list of words"),
         ("command = 3", "command must be a list of words"),

@@ -85,6 +85,42 @@ def test_hello_has_the_game_the_rules_and_its_own_parameters(capsys):
             Position().choose(f"{entrant}:{typed}")
 
 
+def test_one_that_declares_no_parameters_is_sent_whatever_is_typed(pool, tmp_path):
+    log = tmp_path / "parameters"
+    entrant = program("bot", f"json.dump(parameters, open({str(log)!r}, 'w'))")
+    typed = "a=3,b=-.5,c=1e+3,d=True,e=false,max-depth=2.0,f=yes,g=nan,h=1e999,i=1_0,j="
+    rows(pool, f"{entrant}:{typed},slip.forget_draw=0.1,handicap.hand=5", "greedy", games=2)
+    assert log.read_text() == (
+        '{"a": 3, "b": -0.5, "c": 1000.0, "d": true, "e": false, "max_depth": 2.0, "f": "yes", '
+        '"g": "nan", "h": "1e999", "i": "1_0", "j": ""}'
+    )
+    for typed, rules, words in [
+        ("slip.forget_drow=0.1", "classic", "Did you mean 'slip.forget_draw'"),
+        ("slip.forget_draw=2", "classic", "a chance from 0 to 1"),
+        ("search.depth=2", "dice", "letters, digits and _"),
+        ("depth=2+gredy", "classic", "joins the members of a team"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            draft(pool, f"{entrant}:{typed}", "greedy", rules=rules)
+
+
+def test_undeclared_parameters_leave_teams_and_the_engines_parameters_as_they_are(pool):
+    entrants = program("declared", BY_STRIDE, toml=STRIDE), program("bare", BY_STRIDE)
+    team = "us={}:slip.forget_draw=0.1,handicap.hand=5,stride=3+greedy"
+    declared, bare = (
+        rows(pool, team.format(each), "greedy", games=10, players=4) for each in entrants
+    )
+    assert bare.equals(declared)
+
+
+def test_a_run_soon_says_that_it_may_not_be_flushing():
+    entrant = program("bot", above="def say(answer): print(json.dumps(answer))")
+    with Session(*SEQSIM, "match", entrant, "random", "--workers", 1, "--time-limit", 20) as run:
+        assert any("flush each answer" in line for line in run.process.stderr)
+        run.process.send_signal(signal.SIGINT)
+        assert run.ending()[0] == 130
+
+
 def test_a_position_asks_it_in_any_game_that_it_plays():
     last = program("last", "move = len(moves) - 1")
     for game in ("classic", "dice", "ten-card"):
