@@ -16,8 +16,8 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.played import Numbers
 from seqsim.runs.store import read_file_rows
 from seqsim.shell import command
+from seqsim.workers.messages import ReplayRequest
 from seqsim.workers.pool import WorkerPool
-from seqsim.workers.replays import Retelling
 
 _TRANSCRIPTS_AT_ONCE = 200
 _NOT_PLAYED = ["load", "withdrawn"]
@@ -75,7 +75,7 @@ def stored_rows(folder: RunFolder, ids: Sequence[range], at_once: int) -> Iterat
 
 
 def replay_batches(
-    pool: WorkerPool, folder: RunFolder, ids: Sequence[range], retelling: Retelling, at_once: int
+    pool: WorkerPool, folder: RunFolder, ids: Sequence[range], request: ReplayRequest, at_once: int
 ) -> Iterator[Batch]:
     """Games in batches, yet to be checked. One of the plan that has no row is simply played."""
     planned = folder.planned().changed(time_limit=pool.conditions.time_limit)
@@ -86,7 +86,7 @@ def replay_batches(
             sent.append(rows)
             yield rows.filter(_WAS_PLAYED)["game"].to_list()
 
-    for answer in pool.replay(retelling, planned, games_to_play()):
+    for answer in pool.replay(request, planned, games_to_play()):
         rows = sent.popleft()
         yield Batch(rows, rows.filter(_WAS_PLAYED), answer)
 

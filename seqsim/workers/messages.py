@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from seqsim.rules.model import Rules
 from seqsim.runs.numbering import Numbering
 from seqsim.runs.plan import Entrant, Plan, Team
 from seqsim.runs.played import Fault, Numbers, Played
+
+# Functions of `child/requests.py`, which give transcripts, a `Tabulated` and `Recorded` games.
+ReplayRequest = Literal["record", "list_events", "keep_moves"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,8 +22,8 @@ from seqsim.runs.options import Conditions
 from seqsim.runs.plan import Plan, PlannedRun
 from seqsim.runs.played import Fault
 from seqsim.workers.head_start import take_over
-from seqsim.workers.messages import Chunk, Job, WorkerFailedError
-from seqsim.workers.replays import ReplayingWorker, Retelling, until_sure
+from seqsim.workers.messages import Chunk, Job, ReplayRequest, WorkerFailedError
+from seqsim.workers.retrying import retry_crashes
 from seqsim.workers.scheduler import ResultSink, Scheduler, Slot
 from seqsim.workers.supervisor import Worker
 
@@ -45,9 +45,7 @@ class WorkerPool:
         self.log, started = take_over()
         self.log.on_notice = self.progress.notice
         count = 1 if conditions.cluster else conditions.workers or loky.cpu_count()
-        self._workers = [
-            ReplayingWorker(self.log, each) for each in [started] + [None] * (count - 1)
-        ]
+        self._workers = [Worker(self.log, each) for each in [started] + [None] * (count - 1)]
         self._threads = ThreadPoolExecutor(_MOST_SLOTS)
         self._definitions: dict[str, Definition] = {}
         self._cluster: Cluster | None = None
@@ -134,18 +132,18 @@ class WorkerPool:
         return list(transcripts)
 
     def replay(
-        self, retelling: Retelling, planned: PlannedRun, batches: Iterable[Sequence[int]]
+        self, request: ReplayRequest, planned: PlannedRun, batches: Iterable[Sequence[int]]
     ) -> Iterator[Any]:
         """Plays batches of games again, and gives each answer in turn. Few wait to be taken."""
         job, waiting = Job.of(planned.plan), iter(batches)
-        running: deque[tuple[ReplayingWorker, Future[Any], int]] = deque()
+        running: deque[tuple[Worker, Future[Any], int]] = deque()
         reserve = self._workers[1:]
 
-        def hand_out(workers: Sequence[ReplayingWorker]) -> None:
+        def hand_out(workers: Sequence[Worker]) -> None:
             for worker, games in zip(workers, waiting, strict=False):
                 worker.unpack(planned.sources)
                 with interrupts_held():
-                    answer = self._threads.submit(worker.replay, retelling, job, games)
+                    answer = self._threads.submit(worker.replay, request, job, games)
                 running.append((worker, answer, len(games)))
 
         def show_progress() -> None:
@@ -176,7 +174,7 @@ class WorkerPool:
         """Asks the first worker. A failure that comes out of this is some entrant's fault."""
         with interrupts_held():
             answer: Future[Answer] = self._threads.submit(
-                until_sure, partial(request, self._workers[0])
+                retry_crashes, partial(request, self._workers[0])
             )
         return self._wait_for(answer, meanwhile)
 

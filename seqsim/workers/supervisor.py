@@ -4,11 +4,13 @@ import logging
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from seqsim.engine.heartbeat import (
     BEATS,
@@ -24,12 +26,12 @@ from seqsim.engine.heartbeat import (
     SEATING,
 )
 from seqsim.kernels.cache import cache_root
-from seqsim.plugins.definition import Definition
+from seqsim.plugins.definition import Definition, WillNotLoadError
 from seqsim.plugins.isolation import importer
 from seqsim.plugins.programs.limits import Limits
 from seqsim.plugins.source import Source
 from seqsim.runs.played import Fault, Played
-from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedError
+from seqsim.workers.messages import CannotPlayError, Chunk, Job, ReplayRequest, WorkerFailedError
 from seqsim.workers.process import (
     NOT_COMPILING,
     SEQSIM_COMPILING,
@@ -37,6 +39,7 @@ from seqsim.workers.process import (
     Child,
     ChildDiedError,
 )
+from seqsim.workers.retrying import retry_crashes
 
 _LOOK_EVERY = 0.05
 _MOVES_WORTH_OF_LOADING = 3
@@ -113,6 +116,22 @@ class Worker:
         """Plays a chunk."""
         played: Played = self._ask(job, job.time_limit, "play", job, chunk)
         return played
+
+    def replay(self, request: ReplayRequest, job: Job, games: Sequence[int]) -> Any:
+        """Plays games again, each up to any fault. Only their own entrants are loaded."""
+        seatings = np.array(games, np.int64) % job.numbering.seatings
+        absent = set(range(len(job.entrants))) - set(np.unique(job.seatings[seatings]).tolist())
+        chunk = Chunk(range(0), dict.fromkeys(absent, "withdrawn"))
+        while True:
+            try:
+                return retry_crashes(
+                    lambda: self._ask(job, job.time_limit, request, job, chunk, games)
+                )
+            except WorkerFailedError as failure:
+                fault = failure.fault
+                if fault.game == NOBODY:
+                    raise WillNotLoadError(job.entrants[fault.entrant].name, fault.detail) from None
+                chunk.known_faults[fault.game] = fault
 
     def close(self) -> None:
         """Ends the process for good. Any thread may call this."""
