@@ -1,5 +1,6 @@
 """Tests an entrant: does it load, play legally at every table and repeat, and how good is it."""
 
+import os
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -129,6 +130,9 @@ def check_entrant(pool: WorkerPool, table: TableOptions, typed: str, games: int 
 
 def _failure(fault: Fault, plan: Plan, table: TableOptions, typed: str, opponent: str) -> str:
     """What went wrong in a game, and the tournament that would come to it."""
+    problem = f"With {plan.players} players, in game {fault.game} ({fault.cause}): {fault.detail}"
+    if not (_can_be_typed(table.rules) and _can_be_typed(table.board)):
+        return problem
     again = command(
         *("tournament", typed, "--against", opponent, "--rules", table.rules),
         *(["--board", table.board] if table.board else []),
@@ -136,10 +140,12 @@ def _failure(fault: Fault, plan: Plan, table: TableOptions, typed: str, opponent
         *("--players", plan.players, "--sides", plan.sides, "--seed", plan.seed),
         *("--games", max(fault.game + 1, 1), "--time-limit", f"{plan.time_limit:g}"),
     )
-    return (
-        f"With {plan.players} players, in game {fault.game} ({fault.cause}): {fault.detail}\n"
-        f"To see it again: {again}"
-    )
+    return f"{problem}\nTo see it again: {again}"
+
+
+def _can_be_typed(source: object) -> bool:
+    """A command takes a name or a path, but no dictionary of rules and no rows of a board."""
+    return isinstance(source, str | os.PathLike | None) and "\n" not in str(source)
 
 
 def _score(pool: WorkerPool, planned: PlannedRun, games: int | None, checkup: Checkup) -> int:

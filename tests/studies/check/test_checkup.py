@@ -1,9 +1,10 @@
 import json
 import shlex
 
+import numpy as np
 import pytest
 
-from seqsim.games.rulebook import first_edition
+from seqsim.games.rulebook import first_edition, load_rules
 from seqsim.games.spec import game_names
 from seqsim.plugins.finding import bundled
 from seqsim.runs.options import TableOptions
@@ -53,3 +54,11 @@ def test_check_finds_each_kind_of_trouble():
     assert "With 3 players" in problem
     assert "no such side" in cli(*shlex.split(again), "--workers", 1).err
     assert_refused(cli("strategies", "check", "gone.py"), "no plug-in")
+
+
+def test_no_command_is_offered_for_a_table_made_in_python(pool):
+    rows = load_rules().model_dump(mode="json")["board"]
+    text, broken = "\n".join(map(" ".join, rows)), bot("bad.py", "return 1 / 0")
+    for given in ({"rules": {"hand": 5}}, {"board": np.array(rows)}, {"board": text}):
+        failure = check_entrant(pool, TableOptions(**given), broken, games=2).failure
+        assert "ZeroDivisionError" in failure and "To see it again" not in failure
