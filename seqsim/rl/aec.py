@@ -10,9 +10,17 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
 from seqsim.games.sequence.play.state import View
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.rl.encoding import packed_move, write_mask, write_planes
 from seqsim.rl.loop import reward_of
-from seqsim.rl.table import RENDER_MODES, LearningTable, checked_render_mode, draw
+from seqsim.rl.table import (
+    NOT_DEALT,
+    RENDER_MODES,
+    LearningTable,
+    checked_render_mode,
+    draw,
+    seen_from,
+)
 from seqsim.runs.options import parse_seed
 
 
@@ -28,7 +36,7 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
     def __init__(self, render_mode: str | None, **table: Any) -> None:
         EzPickle.__init__(self, render_mode, **table)
         self.render_mode = checked_render_mode(render_mode)
-        self._table = LearningTable(**table)
+        self._table = LearningTable.of(table)
         self._stepper = self._table.new_stepper()
         self._state = self._stepper.table
         self._write_planes = write_planes.for_shape(self._stepper.shape).call
@@ -48,9 +56,8 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
 
     @property
     def view(self) -> View:
-        """What the seat to move may know, for seqsim's helpers."""
-        self._check_dealt()
-        return self._stepper.view
+        """What the selected agent may know, for seqsim's helpers."""
+        return self._seen_by_selected().view
 
     def observation_space(self, agent: str) -> Any:
         """A dictionary of `observation` and `action_mask`."""
@@ -75,6 +82,16 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
         self._next_deal += 1
         self._select_mover()
 
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        """Each agent in its turn. Without a game, the loop would end at once and say nothing."""
+        self._check_has_agents()
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> Any:
+        """The selected agent's observation, reward, termination, truncation and info."""
+        self._check_has_agents()
+        return super().last(observe)
+
     def observe(self, agent: str) -> dict[str, Any]:
         """What an agent knows. One that waits for its turn has no legal action."""
         self._check_dealt()
@@ -87,8 +104,7 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
 
     def step(self, action: Any) -> None:
         """Makes the selected agent's move. Once the game is over, each agent steps with None."""
-        if not self.agents:
-            raise ResetNeeded("No game is in progress. Call reset() first.")
+        self._check_has_agents()
         state = self._state
         if state.end != PLAYING:
             self._was_dead_step(action)
@@ -104,8 +120,7 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The table as text, or printed if `render_mode` is `human`."""
-        self._check_dealt()
-        return draw(self._stepper, self.render_mode)
+        return draw(self._seen_by_selected(), self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -122,9 +137,17 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
         if self.render_mode == "human":
             self.render()
 
+    def _seen_by_selected(self) -> SequenceStepper:
+        self._check_dealt()
+        return seen_from(self._stepper, self._seats[self.agent_selection])
+
+    def _check_has_agents(self) -> None:
+        if not self.agents:
+            raise ResetNeeded(NOT_DEALT)
+
     def _check_dealt(self) -> None:
         if not self._is_dealt:
-            raise ResetNeeded("No game is in progress. Call reset() first.")
+            raise ResetNeeded(NOT_DEALT)
 
 
 def env(*, render_mode: str | None = None, **table: Any) -> TurnEnv:

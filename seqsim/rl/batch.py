@@ -13,11 +13,11 @@ from seqsim.rl.loop import (
     NEXT_DEAL,
     SEED,
     SIDE,
-    Progress,
+    LoopState,
     step_games,
 )
 from seqsim.rl.opponent import Opponent, OpponentSource, PythonState
-from seqsim.rl.table import LearningTable
+from seqsim.rl.table import NOT_DEALT, LearningTable
 from seqsim.runs.options import MAX_SEED
 
 _CACHE_LINE = 64  # Bytes.
@@ -30,7 +30,7 @@ class Batch:
         self._table = table
         self._steppers = [table.new_stepper() for _ in range(table.sides)]
         self._opponent = Opponent(opponent, self._steppers)
-        progress = self._progress = Progress(
+        loop = self._loop = LoopState(
             sides=table.sides,
             write_planes=encoding.write_planes.for_shape(self._steppers[0].shape).address,
             write_mask=encoding.write_mask.address,
@@ -38,12 +38,12 @@ class Batch:
         )
         for side, stepper in enumerate(self._steppers):
             stepper.shuffle(0)  # Tells the table which of its bytes are in use.
-            progress.tables[side] = stepper.table.address
-            progress.routines[side] = stepper.routines.address
+            loop.tables[side] = stepper.table.address
+            loop.routines[side] = stepper.routines.address
         state = self._steppers[0].table
         size = sum(int(state.spans[span, 1]) for span in range(state.span_count))
         self._stored = np.zeros((count, size + -size % _CACHE_LINE), np.uint8)
-        progress.stored, progress.stored_size = self._stored.ctypes.data, self._stored.shape[1]
+        loop.stored, loop.stored_size = self._stored.ctypes.data, self._stored.shape[1]
         rows, slots = state.fields["memory"].dtype.shape
         self._memories = np.zeros((rows, count, slots))
         self._python_states: dict[int, tuple[int, PythonState]] = {}
@@ -61,7 +61,7 @@ class Batch:
     def check_ready(self) -> None:
         """Refuses to go on where no games are in progress."""
         if not self.is_ready:
-            raise ResetNeeded("No game is in progress. Call reset() first.")
+            raise ResetNeeded(NOT_DEALT)
 
     def stepper_of(self, game: int) -> SequenceStepper:
         """The table at which a game is played. It shows the last game that was stepped there."""
@@ -71,26 +71,26 @@ class Batch:
         self, orders: NDArray[np.int64], observations: NDArray[np.int8] | None = None
     ) -> NDArray[np.int8]:
         """Carries out an order for each game, and gives their observations: new ones by default."""
-        progress, table = self._progress, self._table
+        loop, table = self._loop, self._table
         if observations is None:
             observations = np.empty((len(orders), *table.shape), np.int8)
         flat = observations.reshape(len(orders), -1, table.cells)
-        progress.game, progress.is_at_table, self.is_ready = 0, False, False
+        loop.game, loop.is_at_table, self.is_ready = 0, False, False
         while not self._step_compiled(orders, flat):
-            self._move_from_python(progress.game)
+            self._move_from_python(loop.game)
         self.is_ready = True
         return observations
 
     def _step_compiled(self, orders: NDArray[np.int64], observations: NDArray[np.int8]) -> bool:
-        progress = self._progress
+        loop = self._loop
         try:
             return step_games.native(
-                progress, orders, self.ledger, self._memories, observations, self.masks
+                loop, orders, self.ledger, self._memories, observations, self.masks
             )
         except Exception as error:
-            if not progress.is_at_table:
+            if not loop.is_at_table:
                 raise
-            raise self._opponent.compiled_failure(self.stepper_of(progress.game), error) from None
+            raise self._opponent.compiled_failure(self.stepper_of(loop.game), error) from None
 
     def _move_from_python(self, game: int) -> None:
         stepper = self.stepper_of(game)

@@ -39,7 +39,7 @@ NEW_GAME, OBSERVE, SKIP = -1, -2, -3
 
 
 @record
-class Progress(Record):
+class LoopState(Record):
     """Where the loop has got to, and the addresses of what it works with."""
 
     game: int
@@ -81,14 +81,14 @@ def _transfer(table: Table, stored: int, memories: Memories, game: int, to_table
 
 
 @kernel
-def _deal(progress: Progress, ledger: Ledger, game: int) -> None:
+def _deal(loop: LoopState, ledger: Ledger, game: int) -> None:
     seed, deal = ledger[SEED, game], ledger[NEXT_DEAL, game]
-    side = int(scramble(~deal_key(seed, deal)) % np.uint64(progress.sides))
+    side = int(scramble(~deal_key(seed, deal)) % np.uint64(loop.sides))
     ledger[DEAL, game], ledger[NEXT_DEAL, game] = deal, deal + 1
     ledger[SIDE, game] = ledger[SEAT, game] = side
     ledger[DEALT, game] += 1
     ledger[END, game], ledger[REWARD, game] = PLAYING, 0
-    table, routines = table_at(progress.tables[side]), _routines_at(progress.routines[side])
+    table, routines = table_at(loop.tables[side]), _routines_at(loop.routines[side])
     routines.seed = seed
     reset(table, routines, deal)
     if routines.seed_generators:
@@ -112,30 +112,30 @@ def _play_opponents(table: Table, routines: Routines, learner: int) -> bool:
 
 @entry
 def step_games(
-    progress: Progress,
+    loop: LoopState,
     orders: Vector,
     ledger: Ledger,
     memories: Memories,
     observations: Observations,
     masks: Masks,
 ) -> bool:
-    """Carries out an order for each game from `progress.game` on. Actions must be legal.
+    """Carries out an order for each game from `loop.game` on. Actions must be legal.
 
     False means that it stopped for an opponent's move. Make it, and call again.
     """
-    for game in range(progress.game, len(orders)):
+    for game in range(loop.game, len(orders)):
         order = orders[game]
         if order == SKIP:
             continue
-        is_resumed, progress.game, progress.is_at_table = progress.is_at_table, game, True
+        is_resumed, loop.game, loop.is_at_table = loop.is_at_table, game, True
         if order == NEW_GAME and not is_resumed:
-            _deal(progress, ledger, game)
-        side, stored = ledger[SIDE, game], progress.stored + game * progress.stored_size
-        table, routines = table_at(progress.tables[side]), _routines_at(progress.routines[side])
+            _deal(loop, ledger, game)
+        side, stored = ledger[SIDE, game], loop.stored + game * loop.stored_size
+        table, routines = table_at(loop.tables[side]), _routines_at(loop.routines[side])
         if order != NEW_GAME and not is_resumed:
             _transfer(table, stored, memories, game, True)
             if order >= 0 and table.end == PLAYING:
-                call_at(routines.play, (table, call_at(progress.packed_move, (table, order))))
+                call_at(routines.play, (table, call_at(loop.packed_move, (table, order))))
         if not _play_opponents(table, routines, side):
             return False
         if table.end == PLAYING:
@@ -143,10 +143,10 @@ def step_games(
         elif order >= 0:  # A game that ends before the learner's first turn waits for its pass.
             ledger[END, game] = table.end
             ledger[REWARD, game] = reward_of(table.end, table.winners, side)
-        call_at(progress.write_planes, (table, ledger[SEAT, game], observations[game]))
-        call_at(progress.write_mask, (table, masks[game]))
+        call_at(loop.write_planes, (table, ledger[SEAT, game], observations[game]))
+        call_at(loop.write_mask, (table, masks[game]))
         _transfer(table, stored, memories, game, False)
-        progress.is_at_table = False
+        loop.is_at_table = False
     return True
 
 

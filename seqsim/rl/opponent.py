@@ -20,7 +20,7 @@ from seqsim.plugins.teams import parse_team, read_alone
 from seqsim.rules.python_values import wrong_type
 from seqsim.runs.seatings import in_seat_order
 from seqsim.wording import counted
-from seqsim.workers.child.game_runner import _seed_python
+from seqsim.workers.child.game_runner import seed_python
 
 OpponentSource = PathLike | Callable[..., Any]
 
@@ -82,7 +82,7 @@ class PythonState:
     def __init__(self, seed: int, deal: int) -> None:
         self._notes: dict[int, dict[Any, Any]] = {}
         outer = _generators()
-        _seed_python(generator_seed(seed, deal))
+        seed_python(generator_seed(seed, deal))
         self._generators = _swap_generators(outer)
 
     @contextmanager

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
 from seqsim.games.sequence.play.state import View
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.rl.batch import Batch
 from seqsim.rl.loop import DEAL, END, NEW_GAME, REWARD, SEAT
 from seqsim.rl.opponent import OpponentSource
 from seqsim.rl.spaces import AnyLegalAction, LegalActions
-from seqsim.rl.table import RENDER_MODES, LearningTable, checked_render_mode, draw
+from seqsim.rl.table import RENDER_MODES, LearningTable, checked_render_mode, draw, seen_from
 from seqsim.runs.options import parse_seed
 
 Observation = NDArray[np.int8]
@@ -29,7 +30,7 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
     def __init__(self, opponent: OpponentSource, render_mode: str | None, **table: Any) -> None:
         EzPickle.__init__(self, opponent, render_mode, **table)
         self.render_mode = checked_render_mode(render_mode)
-        self._table = LearningTable(**table)
+        self._table = LearningTable.of(table)
         self._batch = Batch(1, opponent, self._table)
         self._mask, self._ledger = self._batch.masks[0], self._batch.ledger[:, 0]
         self._orders = np.zeros(1, np.int64)
@@ -40,9 +41,8 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
 
     @property
     def view(self) -> View:
-        """The position, for seqsim's helpers. It is good until the next `reset`."""
-        self._batch.check_ready()
-        return self._batch.stepper_of(0).view
+        """What the learner may know, for seqsim's helpers. It is good until the next `step`."""
+        return self._stepper().view
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -74,8 +74,11 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
 
     def render(self) -> Any:
         """The table as text, or printed if `render_mode` is `human`."""
+        return draw(self._stepper(), self.render_mode)
+
+    def _stepper(self) -> SequenceStepper:
         self._batch.check_ready()
-        return draw(self._batch.stepper_of(0), self.render_mode)
+        return seen_from(self._batch.stepper_of(0), int(self._ledger[SEAT]))
 
     def _carry_out(self, order: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         self._orders[0] = order

@@ -41,9 +41,11 @@ class LegalActionBatches(MultiDiscrete[np.int64]):
         self._masks = masks
 
     def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
-        """A legal action for each game, unless the arguments say otherwise."""
-        if mask is None and probability is None:
-            draws = self.np_random.random(self._masks.shape) + self._masks
+        """A legal action for each game, or one that a mask allows. That may be one array."""
+        if probability is None and not isinstance(mask, tuple):
+            draws = self.np_random.random(self._masks.shape) + (
+                self._masks if mask is None else mask
+            )
             return np.asarray(draws.argmax(axis=1), np.int64)
         return super().sample(mask, probability)
 

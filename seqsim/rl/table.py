@@ -1,15 +1,18 @@
 """What the three environments share: the table's options, its spaces, and their messages."""
 
+import inspect
 import io
 import operator
 import secrets
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self
 
 import numpy as np
 from gymnasium.spaces import Box
 from rich.console import Console
 
-from seqsim.errors import InputError
+from seqsim.engine.outcome import PLAYING
+from seqsim.errors import InputError, suggest
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -20,6 +23,7 @@ from seqsim.rules.python_values import wrong_type
 from seqsim.runs.options import MAX_SEED, TableOptions, parse_seed, switch, whole_number
 
 RENDER_MODES = ["ansi", "human"]
+NOT_DEALT = "No game is in progress. Call reset() first."
 
 
 class LearningTable:
@@ -54,6 +58,15 @@ class LearningTable:
         self.cells = rows * self._columns
         self.actions = self.cells + OTHER_ACTIONS
 
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        """The table for the keywords that an environment was given."""
+        known = list(inspect.signature(cls).parameters)
+        for name in options:
+            if name not in known:
+                raise InputError(f"This environment has no option '{name}'. {suggest(name, known)}")
+        return cls(**options)
+
     def new_stepper(self) -> SequenceStepper:
         """A table with a learner in every seat."""
         stepper = SequenceStepper(self.rules, self.players, self.sides, self.seed)
@@ -87,6 +100,14 @@ class LearningTable:
             f"Action {action} ({meaning}) is not legal {where}. "
             "Choose one that the action mask allows."
         )
+
+
+def seen_from(stepper: SequenceStepper, seat: int) -> SequenceStepper:
+    """Turns a finished game to a seat. It ends facing whoever moved last, with their hand."""
+    table = stepper.table
+    if table.end != PLAYING:
+        table.seat, table.side = seat, seat % table.sides
+    return stepper
 
 
 def checked_render_mode(mode: str | None) -> str | None:

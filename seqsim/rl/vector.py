@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
+from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -25,17 +26,19 @@ Observations = NDArray[np.int8]
 Flags = NDArray[np.bool_]
 
 
-class BatchedEnv(VectorEnv[Observations, Any, Any]):
+class BatchedEnv(VectorEnv[Observations, Any, Any], EzPickle):
     """Plays as Gymnasium's `SyncVectorEnv` would with a `single_env` for each game."""
 
     def __init__(
-        self, count: int, opponent: OpponentSource, mode: AutoresetMode, table: LearningTable
+        self, count: int, opponent: OpponentSource, mode: AutoresetMode, table: dict[str, Any]
     ) -> None:
-        self.num_envs, self._table, self.autoreset_mode = count, table, mode
+        # A copy must be made afresh, since the compiled loop holds this one's addresses.
+        EzPickle.__init__(self, count, opponent, mode, table)
+        self.num_envs, self._table, self.autoreset_mode = count, LearningTable.of(table), mode
         self.metadata = {"autoreset_mode": mode, "render_modes": []}
-        self._batch = Batch(count, opponent, table)
-        self.single_observation_space = table.observation_space()
-        self.single_action_space = Discrete(table.actions)
+        self._batch = Batch(count, opponent, self._table)
+        self.single_observation_space = self._table.observation_space()
+        self.single_action_space = Discrete(self._table.actions)
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = LegalActionBatches(self._batch.masks)
 
@@ -136,4 +139,4 @@ def vector_env(
         raise InputError(
             f"autoreset_mode must be 'NextStep', 'SameStep' or 'Disabled', not {autoreset_mode!r}."
         ) from None
-    return BatchedEnv(count, opponent, mode, LearningTable(**table))
+    return BatchedEnv(count, opponent, mode, table)

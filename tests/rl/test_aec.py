@@ -5,7 +5,7 @@ import pettingzoo.test
 import pytest
 from gymnasium.error import ResetNeeded
 
-from seqsim import InputError, Position, rl
+from seqsim import InputError, Position, my_seat, rl
 from tests.rl.playing import TABLES, checksum_bot, play_turns, trace
 from tests.support import rows
 
@@ -83,3 +83,25 @@ def test_a_pickled_copy_has_the_same_table_and_needs_a_reset():
     for use in (lambda: env.step(1), lambda: env.observe("player_0"), env.render):
         with pytest.raises(ResetNeeded):
             use()
+
+
+def test_the_view_follows_the_selected_agent_to_the_end():
+    env = rl.env(players=3)
+    env.reset(seed=0)
+    for agent in env.agent_iter():
+        seen, _, is_over, _, _ = env.last()
+        assert np.array_equal(rl.observe(env.view), seen["observation"])
+        assert agent == f"player_{my_seat(env.view)}"
+        env.step(None if is_over else seen["action_mask"].argmax())
+
+
+def test_a_loop_without_a_reset_is_told_so():
+    env = rl.env(settings={"turn_limit": 10})
+    for _ in range(2):  # Before the first game, and after it.
+        for call in (env.agent_iter, env.last):
+            with pytest.raises(ResetNeeded):
+                call()
+        env.reset(seed=0)
+        for _ in env.agent_iter():
+            seen, _, _, is_over, _ = env.last()
+            env.step(None if is_over else seen["action_mask"].argmax())

@@ -1,15 +1,20 @@
 """The package as a whole, and the example that is built on it."""
 
+import copy
 import importlib
+import pickle
 import re
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
+from gymnasium.utils.env_checker import data_equivalence
 
-from seqsim import rl
+from seqsim import InputError, rl
 from tests.support import rows
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -41,3 +46,25 @@ def test_the_examples_plug_in_plays_by_its_weights(pool):
     played = rows(pool, "learned=./learned", "random", games=40)
     wins = sum(row[f"side{row['winner']}"] == "learned" for row in played.iter_rows(named=True))
     assert wins >= 32  # An even match would get there once in ten thousand tries.
+
+
+each_env = pytest.mark.parametrize(
+    "make", [rl.env, rl.single_env, partial(rl.vector_env, 2)], ids=["aec", "single", "vector"]
+)
+
+
+@each_env
+def test_a_misspelt_option_is_named(make):
+    with pytest.raises(InputError, match=r"no option 'player'\. Did you mean 'players'"):
+        make(player=4)
+
+
+@each_env
+@pytest.mark.parametrize("copy_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_has_the_options_and_shares_no_game(make, copy_of):
+    env = make(rules="kids", seed=3)
+    first = env.reset() or env.last()
+    twin = copy_of(env)
+    with pytest.raises(ResetNeeded):
+        twin.step([0, 0])
+    assert data_equivalence(twin.reset() or twin.last(), first, exact=True)

@@ -7,7 +7,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
 from gymnasium.utils.env_checker import check_env
 
-from seqsim import InputError, RunError, legal_moves, rl, strategy
+from seqsim import InputError, RunError, legal_moves, my_seat, my_side, rl, strategy
 from tests.programs import program
 from tests.rl.playing import TABLES, checksum_bot, play_single, trace
 from tests.support import bot, rows
@@ -157,3 +157,18 @@ def test_bad_options_are_refused(options, words):
 
 def test_a_program_is_an_opponent_like_any_other(pool):
     assert_as_in_a_tournament(pool, program("other", "move = seed % len(moves)"), {})
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_view_is_the_learners_even_when_the_opponent_has_ended_the_game(players):
+    env, losses = rl.single_env("greedy", players=players), 0
+    env.action_space.seed(0)
+    for seed in range(4):
+        env.reset(seed=seed)
+        is_over = False
+        while not is_over:
+            observation, reward, is_over, _, info = env.step(env.action_space.sample())
+            assert (my_seat(env.view), my_side(env.view)) == (info["seat"], info["seat"] % 2)
+            assert np.array_equal(rl.observe(env.view), observation)
+        losses += reward < 0
+    assert losses

@@ -104,3 +104,13 @@ def test_it_takes_a_seed_for_each_game_and_a_wrapper():
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError, match=list(options)[-1]):
         rl.vector_env(**options)
+
+
+def test_a_sample_takes_the_masks_as_they_are_given():
+    envs = rl.vector_env(GAMES)
+    envs.reset(seed=0)
+    masks = envs.action_masks()
+    assert masks[range(GAMES), envs.action_space.sample(masks)].all()
+    only = np.eye(GAMES, masks.shape[1], 5, np.int8)
+    for mask in (only, only.astype(bool), tuple(only)):
+        assert envs.action_space.sample(mask).tolist() == [5, 6, 7]

@@ -141,7 +141,7 @@ class GameRunner:
         if self.stepper.routines.seed_generators:
             seed_generators(self.job.seed, deal)
         if not self.all_compiled:
-            _seed_python(generator_seed(self.job.seed, deal))
+            seed_python(generator_seed(self.job.seed, deal))
         self.stepper.deal()
 
     def _play_on(self, deal: int, known: Fault | None, moves: list[int] | None) -> Fault | None:
@@ -195,7 +195,7 @@ def forfeit_winners(at_fault: list[int], sides: int) -> int:
     return everyone - sum(1 << side for side in at_fault) or everyone
 
 
-def _seed_python(seed: int) -> None:
+def seed_python(seed: int) -> None:
     """Starts `random` and `numpy.random` where Numba starts its own, so both forms play alike."""
     np.random.seed(seed + 1)
     words: Any = np.random.get_state()
