@@ -1,10 +1,14 @@
 """Plays a run's games again."""
 
 from collections.abc import Generator, Iterable, Iterator
-from typing import NamedTuple
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 
+from seqsim.api.new_file import new_file, write_new_file
+from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games.spec import Transcript
 from seqsim.paths import user_path
@@ -15,6 +19,9 @@ from seqsim.runs.plan import Plan
 from seqsim.tournament.reading import sound_inventory
 from seqsim.tournament.replaying import replay
 from seqsim.workers.pool import WorkerPool
+
+if TYPE_CHECKING:
+    from seqsim.report.viewer.commentary import Commentary
 
 # An id, a range of them such as "0-999", or several of either.
 GameIds = int | str | Iterable[int | str]
@@ -38,12 +45,35 @@ def replay_games(
 
     With `echo`, what strategies print also goes to standard error, as they print it.
     """
-    folder = run if isinstance(run, RunFolder) else RunFolder.open(user_path(run, "path"))
+    folder = _opened(run)
     ids = game_ranges(games, folder)
     with replay_pool(folder, 1, time_limit) as pool:
         pool.log.on_printed = pool.progress.say if echo else None
         for transcript in replay(pool, folder, ids):
             yield Replay(folder.plan, transcript)
+
+
+def write_game_page(
+    run: RunFolder | PathLike,
+    game: GameIds,
+    path: PathLike,
+    time_limit: float | None = None,
+    commentary: "Commentary | None" = None,
+) -> tuple[Path, Transcript]:
+    """Writes one game into a new HTML file."""
+    from seqsim.report.viewer.page import game_html  # No run should wait for its imports.
+
+    folder = _opened(run)
+    if (count := sum(map(len, game_ranges(game, folder)))) != 1:
+        raise InputError(f"--html writes one game, and not {count:,}. Give one game's id.")
+    path = new_file(path, "--html", folder)
+    with closing(replay_games(folder, game, time_limit, echo=False)) as replays:
+        plan, transcript = next(replays)
+    return write_new_file(path, "--html", game_html(plan, transcript, commentary)), transcript
+
+
+def _opened(run: RunFolder | PathLike) -> RunFolder:
+    return run if isinstance(run, RunFolder) else RunFolder.open(user_path(run, "path"))
 
 
 def replay_pool(

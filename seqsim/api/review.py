@@ -1,13 +1,15 @@
 """Reviews games of Sequence with the model of the chance of winning."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from seqsim.api.replay import GameIds, replay_pool, wanted_games
+from seqsim.api.replay import GameIds, replay_pool, wanted_games, write_game_page
 from seqsim.api.result import Result
 from seqsim.errors import InputError, suggest
+from seqsim.files import PathLike
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.progress import Progress
@@ -17,6 +19,7 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import whole_number
 from seqsim.runs.plan import Plan
 from seqsim.shell import command
+from seqsim.studies.review.commentary import commentary_on
 from seqsim.studies.review.game import review_game
 from seqsim.studies.review.mistakes import Findings, MistakeFinder
 from seqsim.studies.review.page import game_page, mistakes_page
@@ -45,11 +48,15 @@ class Review(Result):
     """Where one game was won and lost. Get one from `Run.review`."""
 
     def __init__(
-        self, stored: StoredGame, side: int | None = None, colours: Sequence[str] = COLOURS
+        self,
+        stored: StoredGame,
+        side: int | None = None,
+        colours: Sequence[str] = COLOURS,
+        folder: RunFolder | None = None,
     ) -> None:
         with Progress().explaining_compiles():
             self._review = review_game(stored, colours)
-        self._side = side
+        self._side, self._folder = side, folder
 
     @property
     def moves(self) -> pl.DataFrame:
@@ -64,6 +71,13 @@ class Review(Result):
     def summary(self) -> dict[str, Any]:
         """The object that `seqsim review --json` prints."""
         return self._review.summary()
+
+    def write_html(self, path: PathLike) -> Path:
+        """Writes a new HTML file that steps through the game. This runs the entrants' code."""
+        if self._folder is None:
+            raise InputError("Only a saved game can be written as a page. Play it with --out.")
+        commentary = commentary_on(self._review, self._page().lead)
+        return write_game_page(self._folder, self._review.game, path, commentary=commentary)[0]
 
     def _page(self) -> Page:
         return game_page(self._review, self._side)

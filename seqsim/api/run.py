@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from seqsim.api.replay import GameIds, one_game, replay_games, replay_pool
+from seqsim.api.replay import GameIds, one_game, replay_games, replay_pool, write_game_page
 from seqsim.api.result import Result
 from seqsim.errors import InputError
 from seqsim.files import PathLike
@@ -95,6 +95,10 @@ class Run(Result):
         with closing(replay_games(self._folder, one_game(game, self._folder), echo=False)) as games:
             return next(games).transcript
 
+    def write_replay(self, game: int, path: PathLike) -> Path:
+        """Writes a new HTML file that steps through a game. This runs the entrants' code."""
+        return write_game_page(self._folder, one_game(game, self._folder), path)[0]
+
     def position(self, game: int, turn: int = 0) -> "Position":
         """A game after so many turns, with the real cards. This runs the entrants' code."""
         from seqsim.api.position import position_at
@@ -111,7 +115,7 @@ class Run(Result):
         from seqsim.api.review import Review, check_reviewable
 
         check_reviewable(self._folder.plan)
-        return Review(stored_game(self, game))
+        return Review(stored_game(self, game), folder=self._folder)
 
     def mistakes(
         self,

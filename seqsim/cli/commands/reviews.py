@@ -5,16 +5,18 @@ from typing import Annotated
 import typer
 
 from seqsim.cli import options
+from seqsim.cli.html_option import HtmlFile, point_to_page
 from seqsim.cli.output import show
 from seqsim.cli.panel import Panel
 
 panel = Panel("Look into games")
 
 
-@panel.command("seqsim review runs/class 17")
+@panel.command("seqsim review runs/class 17", "seqsim review runs/class 17 --html review.html")
 def review(
     run: options.RunPath,
     game: Annotated[int, typer.Argument(metavar="GAME", help="A game's id.", show_default=False)],
+    html: HtmlFile = None,
     as_json: options.Json = False,
 ) -> None:
     """Show where a game of Sequence was won and lost, and how much was luck."""
@@ -24,7 +26,10 @@ def review(
         from seqsim.api.run import open_run
 
         reviewed = open_run(run).review(game)
+    page = None if html is None else reviewed.write_html(html)
     show(reviewed, as_json)
+    if page:
+        point_to_page(page, as_json)
 
 
 @panel.command("seqsim mistakes runs/class --entrant mine", "seqsim mistakes runs/class 0-999")

@@ -8,8 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from seqsim.cli import options
+from seqsim.cli.html_option import HtmlFile, point_to_page
 from seqsim.cli.output import console, print_json, show
 from seqsim.cli.panel import Panel
+from seqsim.shell import command
 
 panel = Panel("Play many games")
 
@@ -77,23 +79,36 @@ def resume(
             print_match(console(), finished.match)
 
 
-@panel.command("seqsim replay runs/class 17", "seqsim replay runs/class 0-999 --json")
+@panel.command(
+    "seqsim replay runs/class 17",
+    "seqsim replay runs/class 17 --html game.html",
+    "seqsim replay runs/class 0-999 --json",
+)
 def replay(
     run: options.RunPath,
     games: Annotated[
         list[str],
         typer.Argument(metavar="GAME", help="An id, or a range such as 0-999.", show_default=False),
     ],
+    html: HtmlFile = None,
     boards: Annotated[
         bool,
-        typer.Option("--boards", help="Draw the table after every move."),
+        typer.Option(
+            "--boards", help="Draw the table after every move; --html is easier to follow."
+        ),
     ] = False,
     time_limit: options.OtherTimeLimit = None,
     as_json: options.Json = False,
 ) -> None:
     """Show games of a run, move by move."""
-    from seqsim.api.replay import replay_games
+    from seqsim.api.replay import replay_games, write_game_page
 
+    if html is not None:
+        page, transcript = write_game_page(run, games, html, time_limit)
+        if as_json:
+            print_json(transcript)
+        point_to_page(page, as_json)
+        return
     screen = console()
     echo = as_json or not sys.stdout.isatty()  # A terminal would show each print twice.
     with closing(replay_games(run, games, time_limit, echo)) as replays:
@@ -103,6 +118,9 @@ def replay(
                 continue
             for picture in game.pictures(every_move=boards):
                 screen.print(picture)
+    if not echo:
+        again = command("replay", run, game.transcript["game"], "--html", "game.html")
+        screen.print(f"To step through it in a browser: {again}", soft_wrap=True)
 
 
 @panel.command(

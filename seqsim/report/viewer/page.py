@@ -38,9 +38,12 @@ def game_html(plan: Plan, transcript: Transcript, commentary: Commentary | None 
     seats = _seats(transcript, entrants, has_chips=table.board is not None)
     sides = [seat.colour or seat.name for seat in seats[: len(entrants)]]
     looks, playback = _playback(steps)
+    result = ending(transcript | {"entrants": entrants}, sides).plain
+    verdict = commentary.verdict if commentary else ()
     return _template().render(
         title=title(transcript, plan.rules.name).plain,
-        ending=ending(transcript | {"entrants": entrants}, sides).plain,
+        lead=verdict if verdict and transcript["end"] == "won" else [result, *verdict],
+        ending=result,
         last_printed=transcript.get("printed", ""),
         entrants=entrants,
         seats=seats,

@@ -7,12 +7,10 @@ const looks = all("#looks > template");
 const handBoxes = all(".shows-hand");
 const errors = [...steps.keys()].filter((number) => steps[number].isError);
 const last = steps.length - 1;
-const ADDRESS_DELAY = 150; // Milliseconds. Browsers refuse an address that changes too often.
 
 const shown = {};
 let move = 0;
 let showsBetter = false;
-let addressTimer;
 
 function go(number, withBetter = false) {
   move = Math.max(0, Math.min(number, last));
@@ -20,8 +18,6 @@ function go(number, withBetter = false) {
   drawTable();
   drawControls();
   hideSecrets();
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(writeAddress, ADDRESS_DELAY);
 }
 
 function drawTable() {
@@ -57,6 +53,7 @@ function hideSecrets() {
     byId(`cards-${seat}`).classList.toggle("concealed", !box.checked);
     for (const secret of all(`[data-secret="${seat}"]`)) secret.hidden = !box.checked;
   });
+  byId("hands")?.setAttribute("aria-pressed", handBoxes.every((box) => !box.checked));
 }
 
 function toggleHands() {
@@ -65,8 +62,9 @@ function toggleHands() {
   hideSecrets();
 }
 
-function readAddress() {
-  go(Number(location.hash.match(/^#move=(\d+)$/)?.[1] ?? 0));
+function readAddress(address) {
+  go(Number(address.match(/#move=(\d+)$/)?.[1] ?? 0));
+  writeAddress();
 }
 
 function writeAddress() {
@@ -93,6 +91,7 @@ const keys = {
 
 for (const button of all(".controls button")) button.addEventListener("click", actions[button.id]);
 for (const box of handBoxes) box.addEventListener("change", hideSecrets);
+byId("hands")?.addEventListener("click", toggleHands);
 byId("slider").addEventListener("input", ({ target }) => go(target.valueAsNumber));
 byId("plot")?.addEventListener("click", ({ target, currentTarget, clientX }) => {
   const { left, width } = currentTarget.getBoundingClientRect();
@@ -105,5 +104,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-addEventListener("hashchange", readAddress);
-readAddress();
+// Only once a key or the slider is let go, since browsers refuse an address that changes too often.
+for (const type of ["click", "keyup", "change"]) addEventListener(type, writeAddress);
+addEventListener("hashchange", ({ newURL }) => readAddress(newURL));
+readAddress(location.href);

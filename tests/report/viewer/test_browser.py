@@ -1,0 +1,265 @@
+"""The page of a game, in a real browser."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from seqsim import play_tournament
+from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.rulebook import editions
+from seqsim.report.viewer.page import game_html
+from seqsim.rules.cards import card_face
+from seqsim.rules.cells import cell_name
+from seqsim.runs.folder import RunFolder
+from seqsim.studies.review.commentary import commentary_on
+from seqsim.studies.review.game import review_game
+from seqsim.studies.review.turns import ERRORS
+from seqsim.tournament.stored_game import StoredGame
+from tests.report.viewer.games import Played, played
+from tests.support import bot
+
+PHONE = {"width": 360, "height": 740}
+MARKUP = "</script></template><img src=x><!--&amp;"
+NAMES = ["</script>", "<img src=x>", "</template>", "<!--", '"><b>&amp;', "WWWWWWWWWWWW"]
+
+
+@pytest.fixture(scope="module")
+def tab():
+    chromium = shutil.which("chromium")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("chromium is not installed")
+    assert chromium, "chromium is not installed"
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield browser.new_page(viewport=PHONE, offline=True)
+        browser.close()
+
+
+@pytest.fixture
+def visit(tab):
+    """Opens a game's page. It may raise no error, and ask for nothing but itself."""
+    file, troubles = Path("game.html").absolute(), []
+
+    def open_page(game, address="", commentary=None):
+        file.write_bytes(game_html(game.plan, game.transcript, commentary).encode())
+        tab.goto("about:blank")
+        tab.goto(file.as_uri() + address)
+        return tab
+
+    def note_request(request):
+        if not request.url.startswith(file.as_uri()):
+            troubles.append(request.url)
+
+    def note(trouble):
+        troubles.append(str(trouble))
+
+    listeners = {"pageerror": note, "console": note, "request": note_request}
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield open_page
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert not troubles
+
+
+@pytest.fixture(scope="module")
+def game(pool, tmp_path_factory):
+    return played(pool, "greedy", "blocking", path=tmp_path_factory.mktemp("duel") / "run")[0]
+
+
+@pytest.fixture(scope="module")
+def review(game):
+    return review_game(game.stored, COLOURS)
+
+
+def assert_at(page, move):
+    expect(page.get_by_role("slider")).to_have_value(str(move))
+    expect(page.locator("[aria-live] h2")).to_contain_text(f"Turn {move} " if move else "The start")
+    assert page.evaluate("location.hash") == f"#move={move}"
+
+
+def chips_shown(page):
+    read = "chips => chips.map(chip => [chip.closest('td').id, chip.classList[1]])"
+    return dict(page.locator("td .chip").evaluate_all(read))
+
+
+def chips_after(game, turns):
+    stepper = game.stored.after(turns)
+    return {stepper.cell_name(cell): COLOURS[side] for cell, side in stepper.chips().items()}
+
+
+def assert_fits(page):
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_buttons_keys_and_the_slider_step_and_the_address_follows(visit, game):
+    page, last = visit(game), game.transcript["turns"]
+    for name, move in [
+        ("Next turn", 1),
+        ("The end", last),
+        ("Previous turn", last - 1),
+        ("The start", 0),
+    ]:
+        page.get_by_role("button", name=name).click()
+        assert_at(page, move)
+    page.get_by_role("slider").fill("20")
+    assert_at(page, 20)
+    # The slider now has the focus, and must not take a step of its own as well.
+    keys = [("ArrowLeft", 19), ("End", last), ("ArrowRight", last), ("Home", 0), ("ArrowLeft", 0)]
+    for key, move in [*keys, ("ArrowRight", 1)]:
+        page.keyboard.press(key)
+        assert_at(page, move)
+        assert chips_shown(page) == chips_after(game, move)
+
+
+def test_a_link_opens_its_move(visit, game):
+    last = game.transcript["turns"]
+    for address, move in [("#move=9999", last), ("#move=x", 0), ("#move=12", 12)]:
+        assert_at(page := visit(game, address), move)
+    page.get_by_text("Every turn").click()
+    page.get_by_role("link").nth(4).press("Enter")
+    assert_at(page, 5)
+    page.go_back()
+    assert_at(page, 12)
+
+
+def test_the_last_move_and_the_sequences_are_marked_and_spoken(visit, game):
+    page, events = visit(game, "#move=9999"), game.transcript["events"]
+    locked = {cell_name(*cell) for event in events for cell in event.get("locks", ())}
+    ids = "cells => cells.map(cell => cell.id)"
+    assert set(page.locator("td:has(.locked)").evaluate_all(ids)) == locked
+    assert page.locator("td:has(.last)").evaluate_all(ids) == [cell_name(*events[-1]["cell"])]
+    spoken = f"{COLOURS[game.transcript['winner']]} chip in a Sequence"
+    assert page.get_by_role("cell", name=spoken).count() >= 7
+
+
+def test_a_hidden_hand_gives_away_neither_its_cards_nor_its_draws(visit, game):
+    page = visit(game, "#move=1")
+    drawn = card_face(game.transcript["events"][0]["draw"])
+    assert drawn in page.inner_text("#cards-0")
+    assert f"Draws {drawn}" in page.inner_text("#caption")
+    page.get_by_label("Show the hand of blue").uncheck()
+    page.keyboard.press("ArrowRight")
+    assert "Draws" in page.inner_text("#caption")
+    page.keyboard.press("ArrowRight")
+    assert "Draws" not in page.inner_text("#caption")
+    assert [bool(page.inner_text(f"#cards-{seat}")) for seat in (0, 1)] == [False, True]
+    page.get_by_role("button", name="Hide all hands").click()
+    assert not page.inner_text("#cards-1")
+    page.keyboard.press("h")
+    assert all(page.inner_text(f"#cards-{seat}") for seat in (0, 1))
+
+
+def test_the_keyboard_reaches_every_control_and_shows_where_it_is(visit, game, review):
+    page, reached = visit(game, commentary=commentary_on(review, ["A verdict."])), []
+    focus = "[document.activeElement.id, getComputedStyle(document.activeElement).outlineWidth]"
+    for _ in range(7):
+        page.keyboard.press("Tab")
+        reached.append(page.evaluate(focus))
+    controls = ["first", "previous", "next", "last", "slider", "mistake", "better"]
+    assert reached == [[control, "3px"] for control in controls]
+    page.locator("#last").press("Enter")
+    assert page.evaluate(focus)[0] == "last"
+
+
+def test_next_mistake_shows_each_better_move_on_the_table_before_it(visit, game, review):
+    page = visit(game, commentary=commentary_on(review, ["A verdict."]))
+    errors = [turn for turn in review.turns if turn.grade in ERRORS]
+    assert errors
+    expect(page.locator("header")).to_contain_text("A verdict.")
+    for turn in [*errors, errors[0]]:
+        page.get_by_role("button", name="Next mistake").click()
+        assert_at(page, turn.turn + 1)
+        assert chips_shown(page) == chips_after(game, turn.turn)
+        assert page.get_attribute("td:has(.better)", "id") == cell_name(*turn.best.cell)
+        assert card_face(turn.best.card) in page.inner_text(f"#cards-{turn.seat} .better")
+        assert f"Better was {card_face(turn.best.card)}" in page.inner_text("#caption")
+        assert f"from {turn.win_chance:.0%} to" in page.inner_text("#caption")
+    page.keyboard.press("b")
+    assert chips_shown(page) == chips_after(game, errors[0].turn + 1)
+    assert not page.locator(".better").count()
+    assert_fits(page)
+
+
+def test_a_click_on_the_curve_goes_to_its_turn(visit, game, review):
+    page, last = visit(game, commentary=commentary_on(review, [])), len(review.turns)
+    plot = page.get_by_role("img", name="chance of winning")
+    plot.click(position={"x": plot.bounding_box()["width"] * 30 / last, "y": 1})
+    assert_at(page, 30)
+    plot.locator(".error").last.click()
+    assert_at(page, max(turn.turn for turn in review.turns if turn.grade in ERRORS) + 1)
+    assert page.locator("td .better").count() == 1
+
+
+def test_each_side_has_chips_of_its_own_shape(visit, pool):
+    page = visit(played(pool, rules="kids", players=4, sides=4)[0], "#move=4")
+    shapes = "chips => chips.map(chip => getComputedStyle(chip, '::after').clipPath)"
+    assert len(set(page.locator("td .chip").evaluate_all(shapes)) - {"none"}) == 4
+
+
+def test_the_page_is_dark_where_the_reader_asks_for_that(visit, game):
+    page, colours = visit(game), []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        colours.append(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+    assert colours == ["rgb(21, 26, 22)", "rgb(247, 243, 232)"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        *({"rules": name} for name in editions()),
+        {"players": 12, "sides": 3},
+        {"rules": "ten-card", "players": 6, "settings": {"slots": 3}},
+    ],
+    ids=str,
+)
+def test_every_table_fits_a_phone_and_tells_who_won(visit, pool, table):
+    game = played(pool, **table)[0]
+    page, told = visit(game, "#move=99999"), game.transcript
+    assert_at(page, told["turns"])
+    assert_fits(page)
+    assert page.locator(".seat").count() == told["players"]
+    expect(page.locator("#caption")).to_contain_text(f"after {told['turns']} turns")
+    assert page.locator(".felt :is(.chip, .index)").count() >= 3
+
+
+def test_labels_card_names_prints_and_errors_stay_text_on_the_largest_board(visit, pool):
+    board = [[NAMES[(row + column) % 6] for column in range(16)] for row in range(16)]
+    deck = dict.fromkeys(NAMES, 20)
+    settings = {"name": "</title><b>", "deck": deck, "board": board, "wild": [], "remove": []}
+    body = f"""
+        print({MARKUP!r})
+        notes(view)["moves"] = notes(view).get("moves", 0) + 1
+        assert notes(view)["moves"] < 3, {MARKUP!r}
+        return legal_moves(view)[0]
+    """
+    entrant = f"<i>{'x' * 30}</i>={bot('loud.py', body, arguments='view')}"
+    games = played(pool, entrant, "greedy", settings=settings, on_error="forfeit")
+    page = visit(next(it for it in games if it.transcript["forfeiter"] == 0), "#move=1")
+    assert page.locator("td .face").all_inner_texts() == [name for row in board for name in row]
+    assert page.inner_text("#caption pre") == MARKUP
+    assert "</title><b>" in page.title()
+    assert page.inner_text(".seat h3 bdi").startswith("<i>xx")
+    page.keyboard.press("End")
+    assert "forfeits after 4 turns" in page.inner_text("#caption")
+    assert MARKUP in page.inner_text("#caption .ending")
+    assert page.inner_text("#caption pre") == MARKUP
+    assert not page.locator("img, i").count()
+    assert_fits(page)
+
+
+@pytest.mark.parametrize("rules", ["classic", "ten-card"])
+def test_a_game_that_was_never_played_says_why(visit, rules):
+    Path("broken.py").write_text("def (")
+    entrants = ["broken.py", "greedy", "random"]
+    run = play_tournament(entrants, rules=rules, games=2, on_error="forfeit", workers=1, out="run")
+    plan = RunFolder.open(run.path).plan
+    page = visit(Played(StoredGame(plan, 0, []), run.replay(0)), "#move=1")
+    page.keyboard.press("ArrowRight")
+    assert_at(page, 0)
+    expect(page.locator("#caption")).to_contain_text("the game was not played")
