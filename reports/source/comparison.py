@@ -3,17 +3,17 @@
 from reports.source.lab import Lab, pairing_score
 from reports.source.published import FIRST_PLAYER, MEDIAN_TURNS, PLAYERS, SOURCE, WIN_RATES
 from seqsim.report.formats import interval
-from seqsim.report.page import Page, Paragraph, Section, Table
+from seqsim.report.page import Fold, Page, Paragraph, Section, Table
 
 GAMES = 100_000
 
 
-def comparison_page(lab: Lab) -> Page:
-    """The whole comparison."""
+def comparison(lab: Lab) -> tuple[Page, float]:
+    """The whole comparison, and the most by which a win rate differs, in percentage points."""
     entrants = {name: f"{name}={typed}" for name, typed in PLAYERS.items()}
-    field = lab.tournament(list(entrants.values()), GAMES)
+    field = lab.tournament("published", list(entrants.values()), GAMES)
     ours = {pair: pairing_score(field, *pair) for pair in WIN_RATES}
-    alone = {name: lab.tournament([typed], GAMES).results for name, typed in entrants.items()}
+    alone = {name: lab.tournament(name, [typed], GAMES).results for name, typed in entrants.items()}
 
     rate_gap = max(abs(100 * ours[pair].value - WIN_RATES[pair]) for pair in ours)
     first_gap = max(abs(100 * alone[name].first_mover.value - FIRST_PLAYER[name]) for name in alone)
@@ -42,7 +42,7 @@ def comparison_page(lab: Lab) -> Page:
         "two Sequences only where the first five lay at one end. Its figures for self-play and "
         "for random rest on 10,000 games each, so they are themselves uncertain by up to a point."
     )
-    return Page(
+    page = Page(
         title="A published tournament, played again",
         subtitle=f"The five players of {SOURCE}, over {lab.games(GAMES):,} games a pairing. "
         f"{field.plan.setup.describe()} Ranges in brackets are 95% intervals.",
@@ -56,6 +56,10 @@ def comparison_page(lab: Lab) -> Page:
         sections=[
             Section("Win rates", [pairings]),
             Section("Each against itself", [self_play]),
-            Section("The players", [players, Paragraph(differences)]),
+            Section(
+                "Method",
+                [Fold("The players, and how the rules differ", [players, Paragraph(differences)])],
+            ),
         ],
     )
+    return page, rate_gap

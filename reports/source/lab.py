@@ -1,19 +1,19 @@
-"""Plays what the chapters ask for, in a scratch folder that is thrown away."""
+"""Plays the runs that the study asks for, or opens those that it has already played."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
+
+import polars as pl
 
 from seqsim.api.life_cycle import play
-from seqsim.api.studies import findings_of, sweep_on, tips_on
-from seqsim.report.page import Section
+from seqsim.api.run import open_run
+from seqsim.api.studies import findings_of, open_study, tips_on
 from seqsim.report.run.analysis import RunAnalysis, analyse_run
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import TableOptions
 from seqsim.stats.intervals import Interval
-from seqsim.studies.sweep.findings import SweepFindings
 from seqsim.studies.tips.findings import TipsFindings
 from seqsim.tournament.planning import plan_run
 from seqsim.workers.pool import WorkerPool
@@ -22,57 +22,54 @@ from seqsim.workers.pool import WorkerPool
 SEED = 0
 
 
-class Chapter(NamedTuple):
-    """A part of the study: what it found, and the evidence."""
-
-    findings: list[str]
-    sections: list[Section]
-
-
 @dataclass
 class Lab:
     """`scale` multiplies every number of games, so that a trial of the whole study can be quick."""
 
     pool: WorkerPool
-    scratch: Path
+    runs: Path
     scale: float = 1.0
 
     def games(self, planned: int) -> int:
         """How many to play in place of so many."""
         return max(round(planned * self.scale), 2)
 
-    def _new_folder(self) -> Path:
-        return next(path for number in count() if not (path := self.scratch / str(number)).exists())
+    def _path(self, name: str, games: int) -> Path:
+        return self.runs / f"{name}-{self.games(games)}"
 
     def tournament(
         self,
+        name: str,
         entrants: Sequence[str],
         games: int,
         against: Sequence[str] = (),
-        players: int = 2,
-        settings: Mapping[str, object] | None = None,
-        sides: int | None = None,
+        **table: Any,
     ) -> RunAnalysis:
-        """All the figures of one run."""
-        setup = TableOptions(SEED, players, sides, settings=settings).setup()
-        planned = plan_run(self.pool, setup, entrants, against, self.games(games))
-        folder = RunFolder.create(self._new_folder(), planned)
-        play(self.pool, folder)
+        """All the figures of the run with this name. `table` has the keys of `TableOptions`."""
+        if (path := self._path(name, games)).exists():
+            folder = RunFolder.open(path)
+        else:
+            setup = TableOptions(SEED, **table).setup()
+            planned = plan_run(self.pool, setup, entrants, against, self.games(games))
+            folder = RunFolder.create(path, planned)
+        if folder.inventory.missing:
+            self.pool.progress.say(f"Playing: {name}")
+            play(self.pool, folder)
         return analyse_run(folder.plan, folder.inventory)
 
-    def sweep(self, vary: str, entrants: Sequence[str], games: int) -> SweepFindings:
-        """What `seqsim sweep` finds."""
-        table, out = TableOptions(SEED), self._new_folder()
-        found = findings_of(
-            sweep_on(self.pool, table, [vary], entrants, (), self.games(games), out)
-        )
-        assert isinstance(found, SweepFindings)
-        return found
+    def moves(self, name: str, games: int) -> pl.DataFrame:
+        """Every move of a tournament that has been played."""
+        run = self._path(name, games)
+        if not (file := run / "moves.parquet").exists():
+            open_run(run).moves().write_parquet(file)
+        return pl.read_parquet(file)
 
     def tips(self, games: int) -> TipsFindings:
         """What `seqsim tips` finds."""
-        setup = TableOptions(SEED).setup()
-        found = findings_of(tips_on(self.pool, setup, self.games(games), self._new_folder()))
+        if not (path := self._path("tips", games)).exists():
+            self.pool.progress.say("Playing: tips")
+            tips_on(self.pool, TableOptions(SEED).setup(), self.games(games), path)
+        found = findings_of(open_study(path))
         assert isinstance(found, TipsFindings)
         return found
 

@@ -52,11 +52,6 @@ def points(change: Interval) -> tuple[str, str]:
     return value, f"{low} to {high}"
 
 
-def in_points(change: Interval) -> str:
-    """'+3.0 points (+2.4 to +3.6)'."""
-    return "{} points ({})".format(*points(change))
-
-
 def chance_text(chance: Fraction | float) -> str:
     """'24.65%', or '1 in 147,000' where that would show no figure."""
     if not 0 < chance < _LEAST_PERCENTAGE:

@@ -84,9 +84,8 @@ def test_sentences_claim_a_change_only_where_there_is_one(pool):
     length, draws, _ = sentences("turn_limit=1000,5")
     assert length.startswith("The mean length of a game runs from 5.0 turns")
     assert "with turn_limit=1000 to 100.0%" in draws
-    length, draws, first_mover = sentences("rules=classic,jumbo")
-    assert "no clear change" in length
-    assert "no clear change" in first_mover
+    steady, draws = sentences("rules=classic,jumbo")
+    assert "no clear change in the mean length of a game or the first mover's" in steady
     assert draws == "No game was drawn under any value."
 
 

@@ -4,20 +4,22 @@ import textwrap
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import MaxNLocator
 
 from seqsim.games.spec import BoardPlan
-from seqsim.report.charts.style import INK, WIDTH, chart_style, label_grid, new_chart
+from seqsim.report.charts import style
+from seqsim.report.charts.style import WIDTH, chart_style, label_grid, new_chart
 from seqsim.report.formats import printable
 from seqsim.rules.cells import column_name
 
-_SHADES = LinearSegmentedColormap.from_list("few-many", ["#f5f9fc", "#8fc1e3", "#00507f"])
-_DARK_CELL = 0.72  # How far up the colour scale a cell needs white text.
-_BESIDE_BOARD = 1.6  # Inches, as are the other lengths.
+_RED_SUITS = ("♥", "♦")
+_MOST_RINGED = 4
+_DARK_CELL = 0.7  # How far up the colour scale a cell needs white text.
+_PALE_CELL = 0.45  # And below which it can take red.
+_BESIDE_BOARD = 0.6  # Inches, as are the other lengths.
 _ABOVE_BOARD = 0.4
 _LARGEST_CELL = 0.9
 _TALLEST_BOARD = 7.5
@@ -30,10 +32,8 @@ _TEXT_SIZES = (6.5, 10.0)
 
 
 @chart_style()
-def board_map(
-    board: BoardPlan, values: Sequence[float], *, title: str, note: str, unit: str
-) -> Figure:
-    """Shades and numbers each cell by its value. `unit` labels the colour scale.
+def board_map(board: BoardPlan, values: Sequence[float], *, title: str, note: str) -> Figure:
+    """Shades and numbers each cell by its value, and rings the highest if they are few.
 
     Values are written as they are given, so pass a share as a percentage.
     """
@@ -51,17 +51,19 @@ def board_map(
         width=max(WIDTH, _BESIDE_BOARD + cell * width),
     )
     scale = Normalize(0, float(np.nanmax(grid, initial=0)) or 1)
-    mesh = axes.pcolormesh(grid, cmap=_SHADES, norm=scale, edgecolors="white", linewidth=1)
+    axes.pcolormesh(grid, cmap=style.SHADES, norm=scale, edgecolors=style.CARD, linewidth=2)
+    if len(highest := np.argwhere(grid == scale.vmax)) <= _MOST_RINGED:
+        for row, column in highest:
+            style.outline(axes, row, column)
     decimals = _decimals(grid)
-    ticks = MaxNLocator(6, integer=not decimals)
-    key = figure.colorbar(mesh, ticks=ticks, label=printable(unit), aspect=3 * max(height, 4))
-    key.ax.spines[:].set_visible(False)
     size = min(cell / needed, _TEXT_SIZES[1])
     for row, column in np.ndindex(height, width):
         value, face = grid[row, column], "\n".join(faces[row][column])
-        colour = "white" if scale(value) > _DARK_CELL else INK
+        shade = scale(value)
         number = "" if np.isnan(value) else f"{value:,.{decimals}f}"
         for text, down, weight in ((face, 0.36, "bold"), (number, 0.76, "normal")):
+            is_red = text.endswith(_RED_SUITS) and shade < _PALE_CELL
+            colour = style.CARD if shade > _DARK_CELL else style.SUIT_RED if is_red else style.INK
             label = axes.text(column + 0.5, row + down, text, ha="center", va="center")
             label.set(color=colour, size=size, weight=weight, linespacing=1, in_layout=False)
     label_grid(axes, [str(row + 1) for row in range(height)], list(map(column_name, range(width))))

@@ -1,26 +1,28 @@
 """Charts of exact chances, alone or beside what was sampled."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from seqsim.games.odds import OddsTable
 from seqsim.report.charts import style
 from seqsim.report.formats import chance_text
 from seqsim.stats.intervals import Interval
 
-_BAR_HEIGHT = 0.3  # Inches, as are the other lengths.
-_CURVE_HEIGHT = 3.6
+_BAR_HEIGHT = 0.34  # Inches, as are the other lengths.
+_CURVE_HEIGHT = 2.8
 AXIS_HEIGHT = 0.7
 LEGEND_HEIGHT = 0.3
-# Light enough for a black dot to show.
-_BAR_COLOURS = (style.PALETTE[5], style.PALETTE[4], style.PALETTE[2])
+_ACCENT = "#6fb583"  # Light enough for a black dot to show.
+_HATCHES = ("", "////", "....")  # From the last column back.
 _ROW_FILLED = 0.76
 _MOST_DOTS = 60
-SAMPLED = "Simulated, with 95% interval"
+SAMPLED = "Simulated (95% interval)"
 
 
 class Sample(NamedTuple):
@@ -33,22 +35,28 @@ class Sample(NamedTuple):
 @style.chart_style()
 def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
     """A bar for each exact chance, with a dot for the sample if there is one."""
+    likeliest = max(chain(*table.columns.values()), key=lambda chance: chance.exact)
+    title = (
+        f"{likeliest.meaning.replace('Just 0 ', 'No ')}: {chance_text(likeliest.exact)} of the time"
+    )
     note = f"{table.note} Bars and numbers are exact."
     if sample:
         note += f" Each dot is from {sample.size}."
     series, rows = len(table.columns), np.arange(len(table.rows))
     has_legend = series > 1 or sample is not None
     height = AXIS_HEIGHT + LEGEND_HEIGHT * has_legend + _BAR_HEIGHT * max(len(rows) * series, 3)
-    figure, axes = style.new_chart(table.title, note, height)
+    figure, axes = style.new_chart(title, note, height)
     thickness = _ROW_FILLED / series
     keys: dict[str, Any] = {}
     for number, (name, chances) in enumerate(table.columns.items()):
         places = (rows + (number - (series - 1) / 2) * thickness).tolist()
         exact = [float(chance.exact) for chance in chances]
-        bars = axes.barh(places, exact, thickness, color=_BAR_COLOURS[number])
-        keys[name if series > 1 else "Exact"] = bars
+        colours = [_ACCENT if chance is likeliest else style.NEUTRAL for chance in chances]
+        look: dict[str, Any] = {"hatch": _HATCHES[series - 1 - number], "edgecolor": style.CARD}
+        axes.barh(places, exact, thickness, color=colours, **look)
+        keys[name if series > 1 else "Exact"] = Patch(facecolor=style.NEUTRAL, **look)
         for place, chance in zip(places, chances, strict=True):
-            style.write_beside(axes, place, chance_text(chance.exact))
+            style.write_beside(axes, place, chance_text(chance.exact), chance is likeliest)
         if sample:
             keys.pop(SAMPLED, None)  # So that it stays last.
             keys[SAMPLED] = draw_samples(
@@ -64,18 +72,19 @@ def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
 
 
 @style.chart_style()
-def curve_chart(chances: Mapping[int, float], note: str, marked: int, label: str) -> Figure:
-    """A chance for each number of cards, with one of them marked and labelled in the legend."""
-    figure, axes = style.new_chart("The chance by the number of cards", note, _CURVE_HEIGHT)
+def curve_chart(chances: Mapping[int, float], title: str, note: str, marked: int) -> Figure:
+    """A chance for each number of cards, with a chip on the one that the title is about."""
+    figure, axes = style.new_chart(title, note, _CURVE_HEIGHT)
     dots = "." if len(chances) <= _MOST_DOTS else ""
-    axes.plot(list(chances), list(chances.values()), marker=dots, clip_on=False, zorder=3)
-    mark = axes.scatter(marked, chances[marked], 64, style.PALETTE[1], clip_on=False, zorder=4)
+    axes.plot(
+        list(chances), list(chances.values()), marker=dots, color=style.NEUTRAL, clip_on=False
+    )
+    style.draw_chips(axes, [marked], [chances[marked]], [style.GREEN], 13)
     axes.set(xlabel="Cards drawn", ylabel="Chance", xlim=(0, max(chances) + 0.5))
     axes.set_ylim(0, min(1.08 * max(chances.values()), 1) or 1)
     axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
     axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     axes.grid()
-    add_legend(figure, {label: mark})
     return figure
 
 

@@ -1,33 +1,36 @@
 """The charts of every run: scores with their intervals, and the pairing matrix."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.path import Path as Outline
 from matplotlib.textpath import TextPath
-from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform
 
 from seqsim.files import write_whole
 from seqsim.report import formats
 from seqsim.report.charts import style
-from seqsim.stats.intervals import Floats, Interval
-from seqsim.stats.matrix import Matrix, score_matrix
+from seqsim.report.charts.dots import AXIS_HEIGHT
+from seqsim.report.charts.dots import dot_chart as dot_chart
+from seqsim.stats.intervals import Floats
+from seqsim.stats.matrix import Cell, Matrix, score_matrix
 from seqsim.stats.results import ELO, Results, intervals_in
 from seqsim.wording import counted
 
-_ROW_HEIGHT = 0.36  # Inches, as are the other lengths.
-_AXIS_HEIGHT = 0.75
-_NAMES_WIDTH = 3.6
+_NAMES_WIDTH = 2.2  # Inches, as are the other lengths.
+_ROOMY_CELL, _NUMBERED_CELL, _PLAIN_CELL = 0.46, 0.33, 0.16
 _LARGEST_GRID = 16.0
 _MOST_NUMBERED_CELLS = 2000
 _MOST_NAMED_COLUMNS = 6
+_CHARACTERS_ACROSS = 56  # Of the names over the columns, together.
+_OTHER_ROWS = 0.45  # How strong their colours are, beside those of the row in the title.
 _DARK_CELL = 0.36  # How far from the middle of the colour scale a cell needs white text.
 
 
@@ -38,65 +41,12 @@ def write_charts(results: Results, folder: Path) -> None:
         write_whole(folder / "pairing-matrix.png", style.as_png(pairing_matrix(results)))
 
 
-@style.chart_style()
-def dot_chart(
-    labels: Sequence[str],
-    estimates: Sequence[Interval],
-    *,
-    title: str,
-    note: str,
-    unit: str,
-    colours: Sequence[str] = (),
-    reference: float | None = None,
-    describe: Callable[[Interval], str] = formats.interval,
-    percentages: bool = True,
-) -> Figure:
-    """A dot and its interval for each label, from the top down, with the numbers on the right.
-
-    `note` goes under the title, `unit` under the axis, and a dashed line at `reference`.
-    """
-    figure, axes = style.new_chart(title, note, _AXIS_HEIGHT + _ROW_HEIGHT * max(len(labels), 2))
-    rows = np.arange(len(labels))
-    values, lows, highs = zip(*estimates, strict=True)
-    colours = colours or [style.PALETTE[0]] * len(labels)
-    if reference is not None:
-        axes.axvline(reference, color=style.MUTED, linewidth=1, linestyle="--", zorder=1)
-    axes.hlines(rows, lows, highs, colors=colours, linewidth=2.2)
-    axes.scatter(values, rows, c=colours, s=48, zorder=3)
-    style.label_rows(axes, labels, most_ticks=5 if percentages else 4)
-    axes.set_xlabel(unit)
-    axes.spines["left"].set_visible(False)
-    axes.grid(axis="y")
-    if percentages:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
-    for row, estimate in enumerate(estimates):
-        style.write_beside(axes, row, describe(estimate))
-    return figure
-
-
-def changes_chart(
-    changes: Mapping[str, Interval], title: str, note: str, unit: str, colours: Sequence[str] = ()
-) -> Figure:
-    """Changes of score in percentage points, each with its interval."""
-    return dot_chart(
-        list(changes),
-        [change.times(100) for change in changes.values()],
-        title=title,
-        note=note,
-        unit=unit,
-        colours=colours,
-        reference=0,
-        describe=lambda shown: "{} ({})".format(*formats.points(shown.times(0.01))),
-        percentages=False,
-    )
-
-
 def win_rates(results: Results) -> Figure:
     """Every entrant's score with its interval, best first."""
     names = results.standings["entrant"].to_list()
     note = (
         f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
-        f"equals would score {formats.percent(results.even)} (dashed)."
+        f"an even share is {formats.percent(results.even)} (dashed)."
     )
     if results.gauntlet:
         note += " In order of Elo, as a gauntlet's scores are not all against the same field."
@@ -105,10 +55,10 @@ def win_rates(results: Results) -> Figure:
     figure = dot_chart(
         names,
         intervals_in(results.standings),
-        title="Win rates",
+        title=_standings_title(results),
         note=note,
         unit="Share of the points won",
-        colours=_entrant_colours(names),
+        accents=_leaders(results, names),
         reference=results.even,
     )
     if len(names) == 1:
@@ -126,11 +76,11 @@ def elo_ratings(results: Results) -> Figure:
     return dot_chart(
         names,
         intervals_in(rated, ELO),
-        title="Elo ratings",
+        title=_elo_title(rated),
         note=f"{games}, {results.sides} sides. Lines are 95% intervals; "
         "the field's mean is 0 (dashed).",
         unit="Elo points",
-        colours=_entrant_colours(names),
+        accents=[rated["elo"].arg_max() or 0],
         reference=0,
         describe=lambda elo: f"{formats.signed(elo.value)} ({formats.signed_bounds(elo)})",
         percentages=False,
@@ -141,46 +91,104 @@ def elo_ratings(results: Results) -> Figure:
 def pairing_matrix(results: Results) -> Figure:
     """A heat map of every entrant's score against every other."""
     matrix = score_matrix(results)
-    longest_side = max(len(matrix.rows), len(matrix.columns))
-    cell_size = min(
-        0.55 if longest_side <= formats.MOST_ROOMY_COLUMNS else 0.33, _LARGEST_GRID / longest_side
-    )
+    scores = np.full((len(matrix.rows), len(matrix.columns)), np.nan)
+    cells = {
+        (row, column): cell
+        for row, column in np.ndindex(scores.shape)
+        if (cell := matrix.cells.get((matrix.rows[row], matrix.columns[column])))
+    }
+    for place, cell in cells.items():
+        scores[place] = cell.score
+    is_numbered = scores.size <= _MOST_NUMBERED_CELLS
+    cell_size = _NUMBERED_CELL if is_numbered else _PLAIN_CELL
+    if max(scores.shape) <= formats.MOST_ROOMY_COLUMNS:
+        cell_size = _ROOMY_CELL
+    cell_size = min(cell_size, _LARGEST_GRID / max(scores.shape))
+    key = formats.COULD_BE_EVEN if is_numbered else "a dot marks a score that is clearly above."
     figure, axes = style.new_chart(
-        "Pairings",
+        _pairings_title(matrix, results),
         f"The row's share of the points {formats.meeting(results.sides)}, in %; "
-        f"{counted(results.games, 'game')} in all. Equals would score "
-        f"{formats.percent(results.even)}, and {formats.COULD_BE_EVEN}",
-        height=_AXIS_HEIGHT + max(cell_size * len(matrix.rows), 1.2),
+        f"{counted(results.games, 'game')} in all. Blue is above an even "
+        f"{formats.percent(results.even)} and red is below; {key}",
+        height=AXIS_HEIGHT + max(cell_size * len(matrix.rows), 0.8),
         width=max(style.WIDTH, _NAMES_WIDTH + cell_size * len(matrix.columns)),
     )
-    scores = np.full((len(matrix.rows), len(matrix.columns)), np.nan)
-    numbers = {}
-    for row, column in np.ndindex(scores.shape):
-        if cell := matrix.cells.get((matrix.rows[row], matrix.columns[column])):
-            scores[row, column] = cell.score
-            numbers[row, column] = formats.crosstable_cell(*cell, len(matrix.columns))
-    scale = TwoSlopeNorm(results.even, 0, 1)
-    mesh = axes.pcolormesh(scores, cmap=style.DIVERGING, norm=scale)
-    key = figure.colorbar(mesh, ticks=[0, results.even, 1], aspect=max(10, len(matrix.rows)))
-    key.ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    key.ax.spines[:].set_visible(False)
-    _label_matrix(axes, matrix, size=min(9.5, 58 * cell_size))
-    if scores.size <= _MOST_NUMBERED_CELLS:
-        _number_cells(axes, numbers, scale(scores))
+    shades = TwoSlopeNorm(results.even, 0, 1)(scores)
+    shades[1:] = 0.5 + (shades[1:] - 0.5) * _OTHER_ROWS
+    axes.pcolormesh(shades, cmap=style.DIVERGING, vmin=0, vmax=1)
+    style.outline(axes, 0, 0, len(matrix.columns))
+    _label_matrix(axes, matrix, size=min(9.5, 54 * cell_size))
+    if is_numbered:
+        columns = len(matrix.columns)
+        numbers = {place: formats.crosstable_cell(*cell, columns) for place, cell in cells.items()}
+        _number_cells(axes, numbers, shades)
+    else:
+        won = [place for place, cell in cells.items() if _is_won(cell, results)]
+        down, across = np.reshape(won, (-1, 2)).T + 0.5
+        axes.scatter(across, down, (15 * cell_size) ** 2, style.INK, linewidths=0)
     return figure
 
 
-def _entrant_colours(names: Sequence[str]) -> list[str]:
-    """A colour for each, whatever their order. Colours repeat in a large field."""
-    return [style.PALETTE[sorted(names).index(name) % len(style.PALETTE)] for name in names]
+def _short(name: str, among: Sequence[str]) -> str:
+    return formats.short_names(among, style.NAME_WIDTH)[among.index(name)]
+
+
+def _leaders(results: Results, names: list[str]) -> list[int]:
+    """The top row, and those that the games cannot tell from it."""
+    return [0, *map(names.index, results.standings["tied_with"][0])]
+
+
+def _standings_title(results: Results) -> str:
+    names = results.standings["entrant"].to_list()
+    leader, tied = _short(names[0], names), results.standings["tied_with"][0].to_list()
+    if len(names) == 1:
+        return f"{leader} played itself, and so holds every side"
+    if results.forfeited == results.games:
+        return "Forfeits decided every game"
+    if not tied:
+        return f"{leader} comes first, with {formats.percent(results.standings['score'][0])}"
+    rival = _short(tied[0], names) if len(tied) == 1 else counted(len(tied), "other")
+    return f"{leader} and {rival} are too close to call"
+
+
+def _elo_title(rated: pl.DataFrame) -> str:
+    by_elo = rated.sort("elo", descending=True, maintain_order=True)
+    names = by_elo["entrant"].to_list()
+    if len(names) == 1:
+        return f"Only {_short(names[0], names)} has a rating"
+    gap = counted(round(by_elo["elo"][0] - by_elo["elo"][1]), "Elo point")
+    doubt = ", which may be chance" if names[1] in by_elo["tied_with"][0] else ""
+    return f"{_short(names[0], names)} is {gap} above {_short(names[1], names)}{doubt}"
+
+
+def _is_won(cell: Cell, results: Results) -> bool:
+    return cell.score > results.even and not cell.could_be_even
+
+
+def _pairings_title(matrix: Matrix, results: Results) -> str:
+    """How the top row fares."""
+    top = _short(matrix.rows[0], results.entrants)
+    met = {other: it for (one, other), it in matrix.cells.items() if one == matrix.rows[0]}
+    if len(met) == 1:
+        [(other, cell)] = met.items()
+        score = formats.percent(cell.score)
+        return f"{top} scores {score} against {_short(other, results.entrants)}"
+    won = sum(_is_won(cell, results) for cell in met.values())
+    verb = "clearly beats" if results.sides == 2 else "takes over an even share against"
+    if won == len(met):
+        return f"{top} {verb} {'both' if won == 2 else f'all {won}'} opponents"
+    return f"{top} {verb} {won or 'none'} of {len(met)} opponents"
 
 
 def _label_matrix(axes: Axes, matrix: Matrix, size: float) -> None:
     """Columns are named where there is room, and else numbered like the rows."""
     crowded = len(matrix.rows) > formats.MOST_ROOMY_COLUMNS
-    rows = formats.short_names(matrix.rows, 36) if crowded else style.axis_labels(matrix.rows)
+    rows = formats.short_names(matrix.rows, 22) if crowded else style.axis_labels(matrix.rows)
     columns = [formats.printable(name) for name in matrix.columns]
-    fits = len(columns) <= _MOST_NAMED_COLUMNS and max(map(len, columns)) * len(columns) <= 70
+    fits = (
+        len(columns) <= _MOST_NAMED_COLUMNS
+        and max(map(len, columns)) * len(columns) <= _CHARACTERS_ACROSS
+    )
     if not fits and matrix.rows == matrix.columns:
         columns = [str(place + 1) for place in range(len(columns))]
         rows = [f"{name}  ({place})" for name, place in zip(rows, columns, strict=True)]
@@ -189,7 +197,7 @@ def _label_matrix(axes: Axes, matrix: Matrix, size: float) -> None:
         axes.tick_params(axis="x", labelrotation=90)
     style.label_grid(axes, rows, columns)
     axes.tick_params(axis="y", labelsize=size)
-    axes.tick_params(axis="x", labelsize=min(size, 8.5))
+    axes.tick_params(axis="x", labelsize=min(size, 7.5 if crowded else 9))
 
 
 def _number_cells(axes: Axes, numbers: Mapping[tuple[int, int], str], shades: Floats) -> None:
@@ -202,7 +210,7 @@ def _number_cells(axes: Axes, numbers: Mapping[tuple[int, int], str], shades: Fl
         offsets=np.reshape([(column + 0.5, row + 0.5) for row, column in numbers], (-1, 2)),
         offset_transform=axes.transData,
         transform=IdentityTransform(),
-        facecolors=["white" if is_dark[cell] else style.INK for cell in numbers],
+        facecolors=[style.CARD if is_dark[cell] else style.INK for cell in numbers],
         linewidths=0,
     )
     axes.add_collection(outlines, autolim=False)

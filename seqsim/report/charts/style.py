@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -13,25 +13,35 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
 from seqsim.report.charts.fonts import MAIN_FONT, fonts_for
 from seqsim.report.formats import printable, short_names
 
-INK = "#222222"
-MUTED = "#666666"
-FAINT = "#e4e4e4"
-# Okabe and Ito's colours for colour-blind readers without their faint yellow, then two of Tol's.
-PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255")
-NEUTRAL = "#5b6b7a"  # For marks that stand for no entrant.
-DIVERGING = LinearSegmentedColormap.from_list("lose-win", ["#c85200", "#f7f7f7", "#0065a0"])
-WIDTH = 8.0  # Inches, as are the other lengths.
+# The table, the cards and the chips. page.css has the same colours.
+FELT = "#14532d"
+CARD = "#fffdf7"
+INK = "#1c1917"
+SUIT_RED = "#b91c1c"
+GOLD = "#b8860b"
+PALETTE = BLUE, GREEN, RED, YELLOW = "#1d5fb8", "#17803d", "#c62828", "#e0a100"
+MUTED = "#675f56"
+NEUTRAL = "#b3aa9b"  # For the marks that the title is not about.
+FAINT = "#e9e3d3"
+DIVERGING = LinearSegmentedColormap.from_list("lose-win", [RED, CARD, BLUE])
+SHADES = LinearSegmentedColormap.from_list("few-many", [CARD, "#a9cdb0", FELT])
+WIDTH = 6.0  # Inches, as are the other lengths. It is what a phone can show whole.
+NAME_WIDTH = 26  # Characters of a name in a title.
 
-_TITLE_HEIGHT = 0.42
-_NOTE_LINE_HEIGHT = 0.19
-_MARGIN = 0.12
-_NOTE_CHARACTERS_PER_INCH = 13
-_LABEL_WIDTH = 32
+_TITLE_FONT = "DejaVu Serif"
+_TITLE_LINE_HEIGHT = 0.23
+_NOTE_LINE_HEIGHT = 0.17
+_MARGIN = 0.14
+_GAP = 0.06
+_TITLE_CHARACTERS_PER_INCH = 8.8
+_NOTE_CHARACTERS_PER_INCH = 14
+_LABEL_WIDTH = 24
 
 
 class _NotebookFigure(Figure):
@@ -49,30 +59,68 @@ def chart_style() -> Iterator[None]:
         yield
 
 
-def new_chart(title: str, note: str, height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
-    """A figure with `height` inches to draw in, under a title and a note of units and games."""
-    lines = textwrap.wrap(printable(note), int(width * _NOTE_CHARACTERS_PER_INCH))
-    whole = height + _TITLE_HEIGHT + _NOTE_LINE_HEIGHT * len(lines)
+def new_figure(title: str, note: str, height: float, width: float = WIDTH) -> Figure:
+    """`height` inches to draw in, under a title that states the finding, and a note."""
+    # In a wide chart too, the words stay within what a phone shows first.
+    titles = textwrap.wrap(printable(title), int(WIDTH * _TITLE_CHARACTERS_PER_INCH))
+    notes = textwrap.wrap(printable(note), int(WIDTH * _NOTE_CHARACTERS_PER_INCH))
+    above_note = _MARGIN + _TITLE_LINE_HEIGHT * len(titles) + _GAP
+    whole = above_note + _NOTE_LINE_HEIGHT * len(notes) + height
     figure = _NotebookFigure(figsize=(width, whole))
-    figure.set_layout_engine("constrained", rect=(0, 0, 1, height / whole), w_pad=_MARGIN)
+    figure.set_label(printable(title))
+    figure.set_layout_engine(
+        "constrained", rect=(0, 0, 1, height / whole), w_pad=_MARGIN, h_pad=_GAP
+    )
     left = _MARGIN / width
-    figure.text(left, 1 - _MARGIN / whole, printable(title), size=13, weight="bold", va="top")
-    figure.text(left, 1 - _TITLE_HEIGHT / whole, "\n".join(lines), size=9, color=MUTED, va="top")
+    heading = figure.text(left, 1 - _MARGIN / whole, "\n".join(titles), va="top")
+    heading.set(size=13, weight="bold", family=[_TITLE_FONT], color=FELT)
+    figure.text(left, 1 - above_note / whole, "\n".join(notes), size=9, color=MUTED, va="top")
+    return figure
+
+
+def new_chart(title: str, note: str, height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
+    """The same, with one pair of axes."""
+    figure = new_figure(title, note, height, width)
     return figure, figure.add_subplot()
 
 
-def write_beside(axes: Axes, place: float, text: str) -> None:
+def write_beside(axes: Axes, place: float, text: str, stands_out: bool = False) -> None:
     """Writes a row's figures to the right of the axes."""
-    axes.text(1.03, place, text, transform=axes.get_yaxis_transform(), va="center", size=9)
+    figures = axes.text(1.04, place, text, transform=axes.get_yaxis_transform(), va="center")
+    figures.set(size=9, color=INK if stands_out else MUTED)
 
 
-def label_rows(axes: Axes, labels: Sequence[str], most_ticks: int = 6) -> None:
-    """Names the rows from the top down, and rules the scale across them."""
-    axes.set_yticks(range(len(labels)), axis_labels(labels))
+def label_rows(
+    axes: Axes,
+    labels: Sequence[str],
+    most_ticks: int = 5,
+    accents: Collection[int] = (),
+    one_line: bool = False,
+) -> None:
+    """Names the rows from the top down, the `accents` in bold, and rules the scale across them."""
+    names = short_names(labels, _LABEL_WIDTH) if one_line else axis_labels(labels)
+    for row, tick in enumerate(axes.set_yticks(range(len(labels)), names)):
+        tick.label1.set_fontweight("bold" if row in accents else "normal")
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
-    axes.locator_params(axis="x", nbins=most_ticks)
+    axes.locator_params(axis="x", nbins=most_ticks, steps=[1, 2, 5, 10])
+    axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
+
+
+def draw_chips(
+    axes: Axes, across: Sequence[float], down: Sequence[float], colours: Sequence[str], size: float
+) -> None:
+    """Marks points with chips, `size` typographic points wide."""
+    axes.scatter(across, down, size**2, colours, linewidths=0, zorder=3, clip_on=False)
+    rim = (0.6 * size) ** 2
+    axes.scatter(across, down, rim, "none", edgecolors=CARD, linewidths=0.7, zorder=4)
+
+
+def outline(axes: Axes, row: int, column: int, columns: int = 1) -> None:
+    """Rings the cells of a heat map that its title is about."""
+    ring = Rectangle((column, row), columns, 1, fill=False, edgecolor=GOLD, linewidth=2.5)
+    axes.add_artist(ring).set(clip_on=False, zorder=5, in_layout=False)
 
 
 def label_grid(axes: Axes, rows: Sequence[str], columns: Sequence[str]) -> None:
@@ -102,7 +150,8 @@ def _on_two_lines(text: str) -> str:
 def as_png(figure: Figure) -> bytes:
     """The same chart gives the same bytes, which is why matplotlib's version is left out."""
     for text in figure.findobj(Text):
-        text.set_fontfamily(fonts_for(text.get_text()))
+        first = [_TITLE_FONT] if _TITLE_FONT in text.get_fontfamily() else []
+        text.set_fontfamily([*first, *fonts_for(text.get_text())])
     file = io.BytesIO()
     figure.savefig(file, format="png", metadata={"Software": None})
     return file.getvalue()
@@ -112,20 +161,24 @@ def as_png(figure: Figure) -> bytes:
 def _settings() -> dict[str, Any]:
     return {
         "axes.axisbelow": True,
-        "axes.edgecolor": MUTED,
+        "axes.edgecolor": NEUTRAL,
+        "axes.facecolor": CARD,
+        "axes.labelsize": 9,
         "axes.labelcolor": MUTED,
         "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
         "axes.spines.right": False,
         "axes.spines.top": False,
+        "figure.facecolor": CARD,
         "font.family": [MAIN_FONT],
         "font.size": 9.5,
         "grid.color": FAINT,
         "legend.frameon": False,
-        "savefig.dpi": 130,
+        "legend.fontsize": 9,
+        "savefig.dpi": 150,
         "text.color": INK,
         "text.parse_math": False,
-        "xtick.color": MUTED,
+        "xtick.color": NEUTRAL,
         "xtick.labelcolor": INK,
-        "ytick.color": MUTED,
+        "ytick.color": NEUTRAL,
         "ytick.labelcolor": INK,
     }

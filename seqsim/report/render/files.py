@@ -13,7 +13,7 @@ def write_page(page: Page, folder: Path, stem: str = "report", html: bool = True
     """Writes a page's files, and returns the HTML one, or the Markdown if that is all."""
     pictures = draw_pictures(page)
     files = {path: picture.png for path, picture in pictures.items()}
-    files[f"{stem}.md"] = as_markdown(page).encode()
+    files[f"{stem}.md"] = as_markdown(page, pictures).encode()
     if html:
         files[f"{stem}.html"] = as_html(page, pictures).encode()
     for name, content in files.items():

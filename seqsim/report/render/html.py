@@ -16,6 +16,7 @@ class Picture(NamedTuple):
 
     png: bytes
     inches_wide: float
+    finding: str  # Its title.
 
 
 def draw_pictures(page: Page) -> dict[str, Picture]:
@@ -40,7 +41,7 @@ def _picture(chart: Chart) -> Picture:
     from seqsim.report.charts.style import as_png  # A page without charts needs no matplotlib.
 
     figure = chart.draw()
-    return Picture(as_png(figure), figure.get_figwidth())
+    return Picture(as_png(figure), figure.get_figwidth(), str(figure.get_label()))
 
 
 def _render(template: str, **values: object) -> str:

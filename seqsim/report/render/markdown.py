@@ -2,11 +2,12 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
 from seqsim.report.formats import printable
 from seqsim.report.page import Block, Bullets, Chart, Code, Fold, Link, Page, Paragraph, Table
+from seqsim.report.render.html import Picture
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>|$~&\#]
@@ -18,15 +19,17 @@ _MARKUP = re.compile(
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 
-def as_markdown(page: Page) -> str:
+def as_markdown(page: Page, pictures: Mapping[str, Picture]) -> str:
     """The whole file, which links to its charts."""
     parts = [f"# {_text(page.title)}", _text(page.subtitle), _bullets(page.lead)]
     for section in page.sections:
-        parts += [f"## {_text(section.title)}", *map(_block, section.blocks)]
+        parts.append(section.title and f"## {_text(section.title)}")
+        parts += [as_block(block, pictures) for block in section.blocks]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _block(block: Block) -> str:
+def as_block(block: Block, pictures: Mapping[str, Picture]) -> str:
+    """One block. `pictures` holds any charts in it, by their paths."""
     match block:
         case Paragraph(text):
             return _text(text)
@@ -37,10 +40,11 @@ def _block(block: Block) -> str:
             lines = [map(_text, headers), alignments, *(map(_text, row) for row in rows)]
             return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
         case Chart():
-            return f"![{_text(block.description)}]({quote(block.path)})"
+            words = f"{pictures[block.path].finding}. {block.description}"
+            return f"![{_text(words)}]({quote(block.path)})"
         case Fold(title, blocks):
             opening = f"<details><summary>{html.escape(printable(title))}</summary>"
-            return "\n\n".join([opening, *map(_block, blocks), "</details>"])
+            return "\n\n".join([opening, *(as_block(it, pictures) for it in blocks), "</details>"])
         case Code(text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return f"{fence}\n{text.rstrip()}\n{fence}"

@@ -5,9 +5,9 @@ from functools import partial
 from seqsim.report.charts.scores import elo_ratings, pairing_matrix, win_rates
 from seqsim.report.formats import share_cells
 from seqsim.report.names import shown_withdrawals
-from seqsim.report.page import Block, Chart, Note, Paragraph, Section, Table
+from seqsim.report.page import Block, Chart, Fold, Note, Paragraph, Section, Table
 from seqsim.report.run.analysis import RunAnalysis
-from seqsim.report.run.findings import cycle_finding, forfeit_finding
+from seqsim.report.run.findings import cycle_finding
 from seqsim.report.run.results_text import forfeits_blocks, standings_blocks
 from seqsim.stats.intervals import Interval
 from seqsim.stats.results import Results
@@ -21,16 +21,24 @@ _ELO = (
 )
 
 
-def standings_section(analysis: RunAnalysis) -> Section:
+def standings_section(analysis: RunAnalysis) -> Section | None:
     """Scores and ratings."""
     results = analysis.results
-    blocks = standings_blocks(results, shown_withdrawals(analysis.plan))
-    draw = partial(win_rates, results)
-    blocks.append(Chart("win-rates", draw, "Each entrant's score, with its 95% interval"))
-    if len(results.entrants) > 1 and results.forfeited < results.games:
-        draw = partial(elo_ratings, results)
-        blocks += [Paragraph(_ELO), Chart("elo", draw, "Each entrant's Elo, with its 95% interval")]
+    if len(results.entrants) == 1:
+        return None
+    table = standings_blocks(results, shown_withdrawals(analysis.plan))
+    blocks: list[Block] = [scores_chart(results), Fold("The standings as a table", table)]
+    if results.forfeited < results.games:
+        chart = Chart(
+            "elo", partial(elo_ratings, results), "Each entrant's Elo, with its interval."
+        )
+        blocks.append(Fold("Elo ratings", [Paragraph(_ELO), chart]))
     return Section("Standings", blocks)
+
+
+def scores_chart(results: Results) -> Chart:
+    """The chart that every run has."""
+    return Chart("win-rates", partial(win_rates, results), "Each score, with its interval.")
 
 
 def pairings_section(analysis: RunAnalysis) -> Section | None:
@@ -38,31 +46,34 @@ def pairings_section(analysis: RunAnalysis) -> Section | None:
     results = analysis.results
     if len(results.entrants) == 1:
         return None
-    description = "Each entrant's score against each other"
-    blocks: list[Block] = [Chart("pairing-matrix", partial(pairing_matrix, results), description)]
-    if sentence := _cycles(analysis):
-        blocks.append(Paragraph(sentence))
+    description = "Each entrant's score against each other."
+    chart = Chart("pairing-matrix", partial(pairing_matrix, results), description)
+    details: list[Block] = []
+    if len(rows := _pairing_rows(results)) <= _MOST_PAIRING_ROWS:
+        headers = ("Entrant", "Against", "Score", "95% interval", "Games")
+        details.append(Table(headers, rows, (0, 1)))
+    if sentence := _no_cycle(analysis):
+        details.append(Paragraph(sentence))
     if analysis.plan.pairings >= _MANY_PAIRINGS:
-        blocks.append(
+        details.append(
             Paragraph(
                 f"There are {analysis.plan.pairings:,} pairings, each judged alone. Of those "
                 "between equals, expect about one in twenty to look decided by chance."
             )
         )
-    rows = _pairing_rows(results)
-    if len(rows) <= _MOST_PAIRING_ROWS:
-        blocks.append(Table(("Entrant", "Against", "Score", "95% interval", "Games"), rows, (0, 1)))
-    return Section("Who beats whom", blocks)
+    if len(results.entrants) == 2:  # The standings have said it all.
+        return Section("", [Fold("Head to head", [chart, *details])])
+    return Section("Who beats whom", [chart, Fold("More on the pairings", details)])
 
 
-def _cycles(analysis: RunAnalysis) -> str:
+def _no_cycle(analysis: RunAnalysis) -> str:
     plan = analysis.plan
     could_have_one = plan.sides == 2 and len(plan.entrants) > 2 and not plan.against
     none = (
         "These games show no rock-paper-scissors cycle: there are no three entrants of which "
         "each clearly beats the next."
     )
-    return cycle_finding(analysis.results) or (none if could_have_one else "")
+    return none if could_have_one and not cycle_finding(analysis.results) else ""
 
 
 def _pairing_rows(results: Results) -> list[tuple[str, ...]]:
@@ -78,6 +89,6 @@ def _pairing_rows(results: Results) -> list[tuple[str, ...]]:
 
 def forfeits_section(analysis: RunAnalysis) -> Section | None:
     """Who failed, how often and why."""
-    note = Note("The figures for Elo, turn order, length and luck leave these games out.")
+    note = Note("The figures for turn order, length and luck leave these games out.")
     blocks = forfeits_blocks(analysis.results, shown_withdrawals(analysis.plan), note)
-    return Section("Forfeits", [Paragraph(forfeit_finding(analysis)), *blocks]) if blocks else None
+    return Section("Forfeits", blocks) if blocks else None

@@ -16,19 +16,16 @@ _MOST_NAMED = 3
 
 
 def findings(analysis: RunAnalysis) -> list[str]:
-    """The opening of a report: warnings, then the entrants, then the game."""
+    """The opening of a report: warnings, then who won or, in self-play, what the game is like."""
     results = analysis.results
-    sentences = [
-        unfinished_finding(analysis),
-        forfeit_finding(analysis),
-        leader_finding(results),
-        last_place_finding(results),
-        cycle_finding(results),
-        results_text.first_move_sentence(results),
-        length_finding(results),
-        *(luck_finding(luck) for luck in analysis.luck if luck.is_dealt),
-        corner_finding(analysis.lines) if analysis.lines else "",
-    ]
+    sentences = [unfinished_finding(analysis), forfeit_finding(analysis)]
+    first_move = results_text.first_move_sentence(results)
+    if len(results.entrants) > 1:
+        sentences += [leader_finding(results), last_place_finding(results), cycle_finding(results)]
+        sentences.append(first_move)
+    else:
+        sentences += [first_move, length_finding(results)]
+        sentences += [luck_finding(luck) for luck in analysis.luck if luck.is_dealt]
     return [sentence for sentence in sentences if sentence]
 
 
@@ -47,8 +44,8 @@ def forfeit_finding(analysis: RunAnalysis) -> str:
     results, sentences = analysis.results, []
     if forfeited := results.forfeited:
         sentences.append(
-            f"Forfeits decided {forfeited:,} of {counted(results.games, 'game')}, and count in "
-            "the scores but not in Elo."
+            f"Forfeits decided {forfeited:,} of {counted(results.games, 'game')}"
+            f"{', and count in the scores but not in Elo' if len(results.entrants) > 1 else ''}."
         )
     if analysis.plan.withdrawn:
         withdrawn = sorted(shown_withdrawals(analysis.plan))
@@ -57,20 +54,17 @@ def forfeit_finding(analysis: RunAnalysis) -> str:
 
 
 def leader_finding(results: Results) -> str:
-    """Who is best, or among whom the games cannot decide."""
+    """Who is best of two or more, or among whom the games cannot decide."""
     leader, *others = results.standings.to_dicts()
     name = _named(results, [leader["entrant"]])
-    if not others:
-        return f"{name} played itself, so these figures describe the game and rank nobody."
     if results.forfeited == results.games:
         return "No game was played to its end, so these games do not say who is stronger."
     score = interval(intervals_in(results.standings)[0])
     score += f" of the points, where equals would take {percent(results.even)}"
     if leader["tied_with"]:
-        return (
-            f"There is no clear winner. {name} heads the table with {score}, but these games "
-            f"cannot tell it from {_named(results, leader['tied_with'])}."
-        )
+        close = _named(results, [leader["entrant"], *leader["tied_with"]])
+        where = " at the top" if len(leader["tied_with"]) < len(others) else ""
+        return f"{close} are too close to call{where}. {name} takes {score}."
     if results.forfeited:
         forfeits = counted(results.forfeited, "forfeit")
         return f"{name} heads a table that includes {forfeits}. It takes {score}."
@@ -106,9 +100,7 @@ def length_finding(results: Results) -> str:
     """How long games are, and how often nobody wins."""
     if results.median_turns is None:
         return ""
-    short, long = results_text.usual_lengths(results)
-    spread = f"from {short:,} to {long:,}" if short != long else "just that"
-    text = f"The median game lasts {results.median_turns:g} turns; nine in ten last {spread}."
+    text = f"The median game lasts {results.median_turns:g} turns."
     if results.draws:
         text += f" Draws at the turn limit are {interval(results.draw_rate)} of the games."
     if results.ending_shares["tie"].value:
@@ -119,19 +111,10 @@ def length_finding(results: Results) -> str:
 def luck_finding(luck: Luck) -> str:
     """The sides with the lowest count against all the others."""
     lowest, rest = luck.groups[0], luck.rest
-    # Not just "more": a higher count, taken alone, may be clear where all of them together are not.
-    more = f"more than {lowest.number}" if lowest.number else "any"
-    is_clear = lowest.score.high < rest.score.low or rest.score.high < lowest.score.low
-    helps = not is_clear or rest.score.value > lowest.score.value
-    if luck.is_dealt:
-        verdict = f"it {'pays' if helps else 'hurts'} to have {more}"
-    else:
-        verdict = f"having {more} goes with a {'higher' if helps else 'lower'} score"
-    if not is_clear:
-        verdict = f"these games cannot tell whether {verdict}"
+    doubt = "" if results_text.luck_is_clear(luck) else ", a gap that may be chance"
     return (
-        f"{luck.title}: {verdict}. A side with {lowest.number or 'none'} scores "
-        f"{interval(lowest.score)}, and one with {rest.label} scores {interval(rest.score)}."
+        f"A side with {lowest.number or 'no'} {luck.title} scores {interval(lowest.score)}, and "
+        f"one with {rest.label} scores {interval(rest.score)}{doubt}."
     )
 
 

@@ -5,10 +5,10 @@ from functools import partial
 from seqsim.report.charts.board_map import board_map
 from seqsim.report.charts.games import endings_chart, lengths_chart, luck_chart, turn_order_chart
 from seqsim.report.formats import interval, percent, share_cells
-from seqsim.report.page import Block, Chart, Paragraph, Section, Table
+from seqsim.report.page import Block, Chart, Fold, Paragraph, Section, Table
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.findings import corner_finding, length_finding, luck_finding
-from seqsim.report.run.results_text import first_move_sentence
+from seqsim.rules.cells import cell_name
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results
 from seqsim.stats.winning_lines import WinningLines
@@ -28,25 +28,22 @@ def turn_order_section(analysis: RunAnalysis) -> Section | None:
     results = analysis.results
     if results.median_turns is None:
         return None
-    text = f"{first_move_sentence(results)} An even share is {percent(results.even)}."
-    if len(results.entrants) > 1:
-        text += " Every entrant takes every place in the order equally often."
     draw = partial(turn_order_chart, results)
-    chart = Chart("turn-order", draw, "Each side's score, in turn order")
-    return Section("Moving first", [Paragraph(text), chart])
+    return Section("Moving first", [Chart("turn-order", draw, "Each side's score, in turn order.")])
 
 
 def lengths_section(analysis: RunAnalysis) -> Section:
     """How long games took, and how they ended."""
     results = analysis.results
     blocks: list[Block] = []
+    details: list[Block] = []
     if results.median_turns is not None:
         mean, low, high = results.mean_turns
-        average = f"The mean length is {mean:.1f} turns ({low:.1f}–{high:.1f})."
+        details.append(Paragraph(f"The mean length is {mean:.1f} turns ({low:.1f}–{high:.1f})."))
         draw = partial(lengths_chart, results)
         blocks += [
-            Paragraph(f"{length_finding(results)} {average}"),
-            Chart("game-lengths", draw, "How many games took how many turns"),
+            Paragraph(length_finding(results)),
+            Chart("game-lengths", draw, "How many games took how many turns."),
         ]
     games = dict(results.endings.iter_rows())
     shares, rows = {}, []
@@ -54,11 +51,11 @@ def lengths_section(analysis: RunAnalysis) -> Section:
         if end in games or end in _ALWAYS_LISTED:
             shares[label] = results.ending_shares[end]
             rows.append((label, f"{games.get(end, 0):,}", *share_cells(shares[label])))
-    blocks.append(Table(("Ending", "Games", "Share", "95% interval"), rows))
+    details.append(Table(("Ending", "Games", "Share", "95% interval"), rows))
     if len(games) > 1:
         draw = partial(endings_chart, shares, results.games)
-        blocks.append(Chart("endings", draw, "The share of games that ended in each way"))
-    return Section("Game lengths and endings", blocks)
+        details.append(Chart("endings", draw, "The share of games that ended in each way."))
+    return Section("How long a game takes", [*blocks, Fold("How the games ended", details)])
 
 
 def luck_section(analysis: RunAnalysis) -> Section | None:
@@ -83,11 +80,12 @@ def _luck_blocks(luck: Luck, results: Results) -> list[Block]:
         for group in luck.groups
     ]
     draw = partial(luck_chart, luck, results)
-    return [
-        Paragraph(f"{luck_finding(luck)} {reading}"),
-        Chart(luck.name.replace("_", "-"), draw, f"{luck.title}: a side's score for each count"),
-        Table((luck.title, "Score", "95% interval", "Times seen", "Mean turns"), rows),
-    ]
+    chart = Chart(luck.name.replace("_", "-"), draw, "A side's score for each count.")
+    shown: list[Block] = [Paragraph(luck_finding(luck)), chart]
+    table = Table((luck.title, "Score", "95% interval", "Times seen", "Mean turns"), rows)
+    if luck.is_dealt:
+        return [*shown, Fold(f"{luck.title}, as a table", [Paragraph(reading), table])]
+    return [Fold(f"{luck.title} during the game", [*shown, Paragraph(reading), table])]
 
 
 def board_section(analysis: RunAnalysis) -> Section | None:
@@ -95,17 +93,20 @@ def board_section(analysis: RunAnalysis) -> Section | None:
     lines = analysis.lines
     if lines is None:
         return None
+    most = max(lines.by_cell)
+    row, column = divmod(lines.by_cell.index(most), lines.board.geometry.width)
+    busiest = f"{lines.board.faces[row][column]} at {cell_name(row, column)}"
     draw = partial(
         board_map,
         lines.board,
         [100 * share for share in lines.by_cell],
-        title="Where winning Sequences lie",
-        note=f"{counted(lines.sequences, 'Sequence')} that won {counted(lines.games, 'game')}.",
-        unit="% of winning Sequences that cover the space",
+        title=f"No space wins more often than {busiest}",
+        note=f"The percentage that cover each space, of the {counted(lines.sequences, 'Sequence')} "
+        f"that won {counted(lines.games, 'game')}.",
     )
     blocks: list[Block] = [
-        Chart("winning-sequences", draw, "How many winning Sequences cover each space"),
-        _kinds_of_line(lines),
+        Chart("winning-sequences", draw, "How many winning Sequences cover each space."),
+        Fold("Which kinds of line win", [_kinds_of_line(lines)]),
     ]
     if lines.games_with_corner:
         with_corner = f"At least one does in {interval(lines.games_with_corner)} of the games won."

@@ -1,4 +1,4 @@
-"""A game's probability tables and their charts, as sections of a report."""
+"""A game's probability tables and their charts, as parts of a report."""
 
 from functools import partial
 
@@ -7,21 +7,21 @@ from seqsim.games.spec import exact_odds, find_game
 from seqsim.report.charts.board_map import board_map
 from seqsim.report.charts.odds import Sample, odds_chart
 from seqsim.report.formats import chance_text
-from seqsim.report.page import Block, Chart, Note, Paragraph, Section, Table
+from seqsim.report.page import Block, Chart, Fold, Note, Paragraph, Table
 from seqsim.rules.model import Rules
+from seqsim.wording import counted
 
 LINES_NAME = "lines-through-spaces"
-LINES_TITLE = "Lines through each space"
 
 
-def odds_sections(rules: Rules, players: int, sides: int) -> list[Section]:
+def odds_fold(rules: Rules, players: int, sides: int) -> Fold:
     """The exact probability tables and charts for any rules. Nothing is sampled or compiled."""
     odds = exact_odds(rules, players, sides)
     blocks: list[Block] = [Paragraph("These are worked out from the rules, not from the games.")]
     for table in odds.tables:
         blocks += [table_chart(table), _exact_table(table)]
     blocks += [*lines_blocks(rules, odds), *facts_blocks(odds)]
-    return [Section("The odds", blocks)]
+    return Fold("The exact odds under these rules", blocks)
 
 
 def table_chart(table: OddsTable, sample: Sample | None = None) -> Chart:
@@ -35,9 +35,12 @@ def lines_blocks(rules: Rules, odds: Odds) -> list[Block]:
     if board is None:
         return []
     note = f"Under each space's face: how many lines of {board.geometry.line} can use it."
-    draw = partial(board_map, board, odds.lines_through, title=LINES_TITLE, note=note, unit="Lines")
-    span = f"from {min(odds.lines_through)} to {max(odds.lines_through)}"
-    return [Chart(LINES_NAME, draw, f"A map of the board. {LINES_TITLE}: {span}.")]
+    most, fewest = max(odds.lines_through), min(odds.lines_through)
+    title = f"The best spaces lie on {counted(most, 'line')}, and the worst on {fewest or 'none'}"
+    if most == fewest:
+        title = f"Every space lies on {counted(most, 'line')}"
+    draw = partial(board_map, board, odds.lines_through, title=title, note=note)
+    return [Chart(LINES_NAME, draw, "A map of the board, with the lines through each space.")]
 
 
 def facts_blocks(odds: Odds) -> list[Block]:

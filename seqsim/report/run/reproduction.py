@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seqsim.games.rulebook import editions, load_rules
-from seqsim.report.page import Block, Bullets, Code, Paragraph, Section
+from seqsim.report.page import Block, Bullets, Code, Fold, Paragraph
 from seqsim.rules.model import Rules
 from seqsim.rules.toml_file import to_toml, toml_value
 from seqsim.runs.folder import RULES_FILE
@@ -33,7 +33,7 @@ def reproduction_command(plan: Plan) -> str:
     return command("tournament", *field, *words)
 
 
-def reproduction_section(plan: Plan) -> Section:
+def reproduction_fold(plan: Plan) -> Fold:
     """The command, the versions, the rules and each strategy's definition."""
     blocks: list[Block] = [
         Paragraph(
@@ -63,7 +63,7 @@ def reproduction_section(plan: Plan) -> Section:
             ),
             Code(_without_comments(to_toml(plan.rules))),
         ]
-    return Section("How to reproduce it", blocks)
+    return Fold("How to reproduce it", blocks)
 
 
 def _is_edition(rules: Rules) -> bool:

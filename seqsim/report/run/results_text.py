@@ -7,6 +7,7 @@ from itertools import combinations
 
 from seqsim.report import formats
 from seqsim.report.page import Block, Bullets, Note, Table
+from seqsim.stats.luck import Luck
 from seqsim.stats.results import ELO, Results, intervals_in, length_quantile
 from seqsim.wording import counted
 
@@ -114,4 +115,19 @@ def first_move_sentence(results: Results) -> str:
     effect = "no clear advantage"
     if first.excludes(results.even):
         effect = "an advantage" if first.value > results.even else "a disadvantage"
-    return f"Moving first scores {formats.interval(first)}: {effect}."
+    return f"Moving first scores {formats.interval(first)}, which is {effect}."
+
+
+def luck_is_clear(luck: Luck) -> bool:
+    """Whether the sides with the lowest count clearly differ from all the others."""
+    lowest, rest = luck.groups[0].score, luck.rest.score
+    return lowest.high < rest.low or rest.high < lowest.low
+
+
+def luck_verdict(luck: Luck) -> str:
+    """Which way they differ, as a title. Only what was dealt is called a cause."""
+    lowest, rest = luck.groups[0].score, luck.rest.score
+    if not luck_is_clear(luck):
+        return f"These games cannot tell whether the {luck.title} matter"
+    outcome = "more wins" if rest.value > lowest.value else "fewer wins"
+    return f"More {luck.title} {'mean' if luck.is_dealt else 'go with'} {outcome}"

@@ -73,7 +73,7 @@ def _outcome(seated: Sequence[str], winner: int | None) -> str:
     if winner is None:
         return "nobody has won after"
     if len(set(seated)) == 1:
-        return "it is won in"
+        return "won in"
     losers = dict.fromkeys(name for name in seated if name != seated[winner])
     return f"{seated[winner]} beats {listed(losers)} in"
 

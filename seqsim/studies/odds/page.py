@@ -77,5 +77,5 @@ def _curve_chart(answer: Answer) -> "Figure":
         note=f"The exact chance of {listed(question.conditions)}, drawing from "
         f"{counted(question.pile.total(), 'card')}.{seen} Rules: {question.setup.rules.name}.",
         marked=question.cards,
-        label=f"{counted(question.cards, 'card')}: {shown_chance(answer.exact)}",
+        title=f"With {counted(question.cards, 'card')}, the chance is {shown_chance(answer.exact)}",
     )

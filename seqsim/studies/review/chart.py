@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from seqsim.report.charts.style import MUTED, axis_labels, chart_style, new_chart
+from seqsim.report.charts.style import MUTED, PALETTE, axis_labels, chart_style, new_chart
 from seqsim.studies.review.game import GameReview
 from seqsim.studies.review.turns import ERRORS
 
-_CHIPS = {"blue": "#0072b2", "green": "#009e73", "red": "#d55e00", "yellow": "#e69f00"}
+_CHIPS = dict(zip(("blue", "green", "red", "yellow"), PALETTE, strict=True))
 _DASHES = ("-", "--", ":", "-.")
 
 

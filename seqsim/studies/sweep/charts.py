@@ -5,7 +5,7 @@ from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
 
 from seqsim.report.charts import style
-from seqsim.report.charts.scores import dot_chart
+from seqsim.report.charts.dots import dot_chart
 from seqsim.report.formats import short_names
 from seqsim.studies.sweep import text
 from seqsim.studies.sweep.findings import Measure, SweepFindings, SweepRow
@@ -38,6 +38,7 @@ def _even(findings: SweepFindings, measure: Measure) -> float | None:
 
 def _dots(findings: SweepFindings, measure: Measure) -> Figure:
     rows = findings.having(measure)
+    title, named = text.chart_finding(findings, measure)
     scale = 100 if measure in _OVER_EVEN else 1
     labels = [findings.label(row) for row in rows]
     note = f"{text.sweep_heading(findings)}. Lines are 95% intervals."
@@ -49,7 +50,8 @@ def _dots(findings: SweepFindings, measure: Measure) -> Figure:
     return dot_chart(
         labels,
         [row.measures[measure].times(scale) for row in rows],
-        title=text.title(findings, measure),
+        title=title,
+        accents=[rows.index(row) for row in named],
         note=note,
         unit=_UNITS[measure],
         reference=_even(findings, measure),
@@ -67,8 +69,9 @@ def _heat_map(findings: SweepFindings, measure: Measure) -> Figure:
         return ", ".join(earlier), last
 
     down, across = (list(dict.fromkeys(each)) for each in zip(*map(place, findings.rows)))  # noqa: B905
+    title, named = text.chart_finding(findings, measure)
     figure, axes = style.new_chart(
-        text.title(findings, measure),
+        title,
         f"{_UNITS[measure]}. {text.sweep_heading(findings)}. Brackets hold 95% intervals.",
         height=_LABELS_HEIGHT + _CELL_HEIGHT * len(down),
         width=max(style.WIDTH, _LABELS_WIDTH + _CELL_WIDTH * len(across)),
@@ -78,15 +81,17 @@ def _heat_map(findings: SweepFindings, measure: Measure) -> Figure:
         y, x = down.index(place(row)[0]), across.index(place(row)[1])
         values[y, x] = row.measures[measure].value
         figures, bounds = text.figures(measure, row.measures[measure])
+        if row in named:
+            style.outline(axes, y, x)
         axes.text(x + 0.5, y + 0.46, figures, ha="center", va="bottom", size=11)
         axes.text(x + 0.5, y + 0.56, f"({bounds})", ha="center", va="top", size=8)
     even, low, high = _even(findings, measure), np.nanmin(values), np.nanmax(values)
     if even is None:
-        colours, scale = "Blues", Normalize(low, low + _PALEST * (high - low))
+        colours, scale = style.SHADES, Normalize(low, low + _PALEST * (high - low))
     else:
-        colours = style.DIVERGING  # type: ignore[assignment]
+        colours = style.DIVERGING
         scale = CenteredNorm(even, _PALEST * max(high - even, even - low))
-    axes.pcolormesh(values, cmap=colours, norm=scale, edgecolors="white", linewidth=2)
+    axes.pcolormesh(values, cmap=colours, norm=scale, edgecolors=style.CARD, linewidth=2)
     style.label_grid(axes, short_names(down, _NAME_WIDTH), short_names(across, _NAME_WIDTH // 2))
     *earlier_keys, last_key = findings.shown_keys
     axes.xaxis.set_label_position("top")

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from seqsim.report.page import Block, Bullets, Chart, Note, Page, Paragraph, Section, Table
+from seqsim.report.page import Block, Bullets, Chart, Fold, Note, Page, Paragraph, Section, Table
 from seqsim.studies.sweep import text
 from seqsim.studies.sweep.charts import sweep_chart
-from seqsim.studies.sweep.findings import Measure, SweepFindings
+from seqsim.studies.sweep.findings import MEASURES, Measure, SweepFindings
 from seqsim.wording import counted, listed
 
 _SCORES = "A score is a share of the points. Brackets hold 95% intervals."
@@ -26,7 +26,7 @@ def sweep_page(findings: SweepFindings) -> Page:
         title=f"What changes with {listed(findings.shown_keys)}",
         subtitle=f"{text.sweep_heading(findings)}. {text.sweep_setup(findings)}",
         lead=text.sweep_sentences(findings) + findings.cautions,
-        sections=[*sweep_sections(findings), _method(findings)],
+        sections=[_results(findings), _method(findings)],
     )
 
 
@@ -41,32 +41,28 @@ def sweep_screen(findings: SweepFindings) -> Page:
     return replace(sweep_page(findings), subtitle=text.sweep_setup(findings), sections=sections)
 
 
-def sweep_sections(findings: SweepFindings, prefix: str = "") -> list[Section]:
-    """The tables and charts. `prefix` starts the charts' names, for a page of several sweeps."""
-    lengths = _charts(findings, prefix, "mean_turns", "draw_share")
-    advantages = _charts(findings, prefix, "first_mover_advantage", "edge")
-    sections = [
-        Section("Length and draws", [text.lengths_table(findings), *lengths]),
-        Section(
-            "Who has the advantage", [Note(text.UNITS), text.advantage_table(findings), *advantages]
-        ),
+def _results(findings: SweepFindings) -> Section:
+    """A measure's chart is in sight only if it has something to show."""
+    measures = list(filter(findings.having, MEASURES))
+    telling = [measure for measure in measures if findings.clear_extremes(measure)]
+    telling = telling if telling and not findings.varied_entrant else measures[:1]
+    blocks: list[Block] = [_chart(findings, measure) for measure in telling]
+    if others := [_chart(findings, measure) for measure in measures if measure not in telling]:
+        blocks.append(Fold("The other measures", others))
+    tables: list[Block] = [
+        text.lengths_table(findings),
+        text.advantage_table(findings),
+        Note(text.UNITS),
     ]
-    if findings.varied_entrant:
-        scores = [Note(_SCORES), text.scores_table(findings), *_charts(findings, prefix, "score")]
-        sections.insert(0, Section("Scores", scores))
-    return sections
+    scores: list[Block] = (
+        [text.scores_table(findings), Note(_SCORES)] if findings.varied_entrant else []
+    )
+    return Section("Value by value", [*blocks, Fold("The figures as tables", [*scores, *tables])])
 
 
-def _charts(findings: SweepFindings, prefix: str, *measures: Measure) -> list[Block]:
-    return [
-        Chart(
-            prefix + measure.replace("_", "-"),
-            partial(sweep_chart, findings, measure),
-            f"{text.title(findings, measure)} under each value, as in the table.",
-        )
-        for measure in measures
-        if findings.having(measure)
-    ]
+def _chart(findings: SweepFindings, measure: Measure) -> Chart:
+    draw = partial(sweep_chart, findings, measure)
+    return Chart(measure.replace("_", "-"), draw, "The tables have the figures.")
 
 
 def _method(findings: SweepFindings) -> Section:
@@ -79,4 +75,7 @@ def _method(findings: SweepFindings) -> Section:
         rows.append([row.value, row.run, row.plan.setup.describe(), entrants, games])
     runs = Table([findings.key, "Folder", "Setting", "Entrants", "Played"], rows, left=range(4))
     folders = Paragraph("Each value is an ordinary run, which replay and report can open.")
-    return Section("Method", [Bullets(_METHOD), folders, runs])
+    return Section(
+        "Method",
+        [Fold("How values are compared", [Bullets(_METHOD)]), Fold("The runs", [folders, runs])],
+    )

@@ -8,21 +8,21 @@ from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.findings import MEASURES, Measure, SweepFindings, SweepRow
 from seqsim.wording import counted, listed
 
-_TITLES: dict[Measure, str] = {
-    "mean_turns": "Mean turns",
-    "draw_share": "Draws",
-    "first_mover_advantage": "First mover's advantage",
-    "edge": "Strongest entrant's edge",
-}
 UNITS = (
     "The first mover's advantage and the edge are percentage points above an even share, which is "
     "50% with two sides and 33.3% with three. Brackets hold 95% intervals."
 )
 _SUBJECTS: dict[Measure, str] = {
-    "mean_turns": "The mean length of a game",
-    "draw_share": "The share of draws",
-    "first_mover_advantage": "The first mover's advantage",
-    "edge": "The strongest entrant's edge",
+    "mean_turns": "the mean length of a game",
+    "draw_share": "the share of draws",
+    "first_mover_advantage": "the first mover's advantage",
+    "edge": "the strongest entrant's edge",
+}
+_EXTREMES: dict[Measure, str] = {
+    "mean_turns": "Games are shortest with {least} and longest with {most}",
+    "draw_share": "Draws are commonest with {most}",
+    "first_mover_advantage": "Moving first is worth most with {most}",
+    "edge": "The strongest entrant does best with {most}",
 }
 _UNIT_WORDS: dict[Measure, str] = {
     "mean_turns": " turns",
@@ -39,17 +39,35 @@ def cell(measure: Measure, estimate: Interval) -> str:
     return "{} ({})".format(*figures(measure, estimate))
 
 
-def title(findings: SweepFindings, measure: Measure) -> str:
-    """What a measure is called."""
-    return _TITLES.get(measure, f"Score of {findings.shown(findings.varied_entrant)}")
+def chart_finding(findings: SweepFindings, measure: Measure) -> tuple[str, list[SweepRow]]:
+    """The title of a measure's chart, and the rows that it is about."""
+    if measure == "score" and findings.by_fairness:
+        fairest, _ = findings.by_fairness[0]
+        return f"The games come nearest to even with {findings.label(fairest)}", [fairest]
+    if extremes := findings.clear_extremes(measure):
+        least, most = map(findings.label, extremes)
+        named = list(extremes) if measure == "mean_turns" else [extremes[1]]
+        return _EXTREMES[measure].format(least=least, most=most), named
+    return f"These games show no clear change in {_subject(findings, measure)}", []
 
 
 def sweep_sentences(findings: SweepFindings) -> list[str]:
-    """What the rule does to each measure, as far as the games can tell."""
-    sentences = [_trend(findings, measure) for measure in MEASURES if findings.having(measure)]
+    """What the rule changes, then in one sentence what it does not."""
+    measures = list(filter(findings.having, MEASURES))
     if findings.varied_entrant:  # The other measures are beside the point.
-        return _fairest(findings) + sentences[:1]
-    return _fairest(findings) + sentences + _leaders(findings)
+        measures = measures[:1]
+    is_ever_drawn = any(row.measures["draw_share"].value for row in findings.rows)
+    sentences, steady = _fairest(findings), []
+    for measure in measures:
+        if extremes := findings.clear_extremes(measure):
+            sentences.append(_trend(findings, measure, extremes))
+        elif measure != "draw_share" or is_ever_drawn:
+            steady.append(_subject(findings, measure))
+    if steady:
+        sentences.append(f"These games show no clear change in {listed(steady, 'or')}.")
+    if "draw_share" in measures and not is_ever_drawn:
+        sentences.append("No game was drawn under any value.")
+    return sentences if findings.varied_entrant else sentences + _leaders(findings)
 
 
 def sweep_heading(findings: SweepFindings) -> str:
@@ -87,7 +105,7 @@ def scores_table(findings: SweepFindings) -> Table:
 def lengths_table(findings: SweepFindings) -> Table:
     """The mean turns and the draws under each value."""
     rows = [_cells(row, "mean_turns", "draw_share") for row in findings.rows]
-    return _table(findings, [_TITLES["mean_turns"], _TITLES["draw_share"]], rows)
+    return _table(findings, ["Mean turns", "Draws"], rows)
 
 
 def advantage_table(findings: SweepFindings) -> Table:
@@ -126,22 +144,17 @@ def figures(measure: Measure, estimate: Interval) -> tuple[str, str]:
     return f"{100 * value:+z.1f}", f"{100 * low:+.{decimals}f} to {100 * high:+.{decimals}f}"
 
 
-def _trend(findings: SweepFindings, measure: Measure) -> str:
-    rows = findings.having(measure)
-    if measure == "draw_share" and not any(row.measures[measure].value for row in rows):
-        return "No game was drawn under any value."
+def _subject(findings: SweepFindings, measure: Measure) -> str:
+    return _SUBJECTS.get(measure, f"the score of {findings.shown(findings.varied_entrant)}")
 
+
+def _trend(findings: SweepFindings, measure: Measure, extremes: tuple[SweepRow, SweepRow]) -> str:
     def told(row: SweepRow) -> str:
         value, bounds = figures(measure, row.measures[measure])
         return f"{value}{_UNIT_WORDS.get(measure, '')} ({bounds}) with {findings.label(row)}"
 
-    subject = _SUBJECTS.get(measure, f"The score of {findings.shown(findings.varied_entrant)}")
-    if extremes := findings.clear_extremes(measure):
-        return f"{subject} runs from {told(extremes[0])} to {told(extremes[1])}."
-    return (
-        f"{subject} is {told(rows[0])}, and these games show no clear change under "
-        "the other values."
-    )
+    subject = _subject(findings, measure).removeprefix("the ")
+    return f"The {subject} runs from {told(extremes[0])} to {told(extremes[1])}."
 
 
 def _fairest(findings: SweepFindings) -> list[str]:

@@ -3,11 +3,18 @@
 from dataclasses import replace
 from functools import partial
 
-from matplotlib.figure import Figure
-
-from seqsim.report.charts.scores import changes_chart
-from seqsim.report.charts.style import PALETTE
-from seqsim.report.page import Bullets, Chart, Definitions, Note, Page, Paragraph, Section
+from seqsim.report.page import (
+    Block,
+    Bullets,
+    Chart,
+    Definitions,
+    Fold,
+    Note,
+    Page,
+    Paragraph,
+    Section,
+)
+from seqsim.studies.tips.chart import tips_chart
 from seqsim.studies.tips.findings import TipEffect, TipsFindings
 from seqsim.studies.tips.plan import Player
 from seqsim.studies.tips.readings import TIPS
@@ -20,7 +27,6 @@ _PLAYERS: dict[Player, str] = {
     "expert": "The expert weighs every line with the cards in its hand, and follows each tip where "
     "it judges that it pays. Each row is what it loses when one is taken away.",
 }
-_COLOURS: dict[Player, str] = {"beginner": PALETTE[0], "expert": PALETTE[1]}
 
 
 def tips_page(findings: TipsFindings) -> Page:
@@ -29,7 +35,7 @@ def tips_page(findings: TipsFindings) -> Page:
         title="What each tip is worth",
         subtitle=f"{counted(findings.games, 'game')}. {findings.setup.describe()}",
         lead=tips_sentences(findings) + findings.cautions,
-        sections=tips_sections(findings),
+        sections=_sections(findings),
     )
 
 
@@ -50,48 +56,31 @@ def tips_screen(findings: TipsFindings) -> Page:
     return replace(tips_page(findings), subtitle=findings.setup.describe(), sections=sections)
 
 
-def tips_sections(findings: TipsFindings, *, name_folders: bool = True) -> list[Section]:
-    """The chart, the tables and the readings. `name_folders` says where each run is kept."""
-    description = "The effect of each tip with its interval, as in the tables below."
-    chart = Chart("tips", partial(tips_chart, findings), description)
-    by_player = [
-        Section(question, [Paragraph(_PLAYERS[player]), effects_table(findings.of(player))])
+def _sections(findings: TipsFindings) -> list[Section]:
+    chart = Chart("tips", partial(tips_chart, findings), "The effects, as in the tables below.")
+    tables = [
+        Fold(question, [Paragraph(_PLAYERS[player]), effects_table(findings.of(player))])
         for player, question in QUESTIONS.items()
     ]
+    method = Fold("How an effect is measured", [Paragraph(effect_definition(findings))])
     return [
-        Section("The tips at a glance", [chart, Paragraph(effect_definition(findings))]),
-        *by_player,
-        _readings_section(findings, name_folders),
+        Section("The tips at a glance", [chart, *tables]),
+        Section("Method", [method, _readings(findings)]),
     ]
 
 
-def tips_chart(findings: TipsFindings) -> Figure:
-    """Every effect with its interval, tip by tip."""
-    effects = findings.effects
-    labels = [f"{each.trial.tip}. {each.trial.name}, {each.trial.player}" for each in effects]
-    return changes_chart(
-        {label: each.effect for label, each in zip(labels, effects, strict=True)},
-        title="What each tip is worth",
-        note=f"To a beginner (blue) and to an expert (orange); {counted(findings.games, 'game')}. "
-        "Lines are intervals that hold all together at 95%. Left of the dashes, a tip hurts.",
-        unit="Percentage points of score",
-        colours=[_COLOURS[each.trial.player] for each in effects],
-    )
-
-
-def _readings_section(findings: TipsFindings, name_folders: bool) -> Section:
-    blocks: list[Paragraph | Bullets] = [
+def _readings(findings: TipsFindings) -> Fold:
+    blocks: list[Block] = [
         Paragraph("A four is a live line that lacks one chip, whatever the length of a Sequence.")
     ]
     for tip in filter(findings.on, TIPS):
-        readings = [_reading(each, name_folders) for each in findings.on(tip)]
+        readings = [_reading(each) for each in findings.on(tip)]
         blocks += [Paragraph(f"Tip {tip}: {TIPS[tip]}."), Bullets(readings)]
-    return Section("The exact readings", blocks)
+    return Fold("The exact readings", blocks)
 
 
-def _reading(each: TipEffect, name_folder: bool) -> str:
-    folder = f", in {each.trial.run}" if name_folder else ""
+def _reading(each: TipEffect) -> str:
     return (
         f"{each.trial.name} ({each.trial.player}). {each.trial.reading} "
-        f"Played as {each.follower} against {each.control}{folder}."
+        f"Played as {each.follower} against {each.control}, in {each.trial.run}."
     )

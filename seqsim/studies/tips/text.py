@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from seqsim.report.formats import in_points, percent, points
+from seqsim.report.formats import percent, points
 from seqsim.report.page import Table, Tone
 from seqsim.studies.tips.findings import TipEffect, TipsFindings, Verdict
 from seqsim.studies.tips.plan import Player
@@ -19,12 +19,9 @@ _TONES: dict[Verdict, Tone] = {"helps": "good", "hurts": "bad", "too small to te
 
 def effects_table(effects: Sequence[TipEffect]) -> Table:
     """Each reading's effect, and the verdict on it."""
-    rows = [
-        [str(each.trial.tip), each.trial.name, *points(each.effect), _verdict(each)]
-        for each in effects
-    ]
-    tones = {(row, 4): _TONES[each.verdict] for row, each in enumerate(effects)}
-    return Table(("Tip", "Reading", "Effect", "95% interval", "Verdict"), rows, (0, 1, 4), tones)
+    rows = [[each.trial.name, *points(each.effect), _verdict(each)] for each in effects]
+    tones = {(row, 3): _TONES[each.verdict] for row, each in enumerate(effects)}
+    return Table(("Reading", "Effect", "95% interval", "Verdict"), rows, (0, 3), tones)
 
 
 def _verdict(each: TipEffect) -> str:
@@ -47,50 +44,66 @@ def effect_definition(findings: TipsFindings) -> str:
 
 def tips_sentences(findings: TipsFindings) -> list[str]:
     """The tips that help, those that do harm, and those that cannot apply."""
-    sentences = [_best(findings, player) for player in QUESTIONS] + pitfalls(findings)
+    sentences = [_advice(findings, player) for player in QUESTIONS] + pitfalls(findings)
     measured = {each.trial.tip for each in findings.effects}
     clear = {each.trial.tip for each in findings.effects if each.effect.excludes(0)}
-    if unclear := sorted(measured - clear):
-        tips = f"tip{'s' if len(unclear) > 1 else ''} {listed(unclear)}"
-        sentences.append(f"In every comparison, any effect of {tips} is too small to tell.")
+    if unclear := [as_clause(TIPS[tip]) for tip in sorted(measured - clear)]:
+        sentences.append(f"These games cannot tell whether it pays to {listed(unclear, 'or')}.")
     return sentences + [
-        f"Tip {tip} ({TIPS[tip]}) cannot apply, so was not measured: {reason}."
+        f"The tip to {as_clause(TIPS[tip])} cannot apply, so was not measured: {reason}."
         for tip, reason in findings.skipped.items()
     ]
 
 
 def pitfalls(findings: TipsFindings) -> list[str]:
-    """The readings that hurt, then those that are clearly worse than another of the same tip."""
-    harmful = [
-        f"Tip {each.trial.tip} hurts {_someone(each.trial.player)} when read as {_told(each)}."
-        for each in findings.effects
-        if each.verdict == "hurts"
-    ]
-    return harmful + [
-        f"The reading of tip {worse.trial.tip} matters to {_someone(worse.trial.player)}. It does "
-        f"worse with {_told(worse)} than with {_told(better)}."
+    """The readings that hurt, then the others that are clearly worse than one of the same tip."""
+    sentences = []
+    for player in QUESTIONS:
+        if harmful := [each for each in findings.of(player) if each.verdict == "hurts"]:
+            habits = (f"to {_habit(each)}, by {_size(each)}" for each in harmful)
+            sentences.append(f"It hurts {someone(player)} {', and '.join(habits)}.")
+    return sentences + [
+        f"{someone(worse.trial.player).capitalize()} does clearly worse to {_habit(worse)} than "
+        f"to {_habit(better)}."
         for tip in TIPS
         for worse, better in permutations(findings.on(tip), 2)
         if (worse.trial.player, worse.control) == (better.trial.player, better.control)
         and worse.effect.high < better.effect.low
+        and worse.verdict != "hurts"
     ]
 
 
-def _someone(player: Player) -> str:
+def helpful(findings: TipsFindings, player: Player) -> list[TipEffect]:
+    """The readings that clearly help a player, from the largest effect down."""
+    effects = [each for each in findings.of(player) if each.verdict == "helps"]
+    return sorted(effects, key=lambda each: -each.effect.value)
+
+
+def someone(player: Player) -> str:
+    """'a beginner' or 'an expert'."""
     return "an expert" if player == "expert" else "a beginner"
 
 
-def _told(each: TipEffect) -> str:
-    return f"“{each.trial.name}”: {in_points(each.effect)}"
+def as_clause(name: str) -> str:
+    """The name of a tip or a reading, for the middle of a sentence."""
+    return name[:1].lower() + name[1:]
 
 
-def _best(findings: TipsFindings, player: Player) -> str:
-    helpful = [each for each in findings.of(player) if each.verdict == "helps"]
-    if not helpful:
-        return f"These games show no tip that clearly helps {_someone(player)}."
-    best = max(helpful, key=lambda each: each.effect.value)
-    tips = sorted({each.trial.tip for each in helpful})
-    subject = f"Tips {listed(tips)} help" if len(tips) > 1 else f"Tip {tips[0]} helps"
-    is_mixed = any(each.trial.tip in tips and each not in helpful for each in findings.of(player))
-    proviso = ", though not clearly in every reading" if is_mixed else ""
-    return f"{subject} {_someone(player)}{proviso}. The largest effect measured is {_told(best)}."
+def _habit(each: TipEffect) -> str:
+    return as_clause(each.trial.name)
+
+
+def _size(each: TipEffect) -> str:
+    """'2.9 games in 100 (2.2–3.6)', for an effect that is clear."""
+    low, value, high = sorted(abs(100 * bound) for bound in each.effect)
+    return f"{value:.1f} games in 100 ({low:.1f}–{high:.1f})"
+
+
+def _advice(findings: TipsFindings, player: Player) -> str:
+    if not helpful(findings, player):
+        return f"These games show no tip that clearly helps {someone(player)}."
+    best, *others = helpful(findings, player)
+    text = f"It paid {someone(player)} best to {_habit(best)}, which is worth {_size(best)}."
+    if len(others) > 1 and len(others) + 1 == len(findings.of(player)):
+        return f"{text} Every other tip helps too."
+    return f"{text} It also helps to {listed(map(_habit, others))}." if others else text

@@ -10,8 +10,9 @@ from seqsim.games.spec import find_game
 from seqsim.report.charts import odds as odds_charts
 from seqsim.report.charts import style
 from seqsim.report.formats import bounds, chance_text, decimals_for, percent
-from seqsim.report.page import Block, Chart, Note, Page, Section, Table
+from seqsim.report.page import Block, Chart, Fold, Note, Page, Section, Table
 from seqsim.report.run.odds_sections import facts_blocks, lines_blocks, meaning_of, table_chart
+from seqsim.report.run.results_text import first_few
 from seqsim.stats.intervals import Interval
 from seqsim.studies.agreement import SEEDS_PER_FALSE_ALARM
 from seqsim.studies.verify.verification import Check, Verification
@@ -20,7 +21,11 @@ from seqsim.wording import counted
 CLAIMS_NAME = "claims"
 _RESULT_HEADERS = ("Exact", "Simulated", "95% interval", "Holds")
 _MOST_FAILURES_SHOWN = 20
-_CLAIM_HEIGHT = 0.4  # Inches.
+_CLAIM_HEIGHT = 0.42  # Inches.
+_FAILING = (
+    "About one 95% interval in 20 misses by chance, so a check fails only beyond a wider bound, "
+    f"which a correct engine crosses for at most one seed in {SEEDS_PER_FALSE_ALARM:,}."
+)
 
 
 def verification_page(verification: Verification) -> Page:
@@ -39,36 +44,36 @@ def _sections(verification: Verification) -> list[Section]:
     odds = verification.odds
     estimates = {key: each.simulated for key, each in verification.checks.items() if each.simulated}
     sample = odds_charts.Sample(estimates, counted(verification.games, odds.trial))
-    sections = [_claims(verification) if odds.claims else Section("Counts", facts_blocks(odds))]
+    sections = [_failures_section(verification.failures)] if verification.failures else []
+    if odds.claims:
+        sections.append(_claims(verification))
     for table in odds.tables:
         rows = _sampled_table(table, verification)
-        sections.append(Section(table.title, [Note(table.note), rows, table_chart(table, sample)]))
+        figures = Fold("The figures as a table", [Note(table.note), rows])
+        sections.append(Section(table.title, [table_chart(table, sample), figures]))
     if board := lines_blocks(verification.setup.rules, odds):
         sections.append(Section("The board", board))
-    if verification.failures:
-        sections.append(_failures_section(verification.failures))
-    return sections
+    if not odds.claims:
+        sections.append(Section("Counts", facts_blocks(odds)))
+    return [*sections, Section("Method", [Fold("When a check fails", [Note(_FAILING)])])]
 
 
 def _verdict(verification: Verification) -> list[str]:
     odds, checks = verification.odds, verification.checks.values()
     findings = []
     if odds.claims:
-        failed, claims = sum(not check.holds for check in verification.headline), len(odds.claims)
+        failed = [meaning_of(check.truth) for check in verification.headline if not check.holds]
+        claims, verb = len(odds.claims), "fails" if len(failed) == 1 else "fail"
         findings.append(
-            f"{failed} of the guide's {claims} claims {'fails' if failed == 1 else 'fail'}."
+            f"{len(failed)} of the rules guide's {claims} claims {verb}: {first_few(failed)}."
             if failed
-            else f"All {claims} of the guide's claims hold."
+            else f"All {claims} of the rules guide's claims hold."
         )
     misses = sum(not check.sample_agrees for check in checks)
     verdict = f"disagrees with {misses} of the" if misses else "agrees with all"
     findings.append(
-        f"The engine {verdict} {len(odds.chances)} exact chances, each sampled over "
+        f"What the engine deals {verdict} {len(odds.chances)} exact chances, each sampled over "
         f"{counted(verification.games, odds.trial)}."
-    )
-    findings.append(
-        "About one 95% interval in 20 misses by chance, so a check fails only beyond a wider "
-        f"bound, which a correct engine crosses for at most one seed in {SEEDS_PER_FALSE_ALARM:,}."
     )
     return findings
 
@@ -80,7 +85,8 @@ def _claims(verification: Verification) -> Section:
     ]
     description = "How far the guide's chances and the simulated ones lie from the exact values."
     chart = Chart(CLAIMS_NAME, partial(_claims_chart, verification), description)
-    return Section("The guide's claims", [Table(("Claim", "Guide", *_RESULT_HEADERS), rows), chart])
+    table = Table(("Claim", "Guide", *_RESULT_HEADERS), rows)
+    return Section("The guide's claims", [chart, Fold("Every claim", [table])])
 
 
 def _sampled_table(table: OddsTable, verification: Verification) -> Table:
@@ -138,23 +144,26 @@ def _claim_text(claim: Claim | None) -> str:
 @style.chart_style()
 def _claims_chart(verification: Verification) -> Figure:
     checks = [check for check in verification.headline if check.claim and check.simulated]
+    claimed, sampled = zip(*map(_points_off, checks), strict=True)
+    rows = range(len(checks))
+    furthest = max(rows, key=lambda row: abs(claimed[row]))
     figure, axes = style.new_chart(
-        "The guide's chances against the exact ones",
+        f"The guide's chances are at most {abs(claimed[furthest]):.2f} points from the exact ones",
         "The guide rounds, so it may be half a point off. Each dot is "
         f"from {counted(verification.games, verification.odds.trial)}.",
         odds_charts.AXIS_HEIGHT + odds_charts.LEGEND_HEIGHT + _CLAIM_HEIGHT * len(checks),
     )
-    rows = range(len(checks))
-    claimed, sampled = zip(*map(_points_off, checks), strict=True)
     keys = {
         "Exact": axes.axvline(0, color=style.MUTED, linewidth=1, linestyle="--"),
-        "The guide": axes.scatter(claimed, rows, marker="D", s=52, color=style.PALETTE[4]),
+        "The guide": axes.scatter(claimed, rows, marker="D", s=52, color=style.NEUTRAL),
         odds_charts.SAMPLED: odds_charts.draw_samples(axes, rows, sampled),
     }
+    accent = style.GOLD if checks[furthest].holds else style.SUIT_RED
+    axes.scatter(claimed[furthest], furthest, marker="D", s=72, color=accent)
     for row, check in enumerate(checks):
-        text = f"{chance_text(check.truth.exact)}; guide: {_claim_text(check.claim)}"
-        style.write_beside(axes, row, text if check.holds else f"{text}; FAILS")
-    style.label_rows(axes, [check.truth.meaning for check in checks])
+        text = f"{chance_text(check.truth.exact)}\nguide: {_claim_text(check.claim)}"
+        style.write_beside(axes, row, text if check.holds else f"FAILS: {text}", row == furthest)
+    style.label_rows(axes, [check.truth.meaning for check in checks], accents=[furthest])
     axes.set_xlabel("Percentage points from the exact value")
     odds_charts.add_legend(figure, keys)
     return figure

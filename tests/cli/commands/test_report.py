@@ -12,13 +12,15 @@ import polars as pl
 import pytest
 
 from seqsim.api.run import open_run
-from seqsim.report.page import Chart, Code, Table
+from seqsim.report.page import Chart, Code, Fold, Paragraph, Table, unfolded
+from seqsim.report.render.html import Picture
 from seqsim.report.run.analysis import analyse_run
 from seqsim.report.run.page import run_page
+from seqsim.report.run.telling_games import telling_games
 from seqsim.runs.folder import RunFolder, locked
 from seqsim.runs.store import RowWriter, file_name, take_inventory
 from seqsim.tournament.running import play_missing, play_rows
-from tests.support import assert_refused, cli, draft
+from tests.support import assert_refused, bot, cli, draft
 
 
 def stored(pool, path, *entrants, **options):
@@ -33,7 +35,12 @@ def page_of(folder):
 
 
 def blocks_of(page, kind):
-    return [block for part in page.sections for block in part.blocks if isinstance(block, kind)]
+    return [
+        block
+        for part in page.sections
+        for block in unfolded(part.blocks)
+        if isinstance(block, kind)
+    ]
 
 
 def written(path):
@@ -49,6 +56,12 @@ def reported(pool, tmp_path_factory):
     assert (outcome.code, outcome.err) == (0, "")
     assert str(path / "report.html") in outcome.out
     return path
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    """Charts take most of a small report's time."""
+    monkeypatch.setattr("seqsim.report.render.html._picture", lambda _chart: Picture(b"", 6, ""))
 
 
 @pytest.fixture
@@ -85,14 +98,61 @@ def test_the_figures_are_those_of_the_rows(reported):
     )
     lines = pl.concat([games["line0"], games["line1"]]).drop_nulls()
     cornered = sum(not {0, 9, 90, 99}.isdisjoint(board.lines[line]) for line in lines)
-    findings = markdown.partition("\n## ")[0]
-    assert f"A side with none scores {dealt_none.mean():.1%}" in findings
+    assert f"A side with no Jacks dealt scores {dealt_none.mean():.1%}" in markdown
     assert re.search(
-        rf"{cornered / len(lines):.1%} \S+ of winning Sequences use a corner", findings
+        rf"{cornered / len(lines):.1%} \S+ of winning Sequences use a corner", markdown
     )
-    assert f"Moving first scores {games['score0'].mean():.1%}" in findings
-    assert f"The median game lasts {games['turns'].median():g} turns" in findings
+    assert f"Moving first scores {games['score0'].mean():.1%}" in markdown.partition("\n## ")[0]
+    assert f"The median game lasts {games['turns'].median():g} turns" in markdown
     assert "confounded with the game's length" in markdown
+
+
+@pytest.mark.parametrize("entrants", [("greedy",), ("greedy", "random", "blocking")])
+def test_each_sentence_is_said_once_and_self_play_ranks_nobody(pool, entrants):
+    page = page_of(stored(pool, "run", *entrants, games=100))
+    sentences = [*page.lead, *(block.text for block in blocks_of(page, Paragraph))]
+    assert len(set(sentences)) == len(sentences)
+    words = " ".join([page.title, *sentences, *(section.title for section in page.sections)])
+    assert bool(re.search("Standings|Elo|rank|strongest", words)) == (len(entrants) > 1)
+
+
+def test_the_linked_games_are_the_shortest_the_longest_and_an_upset(reported):
+    run, markdown = open_run(reported), (reported / "report.md").read_text("utf-8")
+    folder = run._folder
+    shortest, longest, upset = telling_games(analyse_run(folder.plan, folder.inventory), run.scan())
+    rows = {row["game"]: row for row in run.games.to_dicts()}
+    assert rows[shortest.game]["turns"] == run.games["turns"].min()
+    assert rows[longest.game]["turns"] == run.games["turns"].max()
+    row = rows[upset.game]
+    assert (row[f"side{row['winner']}"], row[f"side{1 - row['winner']}"]) == ("$x^$", "a|b")
+    for each in (shortest, longest, upset):
+        assert f"]({each.path})" in markdown
+        assert f"Game {each.game}" in (reported / each.path).read_text("utf-8")
+
+
+@pytest.mark.usefixtures("no_charts")
+def test_a_plug_in_is_replayed_only_when_asked_and_a_failure_spoils_nothing(pool, monkeypatch):
+    folder = stored(pool, "run", bot("mine.py", "return move.cell"), "greedy", games=4)
+    with monkeypatch.context() as patch:
+        patch.delattr("seqsim.api.report.replay_games")
+        assert cli("report", "run").code == 0
+    markdown = Path("run/report.md")
+    assert re.search(r"seqsim replay RUN \d --html shortest.html", markdown.read_text("utf-8"))
+    assert not Path("run/replays").exists()
+    assert cli("report", "run", "--replay", "all").code == 0
+    assert "](replays/shortest.html)" in markdown.read_text("utf-8")
+    shutil.rmtree(folder.path / "entrants")
+    outcome = cli("report", "run", "--replay", "all")
+    assert outcome.code == 0
+    assert "Not every game in the report has a page" in outcome.err
+    assert "](replays/" not in markdown.read_text("utf-8")
+
+
+@pytest.mark.usefixtures("no_charts")
+def test_replaying_can_be_turned_off(copy):
+    assert_refused(cli("report", copy, "--replay", "some"), "bundled, all or none")
+    open_run(copy).write_report(replay="none")
+    assert not (copy / "replays").exists()
 
 
 def test_the_command_in_the_report_plays_the_same_games(pool):
@@ -105,6 +165,7 @@ def test_the_command_in_the_report_plays_the_same_games(pool):
     assert open_run("again").games.equals(open_run("first").games)
 
 
+@pytest.mark.usefixtures("no_charts")
 def test_an_unfinished_run_says_so_and_names_its_gaps(pool):
     planned = draft(pool, "greedy", games=30)
     folder = RunFolder.create(Path("run"), planned)
@@ -129,11 +190,13 @@ def test_a_run_of_forfeits_alone_says_who_and_why(pool):
     play_missing(pool, folder)
     page = page_of(folder)
     sections = {section.title: section.blocks for section in page.sections}
+    blocks = [block for section in page.sections for block in section.blocks]
+    folds = {block.title: block.blocks for block in blocks if isinstance(block, Fold)}
     assert "Forfeits decided 10 of 10 games" in page.lead[0]
-    assert "announce=true changes nothing" in sections["Before you read on"][0].items[0]
+    assert "announce=true changes nothing" in folds["Before you read on"][0].items[0]
     assert [("random", "load", "10")] in [table.rows for table in blocks_of(page, Table)]
     assert sections["Forfeits"][-1].items == ["random was withdrawn: it will not load: <why>"]
-    assert sections["How to reproduce it"][4].items[1].startswith("random: It did not load.")
+    assert folds["How to reproduce it"][4].items[1].startswith("random: It did not load.")
     assert not {"Moving first", "Luck", "Where games are won"} & sections.keys()
 
 

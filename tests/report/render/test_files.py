@@ -13,6 +13,7 @@ from seqsim.report.page import (
     Bullets,
     Chart,
     Code,
+    Fold,
     Link,
     Page,
     Paragraph,
@@ -48,7 +49,7 @@ def page_of(*blocks):
 
 def page_full_of(text):
     blocks = [Paragraph(text), Bullets([text]), Table([text], [[text]]), Link(text, "a b/c.html")]
-    return Page(text, [text], [Section(text, [*blocks, Code(text)])], subtitle=text)
+    return Page(text, [text], [Section(text, [*blocks, Fold(text, [Code(text)])])], subtitle=text)
 
 
 def texts_in(markup):
@@ -60,7 +61,7 @@ def test_text_stays_text(text, tmp_path):
     body = write_page(page_full_of(text), tmp_path).read_text("utf-8").partition("<body>")[2]
     markdown = (tmp_path / "report.md").read_text("utf-8")
     rendered = MarkdownIt().enable(["table", "strikethrough"]).render(markdown)
-    assert texts_in(body) == texts_in(rendered) == [text] * 10
+    assert texts_in(body) == texts_in(rendered) == [text] * 11
     assert 'href="a%20b/c.html"' in body
     assert 'href="a%20b/c.html"' in rendered
 
@@ -80,16 +81,19 @@ def test_a_chart_is_inside_the_html_and_beside_the_markdown(tmp_path):
     path = write_page(page_of(Chart("empty", draw_empty, 'A "b"')), tmp_path, "x")
     picture = base64.b64encode((tmp_path / "charts/empty.png").read_bytes()).decode()
     assert path == tmp_path / "x.html"
-    assert f'<img alt="A &#34;b&#34;" src="data:image/png;base64,{picture}">' in path.read_text()
-    assert '![A "b"](charts/empty.png)' in (tmp_path / "x.md").read_text()
+    assert f'<img alt="a. A &#34;b&#34;" src="data:image/png;base64,{picture}">' in path.read_text()
+    assert '![a. A "b"](charts/empty.png)' in (tmp_path / "x.md").read_text()
 
 
-def test_a_charts_text_is_never_shrunk_below_ten_pixels(tmp_path):
-    page = write_page(page_of(Chart("empty", draw_empty, "")), tmp_path).read_text()
-    pixels_an_inch = int(re.search(r"--least: calc\(var\(--inches\) \* (\d+)px", page)[1])
-    assert 9 / 72 * pixels_an_inch >= 10
-    assert "min-width: var(--least)" in page
-    assert 'style="--inches: 8.0"' in page
+def test_a_folded_chart_is_written_too(tmp_path):
+    path = write_page(page_of(Fold("More", [Chart("empty", draw_empty, "b")])), tmp_path)
+    assert (tmp_path / "charts/empty.png").is_file()
+    assert re.search("<details><summary>More</summary>.*<img.*</details>", path.read_text(), re.S)
+    assert (
+        (tmp_path / "report.md")
+        .read_text()
+        .endswith("<details><summary>More</summary>\n\n![a. b](charts/empty.png)\n\n</details>\n")
+    )
 
 
 def test_markdown_can_be_written_alone(tmp_path):

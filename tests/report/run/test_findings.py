@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from seqsim.report.run import findings
+from seqsim.report.run.results_text import luck_verdict
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck, LuckGroup
 from seqsim.stats.winning_lines import LineShare, WinningLines
@@ -14,7 +15,6 @@ from tests.stats import simulated
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("self-play", "greedy played itself"),
         ("two", "blocking is the stronger of the 2 entrants, clearly ahead of greedy"),
         ("five", "blocking is the strongest of the 5 entrants, clearly ahead of jack-hoarding"),
         ("three-sides", "equals would take 33.3%"),
@@ -26,8 +26,7 @@ def test_the_leader(name, words):
 
 def test_equals_have_no_winner_and_no_loser():
     results = simulated.tournament(dict.fromkeys("abcdefgh", 0), deals=5)
-    assert findings.leader_finding(results).startswith("There is no clear winner.")
-    assert findings.leader_finding(results).endswith(" and 4 others.")
+    assert " and 5 others are too close to call. " in findings.leader_finding(results)
     assert findings.last_place_finding(results) == ""
     assert findings.last_place_finding(field("five")).startswith("random is clearly last")
 
@@ -45,24 +44,26 @@ def test_a_cycle_is_spelt_out():
 @pytest.mark.parametrize(
     ("is_dealt", "score", "words"),
     [
-        (True, Interval(0.6, 0.55, 0.65), "it pays to have any"),
-        (True, Interval(0.3, 0.25, 0.35), "it hurts to have any"),
-        (True, Interval(0.6, 0.49, 0.7), "cannot tell whether it pays to have any"),
-        (False, Interval(0.6, 0.55, 0.65), "goes with a higher score"),
-        (False, Interval(0.4, 0.3, 0.5), "cannot tell whether having any goes with"),
+        (True, Interval(0.6, 0.55, 0.65), "More Jacks mean more wins"),
+        (True, Interval(0.3, 0.25, 0.35), "More Jacks mean fewer wins"),
+        (True, Interval(0.6, 0.49, 0.7), "cannot tell whether the Jacks matter"),
+        (False, Interval(0.6, 0.55, 0.65), "More Jacks go with more wins"),
+        (False, Interval(0.4, 0.3, 0.5), "cannot tell whether the Jacks matter"),
     ],
 )
 def test_luck_is_a_cause_only_if_it_is_clear_and_dealt(is_dealt, score, words):
     none = LuckGroup(0, False, 100, Interval(0.45, 0.4, 0.5), 40)
     some = LuckGroup(1, True, 100, score, 40)
-    assert words in findings.luck_finding(Luck("jacks", "Jacks", is_dealt, [none, some], some))
+    luck = Luck("jacks", "Jacks", is_dealt, [none, some], some)
+    assert words in luck_verdict(luck)
+    assert ("may be chance" in findings.luck_finding(luck)) == ("cannot tell" in words)
 
 
 def test_luck_names_the_count_that_it_compares_with():
     two = LuckGroup(2, False, 100, Interval(0.45, 0.4, 0.5), 40)
     more = LuckGroup(3, True, 100, Interval(0.6, 0.55, 0.65), 40)
     luck = Luck("jacks_dealt", "Jacks", True, [two, more], more)
-    assert "it pays to have more than 2." in findings.luck_finding(luck)
+    assert "A side with 2 Jacks scores 45.0%" in findings.luck_finding(luck)
 
 
 @pytest.mark.parametrize(

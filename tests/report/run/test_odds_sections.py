@@ -3,12 +3,12 @@ import sys
 
 from seqsim.games.rulebook import load_rules
 from seqsim.report.page import Chart, Table
-from seqsim.report.run.odds_sections import odds_sections
+from seqsim.report.run.odds_sections import odds_fold
 
 
 def blocks(edition, kind):
-    (section,) = odds_sections(load_rules(edition), 2, 2)
-    return [block for block in section.blocks if isinstance(block, kind)]
+    fold = odds_fold(load_rules(edition), 2, 2)
+    return [block for block in fold.blocks if isinstance(block, kind)]
 
 
 def test_the_classic_table():
@@ -31,3 +31,12 @@ def test_exact_odds_need_no_compiler():
         "sys.exit('numba' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_titles_state_what_the_charts_show():
+    assert [chart.draw().get_label() for chart in blocks("classic", Chart)] == [
+        "Any Jack in a hand of 7: 43.89% of the time",
+        "No Jacks in a hand of 7: 56.11% of the time",
+        "A drawn card is a Jack: 7.69% of the time",
+        "The best spaces lie on 20 lines, and the worst on 3",
+    ]
