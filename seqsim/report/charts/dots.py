@@ -21,23 +21,23 @@ def dot_chart(
     title: str,
     note: str,
     unit: str,
-    accents: Collection[int] = (0,),
-    accent: str = style.GREEN,
+    accents: Collection[int] | None = None,
     reference: float | None = None,
     describe: Callable[[Interval], str] = formats.interval,
     percentages: bool = True,
 ) -> Figure:
     """A row for each label, from the top down, with the numbers on the right.
 
-    The `accents` are the rows that the title is about. `note` goes under the title and `unit`
-    under the axis. A `reference` is dashed, and a bar leads from it to each chip.
+    The `accents` are the rows that the title is about, or else the highest. `note` goes under the
+    title and `unit` under the axis. A `reference` is dashed, and a bar leads from it to each chip.
     """
     rows = range(len(labels))
     is_crowded = len(rows) > _MOST_ROOMY_ROWS
     height = AXIS_HEIGHT + (_CROWDED_ROW if is_crowded else _ROOMY_ROW) * max(len(rows), 2)
     figure, axes = style.new_chart(title, note, height)
     values, lows, highs = zip(*estimates, strict=True)
-    colours = [accent if row in accents else style.NEUTRAL for row in rows]
+    accents = [values.index(max(values))] if accents is None else accents
+    colours = [style.GREEN if row in accents else style.NEUTRAL for row in rows]
     size = 9 if is_crowded else 13
     if reference is not None:
         axes.axvline(reference, color=style.MUTED, linewidth=1, linestyle="--")

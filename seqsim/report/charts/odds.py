@@ -36,9 +36,8 @@ class Sample(NamedTuple):
 def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
     """A bar for each exact chance, with a dot for the sample if there is one."""
     likeliest = max(chain(*table.columns.values()), key=lambda chance: chance.exact)
-    title = (
-        f"{likeliest.meaning.replace('Just 0 ', 'No ')}: {chance_text(likeliest.exact)} of the time"
-    )
+    event = likeliest.meaning.replace("Just 0 ", "No ").replace(": ", " means ")
+    title = f"{event}: {chance_text(likeliest.exact)} of the time"
     note = f"{table.note} Bars and numbers are exact."
     if sample:
         note += f" Each dot is from {sample.size}."

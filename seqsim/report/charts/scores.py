@@ -148,7 +148,7 @@ def _standings_title(results: Results) -> str:
     if not tied:
         return f"{leader} comes first, with {formats.percent(results.standings['score'][0])}"
     rival = _short(tied[0], names) if len(tied) == 1 else counted(len(tied), "other")
-    return f"{leader} and {rival} are too close to call"
+    return f"These games cannot tell {leader} from {rival}"
 
 
 def _elo_title(rated: pl.DataFrame) -> str:

@@ -64,14 +64,16 @@ def leader_finding(results: Results) -> str:
     if leader["tied_with"]:
         close = _named(results, [leader["entrant"], *leader["tied_with"]])
         where = " at the top" if len(leader["tied_with"]) < len(others) else ""
-        return f"{close} are too close to call{where}. {name} takes {score}."
+        return f"These games cannot separate {close}{where}. {name} takes {score}."
     if results.forfeited:
         forfeits = counted(results.forfeited, "forfeit")
         return f"{name} heads a table that includes {forfeits}. It takes {score}."
+    second = _named(results, [others[0]["entrant"]])
+    if len(others) == 1:
+        return f"{name} is clearly stronger than {second}. It takes {score}."
     return (
-        f"{name} is the {'stronger' if len(others) == 1 else 'strongest'} of the "
-        f"{len(results.entrants)} entrants{' by Elo' if results.gauntlet else ''}, clearly ahead "
-        f"of {_named(results, [others[0]['entrant']])}. It takes {score}."
+        f"{name} is the strongest of the {len(results.entrants)} entrants"
+        f"{' by Elo' if results.gauntlet else ''}, clearly ahead of {second}. It takes {score}."
     )
 
 

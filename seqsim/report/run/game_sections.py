@@ -100,7 +100,7 @@ def board_section(analysis: RunAnalysis) -> Section | None:
         board_map,
         lines.board,
         [100 * share for share in lines.by_cell],
-        title=f"No space wins more often than {busiest}",
+        title=f"No space won more often than the {busiest}",
         note=f"The percentage that cover each space, of the {counted(lines.sequences, 'Sequence')} "
         f"that won {counted(lines.games, 'game')}.",
     )

@@ -17,7 +17,7 @@ _DASHES = ("-", "--", ":", "-.")
 def course_chart(review: GameReview, title: str, names: Sequence[str]) -> Figure:
     """Each side's chance at its own turns, with a drop wherever its move cost 5 points or more."""
     note = "Each side's chance of winning, from its own cards. An arrow shows what an error cost."
-    figure, axes = new_chart(title, note, height=3.2)
+    figure, axes = new_chart(title.removesuffix("."), note, height=3.2)
     for side, name in enumerate(axis_labels(names)):
         own, colour = (
             [turn for turn in review.turns if turn.side == side],

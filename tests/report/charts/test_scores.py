@@ -47,7 +47,7 @@ def test_the_titles_state_the_findings(name, standings, pairings):
 
 def test_no_title_names_a_winner_among_equals_or_after_forfeits_alone():
     equals = simulated.tournament(dict.fromkeys("abc", 0), deals=5)
-    assert win_rates(equals).get_label().endswith(" and 2 others are too close to call")
+    assert win_rates(equals).get_label() == "These games cannot tell c from 2 others"
     won = equals.pairings.filter(entrant=equals.standings["entrant"][0])["low"] > 0.5
     assert won.sum() == 1  # By chance: each pairing is judged alone.
     assert pairing_matrix(equals).get_label().endswith(" clearly beats 1 of 2 opponents")

@@ -15,7 +15,7 @@ from tests.stats import simulated
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("two", "blocking is the stronger of the 2 entrants, clearly ahead of greedy"),
+        ("two", "blocking is clearly stronger than greedy."),
         ("five", "blocking is the strongest of the 5 entrants, clearly ahead of jack-hoarding"),
         ("three-sides", "equals would take 33.3%"),
     ],
@@ -26,7 +26,8 @@ def test_the_leader(name, words):
 
 def test_equals_have_no_winner_and_no_loser():
     results = simulated.tournament(dict.fromkeys("abcdefgh", 0), deals=5)
-    assert " and 5 others are too close to call. " in findings.leader_finding(results)
+    assert findings.leader_finding(results).startswith("These games cannot separate ")
+    assert " and 5 others. " in findings.leader_finding(results)
     assert findings.last_place_finding(results) == ""
     assert findings.last_place_finding(field("five")).startswith("random is clearly last")
 
