@@ -26,10 +26,12 @@ _FIRST_SPREADS = {
 }
 # A guess at how each sort of gap bears on a line of mine, and on a rival's.
 _FIRST_BY_SORT = ((-0.6, -0.2, 0.0, 0.5, 0.5), (-0.6, -0.2, 0.0, -0.7, -0.3))
-_FADING = 0.3  # Of what a single pattern has learned by itself, which is mostly chance.
+# Without it, numbers that self-play never tests drift, and spoil the moves that it never makes.
+_WEIGHT_DECAY = 0.35
 
 _OWNER, _RECENT, _MIX = np.unravel_index(np.arange(PATTERNS - 1), (1 + OWNERS, 2, MIXES))
 _PARTIES = 3  # Nobody, my side, and any rival.
+_GUESSED = _PARTIES * (MOST_GAPS + 1 + GAP_SORTS)  # The first traits, which do not start at 0.
 _PARTY, _SORTS = np.minimum(_OWNER, _PARTIES - 1), GAP_MIXES[_MIX]
 _GAPS, _COVERED, _LOST = _SORTS.sum(axis=1), _SORTS[:, 3:].sum(axis=1), _SORTS[:, 0]
 
@@ -71,7 +73,7 @@ def first_numbers(chance: np.random.Generator) -> Numbers:
     by_sort[:, 1:] = np.transpose(_FIRST_BY_SORT)[..., None]
     logarithms = np.zeros((_TRAITS.shape[1], UNITS))
     guesses = np.concatenate([by_gaps.reshape(-1, UNITS), by_sort.reshape(-1, UNITS)])
-    logarithms[: len(guesses)] = guesses
+    logarithms[:_GUESSED] = guesses
     return np.concatenate([logarithms, rows_of(network)[PATTERNS:]], dtype=np.float32)
 
 
@@ -89,7 +91,6 @@ class Learner:
         into_cells = np.setdiff1d(np.arange(pools), rare)
         layers = np.split(np.arange(pools, len(numbers)), [second - pools, outputs - pools])
         self._blocks = [(rows, Soap(len(rows), UNITS)) for rows in (rare, into_cells, *layers)]
-        self._rare = rare
         self._write()
 
     def _write(self) -> None:
@@ -103,7 +104,7 @@ class Learner:
         by_trait = _PATTERNS_WITH @ (rows[1:PATTERNS] * rows_of(self._network)[1:PATTERNS])
         slope = np.concatenate([by_trait, rows[PATTERNS:]])
         rows[:] = 0
-        self.numbers[self._rare] *= 1 - rate * _FADING
+        self.numbers[_GUESSED:] *= 1 - rate * _WEIGHT_DECAY
         for block, soap in self._blocks:
             self.numbers[block] += rate * soap.step(slope[block])
         self._write()

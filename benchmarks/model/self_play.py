@@ -16,10 +16,10 @@ from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.pointers import call_at, cast_to
 from seqsim.kernels.records import Record, record
 
-TRACE_DECAY = 0.45  # The lambda of TD(lambda).
-WAVERING = 0.02  # A move within so much of the best one's log-odds may be chosen instead.
-BLUNDERING = 0.01  # The share of moves that are made at random, so that bad ones are known too.
-JACK_MOVES = 3  # So many of the likeliest are tried for each kind of Jack.
+TRACE_DECAY = 0.6  # The lambda of TD(lambda).
+WAVERING = 0.06  # A move within so much of the best one's log-odds may be chosen instead.
+BLUNDERING = 0.015  # The share of moves that are made at random, so that bad ones are known too.
+JACK_MOVES = 5  # So many of the likeliest are tried for each kind of Jack.
 AFTER_DRAW = 0.2  # The share of lessons that show the card drawn, which luck is measured by.
 WITHOUT_HISTORY = 0.1  # The share that hide the last round, as a position that is typed in does.
 

@@ -29,6 +29,7 @@ CASES = (
     Case("greedy", 600_000, "greedy"),
     Case("saving-jacks", 400_000, "line-value:save_jacks=true"),
     Case("expert", 8_000, "expert"),
+    Case("master", 1_000, "master"),
     Case("search", 150, "search"),
     Case("compiled-plug-in", 400_000, "compiled.py"),
     Case("plain-plug-in", 3_000, "plain.py"),
