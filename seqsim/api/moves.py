@@ -1,6 +1,5 @@
 """Every move of a run, as a frame or as a file."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from seqsim.api.new_file import new_file
 from seqsim.api.replay import GameIds, replay_pool, wanted_games
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike, whole_file
@@ -97,10 +97,4 @@ def _check_size(folder: RunFolder, rows: int) -> None:
 def _check_target(out: Path, folder: RunFolder) -> None:
     if out.suffix.lower() not in (".parquet", ".csv"):
         raise InputError(f"--out must end in .parquet or .csv, and {out} does not.")
-    if os.path.lexists(out):
-        raise InputError(f"{out} already exists. Give --out a new file.")
-    parent = next(each for each in out.absolute().parents if os.path.lexists(each))
-    if not (parent.is_dir() and os.access(parent, os.W_OK)):
-        raise InputError(f"{parent} is not a folder that can be written. Give another --out.")
-    if out.resolve().is_relative_to(folder.games.resolve()):
-        raise InputError(f"{folder.games} is only for the run's own rows. Give another --out.")
+    new_file(out, "--out", folder)

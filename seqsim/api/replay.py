@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import polars as pl
 from rich.console import RenderableType
 
 from seqsim.api.new_file import new_file, write_new_file
@@ -86,6 +87,8 @@ def replay_pool(
 
 def game_ranges(games: GameIds, folder: RunFolder) -> list[range]:
     """Ids as Python or the command line gives them, checked against the size of the run."""
+    if isinstance(games, pl.DataFrame | pl.LazyFrame):
+        raise InputError('Games are given by their ids. From a frame, give its column "game".')
     if isinstance(games, range) and games.step == 1 and games and games.start >= 0:
         games = f"{games.start}-{games[-1]}"
     several = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]

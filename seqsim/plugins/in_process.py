@@ -8,7 +8,14 @@ from typing import Any
 from seqsim.errors import InputError
 from seqsim.games.stepper import Stepper
 from seqsim.plugins.decorator import mark_of
-from seqsim.plugins.definition import Definition, LoadError, Value, WillNotLoadError, check_game
+from seqsim.plugins.definition import (
+    Definition,
+    LoadError,
+    Value,
+    WillNotLoadError,
+    check_game,
+    is_own,
+)
 from seqsim.plugins.entrant_text import EntrantText
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.isolation.importer import unpack
@@ -41,7 +48,7 @@ def typed_habits(typed: str, game: str) -> dict[str, Value]:
     entrant, definition = parse_single(typed), read_definition(typed, game)
     named = {name.replace("-", "_") for name in entrant.parameters}
     values = definition.bind(entrant.target, entrant.parameters)
-    return {name: values[name] for name in named - definition.parameters.keys()}
+    return {name: values[name] for name in named if not is_own(name)}
 
 
 def load_player(typed: str, stepper: Stepper[Any, Any]) -> Player:

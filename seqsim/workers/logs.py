@@ -16,8 +16,9 @@ from typing import Any
 
 from multiprocessing_logging import MultiProcessingHandler
 
+from seqsim.plugins.notices import NOTICE
+
 PRINTED = "seqsim.printed"
-NOTICE = "seqsim.notice"  # For the user to see, and not only the log.
 MOST_PRINTED = 200_000  # Characters of strategies' output that a command logs.
 _MOST_HELD = 10_000
 _LONGEST_LINE = 2_000

@@ -83,7 +83,12 @@ def advise(
     ] = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many moves to show.")] = 5,
     games: Annotated[
-        str, options.games_option("Play so many games out, in place of the model")
+        str,
+        typer.Option(
+            metavar="N",
+            show_default=False,
+            help="Play so many games out, such as 50k; else the model is asked where it can be.",
+        ),
     ] = "50k",
     seed: options.Seed = "0",
     as_json: options.Json = False,

@@ -7,6 +7,7 @@ from seqsim.games.sequence.chances import caution
 from seqsim.games.sequence.drawing import move_text
 from seqsim.report.formats import percent, short_names, signed
 from seqsim.report.page import Block, Chart, Definitions, Note, Page, Paragraph, Section, Table
+from seqsim.studies.review.commentary import why_better
 from seqsim.studies.review.game import GameReview
 from seqsim.studies.review.mistakes import Findings
 from seqsim.studies.review.sketch import sketch
@@ -77,11 +78,9 @@ def _told(turn: JudgedTurn, name: str) -> tuple[str, str]:
         f", {'an' if turn.grade[0] == 'i' else 'a'} {turn.grade}" if turn.grade in ERRORS else ""
     )
     fall = f"{percent(turn.win_chance, 0)} to {percent(turn.win_chance - turn.loss, 0)}"
-    is_alike = turn.best.reason == turn.played.reason
-    why = "does the same, and leaves more to follow" if is_alike else turn.best.reason
     return (
         f"{name} played {played}{grade}: {fall}",
-        f"It {turn.played.reason}. Better was {best}, which {why}.",
+        f"It {turn.played.reason}. Better was {best}, which {why_better(turn)}.",
     )
 
 

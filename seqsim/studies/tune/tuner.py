@@ -97,7 +97,8 @@ def choose_parameters(
     }
     if not numbers:
         raise InputError(
-            f"{target} has no number to tune. Give its function one, as in weight: float = 1.0."
+            f"{target} has no number to tune. Give its function one, as in weight: float = 1.0. "
+            "A program lists them under [parameters] in its bot.toml."
         )
     searched = {}
     for text in asked or numbers:

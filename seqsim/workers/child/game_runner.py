@@ -1,7 +1,6 @@
 """Inside a worker: seats a job's entrants at a table, and plays single games."""
 
 import json
-import logging
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,12 +18,12 @@ from seqsim.plugins.definition import LoadError
 from seqsim.plugins.isolation.containment import Containment, note_usual_settings
 from seqsim.plugins.isolation.importer import plugin_folder
 from seqsim.plugins.loading import Plugin, load_plugin
+from seqsim.plugins.notices import tell_once
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.plugins.players import new_player
 from seqsim.plugins.programs.manifest import Program
 from seqsim.runs.played import Fault, Numbers
 from seqsim.runs.seatings import in_seat_order
-from seqsim.workers.logs import NOTICE
 from seqsim.workers.messages import Job, WorkerFailedError
 
 _TWISTER_WORDS = 624
@@ -64,12 +63,7 @@ def name_timer_setters(job: Job) -> None:
     """Tells the user who has left a timer running, which may never get to fire."""
     for entrant in job.members:
         if _containment_of(entrant.hash).has_left_timer:
-            _tell_once(f"{entrant.name} left a timer running. It counts only during its own moves.")
-
-
-@cache
-def _tell_once(sentence: str) -> None:
-    logging.getLogger(NOTICE).info("%s", sentence)
+            tell_once(f"{entrant.name} left a timer running. It counts only during its own moves.")
 
 
 def stepper_of(job: Job) -> Stepper[Any, Any]:

@@ -113,6 +113,13 @@ def test_undeclared_parameters_leave_teams_and_the_engines_parameters_as_they_ar
     assert bare.equals(declared)
 
 
+def test_a_position_passes_on_undeclared_parameters():
+    position, entrant = Position(), program("bot", "move = parameters['index']")
+    assert position.choose(f"{entrant}:index=3") == position.legal_moves()[3]
+    with pytest.raises(InputError, match="would do nothing"):
+        position.choose(f"{entrant}:index=3,handicap.hand=2")
+
+
 def test_a_run_soon_says_that_it_may_not_be_flushing():
     entrant = program("bot", above="def say(answer): print(json.dumps(answer))")
     with Session(*SEQSIM, "match", entrant, "random", "--workers", 1, "--time-limit", 20) as run:
