@@ -82,7 +82,9 @@ def write_article(template: str, values: dict[str, Any], pictured: list[Chart], 
 
 def main(
     out: Annotated[Path, typer.Option(help="The folder to write.")] = Path("reports"),
-    scale: Annotated[float, typer.Option(help="Multiplies every number of games.")] = 1.0,
+    scale: Annotated[
+        float, typer.Option(help="Multiplies every number of games. Too few will fail the checks.")
+    ] = 1.0,
     runs: Annotated[
         Path | None,
         typer.Option(help="Keep the games here, and use any that are here already as they are."),

@@ -13,7 +13,7 @@ def skill_chart(scores: Mapping[str, Figure]) -> Chart:
     """The expert against each weaker player."""
     rows = {each.label.removeprefix("An expert ").capitalize(): each for each in scores.values()}
     beginner = scores["beginner"]
-    title = f"A beginner takes {percent(1 - beginner.value, 0)} of the games from an expert"
+    title = f"An expert beats a beginner {percent(beginner.value, 0)} of the time"
     return _chart("skill", rows, beginner, title, "The expert's share of the games")
 
 
@@ -25,8 +25,7 @@ def partners_chart(scores: Mapping[str, Figure]) -> Chart:
         "Beginner, then expert": scores["following"],
         "Two experts": both,
     }
-    share = percent((mixed.value - 0.5) / (both.value - 0.5), 0)
-    title = f"One expert brings a team {share} of what two would"
+    title = f"With one expert, a team beats two beginners {percent(mixed.value, 0)} of the time"
     return _chart("partners", rows, mixed, title, "Share of the games against two beginners")
 
 

@@ -1,5 +1,6 @@
 """A figure that the article may quote, and the comparisons that its checks are made of."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from seqsim.stats.intervals import Interval
@@ -24,6 +25,10 @@ class Figure(NamedTuple):
     def below(self, other: "Figure | float") -> bool:
         """Whether its whole interval lies below a number, or below another's."""
         return self.estimate.high < (other.estimate.low if isinstance(other, Figure) else other)
+
+    def tops(self, group: Mapping[str, "Figure"]) -> bool:
+        """Whether it is above every other figure of a group."""
+        return all(self.above(other) for other in group.values() if other is not self)
 
     def near(self, target: float, margin: float) -> bool:
         """Whether its whole interval lies within a margin of a number."""

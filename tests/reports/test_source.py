@@ -51,6 +51,7 @@ def test_comparisons_are_of_whole_intervals():
     low, close, high = (first(value)["first"] for value in (0.5, 0.53, 0.55))
     assert high.above(low) and low.below(high)
     assert not close.above(low) and not low.below(close)
+    assert high.tops({"a": low, "b": high}) and not high.tops({"a": low, "b": close})
     assert low.near(0.5, 0.03) and not low.near(0.5, 0.01)
 
 
