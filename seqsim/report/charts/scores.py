@@ -17,8 +17,7 @@ from matplotlib.transforms import Affine2D, IdentityTransform
 from seqsim.files import write_whole
 from seqsim.report import formats
 from seqsim.report.charts import style
-from seqsim.report.charts.dots import AXIS_HEIGHT
-from seqsim.report.charts.dots import dot_chart as dot_chart
+from seqsim.report.charts.dots import AXIS_HEIGHT, dot_chart
 from seqsim.stats.intervals import Floats
 from seqsim.stats.matrix import Cell, Matrix, score_matrix
 from seqsim.stats.results import ELO, Results, intervals_in

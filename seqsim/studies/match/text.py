@@ -38,18 +38,18 @@ def match_page(match: Match) -> Page:
             f"Forfeits decided {match.forfeited:,} of {counted(match.games, 'game')}: "
             f"{listed(faults)}."
         )
-    chart = Chart("scores", partial(_scores_chart, match), "Each score with its interval.")
+    chart = Chart("scores", partial(_scores_chart, match, lead[0]), "Each score with its interval.")
     sections = [Section("", [chart])] if match.score else []
     return Page(f"{first} against {second}", lead, sections, match.setup.describe(), "Verdict")
 
 
-def _scores_chart(match: Match) -> "Figure":
-    from seqsim.report.charts.scores import dot_chart  # The terminal needs no matplotlib.
+def _scores_chart(match: Match, verdict: str) -> "Figure":
+    from seqsim.report.charts.dots import dot_chart  # The terminal needs no matplotlib.
 
     return dot_chart(
         list(match.scores),
         list(match.scores.values()),
-        title="Scores",
+        title=verdict.removesuffix("."),
         note=f"{counted(match.scored_games, 'game')}. Lines are 95% intervals that allow for "
         "stopping early; equals would score 50% (dashed).",
         unit="Share of the points won",

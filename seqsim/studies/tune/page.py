@@ -47,12 +47,13 @@ def _verdict(tuned: Tuned) -> list[str]:
 
 
 def _scores_chart(tuned: Tuned) -> "Figure":
-    from seqsim.report.charts.scores import dot_chart  # The terminal needs no matplotlib.
+    from seqsim.report.charts.dots import dot_chart  # The terminal needs no matplotlib.
 
     return dot_chart(
         ["Before", "After"],
         [tuned.before, tuned.after],
-        title="Scores before and after tuning",
+        title=f"Tuning moved the score by {100 * tuned.gain.value:+.1f} points"
+        + ("" if tuned.gain.excludes(0) else ", which may be chance"),
         note=f"{counted(tuned.fresh_games, 'fresh game')} each against "
         f"{listed(tuned.opponents)}. Lines are 95% intervals.",
         unit="Share of the points won",
