@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from shutil import get_terminal_size
 from typing import Any
 
 import polars as pl
 
 from seqsim.api.replay import GameIds, replay_pool, wanted_games, write_game_page
-from seqsim.api.result import Result
+from seqsim.api.result import TEXT_WIDTH, Result
 from seqsim.errors import InputError, suggest
 from seqsim.files import PathLike
 from seqsim.games.display.board_picture import COLOURS
@@ -80,7 +81,10 @@ class Review(Result):
         return write_game_page(self._folder, self._review.game, path, commentary=commentary)[0]
 
     def _page(self) -> Page:
-        return game_page(self._review, self._side)
+        return game_page(self._review, self._side, TEXT_WIDTH)
+
+    def _screen(self) -> Page:
+        return game_page(self._review, self._side, min(get_terminal_size().columns, TEXT_WIDTH))
 
     def _brief(self) -> str:
         return f"of game {self._review.game}: {counted(len(self._review.turns), 'turn')}"

@@ -4,7 +4,8 @@ from rich.console import Console
 
 from seqsim.api.interactive import InteractiveGame
 from seqsim.api.result import print_result
-from seqsim.cli.interactive.asking import YES, ask, is_typed
+from seqsim.cli.interactive.asking import NO, QUIT, YES, ask, is_typed
+from seqsim.games.display.board_picture import COLOURS
 from seqsim.rules.cards import folded
 from seqsim.shell import command
 
@@ -28,7 +29,11 @@ def after_game(game: InteractiveGame, console: Console) -> None:
 
 
 def _wants(console: Console, question: str) -> bool:
-    return folded(ask(console, f"{question} (y/n)") or "") in YES
+    """Asks until the answer is clear, since a slip of the finger would lose the game for good."""
+    while (answer := ask(console, f"{question} (y/n)")) is not None:
+        if folded(answer) in (*YES, *NO, *QUIT):
+            return folded(answer) in YES
+    return False
 
 
 def _save(game: InteractiveGame, console: Console) -> None:
@@ -36,3 +41,7 @@ def _save(game: InteractiveGame, console: Console) -> None:
 
     again = command("review", save_game(game, game.out), "0")
     console.print(f"Saved. To review it later: {again}", soft_wrap=True)
+    if game.colours[game.side] != COLOURS[game.side]:
+        console.print(
+            f"In a saved game {COLOURS[0]} starts, so there you are {COLOURS[game.side]}."
+        )

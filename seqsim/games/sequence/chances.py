@@ -9,6 +9,8 @@ from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.sequence.weights import TRAINED_TABLES
 from seqsim.wording import listed
 
+_MOST_NAMED = 3  # With more differences, the rules go by their name.
+
 
 def move_chances(stepper: SequenceStepper) -> dict[int, float]:
     """The mover's chance after each packed legal move, in the order of `legal_moves`."""
@@ -24,8 +26,8 @@ def untrained_for(stepper: SequenceStepper) -> str:
     game, rules = stepper.table, stepper.rules
     classic = load_edition(DEFAULT_EDITION)
     novelties = differences_in_play(rules.model_copy(update={"announce": False}), classic)
-    if len(novelties) > 3:
-        novelties = [f"the rules {rules.name}"]
+    if len(novelties) > _MOST_NAMED:
+        novelties = [f"the rules '{rules.name}'"]
     if (game.players, game.sides) not in TRAINED_TABLES:
         novelties.append(f"{game.players} players on {game.sides} sides")
     if not novelties and stepper.has_handicaps:
@@ -36,3 +38,8 @@ def untrained_for(stepper: SequenceStepper) -> str:
 def caution(novelty: str) -> str:
     """What to say with the model's figures at such a table."""
     return f"The model was not trained for {novelty}, so take its chances as rough."
+
+
+def chance_text(chance: float) -> str:
+    """A whole percentage, which is 100% only if the win is certain."""
+    return f"{chance if chance == 1 else min(chance, 0.99):.0%}"

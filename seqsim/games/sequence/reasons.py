@@ -41,17 +41,27 @@ def _breaking(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> s
         return f"undoes {colours[owner]}'s Sequence{'s' * (undone > 1)}"
     chips = _fullest_line(stepper, move.cell, owner)
     if chips < min(_LINES):
-        return f"takes off a lone {colours[owner]} chip"
+        return f"takes off a {'lone ' * _is_alone(stepper, move.cell)}{colours[owner]} chip"
     return f"breaks {colours[owner]}'s {_line(chips)}"
+
+
+def _is_alone(stepper: SequenceStepper, cell: int) -> bool:
+    """Whether a chip touches no other of its colour."""
+    owners, width = stepper.table.owner, stepper.layout.width
+    return not any(
+        max(abs(other // width - cell // width), abs(other % width - cell % width)) == 1
+        for other in range(stepper.layout.cells)
+        if owners[other] == owners[cell]
+    )
 
 
 def _reopening(stepper: SequenceStepper, move: Move) -> str:
     view, side = stepper.view, stepper.table.side
     lines = (nth_line_through(view, move.cell, at) for at in range(lines_through(view, move.cell)))
     freed = [gaps(view, line, side) for line in lines if line_gain(view, move, line)]
-    return (
-        f"reopens a {_line(stepper.layout.line - min(freed))}" if freed and min(freed) <= 2 else ""
-    )
+    missing = min(freed, default=stepper.layout.line)
+    chips = stepper.layout.line - missing
+    return f"reopens a {_line(chips)}" if missing <= 2 and chips >= min(_LINES) else ""
 
 
 def _finishing(stepper: SequenceStepper, finished: int, whose: str) -> str:

@@ -42,6 +42,7 @@ class Advice:
     threats: list[Cell] = field(default_factory=list)  # Gaps in fours that would lose the game.
     threats_left: int = 0  # The fewest of those that a move leaves.
     takes_risk: bool = False  # Whether the best move leaves more.
+    gamble: RatedMove | None = None  # One that leaves more, and is not ranked, but may be better.
     by_model: bool = False
     untrained_for: str = ""  # Why the model was not asked, if it would have been.
 

@@ -51,12 +51,18 @@ class Adviser:
         rated = (
             _by_chance(chances, safest) if games is None else self._heats.rank(safest, games, top)
         )
+        gamble = None
+        if rated[0].move not in safest and not self._game.event_count:
+            # The risk depends on how old the four is, which a typed position does not tell.
+            gamble = self._described(rated[0])
+            rated = _by_chance({move: chances[move] for move in safest}, safest)
         return Advice(
-            list(map(self._described, rated[:top])),
+            list(map(self._described, _with_a_safe_move(rated, safest, top))),
             turn_in,
             threats=[divmod(cell, self._stepper.layout.width) for cell in threats],
             threats_left=min(map(len, left.values())),
             takes_risk=rated[0].move not in safest,
+            gamble=gamble,
         )
 
     @cached_property
@@ -105,3 +111,9 @@ def _by_chance(chances: dict[Move, float], safest: list[Move]) -> list[Rating]:
         for move, chance in chances.items()
         if move in safest or chance > chances[safest[0]]
     ]
+
+
+def _with_a_safe_move(rated: list[Rating], safest: list[Move], top: int) -> list[Rating]:
+    """The first few. If those all take a risk, the last gives way to the best that does not."""
+    safe = next(rating for rating in rated if rating.move in safest)
+    return rated[:top] if top == 1 or safe in rated[:top] else [*rated[: top - 1], safe]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from seqsim.games.sequence.chances import chance_text
 from seqsim.games.sequence.drawing import move_text
 from seqsim.report.formats import bounds, percent
 from seqsim.report.render.terminal import add_row, new_table
@@ -39,6 +40,11 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
     yield from (table, Text())
     if close := _too_close(advice):
         yield Text(close)
+    if advice.gamble:
+        yield Text(
+            "If that threat has stood for a whole round, its owner may lack the card, and "
+            f"{_name(advice.gamble)} may be worth the risk."
+        )
     if games := advice.moves[0].games:
         why = f", as the model was not trained for {advice.untrained_for}" * bool(
             advice.untrained_for
@@ -53,9 +59,10 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
 def hint(advice: Advice) -> list[str]:
     """The same in a few lines."""
     lines = [_turn_in(advice.turn_in)] if advice.turn_in else []
+    lines += [_threats(advice)] if advice.takes_risk else []
     width = max((len(_name(move)) for move in advice.moves), default=0)
     lines += [
-        f"{_name(move):<{width}}  wins {percent(move.chance.value, 0):>3}  {move.reason}"
+        f"{_name(move):<{width}}  wins {chance_text(move.chance.value):>3}  {move.reason}"
         for move in advice.moves
     ]
     return [*lines, close] if (close := _too_close(advice)) else lines

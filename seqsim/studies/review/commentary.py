@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from seqsim.games.sequence.chances import chance_text
 from seqsim.games.sequence.drawing import move_text
-from seqsim.report.formats import percent
 from seqsim.report.viewer.commentary import Better, Comment, Commentary
 from seqsim.rules.cards import card_face
 from seqsim.studies.review.game import GameReview
@@ -17,14 +17,15 @@ def commentary_on(review: GameReview, verdict: Sequence[str]) -> Commentary:
     return Commentary(verdict, [_comment(turn, review.colours[turn.side]) for turn in review.turns])
 
 
-def why_better(turn: JudgedTurn) -> str:
-    """What the best move does, in words that follow "which"."""
-    is_alike = turn.best.reason == turn.played.reason
-    return "does the same, and leaves more to follow" if is_alike else turn.best.reason
+def better_move(turn: JudgedTurn) -> str:
+    """The best move and what it does, in a sentence."""
+    card, cell, reason = turn.best
+    effect = "does the same, and leaves more to follow" if reason == turn.played.reason else reason
+    return f"Better was {'' if card else 'to '}{move_text(card, cell)}, which {effect}."
 
 
 def _comment(turn: JudgedTurn, colour: str) -> Comment:
-    before, after = percent(turn.win_chance, 0), percent(turn.win_chance - turn.loss, 0)
+    before, after = chance_text(turn.win_chance), chance_text(turn.win_chance - turn.loss)
     better = _better(turn) if turn.loss >= _WORTH_SHOWING else None
     course = f"falls from {before} to {after}" if better else f"is {after}"
     effect = f"It {turn.played.reason}" if turn.played.cell else turn.played.reason.capitalize()
@@ -35,5 +36,4 @@ def _comment(turn: JudgedTurn, colour: str) -> Comment:
 
 def _better(turn: JudgedTurn) -> Better:
     card, cell, _ = turn.best
-    words = f"Better was {move_text(card, cell)}, which {why_better(turn)}."
-    return Better(card and card_face(card), cell, words)
+    return Better(card and card_face(card), cell, better_move(turn))

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
+from seqsim.engine.outcome import PLAYING
 from seqsim.games.sequence.chances import move_chances, untrained_for
 from seqsim.games.sequence.model.luck import exchange_luck, hand_luck, rate_draws
 from seqsim.games.sequence.play.state import EXCHANGE
 from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.runs.seatings import in_seat_order
 from seqsim.studies.review.turns import ERRORS, JudgedTurn, judge_turn
 from seqsim.tournament.stored_game import StoredGame
 
@@ -35,8 +37,10 @@ class GameReview:
 
     game: int
     entrants: tuple[str, ...]  # By side.
+    players: Sequence[str]  # By seat.
     colours: Sequence[str]
     winner: int | None  # None for a draw or a forfeit.
+    forfeited_by: int | None  # A seat.
     turns: list[JudgedTurn]
     untrained_for: str
 
@@ -91,9 +95,18 @@ def review_game(stored: StoredGame, colours: Sequence[str]) -> GameReview:
         if drawn := events[0].get("draw"):
             turn = turn._replace(luck=float(stepper.table.scores[stepper.cards.index(drawn)]))
         turns.append(turn)
-    entrants = stored.plan.seatings[stored.plan.numbering.seating(stored.game)]
-    winner = stepper.result()["winner"]
-    return GameReview(stored.game, entrants, colours, winner, turns, untrained_for(stepper))
+    plan, seating = stored.plan, stored.plan.numbering.seating(stored.game)
+    teams = [plan.entrants[entrant].members for entrant in plan.numbered_seatings[seating]]
+    return GameReview(
+        stored.game,
+        plan.seatings[seating],
+        [member.name for member in in_seat_order(teams, plan.players)],
+        colours,
+        stepper.result()["winner"],
+        stepper.table.seat if stepper.table.end == PLAYING else None,
+        turns,
+        untrained_for(stepper),
+    )
 
 
 def _luck_so_far(stepper: SequenceStepper, events: list[dict[str, Any]]) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """A review in words, for one game and for many."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pkgutil import resolve_name
 
-from seqsim.games.sequence.chances import caution
+from seqsim.games.sequence.chances import caution, chance_text
 from seqsim.games.sequence.drawing import move_text
-from seqsim.report.formats import percent, short_names, signed
+from seqsim.report.formats import short_names, signed
 from seqsim.report.page import Block, Chart, Definitions, Note, Page, Paragraph, Section, Table
-from seqsim.studies.review.commentary import why_better
+from seqsim.studies.review.commentary import better_move
 from seqsim.studies.review.game import GameReview
 from seqsim.studies.review.mistakes import Findings
 from seqsim.studies.review.sketch import sketch
@@ -20,25 +20,21 @@ _WORTH_A_WORD = 0.02  # Where nobody erred, a move that cost this much is shown.
 _MOSTLY = 2  # So many times the other cause.
 
 
-def game_page(review: GameReview, side: int | None = None) -> Page:
-    """The terminal draws the chance of one `side`: by default, the winner."""
-    names = [
-        f"{name} ({colour})"
-        for name, colour in zip(
-            short_names(review.entrants, _NAME_WIDTH), review.colours, strict=False
-        )
-    ]
+def game_page(review: GameReview, side: int | None, width: int) -> Page:
+    """The terminal draws the chance of one `side`, or else the winner's, in `width` columns."""
+    entrants = short_names(review.entrants, _NAME_WIDTH)
+    names = list(map("{} ({})".format, entrants, review.colours))
     side = (review.winner or 0) if side is None else side
-    verdict = _verdict(review, names)
+    verdict, bars = _verdict(review, names), sketch(review, side, width)
     chart = Chart(
         "chances",
         lambda: resolve_name("seqsim.studies.review.chart:course_chart")(review, verdict[0], names),
         "Each side's chance of winning, turn by turn.",
-        sketch=[f"Chance of winning for {names[side]}", *sketch(review, side)],
+        sketch=[f"Chance of winning for {names[side]}", *bars] if bars else [],
     )
     sections = [
         Section("", [chart]),
-        Section("The moves that mattered", _costly_moves(review, names)),
+        Section("The moves that mattered", _costly_moves(review)),
         Section("The cards and the play, in points of chance", [_accounts(review, names)]),
     ]
     lead = [" ".join(verdict), *_cautions(review.untrained_for)]
@@ -46,9 +42,19 @@ def game_page(review: GameReview, side: int | None = None) -> Page:
     return Page("Review", lead, sections, subtitle, lead_title="")
 
 
+def _player(review: GameReview, seat: int) -> str:
+    """'greedy (blue)', or 'greedy (blue 2)' in a team."""
+    number, side = divmod(seat, len(review.entrants))
+    place = f" {number + 1}" if len(review.players) > len(review.entrants) else ""
+    return f"{short_names(review.players, _NAME_WIDTH)[seat]} ({review.colours[side]}{place})"
+
+
 def _verdict(review: GameReview, names: Sequence[str]) -> list[str]:
+    if review.forfeited_by is not None:
+        player = _player(review, review.forfeited_by)
+        return [f"Nobody won on the board: {player} forfeited on turn {len(review.turns) + 1}."]
     if review.winner is None:
-        return ["Nobody won on the board."]
+        return ["Nobody won: the game was drawn at the limit on turns."]
     cards, play = review.edges(review.winner)
     if max(cards, play) <= 0:
         how = "with neither the better cards nor the better play"
@@ -58,29 +64,40 @@ def _verdict(review: GameReview, names: Sequence[str]) -> list[str]:
         how = "mostly by the play"
     else:
         how = "by both the cards and the play"
+    rival = "the loser" if len(names) == 2 else "the average loser"
     worth = f"worth {signed(100 * cards)} points to the winner, and the play {signed(100 * play)}"
-    return [f"{names[review.winner]} won {how}.", f"The cards were {worth}."]
+    return [f"{names[review.winner]} won {how}.", f"Compared with {rival}, the cards were {worth}."]
 
 
-def _costly_moves(review: GameReview, names: Sequence[str]) -> list[Block]:
+def _costly_moves(review: GameReview) -> list[Block]:
     by_loss = sorted(review.turns, key=lambda turn: -turn.loss)
     errors = [turn for turn in by_loss if turn.grade in ERRORS]
-    shown = (errors or [turn for turn in by_loss[:2] if turn.loss >= _WORTH_A_WORD])[:_MOST_MOVES]
+    # Each seat's worst comes first, so that one bad player does not hide the others' errors.
+    worst = {turn.seat: turn for turn in reversed(errors)}
+    errors.sort(key=lambda turn: turn is not worst[turn.seat])
+    shown = errors[:_MOST_MOVES] or [turn for turn in by_loss[:2] if turn.loss >= _WORTH_A_WORD]
     if not shown:
         return [Paragraph(f"No move cost as much as {100 * _WORTH_A_WORD:.0f} points.")]
-    rows = [(f"Turn {turn.turn + 1}", *_told(turn, names[turn.side])) for turn in sorted(shown)]
-    return [Definitions(("When", "Played", "Why"), rows, left=(0, 1, 2))]
+    rows = [
+        (f"Turn {turn.turn + 1}", *_told(turn, _player(review, turn.seat)))
+        for turn in sorted(shown)
+    ]
+    blocks: list[Block] = [Definitions(("When", "Played", "Why"), rows, left=(0, 1, 2))]
+    if len(errors) > len(shown):
+        blocks.append(Note(f"These are {len(shown)} of the game's {len(errors):,} errors."))
+    return blocks
 
 
 def _told(turn: JudgedTurn, name: str) -> tuple[str, str]:
-    played, best = (move_text(play.card, play.cell) for play in (turn.played, turn.best))
+    played = move_text(turn.played.card, turn.played.cell)
+    deed = f"played {played}" if turn.played.card else played.replace("claim", "claimed")
     grade = (
         f", {'an' if turn.grade[0] == 'i' else 'a'} {turn.grade}" if turn.grade in ERRORS else ""
     )
-    fall = f"{percent(turn.win_chance, 0)} to {percent(turn.win_chance - turn.loss, 0)}"
+    fall = f"{chance_text(turn.win_chance)} to {chance_text(turn.win_chance - turn.loss)}"
     return (
-        f"{name} played {played}{grade}: {fall}",
-        f"It {turn.played.reason}. Better was {best}, which {why_better(turn)}.",
+        f"{name} {deed}{grade}: {fall}",
+        f"It {turn.played.reason}. {better_move(turn)}",
     )
 
 
@@ -102,26 +119,53 @@ def _cautions(novelty: str) -> list[str]:
 
 def mistakes_page(found: Findings, top: int) -> Page:
     """The worst moves and the surest wins that were lost, `top` of each."""
-    rows, winning = found.entrant_rows(), percent(found.winning, 0)
+    if not found.records:
+        return Page("Mistakes", ["None of these games was played."], [], lead_title="")
     names = dict(zip(found.records, short_names(list(found.records), _NAME_WIDTH), strict=True))
-    worst = [
-        (
-            f"Game {move.game}",
-            *_told(move.turn, f"On turn {move.turn.turn + 1}, {names[move.entrant]}"),
-        )
-        for move in found.worst_moves
+    sections = [
+        Section("The worst moves", _worst_moves(found, names)),
+        Section(
+            f"Games lost from a chance of {100 * found.winning:g}% or more",
+            _lost_games(found, names, top),
+        ),
+        Section("Points given up a move", [_accuracy(found, names)]),
     ]
-    lost = [
+    return Page("Mistakes", _cautions(found.untrained_for), sections, lead_title="")
+
+
+def _worst_moves(found: Findings, names: Mapping[str, str]) -> list[Block]:
+    rows = [
+        (f"Game {it.game}", *_told(it.turn, f"On turn {it.turn.turn + 1}, {names[it.entrant]}"))
+        for it in found.worst_moves
+    ]
+    if not rows:
+        return [Paragraph("Every move was as good as the best.")]
+    return [Definitions(("Game", "Played", "Why"), rows, left=(0, 1, 2))]
+
+
+def _lost_games(found: Findings, names: Mapping[str, str], top: int) -> list[Block]:
+    rows = [
         (
             str(it.game),
             names[it.entrant],
             str(it.turn + 1),
-            percent(it.win_chance, 0),
+            chance_text(it.win_chance),
             f"{100 * it.loss:.0f}",
         )
         for it in found.lost_games[:top]
     ]
-    accuracy = [
+    if not rows:
+        return [Paragraph("There were none.")]
+    count = len(found.lost_games)
+    part = f"These are {top:,} of {count:,}; --top shows more. " if count > top else ""
+    return [
+        Table(("Game", "Entrant", "Turn", "Chance", "Points given up since"), rows, left=(1,)),
+        Note(f"{part}Where few points were given up, the game was lost to the cards."),
+    ]
+
+
+def _accuracy(found: Findings, names: Mapping[str, str]) -> Table:
+    rows = [
         (
             names[row["entrant"]],
             f"{row['games']:,}",
@@ -129,40 +173,6 @@ def mistakes_page(found: Findings, top: int) -> Page:
             f"{100 * row['low']:.2f}–{100 * row['high']:.2f}",
             *(f"{row[key]:,}" for key in ("blunders", "lost_games")),
         )
-        for row in rows
+        for row in found.entrant_rows()
     ]
-    sections = [
-        Section(
-            "The worst moves",
-            [Definitions(("Game", "Played", "Why"), worst, left=(0, 1, 2))] * bool(worst),
-        ),
-        Section(
-            f"Games lost from a chance of {winning} or more",
-            [
-                Table(
-                    ("Game", "Entrant", "Turn", "Chance", "Points given up since"), lost, left=(1,)
-                ),
-                Note("Where few points were given up, the game was lost to the cards."),
-            ]
-            * bool(lost),
-        ),
-        Section(
-            "Points given up a move",
-            [
-                Table(
-                    (
-                        "Entrant",
-                        "Games",
-                        "Points",
-                        "95% interval",
-                        "Blunders",
-                        f"Lost from {winning}",
-                    ),
-                    accuracy,
-                )
-            ]
-            * bool(rows),
-        ),
-    ]
-    lead = _cautions(found.untrained_for) if rows else ["None of these games was played."]
-    return Page("Mistakes", lead, sections, lead_title="")
+    return Table(("Entrant", "Games", "Points", "95% interval", "Blunders", "Leads lost"), rows)

@@ -2,39 +2,38 @@
 
 from seqsim.studies.review.game import GameReview
 
-_MOST_COLUMNS = 72
+_MARGIN = 8  # The labels on the left, and the end of the last turn's number.
+_FEWEST_COLUMNS = 12
+_MOST_COLUMNS_A_TURN = 3
 _BARS = " ▁▂▃▄▅▆▇█"
 _STEPS = len(_BARS) - 1
-_ROW_LABELS = ("0%", "", "50%", "")  # Each at its row's foot, from the lowest up.
-_MARKS_ON_SCALE = 12
+_ROW_LABELS = ("0%", "25%", "50%", "75%")  # Each at its row's foot, from the lowest up.
+_COLUMNS_A_MARK = 6
 
 
-def sketch(review: GameReview, side: int) -> list[str]:
-    """Bars from 0 to 100% over the turns."""
-    count = len(review.turns)
+def sketch(review: GameReview, side: int, width: int) -> list[str]:
+    """Bars from 0 to 100% over the turns, or nothing if the side had no turn."""
+    count, room = len(review.turns), max(width - _MARGIN, _FEWEST_COLUMNS)
     own = {turn.turn: turn.win_chance for turn in review.turns if turn.side == side}
     if not own:
         return []
-    columns = min(_MOST_COLUMNS // count, 3) * count or _MOST_COLUMNS
+    columns = min(room // count, _MOST_COLUMNS_A_TURN) * count or room
     chance, chances = next(iter(own.values())), []
     for turn in range(count):
         chances.append(chance := own.get(turn, chance))
-    heights = [
-        round(chances[at * count // columns] * len(_ROW_LABELS) * _STEPS) for at in range(columns)
-    ]
+    # A column of several turns shows the last, so that the end of the game is always drawn.
+    shown = (chances[((at + 1) * count - 1) // columns] for at in range(columns))
+    heights = [round(chance * len(_ROW_LABELS) * _STEPS) for chance in shown]
     rows = [
         f"{label:>4} "
         + "".join(_BARS[min(max(height - row * _STEPS, 0), _STEPS)] for height in heights)
         for row, label in enumerate(_ROW_LABELS)
     ]
-    every = 10 * -(-count // (10 * _MARKS_ON_SCALE))
-    scale = {turn - 1: str(turn) for turn in (1, *range(every, count + 1, every))}
-    return [*reversed(rows), f"Turn {_placed(scale, columns / count)}"]
+    return [*reversed(rows), f"Turn {_scale(count, columns)}"]
 
 
-def _placed(marks: dict[int, str], columns_a_turn: float) -> str:
-    line = ""
-    for turn, mark in marks.items():
-        at = int(turn * columns_a_turn)
-        line = line[:at].ljust(at) + mark
+def _scale(turns: int, columns: int) -> str:
+    every, line = 10 * -(-turns * _COLUMNS_A_MARK // (10 * columns)), "1"
+    for turn in range(every, turns + 1, every):
+        line = f"{line:<{(turn - 1) * columns // turns}}{turn}"
     return line

@@ -8,6 +8,7 @@ from seqsim.games.display.board_picture import Cell
 from seqsim.games.sequence.play.state import ORDINARY, Move
 from seqsim.games.sequence.reasons import reason_for
 from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.rules.cards import card_face
 
 # The least loss that earns each grade. Below the last, a move is as good as the best.
 GRADES = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05, "good": 0.0005}
@@ -73,7 +74,8 @@ def judge_turn(
     played, better = stepper.move_of(move), stepper.move_of(best)
     described = _described(stepper, better, colours)
     if top < 1 and _is_jack(stepper, played) and not _is_jack(stepper, better):
-        described = described._replace(reason=f"{described.reason} without spending a Jack")
+        jack = card_face(stepper.cards[played.card])
+        described = described._replace(reason=f"{described.reason} without spending the {jack}")
     turn = game.turns, game.seat, game.side
     return JudgedTurn(
         *turn, _described(stepper, played, colours), described, top, top - chances[move]

@@ -44,6 +44,7 @@ def test_a_saved_game_is_the_game_that_was_played(entrants, table):
     [
         ("y\nn\n", True, True, False),
         ("n\nY\n", True, False, True),
+        ("\nn\nsave\ny\n", True, False, True),
         ("", True, False, False),
         ("y\ny\n", False, False, False),
     ],
@@ -55,6 +56,13 @@ def test_a_person_is_offered_the_review(answers, is_typed, is_reviewed, is_saved
     assert ("See a review" in shown.getvalue()) == is_typed
     assert ("Chance of winning for you (red)" in shown.getvalue()) == is_reviewed
     assert len(list(Path().glob("runs/*/run.json"))) == is_saved
+
+
+def test_a_person_is_told_their_colour_in_the_saved_game(monkeypatch):
+    monkeypatch.setattr("seqsim.cli.interactive.afterwards.is_typed", lambda: False)
+    after_game(played("greedy", out=Path("kept")), Console(file=(shown := io.StringIO())))
+    assert "there you are green" in shown.getvalue()
+    assert "you (green)" in str(seqsim.open_run("kept").review(0))
 
 
 def test_a_folder_that_is_in_use_is_refused_before_the_game():

@@ -19,9 +19,16 @@ from tests.games.sequence.positions import table
         ("jd b5", ["", "A2", "C5 D5 E5"], "blocks red's three"),
         ("js d5", ["", "B5 C5 D5 E5"], "breaks green's four"),
         ("js d5", ["", "D5"], "takes off a lone green chip"),
+        ("js j2", ["J3 I2", "J2 I1"], "takes off a green chip"),
     ],
 )
 def test_reasons(move, chips, reason):
     stepper = table("JD JS", *chips)
     (meant,) = MoveReader(stepper).read(move)
     assert reason_for(stepper, meant, COLOURS) == reason
+
+
+def test_one_chip_is_no_line_to_reopen():
+    stepper = table("JS", "C5", "D5", settings={"line": 3})
+    (meant,) = MoveReader(stepper).read("js d5")
+    assert reason_for(stepper, meant, COLOURS) == "takes off a lone green chip"

@@ -2,11 +2,13 @@ import random
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from seqsim.engine.outcome import PLAYING
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.helpers.spaces import is_locked
+from seqsim.games.sequence.play.state import REMOVE
 from seqsim.games.sequence.position.setup import arrange
 from seqsim.games.sequence.position.spec import PositionSpec, likely_discards
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -14,6 +16,7 @@ from seqsim.games.sequence.typed_moves import MoveReader
 from seqsim.plugins.in_process import load_player
 from seqsim.rules.cells import cell_name
 from seqsim.studies.advise.adviser import Adviser
+from seqsim.studies.advise.text import full_advice, hint
 from tests.games.sequence.positions import table
 
 GAMES = 300
@@ -68,6 +71,33 @@ def test_a_clear_lead_is_not_too_close_to_call():
     first, *others = Adviser(stepper, COLOURS).advise(games=4000, top=5).moves
     assert first.cell == (4, 5)
     assert not others[-1].too_close
+
+
+@pytest.fixture
+def reckless(monkeypatch):
+    """An adviser whose model would leave an open four alone."""
+    stepper = table("7H JS 2S 9C", mine="C5 D5 E5 E6", theirs="B1 C1 D1 E1 H3 H4 H5 H6")
+    chances = {
+        stepper.code_of(move): 0.1 if move.kind == REMOVE else 0.2 for move in stepper.legal_moves()
+    }
+    monkeypatch.setattr("seqsim.studies.advise.adviser.move_chances", lambda _: chances)
+    return stepper, Adviser(stepper, COLOURS)
+
+
+def test_a_risk_is_not_ranked_where_the_age_of_the_four_is_unknown(reckless):
+    advice = reckless[1].advise(games=None, top=3)
+    assert [move.reason for move in advice.moves] == ["breaks green's four"] * 3
+    assert [move.too_close for move in advice.moves] == [False, True, True]
+    assert advice.gamble.card != "JS" and not advice.takes_risk
+    assert any("may be worth the risk" in str(part) for part in full_advice(advice))
+
+
+def test_a_risk_is_named_and_shown_beside_a_move_that_stops_the_win(reckless):
+    stepper, adviser = reckless
+    stepper.table.event_count = 1
+    advice = adviser.advise(games=None, top=3)
+    assert [move.card == "JS" for move in advice.moves] == [False, False, True]
+    assert hint(advice)[0].endswith("H2 or H7 would win. The best move takes that risk.")
 
 
 def test_discards_are_guessed_from_the_chips_as_far_as_the_hand_allows():

@@ -85,7 +85,23 @@ def test_any_game_fits_one_screen(pool, table):
 def test_a_game_that_is_forfeited_at_once_has_nothing_to_judge(pool):
     first, second = reviews(pool, bot("bad.py", "1 / 0"), "greedy", games=2, on_error="forfeit")
     assert sorted((first.moves.height, second.moves.height)) == [0, 1]
-    assert "Nobody won" in str(first) and "Nobody won" in str(second)
+    for review in (first, second):
+        colour, turn = ("blue", "green")[review.moves.height], review.moves.height + 1
+        assert f"bad.py ({colour}) forfeited on turn {turn}." in str(review)
+
+
+def test_a_review_fits_a_narrow_terminal(pool, monkeypatch):
+    (review, _) = reviews(pool, "greedy", "random", games=2)
+    monkeypatch.setenv("COLUMNS", "30")
+    assert max(len(line) for line in str(review).splitlines() if "█" in line) <= 30
+
+
+def test_a_card_that_should_have_been_kept_goes_by_its_own_name(pool):
+    rows = pl.concat(it.moves for it in reviews(pool, "greedy", "random", games=6, rules="kids"))
+    kept = rows.filter(pl.col("best").struct["reason"].str.contains("without spending"))
+    assert kept.height
+    for card, best in kept["card", "best"].rows():
+        assert best["reason"].endswith(f"without spending the {card}")
 
 
 def test_the_mistakes_of_a_run_are_those_of_its_reviews(pool):
