@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from seqsim.cli.commands import bots, questions, reviews, runs, strategies, table
+from seqsim.cli.commands import bots, games, odds, reviews, rules, runs, strategies, table
 from seqsim.cli.panel import PlainGroup, examples
 from seqsim.errors import InputError, RunError
 from seqsim.version import VERSION
@@ -21,9 +21,11 @@ app = typer.Typer(
         'seqsim advise --hand "7H JD 2S 9C KD 8S AC" --mine "C5 D5" --theirs "B2 B3"',
     ),
 )
-for panel in (runs.panel, reviews.panel, questions.panel, bots.panel, table.panel):
+for panel in (table.panel, runs.panel, games.panel, reviews.panel):
     app.add_typer(panel.app)
 app.add_typer(strategies.app, name="strategies", rich_help_panel=bots.panel.title)
+for panel in (bots.panel, odds.panel, rules.panel):
+    app.add_typer(panel.app)
 
 
 def run_command() -> int:

@@ -61,7 +61,7 @@ def tune(
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
-    """Search a strategy's parameters, and print the best as an entrant."""
+    """Search for the best values of a strategy's parameters."""
     from seqsim.api.tune import tune_strategy
 
     shared = options.read(seed, **shared)

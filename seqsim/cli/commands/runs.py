@@ -1,19 +1,16 @@
-"""The commands that play a run, and that go back to one."""
+"""The commands that play a run, finish it and report on it."""
 
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from seqsim.cli import options
-from seqsim.cli.html_option import HtmlFile, point_to_page
 from seqsim.cli.output import console, print_json, show
 from seqsim.cli.panel import Panel
-from seqsim.shell import command
 
-panel = Panel("Play many games")
+panel = Panel("Find out who wins")
 
 
 @panel.command(
@@ -38,7 +35,7 @@ def tournament(
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
-    """Play a round robin, print the standings and write a run folder."""
+    """Play a round robin, print the standings and save the games."""
     from seqsim.workers.head_start import head_start
 
     with head_start():
@@ -79,74 +76,6 @@ def resume(
             print_match(console(), finished.match)
 
 
-@panel.command(
-    "seqsim replay runs/class 17",
-    "seqsim replay runs/class 17 --html game.html",
-    "seqsim replay runs/class 0-999 --json",
-)
-def replay(
-    run: options.RunPath,
-    games: Annotated[
-        list[str],
-        typer.Argument(metavar="GAME", help="An id, or a range such as 0-999.", show_default=False),
-    ],
-    html: HtmlFile = None,
-    boards: Annotated[
-        bool,
-        typer.Option(
-            "--boards", help="Draw the table after every move; --html is easier to follow."
-        ),
-    ] = False,
-    time_limit: options.OtherTimeLimit = None,
-    as_json: options.Json = False,
-) -> None:
-    """Show games of a run, move by move."""
-    from seqsim.api.replay import replay_games, write_game_page
-
-    if html is not None:
-        page, transcript = write_game_page(run, games, html, time_limit)
-        if as_json:
-            print_json(transcript)
-        point_to_page(page, as_json)
-        return
-    screen = console()
-    echo = as_json or not sys.stdout.isatty()  # A terminal would show each print twice.
-    with closing(replay_games(run, games, time_limit, echo)) as replays:
-        for game in replays:
-            if as_json:
-                print_json(game.transcript)
-                continue
-            for picture in game.pictures(every_move=boards):
-                screen.print(picture)
-    if not echo:
-        again = command("replay", run, game.transcript["game"], "--html", "game.html")
-        screen.print(f"To step through it in a browser: {again}", soft_wrap=True)
-
-
-@panel.command(
-    "seqsim moves runs/class --out moves.parquet", "seqsim moves runs/class 0-999 --out moves.csv"
-)
-def moves(
-    run: options.RunPath,
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="A new .parquet or .csv file.", show_default=False)
-    ],
-    games: options.SomeGames = None,
-    workers: options.Workers = None,
-    time_limit: options.OtherTimeLimit = None,
-) -> None:
-    """Write a row for every move of a run's games, to ask your own questions."""
-    from seqsim.workers.head_start import head_start
-
-    with head_start():
-        from seqsim.api.moves import write_moves
-        from seqsim.wording import counted
-
-        written = write_moves(run, games or None, out, workers, time_limit)
-    rows, played = counted(written.rows, "row"), counted(written.games, "game")
-    console().print(f"Wrote {rows} for {played} to {written.path}", soft_wrap=True)
-
-
 @panel.command("seqsim report runs/class", "seqsim report runs/mine --replay all")
 def report(
     run: options.RunOrStudyPath,
@@ -159,7 +88,7 @@ def report(
         ),
     ] = "bundled",
 ) -> None:
-    """Write the report of a run or a study, as HTML and Markdown with charts."""
+    """Write a run's or a study's report, as HTML and Markdown."""
     from seqsim.api.studies import write_report
 
     (page, cautions), screen = write_report(run, replay), console()

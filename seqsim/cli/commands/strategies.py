@@ -29,7 +29,7 @@ app = typer.Typer(
 
 @app.callback()
 def list_strategies(context: typer.Context, as_json: options.Json = False) -> None:
-    """List the bundled strategies, start a bot of your own, or test some."""
+    """List the bundled strategies, start a bot, or test some bots."""
     if context.invoked_subcommand:
         if as_json:
             raise InputError(
