@@ -4,15 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import comb
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from seqsim.rules.cards import card_face
 from seqsim.rules.model import Rules
 from seqsim.wording import counted
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 _HALF_A_PERCENT = Fraction(1, 200)
 
@@ -68,16 +64,7 @@ class Deck(NamedTuple):
     copies: Mapping[str, int]  # Of each card, in the order in which the engine numbers them.
     hand: int  # The cards that a player starts with.
     groups: Mapping[str, Sequence[str]]  # Cards that the rules give a power, by a name for it.
-    shuffler_at: str  # The "module:name" of its Shuffler, which needs the compiler.
-
-
-class Shuffler(Protocol):
-    """Draws from a pile as the engine does."""
-
-    def __init__(self, rules: Rules, players: int, sides: int, seed: int) -> None: ...
-
-    def draw(self, pile: "NDArray[np.int64]", deals: range, drawn: "NDArray[np.int32]") -> None:
-        """Fills a row of `drawn` for each deal, from a pile that holds the cards' numbers."""
+    shuffler_at: str  # The "module:name" of the kernel that draws from any pile.
 
 
 class Odds(NamedTuple):

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from seqsim.games.odds import Shuffler
 from seqsim.progress import Progress
 from seqsim.stats.intervals import Interval, wilson
 from seqsim.studies.agreement import sample_agrees
@@ -109,16 +108,18 @@ def answer(question: Question, claim: Claim | None, games: int, progress: Progre
 
 def _count_hits(question: Question, games: int, progress: Progress) -> int:
     """In how many of the engine's first shuffles the cards meet every condition."""
+    from seqsim.games.stepper import new_stepper  # It needs the compiler.
+
     setup, names, copies = question.setup, list(question.deck.copies), question.pile
-    shuffler_type: type[Shuffler] = resolve_name(question.deck.shuffler_at)
-    shuffler = shuffler_type(setup.rules, setup.players, setup.sides, setup.seed)
+    draw_from = resolve_name(question.deck.shuffler_at)
+    stepper = new_stepper(setup.rules, setup.players, setup.sides, setup.seed)
     pile = np.repeat(np.arange(len(names), dtype=np.int64), [copies[name] for name in names])
     members = [np.isin(names, list(each.group.cards)) for each in question.conditions]
     hits, at_once = 0, _CARDS_AT_ONCE // question.cards
     for first in range(0, games, at_once):
         deals = range(first, min(first + at_once, games))
         drawn = np.empty((len(deals), question.cards), np.int32)
-        shuffler.draw(pile, deals, drawn)
+        draw_from(stepper.table, pile, setup.seed, first, drawn)
         for condition, is_member in zip(question.conditions, members, strict=True):
             held = is_member[drawn].sum(axis=1)
             most = question.cards if condition.most is None else condition.most

@@ -24,7 +24,7 @@ from seqsim.rules.cards import playing_card
 from seqsim.wording import listed
 
 _GUIDE_EDITION = "classic"
-_SHUFFLER_AT = "seqsim.games.sequence.odds.shuffling:SequenceShuffler"
+_SHUFFLER_AT = "seqsim.games.sequence.odds.shuffling:draw_from"
 
 
 class _Specials(NamedTuple):

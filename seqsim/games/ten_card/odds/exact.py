@@ -9,7 +9,7 @@ from seqsim.rules.cards import PLAYING_CARDS, RANKS
 from seqsim.wording import counted
 
 _KING = "K"
-_SHUFFLER_AT = "seqsim.games.ten_card.odds.shuffling:TenCardShuffler"
+_SHUFFLER_AT = "seqsim.games.ten_card.odds.shuffling:draw_from"
 
 
 def find_odds(rules: TenCardRules, players: int, sides: int) -> Odds:
