@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from seqsim.engine.limits import MAX_PARAMETERS
 from seqsim.errors import suggest
@@ -20,9 +20,11 @@ from seqsim.plugins.decorator import Mark, mark_of
 from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
 from seqsim.plugins.isolation.importer import import_plugin, plugin_folder
 from seqsim.plugins.isolation.plugin_scope import PluginScope
-from seqsim.plugins.programs.manifest import Program, read_program
 from seqsim.plugins.source import PROBLEM_FILE, PROGRAM_MAIN, spelled
 from seqsim.wording import listed
+
+if TYPE_CHECKING:
+    from seqsim.plugins.programs.manifest import Program
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +40,14 @@ class Plugin:
 @cache
 def load_plugin(
     digest: str, main: str, run: Callable[..., Any] = operator.call
-) -> Plugin | Program:
+) -> "Plugin | Program":
     """Imports an unpacked plug-in, by way of `run`. Whatever goes wrong becomes a LoadError."""
     folder = plugin_folder(digest)
     if main == PROBLEM_FILE:
         raise LoadError((folder / PROBLEM_FILE).read_text(encoding="utf-8"))
     if main == PROGRAM_MAIN:
+        from seqsim.plugins.programs.manifest import read_program
+
         return read_program(folder)
     try:
         return _imported(digest, main, run)

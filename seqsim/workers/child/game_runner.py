@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,10 +21,12 @@ from seqsim.plugins.loading import Plugin, load_plugin
 from seqsim.plugins.notices import tell_once
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.plugins.players import new_player
-from seqsim.plugins.programs.manifest import Program
 from seqsim.runs.played import Fault, Numbers
 from seqsim.runs.seatings import in_seat_order
 from seqsim.workers.messages import Job, WorkerFailedError
+
+if TYPE_CHECKING:
+    from seqsim.plugins.programs.manifest import Program
 
 _TWISTER_WORDS = 624
 
@@ -53,7 +55,7 @@ def _containment_of(digest: str) -> Containment:
 
 
 @cache
-def contained_plugin(digest: str, main: str) -> Plugin | Program:
+def contained_plugin(digest: str, main: str) -> "Plugin | Program":
     """Imports a plug-in, and keeps for it alone whatever that does to the process."""
     note_usual_settings()
     return load_plugin(digest, main, _containment_of(digest).run)

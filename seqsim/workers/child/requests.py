@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -23,11 +24,11 @@ from seqsim.workers.child.game_runner import (
     loading,
     name_timer_setters,
 )
-from seqsim.workers.child.recorder import Recorder, each_game
-from seqsim.workers.child.tabulating import tabulate
-from seqsim.workers.child.transcribing import transcribe
 from seqsim.workers.messages import Chunk, Job, Recorded, Tabulated
 from seqsim.workers.process import NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING
+
+if TYPE_CHECKING:
+    from seqsim.workers.child.recorder import Recorder
 
 _SECONDS_BETWEEN_LOGS = 60.0  # A line for every chunk would outweigh a slow run's rows.
 _logged_at = -math.inf
@@ -77,23 +78,31 @@ def play(job: Job, chunk: Chunk) -> Played:
 
 def record(job: Job, chunk: Chunk, games: Sequence[int]) -> list[Transcript]:
     """Plays games again, move by move."""
+    from seqsim.workers.child.transcribing import transcribe
+
     return transcribe(_recorder(job, chunk), games)
 
 
 def list_events(job: Job, chunk: Chunk, games: Sequence[int]) -> Tabulated:
     """Plays games again, for a row about each event."""
+    from seqsim.workers.child.tabulating import tabulate
+
     return tabulate(_recorder(job, chunk), games)
 
 
 def keep_moves(job: Job, chunk: Chunk, games: Sequence[int]) -> list[Recorded]:
     """Plays games again, for the packed moves of each."""
+    from seqsim.workers.child.recorder import each_game
+
     kept: dict[int, Recorded] = {}
     for places, _, recorded in _recorder(job, chunk).by_seating(games):
         kept.update(zip(places.tolist(), each_game(recorded), strict=True))
     return [kept[place] for place in range(len(games))]
 
 
-def _recorder(job: Job, chunk: Chunk) -> Recorder:
+def _recorder(job: Job, chunk: Chunk) -> "Recorder":
+    from seqsim.workers.child.recorder import Recorder
+
     return Recorder(GameRunner(job, chunk.withdrawn, _heartbeat), chunk.known_faults)
 
 

@@ -173,6 +173,13 @@ def test_help_and_tables_import_nothing_heavy():
     assert cli("--version").out == f"seqsim {seqsim.__version__}\n"
 
 
+def test_a_worker_starts_without_the_code_for_programs_and_replays():
+    code = "import sys, seqsim.workers.child.requests; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "seqsim.workers.child.chunk_play" in loaded
+    assert not {"seqsim.plugins.programs.manifest", "seqsim.workers.child.recorder"} & set(loaded)
+
+
 def test_an_interrupt_while_the_commands_load_is_quiet(monkeypatch):
     class Loading:
         @property
