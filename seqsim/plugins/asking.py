@@ -11,7 +11,13 @@ from seqsim.games.spec import find_game, game_names
 from seqsim.kernels.by_text import compile_by_text
 from seqsim.kernels.handles import Handle, owner_of
 from seqsim.kernels.jit import GeneratedKernel
-from seqsim.plugins.compiling import asked_digest, chooser_kernel, generated_module, translated
+from seqsim.plugins.compiling import (
+    REFUSED_ASK,
+    asked_digest,
+    chooser_kernel,
+    generated_module,
+    translated,
+)
 from seqsim.plugins.decorator import mark_of
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.finding import bundled, find_source
@@ -60,7 +66,10 @@ def ask(view: TableView, strategy: str) -> Any:
 def _question(view_type: type[Handle], typed: str) -> GeneratedKernel:
     """The same as `ask` for one text, as a kernel."""
     game = next(it for it in game_names() if find_game(it).stepper_type().view_type is view_type)
-    answer, parameters = _read(typed, game)
+    try:
+        answer, parameters = _read(typed, game)
+    except InputError as error:
+        raise InputError(f"{REFUSED_ASK}{error}") from None
     settings = (_SETTING.format(slot=slot, value=value) for slot, value in enumerate(parameters))
     code = _QUESTION.format(settings="".join(settings))
     return GeneratedKernel(generated_module(code, game, answer.symbol, answer=answer).question)

@@ -45,6 +45,7 @@ def choose(game: State) -> int:
     is_fine = is_random_move(game, move[0], move[1], move[2]) or is_legal(game, move)
     return pack_move(move[0], move[1], move[2]) if is_fine else ILLEGAL
 """
+REFUSED_ASK = "ask() refuses: "  # Marks a mistake that plain Python would not mend.
 _OWN_PARAMETER = "game.parameters[game.seat, {slot}]"
 _ASK = re.compile(rb"\bask\b")
 _USER_OPTIONS = {"boundscheck": True, "error_model": "python"}
@@ -166,7 +167,10 @@ def _why_not(error: Exception, plugin: Plugin, strategy: Any) -> str:
         wanted = "a Move, as it takes only a view" if plugin.definition.picks else "a number"
         line = plugin.function.__code__.co_firstlineno
         return f"{plugin.function.__name__} (line {line}) must return {wanted}, not {kind}."
+    cause = explain_compiling(error, plugin.folder)
+    if cause.startswith(REFUSED_ASK):
+        return f"{cause.removeprefix(REFUSED_ASK)}."
     return (
-        f"it cannot be compiled: {explain_compiling(error, plugin.folder)}. "
+        f"it cannot be compiled: {cause}. "
         "To run it as plain Python, write @strategy(compiled=False)."
     )

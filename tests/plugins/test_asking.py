@@ -81,13 +81,14 @@ def test_the_asked_strategy_has_a_memory_and_imagined_games_of_its_own():
 def test_what_cannot_be_asked_is_explained(pool, asked, words):
     with pytest.raises(InputError, match=words):
         ask(Position().view, asked)
-    with pytest.raises(InputError, match=f"{words}.*line 6"):
+    with pytest.raises(InputError, match=f"{words}.*line 6") as refusal:
         draft(pool, bot("asks.py", f"return ask(view, {asked!r})", True, arguments="view"))
+    assert "compiled=False" not in str(refusal.value)
 
 
 def test_compiled_code_must_name_the_strategy_outright(pool):
     body = "return ask(view, 'greedy' if my_side(view) else 'random')"
-    with pytest.raises(InputError, match="one fixed text"):
+    with pytest.raises(InputError, match=r"one fixed text.*compiled=False"):
         draft(pool, bot("asks.py", body, True, arguments="view"))
 
 
