@@ -6,13 +6,14 @@ strategy, or if each of its parts names one.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from seqsim.engine.limits import MAX_SEATS
 from seqsim.errors import InputError
 from seqsim.games.spec import game_names
+from seqsim.plugins.definition import Definition, LoadError
 from seqsim.plugins.entrant_text import (
     EntrantText,
     check_name,
@@ -46,7 +47,7 @@ class TeamText(NamedTuple):
 def parse_team(typed: str) -> TeamText:
     """An entrant of one member or several, as far as can be told without looking into its code.
 
-    If `read_alone` also makes sense of a team, its code decides: see `tournament/entering.py`.
+    If `read_alone` also makes sense of a team, its code decides: see `taken_alone`.
     """
     text = typed.strip()
     if "+" in text and text.count("+") <= _MOST_SIGNS:
@@ -69,6 +70,21 @@ def read_alone(typed: str) -> EntrantText | None:
         if _is_known(entrant := parse_entrant(typed)):
             return entrant
     return None
+
+
+def taken_alone(typed: str, declared: Callable[[EntrantText], Definition]) -> EntrantText | None:
+    """What reads as a team, as one entrant, if each `+` is in a path or in a value that it takes.
+
+    `declared` runs an entrant's code, wherever that is safe, to learn its parameters.
+    """
+    entrant = read_alone(typed) if len(parse_team(typed).members) > 1 else None
+    if entrant is None:
+        return None
+    try:
+        declared(entrant).bind(entrant.target, entrant.parameters)
+    except (InputError, LoadError):
+        return entrant if "+" in entrant.target else None
+    return entrant
 
 
 def parse_single(typed: str) -> EntrantText:

@@ -3,7 +3,7 @@
 import os
 import random
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plugins.entrant_text import entrant_texts, with_parameters
 from seqsim.plugins.in_process import function_player, load_player, read_definition, typed_habits
 from seqsim.plugins.player import Player, StrategyFailedError
-from seqsim.plugins.teams import parse_team, read_alone
+from seqsim.plugins.teams import parse_team, taken_alone
 from seqsim.rules.python_values import wrong_type
 from seqsim.runs.seatings import in_seat_order
 from seqsim.wording import counted
@@ -108,14 +108,10 @@ def _swap_generators(states: tuple[Any, Any]) -> tuple[Any, Any]:
 
 
 def _member_texts(typed: str, game: str, seats: int) -> list[str]:
-    """As in a tournament, a text with a `+` is one entrant if its code takes those values."""
-    team, alone = parse_team(typed), read_alone(typed)
-    if len(team.members) == 1:
+    """A text for each seat of a side, or one for them all."""
+    team = parse_team(typed)
+    if len(team.members) == 1 or taken_alone(typed, lambda _: read_definition(typed, game)):
         return [typed]
-    if alone:
-        with suppress(InputError):
-            read_definition(typed, game).bind(alone.target, alone.parameters)
-            return [typed]
     if len(team.members) != seats:
         raise InputError(
             f"{team.name} has {len(team.members)} members, but each side has "

@@ -49,7 +49,7 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts the next deal, or the first of a seed."""
         if seed is not None:
-            seed = parse_seed(seed)
+            seed = parse_seed(seed, "seed")
             self._batch.seed(0, seed)
         super().reset(seed=seed)
         observation, *_, info = self._carry_out(NEW_GAME)

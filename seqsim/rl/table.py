@@ -48,7 +48,7 @@ class LearningTable:
                 "Choose an edition such as classic or kids, or step that game with Position."
             )
         self.rules, self.players, self.sides = setup.rules, setup.players, setup.sides
-        self.seed = secrets.randbelow(MAX_SEED) if seed is None else parse_seed(seed)
+        self.seed = secrets.randbelow(MAX_SEED) if seed is None else parse_seed(seed, "seed")
         self.first_deal = whole_number(deal, "deal")
         if not 0 <= self.first_deal < 2**63:
             raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")

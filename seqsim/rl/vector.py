@@ -106,11 +106,11 @@ class BatchedEnv(VectorEnv[Observations, Any, Any], EzPickle):
         if seed is None:
             return [None]
         if np.ndim(seed) == 0:
-            first = parse_seed(seed)
+            first = parse_seed(seed, "seed")
             return [(first + game) & MAX_SEED for game in range(self.num_envs)]
         if len(seed) != self.num_envs:
             raise InputError(f"Give one seed, or {self.num_envs} of them, not {len(seed)}.")
-        return [None if each is None else parse_seed(each) for each in seed]
+        return [None if each is None else parse_seed(each, "seed") for each in seed]
 
     def _one_each(self, given: Any, name: str, dtype_kinds: str, wanted: str) -> NDArray[Any]:
         values = np.asarray(given)

@@ -123,13 +123,13 @@ def parse_count(typed: int | float | str) -> int:
     return int(count)
 
 
-def parse_seed(typed: int | str) -> int:
+def parse_seed(typed: int | str, option: str = "--seed") -> int:
     """A seed, or a new one for `random`."""
     text = str(typed).strip().lower()
     if text == "random":
         return secrets.randbelow(10**9)
     if not re.fullmatch(r"[0-9]{1,19}", text) or int(text) > MAX_SEED:
         raise InputError(
-            f"--seed must be a whole number from 0 to 2**63 - 1, or random, not '{typed}'."
+            f"{option} must be a whole number from 0 to 2**63 - 1, or random, not '{typed}'."
         )
     return int(text)

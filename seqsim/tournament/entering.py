@@ -4,10 +4,10 @@ import re
 
 from seqsim.errors import InputError
 from seqsim.plugins.definition import LoadError, check_game
-from seqsim.plugins.entrant_text import EntrantText, parse_entrant
+from seqsim.plugins.entrant_text import parse_entrant
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.source import Source
-from seqsim.plugins.teams import TeamText, parse_team, read_alone
+from seqsim.plugins.teams import TeamText, parse_team, taken_alone
 from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import Entrant, Team
 from seqsim.wording import counted, listed
@@ -16,9 +16,8 @@ from seqsim.workers.pool import WorkerPool
 
 def read_entrant(pool: WorkerPool, typed: str, setup: TableSetup) -> TeamText:
     """A team that fits the table, or a single entrant."""
-    team = parse_team(typed)
-    alone = read_alone(typed) if len(team.members) > 1 else None
-    if alone and _takes_its_values(pool, alone, setup.rules.game):
+    team, game = parse_team(typed), setup.rules.game
+    if alone := taken_alone(typed, lambda it: pool.inspect(find_source(it, game)).for_game(game)):
         return TeamText(alone.name, [alone])
     if len(team.members) > 1:
         _check_size(team, setup)
@@ -64,16 +63,6 @@ def inspected(
     if isinstance(entrant, Team):
         return entrant.model_copy(update={"members": tuple(members)})
     return members[0]
-
-
-def _takes_its_values(pool: WorkerPool, entrant: EntrantText, game: str) -> bool:
-    """Whether the `+` is within a path, or the value of a parameter that takes text."""
-    try:
-        definition = pool.inspect(find_source(entrant, game)).for_game(game)
-        definition.bind(entrant.target, entrant.parameters)
-    except (InputError, LoadError):
-        return "+" in entrant.target
-    return True
 
 
 def _check_size(team: TeamText, setup: TableSetup) -> None:

@@ -26,6 +26,7 @@ class Job:
     sides: int
     seed: int
     entrants: tuple[Entrant | Team, ...]
+    members: list[Entrant]
     seatings: Numbers  # A row for each, with a place in `entrants` for each side.
     numbering: Numbering
     outcome_rows: int
@@ -41,17 +42,13 @@ class Job:
             sides=plan.sides,
             seed=plan.seed,
             entrants=plan.entrants,
+            members=plan.members,
             seatings=np.array(plan.numbered_seatings, np.int16),
             numbering=plan.numbering,
             outcome_rows=plan.outcome_rows,
             time_limit=plan.time_limit,
             stops_at_fault=plan.on_error == "stop",
         )
-
-    @property
-    def members(self) -> list[Entrant]:
-        """Every strategy that plays, alone or in a team."""
-        return [member for entrant in self.entrants for member in entrant.members]
 
     def placed(self, fault: Fault, deal: int, seating: int, seat: int, events: int) -> Fault:
         """A fault, laid to whoever had a seat at one point of one game."""

@@ -68,3 +68,9 @@ def test_a_copy_has_the_options_and_shares_no_game(make, copy_of):
     with pytest.raises(ResetNeeded):
         twin.step([0, 0])
     assert data_equivalence(twin.reset() or twin.last(), first, exact=True)
+
+
+@pytest.mark.parametrize("make", [rl.env, rl.single_env, partial(rl.vector_env, 2)])
+def test_a_bad_seed_is_named_as_python_names_it(make):
+    with pytest.raises(InputError, match=r"^seed must be a whole number"):
+        make().reset(seed=-1)

@@ -144,7 +144,7 @@ def test_an_opponent_that_fails_is_named_with_its_line(compiled):
         ({"opponent": "greedy:handicap.hand=32", "players": 12}, "hands take"),
         ({"rules": "dice"}, "for Sequence"),
         ({"players": 5}, "players"),
-        ({"seed": -1}, "seed"),
+        ({"seed": -1}, "^seed must"),
         ({"deal": -1}, "no deal"),
         ({"keep_dead": "no"}, "True or False"),
         ({"render_mode": "rgb_array"}, "'ansi'"),
