@@ -17,6 +17,7 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.numbering import parse_game_ids
 from seqsim.runs.options import Conditions, whole_number
 from seqsim.runs.plan import Plan
+from seqsim.studies.folder import STUDY_FILE, StudyFolder
 from seqsim.tournament.reading import sound_inventory
 from seqsim.tournament.replaying import replay
 from seqsim.workers.pool import WorkerPool
@@ -46,7 +47,7 @@ def replay_games(
 
     With `echo`, what strategies print also goes to standard error, as they print it.
     """
-    folder = _opened(run)
+    folder = run_folder(run)
     ids = game_ranges(games, folder)
     with replay_pool(folder, 1, time_limit) as pool:
         pool.log.on_printed = pool.progress.say if echo else None
@@ -64,7 +65,7 @@ def write_game_page(
     """Writes one game into a new HTML file."""
     from seqsim.report.viewer.page import game_html  # No run should wait for its imports.
 
-    folder = _opened(run)
+    folder = run_folder(run)
     if (count := sum(map(len, game_ranges(game, folder)))) != 1:
         raise InputError(f"--html writes one game, and not {count:,}. Give one game's id.")
     path = new_file(path, "--html", folder)
@@ -73,8 +74,18 @@ def write_game_page(
     return write_new_file(path, "--html", game_html(plan, transcript, commentary)), transcript
 
 
-def _opened(run: RunFolder | PathLike) -> RunFolder:
-    return run if isinstance(run, RunFolder) else RunFolder.open(user_path(run, "path"))
+def run_folder(run: RunFolder | PathLike) -> RunFolder:
+    """Opens a run's folder, unless it is open. A study's is refused, with the way to its runs."""
+    if isinstance(run, RunFolder):
+        return run
+    path = user_path(run, "path")
+    if (path / STUDY_FILE).is_file():
+        first = path / StudyFolder.open(path).plan.comparisons[0].run
+        raise InputError(
+            f"{path} is a study, not a run. Give one of its runs, such as {first}, or in Python "
+            "use open_study."
+        )
+    return RunFolder.open(path)
 
 
 def replay_pool(

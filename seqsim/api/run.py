@@ -8,11 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from seqsim.api.replay import GameIds, one_game, replay_games, replay_pool, write_game_page
+from seqsim.api.replay import (
+    GameIds,
+    one_game,
+    replay_games,
+    replay_pool,
+    run_folder,
+    write_game_page,
+)
 from seqsim.api.result import Result
 from seqsim.errors import InputError
 from seqsim.files import PathLike
-from seqsim.paths import user_path
 from seqsim.report.names import shown_names, shown_withdrawals
 from seqsim.report.page import Chart, Page
 from seqsim.report.run.screen import run_screen
@@ -33,10 +39,8 @@ class Run(Result):
     """The games and results of a run folder. Get one from `play_tournament` or `open_run`."""
 
     def __init__(self, folder: RunFolder | PathLike) -> None:
-        if not isinstance(folder, RunFolder):
-            folder = RunFolder.open(user_path(folder, "path"))
-        self._folder = folder
-        self._inventory = sound_inventory(folder)
+        self._folder = run_folder(folder)
+        self._inventory = sound_inventory(self._folder)
         self._moves_of: dict[int, list[int]] = {}
 
     @cached_property

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -16,6 +17,7 @@ from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.text import sweep_sentences
 from seqsim.studies.tips.readings import READINGS, Reading
 from seqsim.studies.tips.text import tips_sentences
+from tests.report.legibility import assert_legible
 from tests.shared_pool import on_pool
 from tests.support import assert_refused, cli, rows
 
@@ -206,3 +208,32 @@ def test_a_damaged_plan_is_refused(copy, change, words):
     plan.write_text(json.dumps(json.loads(plan.read_text()) | change))
     with pytest.raises(InputError, match=words):
         open_study(copy)
+
+
+def test_the_charts_of_studies_and_runs_are_legible_on_a_phone(swept, tips):
+    for result in (swept, tips, open_run(swept.path / swept.table["run"][0])):
+        for figure in result.charts().values():
+            assert_legible(figure)
+
+
+def test_a_measure_that_no_game_gives_keeps_its_type(pool, swept):
+    alone = on_pool(pool, play_sweep, ["random"], vary="hand=3,5", games=4, out="alone")
+    assert alone.table["edge"].null_count() == 2
+    assert alone.table.schema == swept.table.schema
+
+
+def test_a_shared_top_score_names_both_entrants(swept):
+    findings = studies.findings_of(swept)
+    level = [
+        replace(row, scores=dict.fromkeys(row.scores, Interval(0.5, 0.4, 0.6)))
+        for row in findings.rows
+    ]
+    last = sweep_sentences(replace(findings, rows=level))[-1]
+    assert "random with players=2 or 3" in last
+    assert "$y^$ with players=2 or 3" in last
+
+
+def test_a_study_given_for_a_run_leads_to_its_runs(swept):
+    with pytest.raises(InputError, match=r"is a study, not a run.*01-players-2.*open_study"):
+        open_run(swept.path)
+    assert "01-players-2" in cli("replay", swept.path, "0").err

@@ -1,9 +1,9 @@
 """A game turn by turn, as plain data: what was done, and how the table then looked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from seqsim.games.display.board_picture import BoardPicture
+from seqsim.games.display.board_picture import BoardPicture, Cell
 
 
 class Card(NamedTuple):
@@ -31,6 +31,7 @@ class Tabletop(NamedTuple):
     slots: Sequence[tuple[Card, ...]] = ()
     discard: Card | None = None
     dice: tuple[int, ...] = ()
+    used_corners: Mapping[Cell, tuple[str, ...]] = {}  # The colours whose Sequences run through.
 
 
 class Scene(NamedTuple):

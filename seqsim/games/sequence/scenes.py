@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.display.board_picture import COLOURS, BoardPicture, Cell
 from seqsim.games.display.board_replay import FollowedBoard
 from seqsim.games.display.scenes import Card, Deed, Scene, Tabletop
 from seqsim.games.sequence.drawing import deed
-from seqsim.games.sequence.rules import SequenceRules
+from seqsim.games.sequence.rules import FREE, SequenceRules
 from seqsim.games.spec import Transcript
 from seqsim.rules.cards import card_face
 
@@ -46,11 +46,23 @@ def _deed(event: Event) -> Deed:
     return Deed(event["seat"], deed(event), event.get("printed", ""), drawn)
 
 
+def _corner_lines(rules: SequenceRules) -> Iterator[tuple[Cell, set[Cell]]]:
+    """A free corner and the spaces that need a chip, for each line through one."""
+    if rules.corners != "free":
+        return
+    faces = rules.faces()
+    for line in rules.geometry.lines:
+        cells = {divmod(cell, rules.geometry.width) for cell in line}
+        corners = {(row, column) for row, column in cells if faces[row][column] == FREE}
+        yield from ((corner, cells - corners) for corner in corners)
+
+
 class _FollowedTable:
     def __init__(self, rules: SequenceRules, transcript: Transcript) -> None:
         self._board = FollowedBoard(rules.faces(), COLOURS[: len(transcript["entrants"])])
         self._hands = [list(hand) for hand in transcript.get("hands", ())]
         self._powers = dict.fromkeys(rules.wild, "wild") | dict.fromkeys(rules.remove, "remove")
+        self._corner_lines = list(_corner_lines(rules))
 
     def follow(self, event: Event) -> None:
         self._board.follow(event)
@@ -66,7 +78,16 @@ class _FollowedTable:
         for event in turn:
             if "draw" in event and self._hands[event["seat"]][-1:] == [event["draw"]]:
                 hands[event["seat"]][-1] = self._card(event["draw"])._replace(is_new=True)
-        return Tabletop(self._board.picture(), list(map(tuple, hands)))
+        board = self._board.picture()
+        return Tabletop(board, list(map(tuple, hands)), used_corners=self._used_corners(board))
+
+    def _used_corners(self, board: BoardPicture) -> dict[Cell, tuple[str, ...]]:
+        """No event names a corner, so it is found by the locked chips in line with it."""
+        used: dict[Cell, set[str]] = {}
+        for corner, others in self._corner_lines:
+            if others <= board.locked and len(colours := {board.chips[at] for at in others}) == 1:
+                used.setdefault(corner, set()).update(colours)
+        return {corner: tuple(sorted(colours)) for corner, colours in used.items()}
 
     def _card(self, name: str) -> Card:
         power = self._powers.get(name, "")

@@ -28,7 +28,6 @@ _LONGEST_UNBROKEN = 8  # Characters.
 _WIDEST_NUMBER = "88.8"
 _CELL_FILLED = 0.86
 _POINTS_PER_INCH = 72
-_TEXT_SIZES = (6.5, 10.0)
 
 
 @chart_style()
@@ -43,7 +42,7 @@ def board_map(board: BoardPlan, values: Sequence[float], *, title: str, note: st
     lines = {_WIDEST_NUMBER, *(line for row in faces for face in row for line in face)}
     needed = max(map(_inches_a_point, lines)) / _CELL_FILLED
     roomy = min((WIDTH - _BESIDE_BOARD) / width, _TALLEST_BOARD / height, _LARGEST_CELL)
-    cell = max(roomy, needed * _TEXT_SIZES[0])
+    cell = max(roomy, needed * style.TEXT_SIZE)
     figure, axes = new_chart(
         title,
         note,
@@ -56,16 +55,15 @@ def board_map(board: BoardPlan, values: Sequence[float], *, title: str, note: st
         for row, column in highest:
             style.outline(axes, row, column)
     decimals = _decimals(grid)
-    size = min(cell / needed, _TEXT_SIZES[1])
     for row, column in np.ndindex(height, width):
         value, face = grid[row, column], "\n".join(faces[row][column])
         shade = scale(value)
         number = "" if np.isnan(value) else f"{value:,.{decimals}f}"
-        for text, down, weight in ((face, 0.36, "bold"), (number, 0.76, "normal")):
+        for text, down, weight in ((face, 0.34, "bold"), (number, 0.76, "normal")):
             is_red = text.endswith(_RED_SUITS) and shade < _PALE_CELL
             colour = style.CARD if shade > _DARK_CELL else style.SUIT_RED if is_red else style.INK
             label = axes.text(column + 0.5, row + down, text, ha="center", va="center")
-            label.set(color=colour, size=size, weight=weight, linespacing=1, in_layout=False)
+            label.set(color=colour, weight=weight, linespacing=1, in_layout=False)
     label_grid(axes, [str(row + 1) for row in range(height)], list(map(column_name, range(width))))
     # A fixed aspect can push the row numbers off the figure, so it is kept for narrow boards.
     if cell * width < WIDTH - _BESIDE_BOARD - cell or cell * height < _LEAST_HEIGHT:

@@ -8,8 +8,7 @@ from seqsim.report import formats
 from seqsim.report.charts import style
 from seqsim.stats.intervals import Interval
 
-AXIS_HEIGHT = 0.7  # Inches, as are the other lengths.
-_ROOMY_ROW, _CROWDED_ROW = 0.42, 0.22
+_ROOMY_ROW, _CROWDED_ROW = 0.44, 0.22  # Inches.
 _MOST_ROOMY_ROWS = 12
 
 
@@ -33,7 +32,8 @@ def dot_chart(
     """
     rows = range(len(labels))
     is_crowded = len(rows) > _MOST_ROOMY_ROWS
-    height = AXIS_HEIGHT + (_CROWDED_ROW if is_crowded else _ROOMY_ROW) * max(len(rows), 2)
+    row_height = _CROWDED_ROW if is_crowded else _ROOMY_ROW
+    height = style.AXIS_HEIGHT + row_height * max(len(rows), 2)
     figure, axes = style.new_chart(title, note, height)
     values, lows, highs = zip(*estimates, strict=True)
     accents = [values.index(max(values))] if accents is None else accents
@@ -44,11 +44,11 @@ def dot_chart(
         axes.hlines(rows, reference, values, colors=colours, linewidth=size, alpha=0.25)
     axes.hlines(rows, lows, highs, colors=style.INK, linewidth=1.2)
     style.draw_chips(axes, values, rows, colours, size)
-    style.label_rows(axes, labels, 4, accents, one_line=is_crowded)
+    style.label_rows(axes, labels, 3 if is_crowded else 4, accents, one_line=is_crowded)
     axes.margins(x=0.07)
     axes.set_xlabel(unit)
     if percentages:
-        axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+        axes.xaxis.set_major_formatter(style.as_percent)
     for row, estimate in enumerate(estimates):
         figures = describe(estimate)
         figures = figures if is_crowded else figures.replace(" (", "\n(")

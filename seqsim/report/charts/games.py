@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from seqsim.report.charts.dots import dot_chart
-from seqsim.report.charts.style import GREEN, INK, NEUTRAL, chart_style, new_chart
+from seqsim.report.charts.style import GREEN, INK, NEUTRAL, as_percent, chart_style, new_chart
 from seqsim.report.formats import percent, printable
-from seqsim.report.run.results_text import luck_verdict, usual_lengths
+from seqsim.report.run.results_text import luck_is_clear, luck_verdict, usual_lengths
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results, intervals_in, length_quantile
@@ -31,7 +31,7 @@ def turn_order_chart(results: Results) -> Figure:
     title = f"Moving first {'is worth' if edge > 0 else 'costs'} {abs(edge):.1f} games in 100"
     if not results.first_mover.excludes(results.even):
         title = "Moving first makes no clear difference"
-    return _sides_chart(by_place, results, title, "Share of the points won", accented=0)
+    return _sides_chart(by_place, results, title, "Share of the points won", accents=[0])
 
 
 @chart_style()
@@ -57,7 +57,7 @@ def lengths_chart(results: Results) -> Figure:
     axes.set_xlim(edges[0] - 2 * step, edges[-1] + 2 * step)
     axes.set(xlabel="Turns in a game, counting every player's", ylabel="Share of the games")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(as_percent)
     axes.grid(axis="y")
     return figure
 
@@ -81,7 +81,8 @@ def luck_chart(luck: Luck, results: Results) -> Figure:
     caution = "" if luck.is_dealt else " Longer games have higher counts: this is not luck alone."
     scores = {group.label: group.score for group in luck.groups}
     unit = "Share of the points won by such a side"
-    figure = _sides_chart(scores, results, luck_verdict(luck), unit, len(scores) - 1, caution)
+    accents = [len(scores) - 1] if luck_is_clear(luck) else []
+    figure = _sides_chart(scores, results, luck_verdict(luck), unit, accents, caution)
     figure.axes[0].set_ylabel(printable(luck.title))
     return figure
 
@@ -96,7 +97,7 @@ def _sides_chart(
     results: Results,
     title: str,
     unit: str,
-    accented: int,
+    accents: list[int],
     caution: str = "",
 ) -> Figure:
     return dot_chart(
@@ -106,6 +107,6 @@ def _sides_chart(
         note=f"{_played(results)}. Lines are 95% intervals; "
         f"an even share is {percent(results.even)} (dashed).{caution}",
         unit=unit,
-        accents=[accented],
+        accents=accents,
         reference=results.even,
     )

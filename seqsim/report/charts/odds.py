@@ -16,8 +16,7 @@ from seqsim.stats.intervals import Interval
 
 _BAR_HEIGHT = 0.34  # Inches, as are the other lengths.
 _CURVE_HEIGHT = 2.8
-AXIS_HEIGHT = 0.7
-LEGEND_HEIGHT = 0.3
+LEGEND_HEIGHT = 0.5
 _ACCENT = "#6fb583"  # Light enough for a black dot to show.
 _HATCHES = ("", "////", "....")  # From the last column back.
 _ROW_FILLED = 0.76
@@ -43,7 +42,8 @@ def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
         note += f" Each dot is from {sample.size}."
     series, rows = len(table.columns), np.arange(len(table.rows))
     has_legend = series > 1 or sample is not None
-    height = AXIS_HEIGHT + LEGEND_HEIGHT * has_legend + _BAR_HEIGHT * max(len(rows) * series, 3)
+    bars_height = _BAR_HEIGHT * max(len(rows) * series, 3)
+    height = style.AXIS_HEIGHT + LEGEND_HEIGHT * has_legend + bars_height
     figure, axes = style.new_chart(title, note, height)
     thickness = _ROW_FILLED / series
     keys: dict[str, Any] = {}
@@ -61,10 +61,10 @@ def odds_chart(table: OddsTable, sample: Sample | None = None) -> Figure:
             keys[SAMPLED] = draw_samples(
                 axes, places, [sample.estimates[each.id] for each in chances]
             )
-    style.label_rows(axes, table.rows)
+    style.label_rows(axes, table.rows, 4)
     axes.set_xlim(left=0)
     axes.set(xlabel="Chance", ylabel=table.heading)
-    axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    axes.xaxis.set_major_formatter(style.as_percent)
     if has_legend:
         add_legend(figure, keys)
     return figure
@@ -82,7 +82,7 @@ def curve_chart(chances: Mapping[int, float], title: str, note: str, marked: int
     axes.set(xlabel="Cards drawn", ylabel="Chance", xlim=(0, max(chances) + 0.5))
     axes.set_ylim(0, min(1.08 * max(chances.values()), 1) or 1)
     axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
-    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    axes.yaxis.set_major_formatter(style.as_percent)
     axes.grid()
     return figure
 
@@ -95,5 +95,5 @@ def draw_samples(axes: Axes, places: Sequence[float], estimates: Sequence[Interv
 
 
 def add_legend(figure: Figure, keys: dict[str, Any]) -> None:
-    """A legend on one line, under the axes."""
-    figure.legend(keys.values(), keys, loc="outside lower center", ncols=len(keys))
+    """A legend under the axes."""
+    figure.legend(keys.values(), keys, loc="outside lower center", ncols=2)

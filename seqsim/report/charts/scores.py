@@ -17,19 +17,20 @@ from matplotlib.transforms import Affine2D, IdentityTransform
 from seqsim.files import write_whole
 from seqsim.report import formats
 from seqsim.report.charts import style
-from seqsim.report.charts.dots import AXIS_HEIGHT, dot_chart
+from seqsim.report.charts.dots import dot_chart
 from seqsim.stats.intervals import Floats
 from seqsim.stats.matrix import Cell, Matrix, score_matrix
 from seqsim.stats.results import ELO, Results, intervals_in
 from seqsim.wording import counted
 
-_NAMES_WIDTH = 2.2  # Inches, as are the other lengths.
-_ROOMY_CELL, _NUMBERED_CELL, _PLAIN_CELL = 0.46, 0.33, 0.16
-_LARGEST_GRID = 16.0
+_NAMES_WIDTH = 2.4  # Inches, as are the other lengths.
+_ROOMY_CELL, _NUMBERED_CELL, _PLAIN_CELL = 0.5, 0.36, 0.22
+_LARGEST_GRID = 18.0
 _MOST_NUMBERED_CELLS = 2000
 _MOST_NAMED_COLUMNS = 6
-_CHARACTERS_ACROSS = 56  # Of the names over the columns, together.
+_CHARACTERS_ACROSS = 44  # Of the names over the columns, together.
 _OTHER_ROWS = 0.45  # How strong their colours are, beside those of the row in the title.
+_ALL_FORFEITED = "Forfeits decided every game"
 _DARK_CELL = 0.36  # How far from the middle of the colour scale a cell needs white text.
 
 
@@ -49,13 +50,11 @@ def win_rates(results: Results) -> Figure:
     )
     if results.gauntlet:
         note += " In order of Elo, as a gauntlet's scores are not all against the same field."
-    if results.forfeited:
-        note += f" The scores include {counted(results.forfeited, 'forfeit')}."
     figure = dot_chart(
         names,
         intervals_in(results.standings),
         title=_standings_title(results),
-        note=note,
+        note=note + _forfeits_note(results),
         unit="Share of the points won",
         accents=_leaders(results, names),
         reference=results.even,
@@ -75,7 +74,7 @@ def elo_ratings(results: Results) -> Figure:
     return dot_chart(
         names,
         intervals_in(rated, ELO),
-        title=_elo_title(rated),
+        title=_elo_title(rated, results),
         note=f"{games}, {results.sides} sides. Lines are 95% intervals; "
         "the field's mean is 0 (dashed).",
         unit="Elo points",
@@ -108,15 +107,15 @@ def pairing_matrix(results: Results) -> Figure:
         _pairings_title(matrix, results),
         f"The row's share of the points {formats.meeting(results.sides)}, in %; "
         f"{counted(results.games, 'game')} in all. Blue is above an even "
-        f"{formats.percent(results.even)} and red is below; {key}",
-        height=AXIS_HEIGHT + max(cell_size * len(matrix.rows), 0.8),
+        f"{formats.percent(results.even)} and red is below; {key}{_forfeits_note(results)}",
+        height=style.AXIS_HEIGHT + max(cell_size * len(matrix.rows), 0.8),
         width=max(style.WIDTH, _NAMES_WIDTH + cell_size * len(matrix.columns)),
     )
     shades = TwoSlopeNorm(results.even, 0, 1)(scores)
     shades[1:] = 0.5 + (shades[1:] - 0.5) * _OTHER_ROWS
     axes.pcolormesh(shades, cmap=style.DIVERGING, vmin=0, vmax=1)
     style.outline(axes, 0, 0, len(matrix.columns))
-    _label_matrix(axes, matrix, size=min(9.5, 54 * cell_size))
+    _label_matrix(axes, matrix, size=style.TEXT_SIZE * min(cell_size / _PLAIN_CELL, 1))
     if is_numbered:
         columns = len(matrix.columns)
         numbers = {place: formats.crosstable_cell(*cell, columns) for place, cell in cells.items()}
@@ -126,6 +125,11 @@ def pairing_matrix(results: Results) -> Figure:
         down, across = np.reshape(won, (-1, 2)).T + 0.5
         axes.scatter(across, down, (15 * cell_size) ** 2, style.INK, linewidths=0)
     return figure
+
+
+def _forfeits_note(results: Results) -> str:
+    forfeits = results.forfeited
+    return f" The scores include {counted(forfeits, 'forfeit')}." if forfeits else ""
 
 
 def _short(name: str, among: Sequence[str]) -> str:
@@ -143,21 +147,26 @@ def _standings_title(results: Results) -> str:
     if len(names) == 1:
         return f"{leader} played itself, and so holds every side"
     if results.forfeited == results.games:
-        return "Forfeits decided every game"
+        return _ALL_FORFEITED
     if not tied:
         return f"{leader} comes first, with {formats.percent(results.standings['score'][0])}"
     rival = _short(tied[0], names) if len(tied) == 1 else counted(len(tied), "other")
     return f"These games cannot tell {leader} from {rival}"
 
 
-def _elo_title(rated: pl.DataFrame) -> str:
+def _elo_title(rated: pl.DataFrame, results: Results) -> str:
     by_elo = rated.sort("elo", descending=True, maintain_order=True)
     names = by_elo["entrant"].to_list()
     if len(names) == 1:
         return f"Only {_short(names[0], names)} has a rating"
-    gap = counted(round(by_elo["elo"][0] - by_elo["elo"][1]), "Elo point")
-    doubt = ", which may be chance" if names[1] in by_elo["tied_with"][0] else ""
-    return f"{_short(names[0], names)} is {gap} above {_short(names[1], names)}{doubt}"
+    first, second = (_short(name, names) for name in names[:2])
+    upper, lower, *_ = intervals_in(by_elo, ELO)
+    if not (gap := round(upper.value - lower.value)):
+        return f"{first} and {second} have the same Elo"
+    # Ties are judged with the forfeits, which the ratings leave out.
+    is_close = upper.low <= lower.high if results.forfeited else names[1] in by_elo["tied_with"][0]
+    doubt = ", which may be chance" if is_close else ""
+    return f"{first} is {counted(gap, 'Elo point')} above {second}{doubt}"
 
 
 def _is_won(cell: Cell, results: Results) -> bool:
@@ -166,6 +175,8 @@ def _is_won(cell: Cell, results: Results) -> bool:
 
 def _pairings_title(matrix: Matrix, results: Results) -> str:
     """How the top row fares."""
+    if results.forfeited == results.games:
+        return _ALL_FORFEITED
     top = _short(matrix.rows[0], results.entrants)
     met = {other: it for (one, other), it in matrix.cells.items() if one == matrix.rows[0]}
     if len(met) == 1:
@@ -195,16 +206,14 @@ def _label_matrix(axes: Axes, matrix: Matrix, size: float) -> None:
         columns = formats.short_names(columns, 20)
         axes.tick_params(axis="x", labelrotation=90)
     style.label_grid(axes, rows, columns)
-    axes.tick_params(axis="y", labelsize=size)
-    axes.tick_params(axis="x", labelsize=min(size, 7.5 if crowded else 9))
+    axes.tick_params(labelsize=size)
 
 
 def _number_cells(axes: Axes, numbers: Mapping[tuple[int, int], str], shades: Floats) -> None:
     """Draws the numbers as one collection of outlines: hundreds of texts would take seconds."""
-    size = 10 if shades.shape[1] <= formats.MOST_ROOMY_COLUMNS else 8
     is_dark = np.abs(shades - 0.5) > _DARK_CELL
     outlines = PathCollection(
-        [_centred_outline(number, size) for number in numbers.values()],
+        [_centred_outline(number) for number in numbers.values()],
         sizes=[1],
         offsets=np.reshape([(column + 0.5, row + 0.5) for row, column in numbers], (-1, 2)),
         offset_transform=axes.transData,
@@ -216,8 +225,8 @@ def _number_cells(axes: Axes, numbers: Mapping[tuple[int, int], str], shades: Fl
 
 
 @cache
-def _centred_outline(text: str, size: int) -> Outline:
-    outline = TextPath((0, 0), text, size=size)
+def _centred_outline(text: str) -> Outline:
+    outline = TextPath((0, 0), text, size=style.TEXT_SIZE)
     corners = np.asarray(outline.vertices)[np.asarray(outline.codes) != Outline.CLOSEPOLY]
     centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
     return outline.transformed(Affine2D().translate(*-centre))

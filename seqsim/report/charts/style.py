@@ -31,17 +31,20 @@ NEUTRAL = "#b3aa9b"  # For the marks that the title is not about.
 FAINT = "#e9e3d3"
 DIVERGING = LinearSegmentedColormap.from_list("lose-win", [RED, CARD, BLUE])
 SHADES = LinearSegmentedColormap.from_list("few-many", [CARD, "#a9cdb0", FELT])
-WIDTH = 6.0  # Inches, as are the other lengths. It is what a phone can show whole.
+# A phone shows this width whole, at a pixel to a point, so no text is smaller than TEXT_SIZE.
+WIDTH = 5.4  # Inches, as are the other lengths.
+TEXT_SIZE = 10  # Points.
+AXIS_HEIGHT = 0.7
 NAME_WIDTH = 26  # Characters of a name in a title.
 
 _TITLE_FONT = "DejaVu Serif"
 _TITLE_LINE_HEIGHT = 0.23
-_NOTE_LINE_HEIGHT = 0.17
+_NOTE_LINE_HEIGHT = 0.18
 _MARGIN = 0.14
 _GAP = 0.06
-_TITLE_CHARACTERS_PER_INCH = 8.8
-_NOTE_CHARACTERS_PER_INCH = 14
-_LABEL_WIDTH = 24
+_TITLE_CHARACTERS_PER_INCH = 8.5
+_NOTE_CHARACTERS_PER_INCH = 13
+_LABEL_WIDTH = 22
 
 
 class _NotebookFigure(Figure):
@@ -74,7 +77,7 @@ def new_figure(title: str, note: str, height: float, width: float = WIDTH) -> Fi
     left = _MARGIN / width
     heading = figure.text(left, 1 - _MARGIN / whole, "\n".join(titles), va="top")
     heading.set(size=13, weight="bold", family=[_TITLE_FONT], color=FELT)
-    figure.text(left, 1 - above_note / whole, "\n".join(notes), size=9, color=MUTED, va="top")
+    figure.text(left, 1 - above_note / whole, "\n".join(notes), color=MUTED, va="top")
     return figure
 
 
@@ -87,7 +90,7 @@ def new_chart(title: str, note: str, height: float, width: float = WIDTH) -> tup
 def write_beside(axes: Axes, place: float, text: str, stands_out: bool = False) -> None:
     """Writes a row's figures to the right of the axes."""
     figures = axes.text(1.04, place, text, transform=axes.get_yaxis_transform(), va="center")
-    figures.set(size=9, color=INK if stands_out else MUTED)
+    figures.set_color(INK if stands_out else MUTED)
 
 
 def label_rows(
@@ -103,9 +106,14 @@ def label_rows(
         tick.label1.set_fontweight("bold" if row in accents else "normal")
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
-    axes.locator_params(axis="x", nbins=most_ticks, steps=[1, 2, 5, 10])
+    axes.locator_params(axis="x", nbins=most_ticks, steps=[1, 2, 2.5, 5, 10])
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
+
+
+def as_percent(share: float, _position: int) -> str:
+    """Words a tick of an axis of shares."""
+    return f"{100 * share:g}%"
 
 
 def draw_chips(
@@ -163,18 +171,16 @@ def _settings() -> dict[str, Any]:
         "axes.axisbelow": True,
         "axes.edgecolor": NEUTRAL,
         "axes.facecolor": CARD,
-        "axes.labelsize": 9,
         "axes.labelcolor": MUTED,
         "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
         "axes.spines.right": False,
         "axes.spines.top": False,
         "figure.facecolor": CARD,
         "font.family": [MAIN_FONT],
-        "font.size": 9.5,
+        "font.size": TEXT_SIZE,
         "grid.color": FAINT,
         "legend.frameon": False,
-        "legend.fontsize": 9,
-        "savefig.dpi": 150,
+        "savefig.dpi": 165,
         "text.color": INK,
         "text.parse_math": False,
         "xtick.color": NEUTRAL,

@@ -16,6 +16,7 @@ class Picture(NamedTuple):
 
     png: bytes
     inches_wide: float
+    is_wide: bool  # Whether a phone has to scroll it.
     finding: str  # Its title.
 
 
@@ -38,22 +39,30 @@ def as_fragment(page: Page, footer: str = "") -> str:
 
 
 def _picture(chart: Chart) -> Picture:
-    from seqsim.report.charts.style import as_png  # A page without charts needs no matplotlib.
+    from seqsim.report.charts.style import WIDTH, as_png  # Only charts need matplotlib.
 
     figure = chart.draw()
-    return Picture(as_png(figure), figure.get_figwidth(), str(figure.get_label()))
+    width = figure.get_figwidth()
+    return Picture(as_png(figure), width, width > WIDTH, str(figure.get_label()))
 
 
-def _render(template: str, **values: object) -> str:
+def templates_of(package: str) -> jinja2.Environment:
+    """A package's templates, which escape all that they are given."""
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("seqsim.report.render"),
+        loader=jinja2.PackageLoader(package),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(printable=printable, anchor=_anchor, base64=b64encode)
+    templates.filters.update(printable=printable)
+    return templates
+
+
+def _render(template: str, **values: object) -> str:
+    templates = templates_of("seqsim.report.render")
+    templates.filters.update(anchor=_anchor, base64=b64encode)
     templates.tests.update(instance=isinstance)
     kinds = {kind.__name__: kind for kind in get_args(Block)}
     return templates.get_template(template).render(kinds, **values)

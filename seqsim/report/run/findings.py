@@ -6,6 +6,7 @@ from seqsim.report.formats import interval, percent
 from seqsim.report.names import shown_withdrawals
 from seqsim.report.run import results_text
 from seqsim.report.run.analysis import RunAnalysis
+from seqsim.rules.cells import cell_name
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results, cycles, intervals_in
 from seqsim.stats.winning_lines import WinningLines
@@ -16,15 +17,15 @@ _MOST_NAMED = 3
 
 
 def findings(analysis: RunAnalysis) -> list[str]:
-    """The opening of a report: warnings, then who won or, in self-play, what the game is like."""
+    """The opening of a report: who won or, in self-play, what the game is like."""
     results = analysis.results
-    sentences = [unfinished_finding(analysis), forfeit_finding(analysis)]
+    sentences = [unfinished_finding(analysis)]
     first_move = results_text.first_move_sentence(results)
     if len(results.entrants) > 1:
-        sentences += [leader_finding(results), last_place_finding(results), cycle_finding(results)]
-        sentences.append(first_move)
+        sentences += [leader_finding(results), forfeit_finding(analysis)]
+        sentences += [last_place_finding(results), cycle_finding(results), first_move]
     else:
-        sentences += [first_move, length_finding(results)]
+        sentences += [forfeit_finding(analysis), first_move, length_finding(results)]
         sentences += [luck_finding(luck) for luck in analysis.luck if luck.is_dealt]
     return [sentence for sentence in sentences if sentence]
 
@@ -78,9 +79,9 @@ def leader_finding(results: Results) -> str:
 
 
 def last_place_finding(results: Results) -> str:
-    """Who is clearly the weakest of three or more."""
+    """Who is clearly the weakest of three or more. To drop out is no sign of that."""
     last = results.standings.row(-1, named=True)
-    if len(results.entrants) < 3 or last["tied_with"]:
+    if len(results.entrants) < 3 or last["tied_with"] or last["entrant"] in results.dropouts:
         return ""
     score = interval(intervals_in(results.standings)[-1])
     forfeits = f" and {counted(last['forfeits'], 'forfeit')}" if last["forfeits"] else ""
@@ -132,6 +133,14 @@ def corner_finding(lines: WinningLines) -> str:
         f"{interval(of_wins)} of winning Sequences use a corner, {comparison} the "
         f"{percent(of_board)} of the board's lines that have one."
     )
+
+
+def busiest_space(lines: WinningLines) -> str:
+    """'3♥ at F6': a space that no other outdoes in winning Sequences."""
+    cell = lines.by_cell.index(max(lines.by_cell))
+    row, column = divmod(cell, lines.board.geometry.width)
+    face = "corner" if cell in lines.board.corners else lines.board.faces[row][column]
+    return f"{face} at {cell_name(row, column)}"
 
 
 def _named(results: Results, names: Sequence[str]) -> str:

@@ -7,8 +7,7 @@ from seqsim.report.charts.games import endings_chart, lengths_chart, luck_chart,
 from seqsim.report.formats import interval, percent, share_cells
 from seqsim.report.page import Block, Chart, Fold, Paragraph, Section, Table
 from seqsim.report.run.analysis import RunAnalysis
-from seqsim.report.run.findings import corner_finding, length_finding, luck_finding
-from seqsim.rules.cells import cell_name
+from seqsim.report.run.findings import busiest_space, corner_finding, length_finding, luck_finding
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results
 from seqsim.stats.winning_lines import WinningLines
@@ -93,14 +92,11 @@ def board_section(analysis: RunAnalysis) -> Section | None:
     lines = analysis.lines
     if lines is None:
         return None
-    most = max(lines.by_cell)
-    row, column = divmod(lines.by_cell.index(most), lines.board.geometry.width)
-    busiest = f"{lines.board.faces[row][column]} at {cell_name(row, column)}"
     draw = partial(
         board_map,
         lines.board,
         [100 * share for share in lines.by_cell],
-        title=f"No space won more often than the {busiest}",
+        title=f"No space won more often than the {busiest_space(lines)}",
         note=f"The percentage that cover each space, of the {counted(lines.sequences, 'Sequence')} "
         f"that won {counted(lines.games, 'game')}.",
     )

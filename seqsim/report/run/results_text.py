@@ -15,7 +15,7 @@ _MOST_LISTED = 5
 
 
 def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Block]:
-    """The standings, and how to read them."""
+    """The standings of two or more entrants, and how to read them."""
     rows = results.standings.to_dicts()
     holders = Counter(row["rank"] for row in rows)
     scores = intervals_in(results.standings)
@@ -27,16 +27,15 @@ def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Blo
         ("Score", [formats.percent(score.value, decimals) for score in scores]),
         ("95% interval", [formats.bounds(score, decimals) for score in scores]),
     ]
-    if len(rows) > 1:
-        ratings = zip(rows, intervals_in(results.standings, ELO), strict=True)
-        elo_cells = [
-            ("·", "·")
-            if row["elo"] is None
-            else (formats.signed(elo.value), formats.signed_bounds(elo))
-            for row, elo in ratings
-        ]
-        columns.append(("Elo", [value for value, _ in elo_cells]))
-        columns.append(("95% interval", [bounds for _, bounds in elo_cells]))
+    ratings = zip(rows, intervals_in(results.standings, ELO), strict=True)
+    elo_cells = [
+        ("·", "·")
+        if row["elo"] is None
+        else (formats.signed(elo.value), formats.signed_bounds(elo))
+        for row, elo in ratings
+    ]
+    columns.append(("Elo", [value for value, _ in elo_cells]))
+    columns.append(("95% interval", [bounds for _, bounds in elo_cells]))
     if results.gauntlet:
         columns.insert(2, ("Games", [f"{row['games']:,}" for row in rows]))
     headers, cells = zip(*columns, strict=True)
@@ -47,10 +46,6 @@ def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Blo
 def _standings_notes(results: Results) -> list[str]:
     rows = results.standings.to_dicts()
     even = formats.percent(results.even)
-    if len(rows) == 1:
-        if results.dropouts:
-            return ["The one entrant dropped out, and gets no points from its forfeits."]
-        return [f"In self-play the one entrant holds every side, so it scores {even}."]
     notes = [f"Score is the share of the points won; equals would score {even}."]
     if results.gauntlet:
         notes.append("Ranked by Elo: in a gauntlet, not all scores are against the same field.")
@@ -126,8 +121,8 @@ def luck_is_clear(luck: Luck) -> bool:
 
 def luck_verdict(luck: Luck) -> str:
     """Which way they differ, as a title. Only what was dealt is called a cause."""
-    lowest, rest = luck.groups[0].score, luck.rest.score
+    lowest, rest = luck.groups[0], luck.rest
     if not luck_is_clear(luck):
-        return f"These games cannot tell whether the {luck.title} matter"
-    outcome = "more wins" if rest.value > lowest.value else "fewer wins"
+        return f"No clear gap between {lowest.number} {luck.title} and {rest.label}"
+    outcome = "more wins" if rest.score.value > lowest.score.value else "fewer wins"
     return f"More {luck.title} {'mean' if luck.is_dealt else 'go with'} {outcome}"

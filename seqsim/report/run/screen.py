@@ -14,19 +14,21 @@ _MOST_COLUMNS = 40
 
 def run_screen(results: Results, withdrawn: Mapping[str, str], subtitle: str) -> Page:
     """The whole screen. `withdrawn` maps each withdrawn entrant to the reason."""
-    standings = results_text.standings_blocks(results, withdrawn)
-    sections = [
-        Section(f"Standings after {results_text.games_on_deals(results)}", standings),
-        Section(f"Pairings: the row's score {meeting(results.sides)}, in %", _pairings(results)),
-        Section("The games", [Bullets(_game_facts(results))]),
-        Section("Forfeits", results_text.forfeits_blocks(results, withdrawn)),
-    ]
+    played, facts = results_text.games_on_deals(results), [Bullets(_game_facts(results))]
+    if len(results.entrants) == 1:
+        sections = [Section(f"{results.entrants[0]} against itself: {played}", facts)]
+    else:
+        pairings = f"Pairings: the row's score {meeting(results.sides)}, in %"
+        sections = [
+            Section(f"Standings after {played}", results_text.standings_blocks(results, withdrawn)),
+            Section(pairings, _pairings(results)),
+            Section("The games", facts),
+        ]
+    sections.append(Section("Forfeits", results_text.forfeits_blocks(results, withdrawn)))
     return Page("Results", [], sections, subtitle)
 
 
 def _pairings(results: Results) -> list[Block]:
-    if len(results.entrants) == 1:
-        return []
     matrix = score_matrix(results)
     blocks: list[Block] = []
     if len(matrix.columns) > _MOST_COLUMNS:

@@ -12,6 +12,7 @@ from seqsim.games.display.transcript import ending, title
 from seqsim.games.spec import Transcript
 from seqsim.report.formats import percent, printable, printable_line
 from seqsim.report.names import shown_names
+from seqsim.report.render.html import templates_of
 from seqsim.report.viewer.commentary import Commentary
 from seqsim.report.viewer.steps import Look, Looks, Step, steps_of
 from seqsim.rules.cards import PLAYING_CARDS, card_face
@@ -94,16 +95,8 @@ def _playback(steps: Sequence[Step]) -> tuple[list[Look], list[dict[str, Any]]]:
 
 
 def _template() -> jinja2.Template:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("seqsim.report.viewer"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    templates = templates_of("seqsim.report.viewer")
     templates.filters.update(
-        printable=printable,
         printable_line=printable_line,
         percent=percent,
         column_name=column_name,

@@ -6,7 +6,7 @@ A place is an element's id. A look is a value that the macro of its class's name
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seqsim.games.display.board_picture import BoardPicture, Cell
+from seqsim.games.display.board_picture import Cell
 from seqsim.games.display.scenes import Card, Deed, Scene, Tabletop
 from seqsim.report.viewer.commentary import Better, Comment
 from seqsim.rules.cells import cell_name
@@ -19,6 +19,7 @@ class Space(NamedTuple):
     chip: str  # A colour, or nothing.
     is_locked: bool
     mark: str  # "last", "played", "better" or nothing.
+    used_by: tuple[str, ...]  # For a free corner, the colours whose Sequences run through it.
 
 
 class Cards(NamedTuple):
@@ -87,7 +88,7 @@ def _better_looks(table: Tabletop, seat: int, played: list[Cell], better: Better
 
 
 def _looks(table: Tabletop, marks: dict[Cell, str]) -> Looks:
-    looks: Looks = _spaces(table.board, marks) if table.board else {}
+    looks = _spaces(table, marks)
     for seat, cards in enumerate(table.hands or table.slots):
         looks[f"cards-{seat}"] = Cards(cards)
     if table.slots:
@@ -95,10 +96,16 @@ def _looks(table: Tabletop, marks: dict[Cell, str]) -> Looks:
     return looks
 
 
-def _spaces(board: BoardPicture, marks: dict[Cell, str]) -> Looks:
+def _spaces(table: Tabletop, marks: dict[Cell, str]) -> Looks:
+    if not (board := table.board):
+        return {}
     return {
         cell_name(*cell): Space(
-            face, board.chips.get(cell, ""), cell in board.locked, marks.get(cell, "")
+            face,
+            board.chips.get(cell, ""),
+            cell in board.locked,
+            marks.get(cell, ""),
+            table.used_corners.get(cell, ()),
         )
         for row, faces in enumerate(board.faces)
         for column, face in enumerate(faces)

@@ -11,13 +11,13 @@ from seqsim.studies.sweep import text
 from seqsim.studies.sweep.findings import Measure, SweepFindings, SweepRow
 
 _NAME_WIDTH = 30
-_CELL_WIDTH, _CELL_HEIGHT, _LABELS_WIDTH, _LABELS_HEIGHT = 1.15, 0.55, 1.6, 0.9  # Inches.
+_CELL_WIDTH, _CELL_HEIGHT, _LABELS_WIDTH, _LABELS_HEIGHT = 1.3, 0.55, 1.5, 0.9  # Inches.
 _PALEST = 2.5  # The colour scale runs this far past the values, so that text stays legible.
 _OVER_EVEN = ("first_mover_advantage", "edge")
 _UNITS: dict[Measure, str] = {
     "score": "Share of the points won",
-    "mean_turns": "Turns in a game, by all players together",
-    "draw_share": "Share of games that reached the turn limit",
+    "mean_turns": "Turns in a game, by all players",
+    "draw_share": "Share of games drawn at the turn limit",
     "first_mover_advantage": "Percentage points above an even share",
     "edge": "Percentage points above an even share",
 }
@@ -84,7 +84,7 @@ def _heat_map(findings: SweepFindings, measure: Measure) -> Figure:
         if row in named:
             style.outline(axes, y, x)
         axes.text(x + 0.5, y + 0.46, figures, ha="center", va="bottom", size=11)
-        axes.text(x + 0.5, y + 0.56, f"({bounds})", ha="center", va="top", size=8)
+        axes.text(x + 0.5, y + 0.56, f"({bounds})", ha="center", va="top")
     even, low, high = _even(findings, measure), np.nanmin(values), np.nanmax(values)
     if even is None:
         colours, scale = style.SHADES, Normalize(low, low + _PALEST * (high - low))

@@ -24,6 +24,8 @@ from seqsim.studies.sweep.planning import SweepPlan, spelt
 
 Measure = Literal["score", "mean_turns", "draw_share", "first_mover_advantage", "edge"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
+_ENDINGS = ("", "_low", "_high")
+_FIGURES = {measure + ending for measure in MEASURES for ending in _ENDINGS}
 _KEYS_BY_SIDE = ("hand", "goal", "chips")
 
 
@@ -52,6 +54,12 @@ class SweepRow:
         """How many entrants the strongest was picked from."""
         return len(_contenders(self.plan))
 
+    @property
+    def leaders(self) -> list[str]:
+        """The strongest, and any entrant with the very same score."""
+        scores = {name: self.scores[name].value for name in _contenders(self.plan)}
+        return [name for name, score in scores.items() if score == max(scores.values())]
+
     def to_json(self) -> dict[str, Any]:
         """The row as flat, unrounded values."""
         record: dict[str, Any] = {
@@ -63,7 +71,7 @@ class SweepRow:
             "strongest": self.strongest,
         }
         for measure in MEASURES if "score" in self.measures else MEASURES[1:]:
-            keys = (measure, f"{measure}_low", f"{measure}_high")
+            keys = [measure + ending for ending in _ENDINGS]
             record |= zip(keys, self.measures.get(measure, (None,) * 3), strict=True)
         return record
 
@@ -138,9 +146,10 @@ class SweepFindings:
     def table(self) -> pl.DataFrame:
         """A row for each value."""
         grid = len(self.keys) > 1
-        return pl.DataFrame(
-            [{**(row.settings if grid else {}), **row.to_json()} for row in self.rows]
-        )
+        records = [{**(row.settings if grid else {}), **row.to_json()} for row in self.rows]
+        # A column has its type even where no row gives a value.
+        types = {key: pl.Float64() for key in records[0] if key in _FIGURES}
+        return pl.DataFrame(records, schema_overrides=types | {"strongest": pl.String()})
 
     def to_json(self) -> dict[str, Any]:
         """The findings as plain values."""

@@ -36,7 +36,7 @@ def sweep_screen(findings: SweepFindings) -> Page:
     if findings.varied_entrant:
         blocks = [text.scores_table(findings), *blocks, Note(_SCORES)]
     else:
-        blocks += [text.advantage_table(findings), Note(text.UNITS)]
+        blocks += [text.advantage_table(findings), Note(text.units(findings))]
     sections = [Section(text.sweep_heading(findings), blocks)]
     return replace(sweep_page(findings), subtitle=text.sweep_setup(findings), sections=sections)
 
@@ -52,7 +52,7 @@ def _results(findings: SweepFindings) -> Section:
     tables: list[Block] = [
         text.lengths_table(findings),
         text.advantage_table(findings),
-        Note(text.UNITS),
+        Note(text.units(findings)),
     ]
     scores: list[Block] = (
         [text.scores_table(findings), Note(_SCORES)] if findings.varied_entrant else []

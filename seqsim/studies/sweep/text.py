@@ -8,10 +8,6 @@ from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.findings import MEASURES, Measure, SweepFindings, SweepRow
 from seqsim.wording import counted, listed
 
-UNITS = (
-    "The first mover's advantage and the edge are percentage points above an even share, which is "
-    "50% with two sides and 33.3% with three. Brackets hold 95% intervals."
-)
 _SUBJECTS: dict[Measure, str] = {
     "mean_turns": "the mean length of a game",
     "draw_share": "the share of draws",
@@ -37,6 +33,15 @@ _MOST_RIVALS_NAMED = 3
 def cell(measure: Measure, estimate: Interval) -> str:
     """'47.1 (46.9–47.3)', '0.1% (0.0–0.2%)' or '+3.0 (+2.7 to +3.3)'."""
     return "{} ({})".format(*figures(measure, estimate))
+
+
+def units(findings: SweepFindings) -> str:
+    """How to read the table of advantages."""
+    what = "and the edge are" if findings.having("edge") else "is"
+    return (
+        f"The first mover's advantage {what} in percentage points above an even share, which is "
+        "50% with two sides and 33.3% with three. Brackets hold 95% intervals."
+    )
 
 
 def chart_finding(findings: SweepFindings, measure: Measure) -> tuple[str, list[SweepRow]]:
@@ -178,8 +183,8 @@ def _fairest(findings: SweepFindings) -> list[str]:
 def _leaders(findings: SweepFindings) -> list[str]:
     led: dict[str, list[str]] = {}
     for row in findings.rows:
-        if row.strongest:
-            led.setdefault(findings.shown(row.strongest), []).append(row.value)
+        for name in row.leaders:
+            led.setdefault(findings.shown(name), []).append(row.value)
     if not any(row.contenders > 1 for row in findings.rows):
         return []
     if len(led) == 1:

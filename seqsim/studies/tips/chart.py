@@ -1,5 +1,6 @@
 """The tips as a hand of cards: one for each tip, with a bar for each of its readings."""
 
+import textwrap
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -12,9 +13,10 @@ from seqsim.studies.tips.text import as_clause, helpful, someone
 from seqsim.wording import counted
 
 _ACROSS = 2
-_HEADING_ROWS = 0.75
-_ROW_HEIGHT = 0.46  # Inches.
-_ROOM_FOR_FIGURE = 0.3  # As a share of the span of the effects.
+_LINE_HEIGHT = 0.18  # Inches. A card is laid out in lines.
+_PADDING, _BAR_LINES = 0.4, 1.2
+_HEADING_WIDTH, _LABEL_WIDTH = 26, 30  # Characters.
+_ROOM_FOR_FIGURE = 0.45  # As a share of the span of the effects.
 _LEFT = 0.04  # Of a card's width.
 
 
@@ -27,22 +29,22 @@ def tips_chart(findings: TipsFindings) -> Figure:
         key=lambda card: (best not in card, -max(each.effect.value for each in card)),
     )
     shelves = [cards[first : first + _ACROSS] for first in range(0, len(cards), _ACROSS)]
-    rows = [_HEADING_ROWS + max(map(len, shelf)) for shelf in shelves]
+    lines = [max(map(_lines_on, shelf)) for shelf in shelves]
     games = counted(min(each.games for each in findings.effects), "game")
     figure = style.new_figure(
         _title(best),
         f"Games in 100 gained or lost by each tip, from {games} each. Lines are intervals that "
         "hold together at 95%; ~ marks an effect too small to tell.",
-        _ROW_HEIGHT * sum(rows),
+        _LINE_HEIGHT * sum(lines),
     )
-    grid = figure.add_gridspec(len(shelves), _ACROSS, height_ratios=rows, wspace=0, hspace=0)
+    grid = figure.add_gridspec(len(shelves), _ACROSS, height_ratios=lines, wspace=0, hspace=0)
     low = min(0, *(each.effect.low for each in findings.effects))
     high = max(0, *(each.effect.high for each in findings.effects))
     span = high - low or 1
     for place, card in enumerate(cards):
         axes = figure.add_subplot(grid[divmod(place, _ACROSS)])
         axes.set_xlim(low - 2 * _LEFT * span, high + _ROOM_FOR_FIGURE * span)
-        axes.set_ylim(rows[place // _ACROSS] - _HEADING_ROWS, -_HEADING_ROWS)
+        axes.set_ylim(lines[place // _ACROSS], 0)
         _draw_card(axes, card, best)
     return figure
 
@@ -63,14 +65,20 @@ def _draw_card(axes: Axes, card: list[TipEffect], best: TipEffect | None) -> Non
         "va": "center",
         "in_layout": False,
     }
-    axes.text(_LEFT, -0.38, TIPS[card[0].trial.tip], weight="bold", size=9.5, **text)
-    for row, each in enumerate(card):
+
+    def write(lines: list[str], top: float, **look: Any) -> float:
+        axes.text(_LEFT, top + len(lines) / 2, "\n".join(lines), **text, **look)
+        return top + len(lines)
+
+    top = write(_heading(card), _PADDING, weight="bold")
+    for each in card:
+        middle = write(_label(each, card), top + _PADDING, color=style.MUTED) + _BAR_LINES / 2
+        top = middle + _BAR_LINES / 2
         colour = style.SUIT_RED if each.verdict == "hurts" else style.NEUTRAL
-        colour, middle = style.GREEN if each is best else colour, row + 0.58
-        axes.text(_LEFT, row + 0.17, _label(each, card), size=8.5, color=style.MUTED, **text)
-        axes.barh(middle, each.effect.value, 0.32, color=colour)
+        colour = style.GREEN if each is best else colour
+        axes.barh(middle, each.effect.value, 0.7, color=colour)
         axes.hlines(middle, each.effect.low, each.effect.high, colors=style.INK, linewidth=1)
-        axes.vlines(0, middle - 0.22, middle + 0.22, colors=style.INK, linewidth=1)
+        axes.vlines(0, middle - 0.5, middle + 0.5, colors=style.INK, linewidth=1)
         figure = f"{'' if each.effect.excludes(0) else '~ '}{100 * each.effect.value:+z.1f}"
         look: dict[str, Any] = (
             {} if colour == style.NEUTRAL else {"color": colour, "weight": "bold"}
@@ -78,8 +86,18 @@ def _draw_card(axes: Axes, card: list[TipEffect], best: TipEffect | None) -> Non
         axes.text(1 - _LEFT, middle, figure, ha="right", **text, **look)
 
 
-def _label(each: TipEffect, card: list[TipEffect]) -> str:
+def _lines_on(card: list[TipEffect]) -> float:
+    readings = sum(_PADDING + len(_label(each, card)) + _BAR_LINES for each in card)
+    return len(_heading(card)) + readings + 2 * _PADDING
+
+
+def _heading(card: list[TipEffect]) -> list[str]:
+    return textwrap.wrap(TIPS[card[0].trial.tip], _HEADING_WIDTH)
+
+
+def _label(each: TipEffect, card: list[TipEffect]) -> list[str]:
     """The reading is named only where a player has several."""
     player = each.trial.player
     readings = sum(other.trial.player == player for other in card)
-    return player.capitalize() + (f": {as_clause(each.trial.name)}" if readings > 1 else "")
+    reading = f": {as_clause(each.trial.name)}" if readings > 1 else ""
+    return textwrap.wrap(player.capitalize() + reading, _LABEL_WIDTH)

@@ -151,7 +151,7 @@ def _claims_chart(verification: Verification) -> Figure:
         f"The guide's chances are at most {abs(claimed[furthest]):.2f} points from the exact ones",
         "The guide rounds, so it may be half a point off. Each dot is "
         f"from {counted(verification.games, verification.odds.trial)}.",
-        odds_charts.AXIS_HEIGHT + odds_charts.LEGEND_HEIGHT + _CLAIM_HEIGHT * len(checks),
+        style.AXIS_HEIGHT + odds_charts.LEGEND_HEIGHT + _CLAIM_HEIGHT * len(checks),
     )
     keys = {
         "Exact": axes.axvline(0, color=style.MUTED, linewidth=1, linestyle="--"),

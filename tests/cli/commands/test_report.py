@@ -61,7 +61,9 @@ def reported(pool, tmp_path_factory):
 @pytest.fixture
 def no_charts(monkeypatch):
     """Charts take most of a small report's time."""
-    monkeypatch.setattr("seqsim.report.render.html._picture", lambda _chart: Picture(b"", 6, ""))
+    monkeypatch.setattr(
+        "seqsim.report.render.html._picture", lambda _chart: Picture(b"", 6, True, "")
+    )
 
 
 @pytest.fixture
@@ -182,6 +184,16 @@ def test_an_unfinished_run_says_so_and_names_its_gaps(pool):
         assert f"games/{file_name(first_deal)} is missing" in markdown
 
 
+def test_a_class_with_a_broken_bot_hears_first_who_won_and_once_who_failed(pool):
+    withdrawn = {"blocking": {"cause": "load", "reason": "it will not load"}}
+    planned = draft(pool, "greedy", "random", "blocking", games=40)
+    folder = RunFolder.create(Path("run"), planned.changed(on_error="forfeit", withdrawn=withdrawn))
+    play_missing(pool, folder)
+    lead = page_of(folder).lead
+    assert lead[0].startswith("greedy heads a table that includes 80 forfeits")
+    assert " ".join(lead).count("blocking") == 1
+
+
 def test_a_run_of_forfeits_alone_says_who_and_why(pool):
     withdrawn = {"random": {"cause": "load", "reason": "it will not load: <why>"}}
     planned = draft(pool, "greedy", "random", games=10, settings={"announce": True})
@@ -192,7 +204,7 @@ def test_a_run_of_forfeits_alone_says_who_and_why(pool):
     sections = {section.title: section.blocks for section in page.sections}
     blocks = [block for section in page.sections for block in section.blocks]
     folds = {block.title: block.blocks for block in blocks if isinstance(block, Fold)}
-    assert "Forfeits decided 10 of 10 games" in page.lead[0]
+    assert "Forfeits decided 10 of 10 games" in page.lead[1]
     assert "announce=true changes nothing" in folds["Before you read on"][0].items[0]
     assert [("random", "load", "10")] in [table.rows for table in blocks_of(page, Table)]
     assert sections["Forfeits"][-1].items == ["random was withdrawn: it will not load: <why>"]

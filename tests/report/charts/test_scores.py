@@ -1,11 +1,15 @@
 """Charts are drawn quietly, repeatably and without side effects."""
 
+from dataclasses import replace
+
 import matplotlib
+import polars as pl
 import pytest
 
-from seqsim.report.charts.scores import pairing_matrix, win_rates, write_charts
+from seqsim.report.charts.scores import elo_ratings, pairing_matrix, win_rates, write_charts
 from seqsim.report.charts.style import as_png
 from tests.report.fields import FIELDS, field
+from tests.report.legibility import assert_legible
 from tests.stats import simulated
 
 
@@ -15,6 +19,12 @@ def test_every_field_is_drawn_without_a_warning(name, tmp_path):
     write_charts(field(name), tmp_path)
     expected = {"win-rates.png"} | (set() if name == "self-play" else {"pairing-matrix.png"})
     assert {path.name for path in tmp_path.iterdir()} == expected
+
+
+@pytest.mark.parametrize("name", ["five", "thirty"])
+def test_a_field_is_legible_on_a_phone(name):
+    assert_legible(win_rates(field(name)))
+    assert_legible(pairing_matrix(field(name)))
 
 
 def test_the_bytes_repeat_whatever_the_users_settings():
@@ -52,6 +62,23 @@ def test_no_title_names_a_winner_among_equals_or_after_forfeits_alone():
     assert won.sum() == 1  # By chance: each pairing is judged alone.
     assert pairing_matrix(equals).get_label().endswith(" clearly beats 1 of 2 opponents")
     assert win_rates(field("forfeited")).get_label() == "Forfeits decided every game"
+    assert pairing_matrix(field("forfeited")).get_label() == "Forfeits decided every game"
+
+
+def test_a_lead_that_forfeits_made_clear_is_no_clear_lead_in_elo():
+    seatings = simulated.round_robin(2)
+    rows = simulated.rows_of(simulated.play([0, 10], seatings, 200))
+    rows = simulated.ended(rows, pl.col("game") % 4 == 0, "forfeit", (0, 1), 0, "error")
+    results = simulated.results_of(["flaky", "sound"], seatings, rows)
+    assert win_rates(results).get_label().startswith("sound comes first")
+    assert elo_ratings(results).get_label().endswith("which may be chance")
+    assert "include 100 forfeits" in " ".join(pairing_matrix(results).texts[1].get_text().split())
+
+
+def test_equal_ratings_have_no_lead():
+    level = field("two").standings.with_columns(elo=pl.lit(0.0))
+    title = elo_ratings(replace(field("two"), standings=level)).get_label()
+    assert title == "blocking and greedy have the same Elo"
 
 
 def test_the_leader_stands_out_by_more_than_colour():

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from seqsim.engine.board.geometry import Geometry
+from seqsim.games.spec import BoardPlan
 from seqsim.report.run import findings
 from seqsim.report.run.results_text import luck_verdict
 from seqsim.stats.intervals import Interval
@@ -47,9 +49,9 @@ def test_a_cycle_is_spelt_out():
     [
         (True, Interval(0.6, 0.55, 0.65), "More Jacks mean more wins"),
         (True, Interval(0.3, 0.25, 0.35), "More Jacks mean fewer wins"),
-        (True, Interval(0.6, 0.49, 0.7), "cannot tell whether the Jacks matter"),
+        (True, Interval(0.6, 0.49, 0.7), "No clear gap between 0 Jacks and 1 or more"),
         (False, Interval(0.6, 0.55, 0.65), "More Jacks go with more wins"),
-        (False, Interval(0.4, 0.3, 0.5), "cannot tell whether the Jacks matter"),
+        (False, Interval(0.4, 0.3, 0.5), "No clear gap between 0 Jacks and 1 or more"),
     ],
 )
 def test_luck_is_a_cause_only_if_it_is_clear_and_dealt(is_dealt, score, words):
@@ -57,7 +59,7 @@ def test_luck_is_a_cause_only_if_it_is_clear_and_dealt(is_dealt, score, words):
     some = LuckGroup(1, True, 100, score, 40)
     luck = Luck("jacks", "Jacks", is_dealt, [none, some], some)
     assert words in luck_verdict(luck)
-    assert ("may be chance" in findings.luck_finding(luck)) == ("cannot tell" in words)
+    assert ("may be chance" in findings.luck_finding(luck)) == ("No clear" in words)
 
 
 def test_luck_names_the_count_that_it_compares_with():
@@ -73,3 +75,11 @@ def test_luck_names_the_count_that_it_compares_with():
 def test_corners_are_held_against_their_share_of_the_board(of_board, words):
     share = LineShare(Interval(0.15, 0.1, 0.2), of_board)
     assert words in findings.corner_finding(WinningLines(None, 9, 9, [], {}, share, None))
+
+
+@pytest.mark.parametrize(
+    ("shares", "words"), [([0, 1, 0], "3♠ at B1"), ([0, 0, 1], "corner at C1")]
+)
+def test_the_busiest_space_is_called_by_its_name(shares, words):
+    board = BoardPlan(Geometry(1, 3, 3), [["2♠", "3♠", "**"]], frozenset({2}))
+    assert findings.busiest_space(WinningLines(board, 9, 9, shares, {}, None, None)) == words

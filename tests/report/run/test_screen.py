@@ -19,11 +19,16 @@ def screen(name, withdrawn=None):
     return console.file.getvalue()
 
 
-@pytest.mark.parametrize("name", FIELDS)
+@pytest.mark.parametrize("name", [name for name in FIELDS if name != "self-play"])
 def test_every_score_is_shown_within_80_columns(name):
     text = screen(name)
     assert max(map(cell_len, text.splitlines())) <= 80
     assert all(f"{score:.1%}" in text for score in field(name).standings["score"])
+
+
+def test_self_play_ranks_nobody():
+    assert "greedy against itself: " in screen("self-play")
+    assert "Score" not in screen("self-play")
 
 
 def test_labels_stay_text():

@@ -10,6 +10,9 @@ from playwright.sync_api import expect, sync_playwright
 from seqsim import play_tournament
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.rulebook import editions
+from seqsim.report.charts.style import TEXT_SIZE, WIDTH, new_chart
+from seqsim.report.page import Chart, Page, Section
+from seqsim.report.render.files import write_page
 from seqsim.report.viewer.page import game_html
 from seqsim.rules.cards import card_face
 from seqsim.rules.cells import cell_name
@@ -263,3 +266,30 @@ def test_a_game_that_was_never_played_says_why(visit, rules):
     page.keyboard.press("ArrowRight")
     assert_at(page, 0)
     expect(page.locator("#caption")).to_contain_text("the game was not played")
+
+
+def test_a_free_corner_is_filled_once_a_sequence_runs_through_it(visit, pool):
+    board = [["**", "2S", "**"], ["3S", "4S", "5S"], ["**", "6S", "**"]]
+    rules = {"line": 3, "goal": 1, "board": board}
+    ends = {"B1": "A1 C1", "A2": "A1 A3", "C2": "C1 C3", "B3": "A3 C3", "B2": "A1 C1 A3 C3"}
+    for game in played(pool, "random", settings=rules):
+        page, [event] = visit(game), [it for it in game.transcript["events"] if "locks" in it]
+        assert page.locator(".used").count() == 0
+        page.keyboard.press("End")
+        colour = COLOURS[event["seat"]]
+        used = page.locator(f"td:has(.used > .{colour})").evaluate_all(
+            "all => all.map(it => it.id)"
+        )
+        assert used == ends[cell_name(*event["cell"])].split()
+        assert page.get_by_role("cell", name=f"in a {colour} Sequence").count() == len(used)
+
+
+@pytest.mark.parametrize("inches", [WIDTH, 6, 12])
+def test_a_report_shows_a_charts_text_at_ten_pixels_on_a_phone(tab, tmp_path, inches):
+    chart = Chart("chart", lambda: new_chart("Title", "Note", 1, inches)[0], "")
+    tab.set_viewport_size({"width": 390, "height": 740})
+    tab.goto(write_page(Page("Title", [], [Section("", [chart])]), tmp_path).as_uri())
+    pixels, says_to_swipe = tab.locator("img").bounding_box()["width"], tab.is_visible(".swipe")
+    tab.set_viewport_size(PHONE)
+    assert TEXT_SIZE / 72 * pixels / inches >= 10
+    assert says_to_swipe == (pixels > 390) == (inches > WIDTH)
