@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from seqsim.report.charts.dots import dot_chart
 from seqsim.report.charts.style import GREEN, INK, NEUTRAL, as_percent, chart_style, new_chart
 from seqsim.report.formats import percent, printable
-from seqsim.report.run.results_text import luck_is_clear, luck_verdict, usual_lengths
+from seqsim.report.run.results_text import luck_verdict, usual_lengths
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results, intervals_in, length_quantile
@@ -81,8 +81,8 @@ def luck_chart(luck: Luck, results: Results) -> Figure:
     caution = "" if luck.is_dealt else " Longer games have higher counts: this is not luck alone."
     scores = {group.label: group.score for group in luck.groups}
     unit = "Share of the points won by such a side"
-    accents = [len(scores) - 1] if luck_is_clear(luck) else []
-    figure = _sides_chart(scores, results, luck_verdict(luck), unit, accents, caution)
+    title, accents = luck_verdict(luck)
+    figure = _sides_chart(scores, results, title, unit, accents, caution)
     figure.axes[0].set_ylabel(printable(luck.title))
     return figure
 

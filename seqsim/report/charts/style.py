@@ -43,7 +43,7 @@ _NOTE_LINE_HEIGHT = 0.18
 _MARGIN = 0.14
 _GAP = 0.06
 _TITLE_CHARACTERS_PER_INCH = 8.5
-_NOTE_CHARACTERS_PER_INCH = 13
+_NOTE_CHARACTERS_PER_INCH = 12.5
 _LABEL_WIDTH = 22
 
 
@@ -111,7 +111,7 @@ def label_rows(
     axes.grid(axis="x")
 
 
-def as_percent(share: float, _position: int) -> str:
+def as_percent(share: float, _position: float) -> str:
     """Words a tick of an axis of shares."""
     return f"{100 * share:g}%"
 
@@ -150,7 +150,8 @@ def _on_two_lines(text: str) -> str:
     if len(text) <= _LABEL_WIDTH:
         return text
     breaks = range(max(len(text) - _LABEL_WIDTH, 1), _LABEL_WIDTH + 1)
-    cut = max((at for at in breaks if text[at - 1] in " ,:/\\"), default=_LABEL_WIDTH)
+    natural = (at for at in breaks if text[at - 1] in " ,:/\\")
+    cut = min(natural, key=lambda at: abs(2 * at - len(text)), default=_LABEL_WIDTH)
     return f"{text[:cut].rstrip()}\n{text[cut:]}"
 
 

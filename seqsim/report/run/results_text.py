@@ -119,10 +119,21 @@ def luck_is_clear(luck: Luck) -> bool:
     return lowest.high < rest.low or rest.high < lowest.low
 
 
-def luck_verdict(luck: Luck) -> str:
-    """Which way they differ, as a title. Only what was dealt is called a cause."""
+def luck_verdict(luck: Luck) -> tuple[str, list[int]]:
+    """A title, and the groups that it is about. Only what was dealt is called a cause."""
     lowest, rest = luck.groups[0], luck.rest
     if not luck_is_clear(luck):
-        return f"No clear gap between {lowest.number} {luck.title} and {rest.label}"
-    outcome = "more wins" if rest.score.value > lowest.score.value else "fewer wins"
-    return f"More {luck.title} {'mean' if luck.is_dealt else 'go with'} {outcome}"
+        return f"No clear gap between {lowest.number} {luck.title} and {rest.label}", []
+    scores = [group.score for group in luck.groups]
+    rises = rest.score.value > lowest.score.value
+    turns_back = any(
+        more.high < fewer.low if rises else more.low > fewer.high
+        for fewer, more in combinations(scores, 2)
+    )
+    if turns_back:
+        best = scores.index(max(scores))
+        return f"{luck.title}: sides with {luck.groups[best].label} won most often", [best]
+    outcome = "more wins" if rises else "fewer wins"
+    return f"More {luck.title} {'mean' if luck.is_dealt else 'go with'} {outcome}", [
+        len(scores) - 1
+    ]

@@ -14,11 +14,12 @@ _SUBJECTS: dict[Measure, str] = {
     "first_mover_advantage": "the first mover's advantage",
     "edge": "the strongest entrant's edge",
 }
-_EXTREMES: dict[Measure, str] = {
-    "mean_turns": "Games are shortest with {least} and longest with {most}",
-    "draw_share": "Draws are commonest with {most}",
-    "first_mover_advantage": "Moving first is worth most with {most}",
-    "edge": "The strongest entrant does best with {most}",
+# The games may not tell an extreme from its neighbours, so a title only compares the two.
+_COMPARISONS: dict[Measure, str] = {
+    "mean_turns": "Games are longer",
+    "draw_share": "Draws are commoner",
+    "first_mover_advantage": "Moving first is worth more",
+    "edge": "The strongest entrant does better",
 }
 _UNIT_WORDS: dict[Measure, str] = {
     "mean_turns": " turns",
@@ -51,8 +52,7 @@ def chart_finding(findings: SweepFindings, measure: Measure) -> tuple[str, list[
         return f"The games come nearest to even with {findings.label(fairest)}", [fairest]
     if extremes := findings.clear_extremes(measure):
         least, most = map(findings.label, extremes)
-        named = list(extremes) if measure == "mean_turns" else [extremes[1]]
-        return _EXTREMES[measure].format(least=least, most=most), named
+        return f"{_COMPARISONS[measure]} with {most} than with {least}", list(extremes)
     return f"These games show no clear change in {_subject(findings, measure)}", []
 
 

@@ -58,8 +58,17 @@ def test_luck_is_a_cause_only_if_it_is_clear_and_dealt(is_dealt, score, words):
     none = LuckGroup(0, False, 100, Interval(0.45, 0.4, 0.5), 40)
     some = LuckGroup(1, True, 100, score, 40)
     luck = Luck("jacks", "Jacks", is_dealt, [none, some], some)
-    assert words in luck_verdict(luck)
+    assert words in luck_verdict(luck)[0]
     assert ("may be chance" in findings.luck_finding(luck)) == ("No clear" in words)
+
+
+def test_a_score_that_rises_and_then_falls_is_not_called_rising():
+    groups = [
+        LuckGroup(number, number == 2, 100, Interval(score, score - 0.01, score + 0.01), 40)
+        for number, score in enumerate([0.35, 0.6, 0.45])
+    ]
+    luck = Luck("jacks", "Jacks", False, groups, groups[1])
+    assert luck_verdict(luck) == ("Jacks: sides with 1 won most often", [1])
 
 
 def test_luck_names_the_count_that_it_compares_with():
