@@ -1,7 +1,6 @@
 """A game that is stepped from Python, for tests and training loops."""
 
 import html
-import io
 import os
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +8,6 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
-from rich.console import Console
 
 from seqsim.api.arguments import card_list
 from seqsim.engine.outcome import PLAYING
@@ -23,7 +21,7 @@ from seqsim.plugins.entrant_text import entrant_texts
 from seqsim.plugins.in_process import function_player, load_player, typed_habits
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.rules.python_values import wrong_type
-from seqsim.runs.options import TableOptions, switch, whole_number
+from seqsim.runs.options import TableOptions, deal_number, switch, whole_number
 
 if TYPE_CHECKING:
     import polars as pl
@@ -82,10 +80,7 @@ class Position:
 
     def restart(self, deal: int) -> None:
         """Starts again with one of the seed's deals. It is far quicker than a new Position."""
-        deal = whole_number(deal, "deal")
-        if not 0 <= deal < 2**63:
-            raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
-        self._stepper.begin(deal)
+        self._stepper.begin(deal_number(deal))
 
     def copy(self) -> Self:
         """An independent game that goes on alike, with the same cards to come."""
@@ -215,9 +210,7 @@ class Position:
         return player
 
     def __str__(self) -> str:
-        text = io.StringIO()
-        Console(file=text, width=200, color_system=None).print(self._stepper.picture())
-        return text.getvalue().rstrip()
+        return self._stepper.picture_as_text()
 
     def __repr__(self) -> str:
         state = "over" if self.is_over else f"seat {self.seat} to move"

@@ -1,13 +1,12 @@
 """Steps any game from Python, with the same compiled functions that play it in bulk."""
 
-import ctypes
+import io
 import pickle
-import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self
 
 import numpy as np
 
@@ -16,11 +15,8 @@ from seqsim.engine.outcome import END_NAMES, PLAYING, WON
 from seqsim.engine.recording import EVENT_COUNT, Measuring, fill_sheet
 from seqsim.engine.sheet import FIRST_MEASURE, KIND
 from seqsim.engine.table import (
-    ASKED_WORLDS,
     EVENTS_KEPT,
     POSITION_START,
-    WORLDS,
-    Table,
     event_draw,
     event_seat,
     pack_move,
@@ -28,7 +24,7 @@ from seqsim.engine.table import (
 )
 from seqsim.errors import InputError
 from seqsim.games.spec import Column, GameRules, Transcript, find_game
-from seqsim.kernels.cache import digest
+from seqsim.games.tables import State, Tables
 from seqsim.kernels.handles import Handle
 from seqsim.kernels.jit import Kernel
 from seqsim.kernels.numba_types import Matrix, Vector
@@ -37,8 +33,6 @@ from seqsim.rules.model import Rules
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
-
-State = TypeVar("State", bound=Table)
 
 
 class Event(NamedTuple):
@@ -92,25 +86,10 @@ class Stepper(ABC, Generic[GameRules, State]):
         self._events_told = 0
 
     def _make_tables(self, players: int, sides: int) -> None:
-        # The real game comes first, then the imagined ones, which are found by their distance.
-        tables = self.state_type * (WORLDS + ASKED_WORLDS + 2)
-        # NumPy leaves the zeroing to the system, so room that is never used costs a copy nothing.
-        self._tables = tables.from_buffer(np.zeros(ctypes.sizeof(tables), np.uint8).data)
-        for table in self._tables:  # Compiled code may read a Constant before a position is copied.
-            table.size, table.is_imagined = ctypes.sizeof(table), True
-            table.layout, table.turn_limit = self.layout.address, self.rules.turn_limit
-            table.players, table.sides = players, sides
-        self.table: State = self._tables[0]
-        self.table.is_imagined = False
-        self._fresh: State = self._tables[-1]
-        self._fresh.real = self.table.address
+        self._tables = Tables(self.state_type, self.layout, self.rules.turn_limit, players, sides)
+        self.table: State = self._tables.real
+        self._fresh: State = self._tables.fresh
         self.view = self.view_type(self.table.address, owner=self)
-
-    def _take_on(self, table: State, fresh: State) -> None:
-        """Copies in another stepper's tables, but for where their own parts are."""
-        for own, other in ((self.table, table), (self._fresh, fresh)):
-            ctypes.memmove(own.address, other.address, own.size)
-            own.real, own.layout = self.table.address, self.layout.address
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The same game on tables of its own. Only what never changes is shared."""
@@ -119,27 +98,19 @@ class Stepper(ABC, Generic[GameRules, State]):
         for bound_to_table in ("routines", "deal", "start", "play"):
             vars(twin).pop(bound_to_table, None)
         twin._make_tables(self.table.players, self.table.sides)
-        twin._take_on(self.table, self._fresh)
+        twin._tables.copy_in(self.table, self._fresh)
         twin.notes = deepcopy(self.notes, memo)
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
         """No address is saved, so whoever is seated has to sit down again."""
-        saved = (self.state_type * 2)(self.table, self._fresh)
-        for table in saved:
-            table.real = table.layout = table.choosers[:] = 0
         arguments = pickle.dumps(self.rules), self.table.players, self.table.sides
         kept = {name: getattr(self, name) for name in self.saved_attributes}
-        return _blank, arguments, (digest(self.state_type.fields), zlib.compress(saved, 1), kept)
+        return _blank, arguments, (*self._tables.saved(), kept)
 
     def __setstate__(self, state: tuple[str, bytes, dict[str, Any]]) -> None:
-        fields, tables, kept = state
-        if fields != digest(self.state_type.fields):
-            raise InputError(
-                "This position was pickled by another release of seqsim. Make it again, with "
-                "run.position() or by playing its moves."
-            )
-        self._take_on(*(self.state_type * 2).from_buffer_copy(zlib.decompress(tables)))
+        fields, content, kept = state
+        self._tables.restore(fields, content)
         vars(self).update(kept)
 
     @abstractmethod
@@ -169,6 +140,14 @@ class Stepper(ABC, Generic[GameRules, State]):
     @abstractmethod
     def picture(self) -> "RenderableType":
         """The table as the seat to move sees it."""
+
+    def picture_as_text(self) -> str:
+        """The same without colour."""
+        from rich.console import Console
+
+        text = io.StringIO()
+        Console(file=text, width=200, color_system=None).print(self.picture())
+        return text.getvalue().rstrip()
 
     @abstractmethod
     def move_details(self, move: Any) -> list[str] | None:

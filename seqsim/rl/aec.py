@@ -71,10 +71,8 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
         """Starts the next deal, or the first of a seed."""
         stepper = self._stepper
         if seed is not None:
-            stepper.routines.seed, self._next_deal = (
-                parse_seed(seed, "seed"),
-                self._table.first_deal,
-            )
+            stepper.routines.seed = parse_seed(seed, "seed")
+            self._next_deal = self._table.first_deal
         stepper.begin(self._next_deal)
         self.agents, self._is_dealt = list(self._seats), True
         self.rewards = dict.fromkeys(self.agents, 0.0)

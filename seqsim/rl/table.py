@@ -1,7 +1,6 @@
 """What the three environments share: the table's options, its spaces, and their messages."""
 
 import inspect
-import io
 import operator
 import secrets
 from collections.abc import Mapping
@@ -20,7 +19,13 @@ from seqsim.games.spec import find_game
 from seqsim.rl.encoding import LARGEST_COUNT, OTHER_ACTIONS, plane_count
 from seqsim.rules.cells import cell_name
 from seqsim.rules.python_values import wrong_type
-from seqsim.runs.options import MAX_SEED, TableOptions, parse_seed, switch, whole_number
+from seqsim.runs.options import (
+    MAX_SEED,
+    TableOptions,
+    deal_number,
+    parse_seed,
+    switch,
+)
 
 RENDER_MODES = ["ansi", "human"]
 NOT_DEALT = "No game is in progress. Call reset() first."
@@ -49,9 +54,7 @@ class LearningTable:
             )
         self.rules, self.players, self.sides = setup.rules, setup.players, setup.sides
         self.seed = secrets.randbelow(MAX_SEED) if seed is None else parse_seed(seed, "seed")
-        self.first_deal = whole_number(deal, "deal")
-        if not 0 <= self.first_deal < 2**63:
-            raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
+        self.first_deal = deal_number(deal)
         self._habits = {"hand.keep_dead": switch(keep_dead, "keep_dead")}
         rows, self._columns = len(self.rules.board), len(self.rules.board[0])
         self.shape = plane_count.function(self.sides), rows, self._columns
@@ -122,6 +125,4 @@ def draw(stepper: SequenceStepper, mode: str | None) -> str | None:
     if mode == "human":
         Console().print(stepper.picture())
         return None
-    text = io.StringIO()
-    Console(file=text, width=200, color_system=None).print(stepper.picture())
-    return text.getvalue().rstrip()
+    return stepper.picture_as_text()

@@ -133,3 +133,11 @@ def parse_seed(typed: int | str, option: str = "--seed") -> int:
             f"{option} must be a whole number from 0 to 2**63 - 1, or random, not '{typed}'."
         )
     return int(text)
+
+
+def deal_number(given: int) -> int:
+    """One of a seed's deals, as a Python caller names it."""
+    deal = whole_number(given, "deal")
+    if not 0 <= deal < 2**63:
+        raise InputError(f"Deals are numbered from 0, so there is no deal {deal}.")
+    return deal

@@ -28,7 +28,6 @@ from seqsim.engine.heartbeat import (
 from seqsim.kernels.cache import cache_root
 from seqsim.plugins.definition import Definition, WillNotLoadError
 from seqsim.plugins.isolation import importer
-from seqsim.plugins.programs.limits import Limits
 from seqsim.plugins.source import Source
 from seqsim.runs.played import Fault, Played
 from seqsim.workers.messages import CannotPlayError, Chunk, Job, ReplayRequest, WorkerFailedError
@@ -190,6 +189,8 @@ def _wait_for(process: Child, time_limit: float, job: Job | None = None) -> str 
         spent[compiling] += elapsed
         limit = _allowed(time_limit, is_loading, compiling)
         if compiling == NOT_COMPILING and job and _awaits_program(heartbeat, job):
+            from seqsim.plugins.programs.limits import Limits
+
             limit = Limits.under(time_limit).longest_wait(is_loading)
         if spent[compiling] > limit:
             did = "ran" if compiling == NOT_COMPILING else "compiled"

@@ -85,7 +85,10 @@ def test_a_pickle_goes_on_alike_in_another_process():
 def test_a_position_that_is_dropped_frees_its_memory(copied):
     position = copied(Position())
     played_out(position)
-    tables, layout = weakref.ref(position._stepper._tables), weakref.ref(position._stepper.layout)
+    tables, layout = (
+        weakref.ref(position._stepper._tables._all),
+        weakref.ref(position._stepper.layout),
+    )
     is_shared = copied is COPIES[-1]  # Pickles of one table are all put on one layout.
     del position
     gc.collect()
