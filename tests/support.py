@@ -26,23 +26,29 @@ class Outcome(NamedTuple):
     err: str
 
 
-def draft(pool, *entrants, games=100, rules="classic", settings=None, against=(), **table):
-    """A plan on the shared `pool` fixture. `table` takes players, sides and seed."""
+def planned_run(pool, *entrants, games=100, rules="classic", settings=None, against=(), **table):
+    """A run as planned on the `pool` fixture. `table` takes players, sides and seed."""
     setup = TableOptions(rules=rules, settings=settings, **table).setup()
     return plan_run(pool, setup, [str(entrant) for entrant in entrants], against, games)
 
 
 def rows(pool, *entrants, **options):
     """The rows of a tournament, with no folder and no new process."""
-    planned = draft(pool, *entrants, **options)
+    planned = planned_run(pool, *entrants, **options)
     played, faults = play_rows(pool, planned, range(planned.plan.deals))
     assert not faults
     return played
 
 
+def transcripts_of(pool, planned, games):
+    """Some games of a plan, move by move, up to any fault."""
+    (transcripts,) = pool.replay("record", planned, [games])
+    return transcripts
+
+
 def stored(pool, *entrants, path="run", on_error="stop", **options):
     """The folder of a tournament, with no new process and no charts."""
-    planned = draft(pool, *entrants, **options).changed(on_error=on_error)
+    planned = planned_run(pool, *entrants, **options).changed(on_error=on_error)
     folder, deals = RunFolder.create(Path(path), planned), range(planned.plan.deals)
     writer = RowWriter(folder.games, planned.plan)
     writer.add(deals, play_rows(pool, planned, deals)[0])

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import loky
 
-from seqsim.games.spec import Transcript
 from seqsim.interrupts import interrupts_held
 from seqsim.plugins.definition import Definition, LoadError
 from seqsim.plugins.source import Source
@@ -125,11 +124,6 @@ class WorkerPool:
         with interrupts_held() as let_interrupt_through:
             scheduler.run(slots, self._threads)
         return scheduler
-
-    def record(self, planned: PlannedRun, games: Sequence[int]) -> list[Transcript]:
-        """Plays games again, move by move, up to any fault."""
-        (transcripts,) = self.replay("record", planned, [games])
-        return list(transcripts)
 
     def replay(
         self, request: ReplayRequest, planned: PlannedRun, batches: Iterable[Sequence[int]]

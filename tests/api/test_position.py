@@ -8,7 +8,7 @@ import pytest
 from seqsim import EXCHANGE, InputError, Position, RunError, gain, legal_moves, strategy
 from seqsim.games.rulebook import first_edition
 from seqsim.games.spec import game_names
-from tests.support import bot, draft
+from tests.support import bot, planned_run, transcripts_of
 
 EMPTY_ROW = ". . . . . . . . . .\n"
 FOUR_IN_ROW_5 = 4 * EMPTY_ROW + ". . . . b b b b . .\n" + 5 * EMPTY_ROW
@@ -31,9 +31,9 @@ def moves_to_the_end(position, entrants):
 @pytest.mark.parametrize("game", game_names())
 def test_stepping_plays_the_tournament_s_games(pool, game, players):
     table = {"rules": first_edition(game), "players": players, "seed": 7}
-    planned = draft(pool, "greedy", "random", games=12, **table)
+    planned = planned_run(pool, "greedy", "random", games=12, **table)
     position = Position(**table)
-    for transcript in pool.record(planned, range(12)):
+    for transcript in transcripts_of(pool, planned, range(12)):
         position.restart(transcript["game"] // len(planned.plan.seatings))
         moves_to_the_end(position, transcript["entrants"])
         assert position.winner == transcript["winner"]

@@ -19,7 +19,7 @@ from seqsim import (
 from seqsim.engine.asking import asked_move
 from seqsim.plugins import compiling
 from seqsim.plugins.in_process import load_player
-from tests.support import bot, draft, rows
+from tests.support import bot, planned_run, rows
 
 TYPED = "line-value:attack=3,save_jacks=true"
 
@@ -82,14 +82,14 @@ def test_what_cannot_be_asked_is_explained(pool, asked, words):
     with pytest.raises(InputError, match=words):
         ask(Position().view, asked)
     with pytest.raises(InputError, match=f"{words}.*line 6") as refusal:
-        draft(pool, bot("asks.py", f"return ask(view, {asked!r})", True, arguments="view"))
+        planned_run(pool, bot("asks.py", f"return ask(view, {asked!r})", True, arguments="view"))
     assert "compiled=False" not in str(refusal.value)
 
 
 def test_compiled_code_must_name_the_strategy_outright(pool):
     body = "return ask(view, 'greedy' if my_side(view) else 'random')"
     with pytest.raises(InputError, match=r"one fixed text.*compiled=False"):
-        draft(pool, bot("asks.py", body, True, arguments="view"))
+        planned_run(pool, bot("asks.py", body, True, arguments="view"))
 
 
 def test_cached_code_that_asks_goes_with_the_bundled_code(monkeypatch):

@@ -13,7 +13,7 @@ from seqsim import InputError, Position
 from seqsim.plugins.decorator import mark_of
 from seqsim.plugins.isolation.importer import import_plugin, unpack
 from seqsim.plugins.source import read_source
-from tests.support import bot, draft, rows
+from tests.support import bot, planned_run, rows
 
 MIDDLE = '''
 from seqsim import Move, View, gain, lines_through, strategy
@@ -171,7 +171,7 @@ HEAD = "from seqsim import *\nimport math, sys\n"
 def test_what_will_not_load_is_explained(pool, code, words):
     Path("broken.py").write_text(HEAD + code)
     with pytest.raises(InputError, match=f"broken.py will not load: .*{words}"):
-        draft(pool, "broken.py")
+        planned_run(pool, "broken.py")
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,9 @@ def test_what_will_not_load_is_explained(pool, code, words):
 )
 def test_what_will_not_compile_gets_a_short_message(pool, line, words):
     with pytest.raises(InputError) as refusal:
-        draft(pool, bot("mine.py", line, compiled=True, above="import statistics; WEIGHTS = [1.0]"))
+        planned_run(
+            pool, bot("mine.py", line, compiled=True, above="import statistics; WEIGHTS = [1.0]")
+        )
     message = str(refusal.value)
     assert words in message
     assert f"mine.py, line 6: {line}" in message
@@ -222,7 +224,7 @@ def test_what_will_not_compile_gets_a_short_message(pool, line, words):
 )
 def test_a_bad_entrant_is_refused(pool, entrant, words):
     with pytest.raises(InputError, match=words):
-        draft(pool, entrant)
+        planned_run(pool, entrant)
 
 
 def test_each_games_module_marks_strategies_for_that_game():
@@ -240,4 +242,4 @@ def test_a_folder_past_the_limit_is_refused_unread(pool):
     with Path("large/weights").open("wb") as file:
         file.truncate(2**30)
     with pytest.raises(InputError, match="too large"):
-        draft(pool, "large/")
+        planned_run(pool, "large/")

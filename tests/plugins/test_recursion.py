@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 from seqsim.runs.options import Conditions
 from seqsim.tournament.running import play_rows
 from seqsim.workers.pool import WorkerPool
-from tests.support import bot, draft, rows
+from tests.support import bot, planned_run, rows
 
 HELPERS = """
 def depth(n):
@@ -51,6 +51,6 @@ def test_recursive_helpers_play_the_same_games_from_the_cache(pool):
 
 def test_endless_recursion_is_that_bots_crash(pool):
     above = "def down(n):\n    return 0.0 if n < 0 else down(n) / 2 + down(n)"
-    planned = draft(pool, bot("endless.py", "return down(move.cell)", True, above), "random")
+    planned = planned_run(pool, bot("endless.py", "return down(move.cell)", True, above), "random")
     _, (fault,) = play_rows(pool, planned, range(1))
     assert (fault.cause, planned.plan.names[fault.entrant]) == ("crash", "endless.py")

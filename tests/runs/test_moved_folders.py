@@ -11,7 +11,7 @@ from seqsim.plugins.isolation.importer import plugin_folder, unpack
 from seqsim.plugins.source import Source, read_folder, read_source
 from seqsim.runs.folder import RunFolder, check_unused
 from seqsim.tournament.running import mention_edited
-from tests.support import bot, draft, process
+from tests.support import bot, planned_run, process
 
 LITTER = ("._0.parquet", "._bot.py", ".DS_Store", "Thumbs.db", "desktop.ini")
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -25,7 +25,7 @@ def litter(root):
 
 def test_a_littered_run_resumes_in_an_ascii_locale_with_its_accents_respelled(pool):
     entrant = bot("böt 1.py", "return gain(view, move)")
-    RunFolder.create(Path("run"), draft(pool, entrant, "random", games=4, seed=1))
+    RunFolder.create(Path("run"), planned_run(pool, entrant, "random", games=4, seed=1))
     (copy,) = Path("run/entrants").glob("*/b*.py")
     copy.rename(copy.with_name(unicodedata.normalize("NFD", copy.name)))
     litter(Path("run"))
@@ -43,7 +43,7 @@ def test_a_run_started_in_an_ascii_locale_has_the_same_entrants(pool):
     assert done.code == 0, done.err
     assert "seqsim report 'rün'" in done.out
     plan = RunFolder.open(Path("rün")).plan
-    assert all(member in plan.members for member in draft(pool, *entrants).plan.members)
+    assert all(member in plan.members for member in planned_run(pool, *entrants).plan.members)
     assert all(f"({name}, line" in plan.withdrawn[name].reason for name in broken)
 
 
@@ -76,7 +76,7 @@ def test_only_an_edited_plug_in_is_mentioned(pool):
         bot("edited.py", "return 2"),
         bot("gone.py", "return 3"),
     )
-    folder = RunFolder.create(Path("run"), draft(pool, "./kept", *entrants[1:], "random"))
+    folder = RunFolder.create(Path("run"), planned_run(pool, "./kept", *entrants[1:], "random"))
     litter(Path("kept"))
     bot("edited.py", "return 4")
     Path("gone.py").unlink()

@@ -10,7 +10,7 @@ from seqsim.runs import store
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.store import RowWriter, file_name, read_rows, take_inventory
 from seqsim.tournament.running import clear_damage
-from tests.support import draft, rows
+from tests.support import planned_run, rows
 from tests.workers.processes import files_of, stored
 
 DEALS, SEATINGS = 2_000, 2
@@ -23,7 +23,7 @@ def played(pool):
 
 @pytest.fixture
 def folder(pool):
-    planned = draft(pool, "greedy", "random", games=DEALS * SEATINGS)
+    planned = planned_run(pool, "greedy", "random", games=DEALS * SEATINGS)
     return RunFolder.create(Path("run"), planned)
 
 
@@ -96,7 +96,7 @@ def test_any_changed_byte_or_cut_is_noticed(folder, played):
 
 @pytest.mark.parametrize("change", [{"seed": 1}, {"settings": {"hand": 5}}, {"players": 4}])
 def test_a_file_of_another_run_does_not_count(pool, folder, played, change):
-    write(folder, played, range(50), plan=draft(pool, "greedy", "random", **change).plan)
+    write(folder, played, range(50), plan=planned_run(pool, "greedy", "random", **change).plan)
     assert list(inventory(folder).damaged.values()) == ["belongs to another run"]
 
 

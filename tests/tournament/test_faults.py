@@ -11,7 +11,7 @@ import pytest
 from seqsim import open_run
 from seqsim.tournament.running import play_rows
 from seqsim.workers.logs import MOST_PRINTED
-from tests.support import bot, cli, draft
+from tests.support import bot, cli, planned_run
 
 # Most of these fail only in the few games that last long enough.
 LATE = "if turns_played(view) > 66:\n    {}\nreturn {}"
@@ -50,7 +50,7 @@ def late(path, misdeed, compiled=False, arguments=SCORER):
     ],
 )
 def test_a_fault_forfeits_that_game_alone(pool, misdeed, compiled, arguments, cause, words):
-    planned = draft(pool, late("bad.py", misdeed, compiled, arguments), "random")
+    planned = planned_run(pool, late("bad.py", misdeed, compiled, arguments), "random")
     played, (fault,) = play_rows(pool, planned.changed(on_error="forfeit"), range(150))
     assert (fault.cause, planned.plan.names[fault.entrant]) == (cause, "bad.py")
     assert re.search(words, fault.detail)
@@ -66,13 +66,13 @@ def test_a_fault_forfeits_that_game_alone(pool, misdeed, compiled, arguments, ca
 @pytest.mark.parametrize("compiled", [False, True])
 def test_a_move_between_two_cells_is_illegal(pool, compiled):
     body = "kind, card, cell = random_move(view)\nreturn Move(kind, card, cell + 0.5)"
-    planned = draft(pool, bot("bad.py", body, compiled, arguments=PICKER), "random")
+    planned = planned_run(pool, bot("bad.py", body, compiled, arguments=PICKER), "random")
     played, _ = play_rows(pool, planned.changed(on_error="forfeit"), range(1))
     assert played["cause"].to_list() == ["illegal-move"] * 2
 
 
 def test_a_forfeit_is_shared_among_the_other_sides(pool):
-    planned = draft(pool, bot("bad.py", "return 1 / 0"), "greedy", "random", players=3)
+    planned = planned_run(pool, bot("bad.py", "return 1 / 0"), "greedy", "random", players=3)
     played, _ = play_rows(pool, planned.changed(on_error="forfeit"), range(1))
     for row in played.to_dicts():
         expected = [0 if row[f"side{side}"] == "bad.py" else 0.5 for side in range(3)]

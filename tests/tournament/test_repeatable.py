@@ -3,7 +3,7 @@
 import polars as pl
 
 from seqsim import play_tournament
-from tests.support import bot, draft, rows
+from tests.support import bot, planned_run, rows, transcripts_of
 
 
 def test_any_worker_count_and_entrant_order():
@@ -32,8 +32,8 @@ def test_labels_other_entrants_and_length_change_no_game(pool):
 
 
 def test_a_deal_is_the_same_shuffle_in_every_seating(pool):
-    planned = draft(pool, "greedy", "random:slip.forget_draw=0.1", "blocking")
-    games = pool.record(planned, range(12))
+    planned = planned_run(pool, "greedy", "random:slip.forget_draw=0.1", "blocking")
+    games = transcripts_of(pool, planned, range(12))
     hands = [game["hands"] for game in games]
     assert hands[:6] == [hands[0]] * 6 != hands[6:]
     draws = [[event["draw"] for event in game["events"] if "draw" in event] for game in games]

@@ -9,14 +9,14 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import Conditions
 from seqsim.tournament.reusing import Reuse
 from seqsim.tournament.running import play_missing
-from tests.support import assert_refused, bot, cli, draft
+from tests.support import assert_refused, bot, cli, planned_run
 
 SAVED = Path(__file__).parents[1] / "promises" / "format-1"
 SOMETIMES = "if turns_played(view) == 4 and in_hand(view, 3): {}\nreturn gain(view, move)"
 
 
 def play(pool, name, *entrants, reuse=None, **options):
-    folder = RunFolder.create(Path(name), draft(pool, *entrants, **{"games": 20, **options}))
+    folder = RunFolder.create(Path(name), planned_run(pool, *entrants, **{"games": 20, **options}))
     reusing = reuse and Reuse(folder.plan, RunFolder.open(Path(reuse)))
     play_missing(pool, folder, reusing)
     return folder.plan.reused, " ".join(reusing.outlook() if reusing else ())

@@ -6,7 +6,7 @@ import pytest
 from seqsim import InputError, Position
 from seqsim.tournament.running import play_rows
 from tests.referee.sequence import check_game
-from tests.support import bot, draft, rows
+from tests.support import bot, planned_run, rows, transcripts_of
 
 BY_SEAT = "assert my_seat(view) // side_count(view) == place\nreturn gain(view, move)"
 
@@ -34,8 +34,8 @@ def test_members_sit_in_order_with_their_own_parameters(pool):
 
 
 def test_only_the_member_that_can_slip_does(pool):
-    planned = draft(pool, "greedy+greedy:slip.forget_draw=0.5", players=4, games=20)
-    transcripts = pool.record(planned, range(20))
+    planned = planned_run(pool, "greedy+greedy:slip.forget_draw=0.5", players=4, games=20)
+    transcripts = transcripts_of(pool, planned, range(20))
     events = [event for transcript in transcripts for event in transcript["events"]]
     assert {event["seat"] for event in events if event["do"] == "forget-draw"} == {2, 3}
     assert transcripts[0]["seats"][1:3] == ["greedy", "greedy:slip.forget_draw=0.5"]
@@ -43,7 +43,7 @@ def test_only_the_member_that_can_slip_does(pool):
 
 @pytest.mark.parametrize("body", ["return 1 / 0", "import os; os._exit(3)"])
 def test_a_failure_names_the_member(pool, body):
-    planned = draft(pool, f"us=greedy+{bot('bad.py', body)}", "random", players=4)
+    planned = planned_run(pool, f"us=greedy+{bot('bad.py', body)}", "random", players=4)
     [fault] = play_rows(pool, planned, range(1))[1]
     assert planned.plan.names[fault.entrant] == "us"
     assert fault.detail.startswith("member 2, bad.py: ")
@@ -52,12 +52,12 @@ def test_a_failure_names_the_member(pool, body):
 def test_a_member_that_will_not_compile_is_named(pool):
     bad = bot("bad.py", "return open('x')", compiled=True)
     with pytest.raises(InputError, match=r"us will not load: member 1, bad\.py: it cannot be comp"):
-        draft(pool, f"us={bad}+greedy", players=4)
+        planned_run(pool, f"us={bad}+greedy", players=4)
 
 
 def test_text_that_a_parameter_takes_is_no_team(pool):
     path = bot("bot.py", "return 0", arguments="view, move, style='plain'")
-    [entrant] = draft(pool, f"{path}:style=bold+greedy", players=4).plan.members
+    [entrant] = planned_run(pool, f"{path}:style=bold+greedy", players=4).plan.members
     assert entrant.parameters["style"] == "bold+greedy"
 
 
@@ -78,13 +78,13 @@ def test_text_that_a_parameter_takes_is_no_team(pool):
 )
 def test_a_table_that_cannot_be_is_refused(pool, entrant, table, words):
     with pytest.raises(InputError, match=words):
-        draft(pool, entrant, **table)
+        planned_run(pool, entrant, **table)
 
 
 def test_a_plug_in_cannot_give_itself_a_handicap(pool):
     path = bot("bot.py", "return 0", compiled="False, defaults={'handicap.hand': 9}")
     with pytest.raises(InputError, match=r"no setting 'handicap\.hand'"):
-        draft(pool, path)
+        planned_run(pool, path)
 
 
 def test_a_handicap_goes_with_its_entrant_to_any_seat(pool):
@@ -96,8 +96,10 @@ def test_a_handicap_goes_with_its_entrant_to_any_seat(pool):
 
 
 def test_a_members_hand_is_its_own_and_its_goal_the_teams(pool):
-    planned = draft(pool, "a=greedy+greedy:handicap.hand=2,handicap.goal=3", "b=random", players=4)
-    first, second = pool.record(planned, range(2))
+    planned = planned_run(
+        pool, "a=greedy+greedy:handicap.hand=2,handicap.goal=3", "b=random", players=4
+    )
+    first, second = transcripts_of(pool, planned, range(2))
     assert [len(hand) for hand in first["hands"]] == [6, 6, 2, 6]
     assert [len(hand) for hand in second["hands"]] == [6, 6, 6, 2]
     assert (first["winner"], first["sequences"][0]) == (0, 3)
@@ -111,8 +113,8 @@ def test_a_handicap_is_gone_with_its_entrant(pool):
 
 @pytest.mark.parametrize("strategy", ["expert", "blocking", "jack-hoarding", "line-value"])
 def test_those_who_break_fours_undo_sequences(pool, strategy):
-    planned = draft(pool, strategy, games=60, settings={"locks": False})
-    transcripts = pool.record(planned, range(60))
+    planned = planned_run(pool, strategy, games=60, settings={"locks": False})
+    transcripts = transcripts_of(pool, planned, range(60))
     for transcript in transcripts:
         check_game(transcript, planned.plan.rules.as_keys(), 2)
     assert sum("unlocks" in event for it in transcripts for event in it["events"]) >= 5

@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 from seqsim.runs.options import Conditions
 from seqsim.tournament.running import play_rows
 from seqsim.workers.pool import WorkerPool
-from tests.support import bot, draft
+from tests.support import bot, planned_run
 from tests.workers.processes import until
 
 IMPORTS = "import logging, os, signal, sys, threading, time, warnings, numpy as np"
@@ -56,7 +56,7 @@ def pool():
 
 
 def play(pool, *entrants, deals=3):
-    return play_rows(pool, draft(pool, *entrants, seed=1), range(deals))
+    return play_rows(pool, planned_run(pool, *entrants, seed=1), range(deals))
 
 
 def picker(path, body, above=""):

@@ -13,7 +13,7 @@ from seqsim.workers.logs import RunLog
 from seqsim.workers.messages import Chunk, Job, WorkerFailedError
 from seqsim.workers.process import STRATEGY_COMPILING
 from seqsim.workers.supervisor import Worker
-from tests.support import draft
+from tests.support import planned_run
 from tests.workers.processes import PATIENCE, is_running, until
 
 HEAD = """
@@ -35,7 +35,7 @@ os._exit(3)
 
 def failure_of(pool, body):
     Path("bad.py").write_text(HEAD + textwrap.indent(body.strip(), "    "))
-    planned = draft(pool, "bad.py")
+    planned = planned_run(pool, "bad.py")
     worker = Worker(RunLog())
     try:
         with pytest.raises(WorkerFailedError) as failure:

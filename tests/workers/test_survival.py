@@ -19,7 +19,7 @@ from seqsim.api.tournaments import finish_run
 from seqsim.interrupts import interrupts_held
 from seqsim.runs.folder import RunFolder
 from seqsim.tournament.running import play_missing
-from tests.support import SEQSIM, assert_refused, cli, draft, rows
+from tests.support import SEQSIM, assert_refused, cli, planned_run, rows
 from tests.workers.processes import Session, files_of, paced_field, stored, until, until_played
 
 GAMES = 600
@@ -38,7 +38,7 @@ def pulse(tmp_path):
 
 @pytest.fixture(scope="module")
 def finished(pool, tmp_path_factory):
-    planned = draft(pool, "greedy", "random", games=200)
+    planned = planned_run(pool, "greedy", "random", games=200)
     path = tmp_path_factory.mktemp("finished")
     return finish_run(pool, RunFolder.create(path, planned)).path
 

@@ -20,11 +20,11 @@ from seqsim.report.run.telling_games import telling_games
 from seqsim.runs.folder import RunFolder, locked
 from seqsim.runs.store import RowWriter, file_name, take_inventory
 from seqsim.tournament.running import play_missing, play_rows
-from tests.support import assert_refused, bot, cli, draft
+from tests.support import assert_refused, bot, cli, planned_run
 
 
 def stored(pool, path, *entrants, **options):
-    planned = draft(pool, *entrants, **options)
+    planned = planned_run(pool, *entrants, **options)
     folder = RunFolder.create(Path(path), planned)
     play_missing(pool, folder)
     return folder
@@ -169,7 +169,7 @@ def test_the_command_in_the_report_plays_the_same_games(pool):
 
 @pytest.mark.usefixtures("no_charts")
 def test_an_unfinished_run_says_so_and_names_its_gaps(pool):
-    planned = draft(pool, "greedy", games=30)
+    planned = planned_run(pool, "greedy", games=30)
     folder = RunFolder.create(Path("run"), planned)
     writer = RowWriter(folder.games, folder.plan)
     writer.add(range(10, 20), play_rows(pool, planned, range(10, 20))[0])
@@ -186,7 +186,7 @@ def test_an_unfinished_run_says_so_and_names_its_gaps(pool):
 
 def test_a_class_with_a_broken_bot_hears_first_who_won_and_once_who_failed(pool):
     withdrawn = {"blocking": {"cause": "load", "reason": "it will not load"}}
-    planned = draft(pool, "greedy", "random", "blocking", games=40)
+    planned = planned_run(pool, "greedy", "random", "blocking", games=40)
     folder = RunFolder.create(Path("run"), planned.changed(on_error="forfeit", withdrawn=withdrawn))
     play_missing(pool, folder)
     lead = page_of(folder).lead
@@ -196,7 +196,7 @@ def test_a_class_with_a_broken_bot_hears_first_who_won_and_once_who_failed(pool)
 
 def test_a_run_of_forfeits_alone_says_who_and_why(pool):
     withdrawn = {"random": {"cause": "load", "reason": "it will not load: <why>"}}
-    planned = draft(pool, "greedy", "random", games=10, settings={"announce": True})
+    planned = planned_run(pool, "greedy", "random", games=10, settings={"announce": True})
     planned = planned.changed(on_error="forfeit", withdrawn=withdrawn)
     folder = RunFolder.create(Path("run"), planned)
     play_missing(pool, folder)

@@ -15,12 +15,14 @@ from seqsim.games.dice.game import GAME
 from seqsim.games.rulebook import load_rules
 from seqsim.plugins.finding import bundled
 from tests.referee.dice import BrokenRuleError, check_game
-from tests.support import draft, rows
+from tests.support import planned_run, rows, transcripts_of
 
 
 def recorded(pool, games, *entrants, **options):
-    planned = draft(pool, *(entrants or GAME.default_field), games=games, rules="dice", **options)
-    return pool.record(planned, range(games))
+    planned = planned_run(
+        pool, *(entrants or GAME.default_field), games=games, rules="dice", **options
+    )
+    return transcripts_of(pool, planned, range(games))
 
 
 def score_of(played, entrant):
@@ -137,9 +139,9 @@ def test_plain_python_plays_the_same_games_as_compiled(pool, name):
 
 def test_a_strategy_for_another_game_is_refused(pool):
     with pytest.raises(InputError, match="it plays Sequence Dice, and these rules are for Seq"):
-        draft(pool, bundled("dice")["greedy"])
+        planned_run(pool, bundled("dice")["greedy"])
     with pytest.raises(InputError, match="it plays Sequence, and these rules are for Sequence D"):
-        draft(pool, bundled("sequence")["greedy"], rules="dice")
+        planned_run(pool, bundled("sequence")["greedy"], rules="dice")
 
 
 def test_a_replay_tells_every_roll_and_marks_the_winning_line(won_game):

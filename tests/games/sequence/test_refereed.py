@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from seqsim import InputError
 from tests.referee.sequence import Foul, check_game
-from tests.support import draft, rows
+from tests.support import planned_run, rows, transcripts_of
 
 TABLES = [(2, 2), (3, 3), (4, 2), (6, 2), (6, 3), (8, 2), (9, 3), (10, 2), (12, 2), (12, 3)]
 CARELESS = "slip.forget_draw=0.05,slip.table_talk=0.03,slip.forget_announce=0.5,hand.keep_dead=true"
@@ -17,10 +17,10 @@ CARELESS = "slip.forget_draw=0.05,slip.table_talk=0.03,slip.forget_announce=0.5,
 
 def refereed(pool, *entrants, games, **options):
     """Plays games, has each judged, and counts what happened in them."""
-    planned = draft(pool, *entrants, games=games, **options)
+    planned = planned_run(pool, *entrants, games=games, **options)
     plan, seen = planned.plan, Counter()
     rules = plan.rules.model_dump(mode="json")
-    for transcript in pool.record(planned, range(plan.games)):
+    for transcript in transcripts_of(pool, planned, range(plan.games)):
         check_game(transcript, rules, plan.sides)
         seen.update(event["do"] for event in transcript["events"])
         seen.update(key for event in transcript["events"] for key in event if "locks" in key)
@@ -147,9 +147,9 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_the_referee_refuses_damaged_games(pool, damage):
-    planned = draft(pool, "random", games=10)
+    planned = planned_run(pool, "random", games=10)
     rules = planned.plan.rules.model_dump(mode="json")
-    for transcript in pool.record(planned, range(10)):
+    for transcript in transcripts_of(pool, planned, range(10)):
         damaged = copy.deepcopy(transcript)
         DAMAGE[damage](damaged)
         with pytest.raises(Foul):

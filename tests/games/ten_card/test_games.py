@@ -14,12 +14,12 @@ from seqsim.games.rulebook import load_rules
 from seqsim.games.ten_card.game import GAME
 from seqsim.plugins.finding import bundled
 from tests.referee.ten_card import BrokenRuleError, check_game
-from tests.support import draft, rows
+from tests.support import planned_run, rows, transcripts_of
 
 
 def recorded(pool, games, **options):
-    planned = draft(pool, "greedy", "random", games=games, rules="ten-card", **options)
-    return pool.record(planned, range(games))
+    planned = planned_run(pool, "greedy", "random", games=games, rules="ten-card", **options)
+    return transcripts_of(pool, planned, range(games))
 
 
 def first(game, deed):
@@ -127,9 +127,9 @@ def test_plain_python_plays_the_same_games_as_compiled(pool, name):
 
 def test_a_strategy_for_another_game_is_refused(pool):
     with pytest.raises(InputError, match="it plays Ten-card sequence"):
-        draft(pool, bundled("ten-card")["greedy"], rules="dice")
+        planned_run(pool, bundled("ten-card")["greedy"], rules="dice")
     with pytest.raises(InputError, match="no strategy 'blocking' for Ten-card sequence"):
-        draft(pool, "blocking", rules="ten-card")
+        planned_run(pool, "blocking", rules="ten-card")
 
 
 def test_a_replay_tells_every_round_and_turn(whole_game):

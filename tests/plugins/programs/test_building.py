@@ -7,7 +7,7 @@ from seqsim.plugins.definition import LoadError, WillNotLoadError
 from seqsim.plugins.programs import building
 from seqsim.plugins.programs.manifest import read_program
 from tests.programs import PYTHON, program
-from tests.support import cli, draft
+from tests.support import cli, planned_run
 
 
 def with_build(code, **options):
@@ -37,7 +37,7 @@ def test_a_damaged_build_is_made_again(monkeypatch, tmp_path):
 def test_a_failure_is_shown_from_both_ends(pool):
     entrant = with_build("print(*range(100), sep='\\n', flush=True); raise SystemExit('no luck')")
     with pytest.raises(WillNotLoadError) as refusal:
-        draft(pool, entrant, "random")
+        planned_run(pool, entrant, "random")
     head, *lines = str(refusal.value).split("\n  ")
     assert head.startswith("bot/ will not load: its build failed (exit code 1): ")
     assert (lines[0], lines[12], lines[-1], len(lines)) == ("0", "…", "no luck", 25)

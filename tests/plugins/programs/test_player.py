@@ -15,7 +15,7 @@ from seqsim.runs.options import Conditions
 from seqsim.tournament.running import play_rows
 from seqsim.workers.pool import WorkerPool
 from tests.programs import program
-from tests.support import SEQSIM, assert_refused, cli, draft, rows
+from tests.support import SEQSIM, assert_refused, cli, planned_run, rows, transcripts_of
 from tests.workers.processes import Session, is_running, until
 
 BY_SEED = "move = seed % len(moves)"
@@ -61,7 +61,7 @@ def test_seeds_follow_the_run_and_not_its_chunks(pool, tmp_path):
     seeds = started(log)
     assert len(set(seeds)) == len(seeds) > 100
     assert 2**30 < max(seeds) < 2**31
-    planned = draft(pool, entrant, "greedy", games=10)
+    planned = planned_run(pool, entrant, "greedy", games=10)
     assert play_rows(pool, planned, range(3, 5))[0].equals(whole[6:])
     log.unlink()
     rows(pool, entrant, "greedy", games=10, seed=1)
@@ -101,7 +101,7 @@ def test_one_that_declares_no_parameters_is_sent_whatever_is_typed(pool, tmp_pat
         ("depth=2+gredy", "classic", "joins the members of a team"),
     ]:
         with pytest.raises(InputError, match=words):
-            draft(pool, f"{entrant}:{typed}", "greedy", rules=rules)
+            planned_run(pool, f"{entrant}:{typed}", "greedy", rules=rules)
 
 
 def test_undeclared_parameters_leave_teams_and_the_engines_parameters_as_they_are(pool):
@@ -152,7 +152,9 @@ def test_a_process_lasts_until_a_fault_or_until_others_take_its_place(pool, tmp_
     entrant = program("bot", body, LOGS_ITS_START.format(str(log)), STRIDE)
     rows(pool, entrant, "greedy", games=40)
     [first] = started(log)
-    planned = draft(pool, f"{entrant}:stride=0", "greedy", games=6).changed(on_error="forfeit")
+    planned = planned_run(pool, f"{entrant}:stride=0", "greedy", games=6).changed(
+        on_error="forfeit"
+    )
     assert not is_running(first)
     played, _ = play_rows(pool, planned, range(3))
     assert played["cause"].to_list() == ["exit", None] * 3
@@ -162,9 +164,9 @@ def test_a_process_lasts_until_a_fault_or_until_others_take_its_place(pool, tmp_
 def test_hangs_lead_to_a_withdrawal_and_are_replayed():
     entrant = program("bot", "print('hmm', file=sys.stderr, flush=True); time.sleep(600)")
     with WorkerPool(Conditions(workers=1, on_error="forfeit", time_limit=0.1, quiet=True)) as pool:
-        planned = draft(pool, entrant, "greedy", games=40)
+        planned = planned_run(pool, entrant, "greedy", games=40)
         played, [fault] = play_rows(pool, planned, range(20))
-        [transcript] = pool.record(planned, [0])
+        [transcript] = transcripts_of(pool, planned, [0])
     assert played["cause"].to_list().count("hang") == 3
     assert set(played["cause"]) == {"hang", "withdrawn"}
     assert fault.detail.startswith("it gave no answer within the time limit of 0.1 s")
@@ -177,7 +179,7 @@ def test_a_crash_is_tried_again_and_a_new_start_is_not_timed_as_a_move(pool):
     if view["turn"] == 0: sys.exit(1)
     if view["turn"] == 3: os.kill(os.getpid(), 15)
     """
-    planned = draft(pool, program("bot", body, "time.sleep(0.7)"), "greedy", games=2)
+    planned = planned_run(pool, program("bot", body, "time.sleep(0.7)"), "greedy", games=2)
     played, _ = play_rows(pool, planned.changed(on_error="forfeit", time_limit=0.5), range(1))
     assert played["cause"].to_list() == ["exit", "crash"]
 

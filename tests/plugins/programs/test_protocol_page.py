@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.programs import program
-from tests.support import draft
+from tests.support import planned_run, transcripts_of
 
 PAGE = (Path(__file__).parents[3] / "docs" / "protocol.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"^```jsonl\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
@@ -22,7 +22,7 @@ def say(answer):
 def transcript(pool, rules, log):
     """Of game 0 against `greedy`, for a program that always takes the first move."""
     entrant = program("bot", above=RECORDS.format(str(log)), toml="[parameters]\ncaution = 0.5")
-    pool.record(draft(pool, entrant, "greedy", rules=rules), [0])
+    transcripts_of(pool, planned_run(pool, entrant, "greedy", rules=rules), [0])
     return log.read_text().splitlines()
 
 

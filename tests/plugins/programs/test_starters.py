@@ -8,7 +8,7 @@ from seqsim.plugins.programs.manifest import read_program
 from seqsim.plugins.programs.starting import languages
 from seqsim.stats.intervals import POINT, DealSums
 from seqsim.studies.measures import points_by_deal, sides_held
-from tests.support import assert_refused, cli, draft, rows
+from tests.support import assert_refused, cli, planned_run, rows
 
 # Enough for the whole interval to lie above a half.
 GAMES = {"classic": 30, "dice": 150, "ten-card": 100}
@@ -33,7 +33,7 @@ def games_of_first():
 def test_a_starter_beats_random_at_every_game_with_the_others_moves(pool, language, games_of_first):
     entrant = starter(language)
     for rules, games in GAMES.items():
-        plan = draft(pool, entrant, "random", rules=rules, games=games).plan
+        plan = planned_run(pool, entrant, "random", rules=rules, games=games).plan
         played, sums = rows(pool, entrant, "random", rules=rules, games=games), DealSums(POINT)
         sums.add(points_by_deal(played, plan, "mine"), sides_held(plan, "mine"))
         assert sums.share().low > 0.5, rules

@@ -6,11 +6,11 @@ from seqsim.studies.tips.findings import tip_effect
 from seqsim.studies.tips.readings import READINGS, TIPS, idle_tips, plan_tips
 from seqsim.tournament.reading import new_tally
 from seqsim.tournament.running import play_rows
-from tests.support import draft
+from tests.support import planned_run
 
 
 def played(pool, changed, others, games, **table):
-    planned = draft(pool, changed, against=[others], games=games, **table)
+    planned = planned_run(pool, changed, against=[others], games=games, **table)
     rows, faults = play_rows(pool, planned, range(planned.plan.deals))
     assert not faults
     tally = new_tally(planned.plan)

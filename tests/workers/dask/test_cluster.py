@@ -17,7 +17,7 @@ from seqsim.workers.dask import cluster as cluster_module
 from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
 from tests.programs import program
-from tests.support import SEQSIM, assert_refused, cli, draft, rows
+from tests.support import SEQSIM, assert_refused, cli, planned_run, rows
 from tests.workers.processes import Session, paced_field, stored, until, until_played
 
 distributed = pytest.importorskip("distributed")
@@ -92,18 +92,18 @@ def test_a_cluster_plays_and_blames_as_local_workers_do(pool, dask, field, local
     dask.await_workers(2)
     with WorkerPool(Conditions(cluster=dask.address)) as remote:
         remote.log.write_to(Path("log"))
-        planned = draft(pool, *field, games=GAMES)
+        planned = planned_run(pool, *field, games=GAMES)
         assert_frame_equal(play_rows(remote, planned, range(planned.plan.deals))[0], local)
 
         build = "build = ['touch', 'made']"
         built = program("built", "move = seed % len(moves)", above="open('made')", toml=build)
-        planned = draft(pool, built, "greedy", games=20)
+        planned = planned_run(pool, built, "greedy", games=20)
         on_cluster = play_rows(remote, planned, range(planned.plan.deals))[0]
         assert_frame_equal(on_cluster, rows(pool, built, "greedy", games=20))
 
         bot = "import os, seqsim\n{}\n@seqsim.strategy(compiled=False)\ndef bot(view, move): {}"
         Path("quits.py").write_text(bot.format("", "os._exit(3)"))
-        [fault] = play_rows(remote, draft(pool, "quits.py"), range(1))[1]
+        [fault] = play_rows(remote, planned_run(pool, "quits.py"), range(1))[1]
         assert (fault.cause, fault.game) == ("crash", 0)
         assert "exit code 3" in fault.detail
 
@@ -113,7 +113,7 @@ def test_a_cluster_plays_and_blames_as_local_workers_do(pool, dask, field, local
         with pytest.raises(
             CannotPlayError, match=r"fussy.py will not load on the Dask worker.*absent"
         ):
-            play_rows(remote, draft(pool, "fussy.py"), range(1))
+            play_rows(remote, planned_run(pool, "fussy.py"), range(1))
     log = Path("log").read_text().splitlines()
     assert any("tcp://127.0.0.1" in line and "printed: paced is loaded" in line for line in log)
     assert "Traceback" not in capsys.readouterr().err
