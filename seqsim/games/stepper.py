@@ -12,7 +12,6 @@ import numpy as np
 
 from seqsim.engine.loop import Routines, reset
 from seqsim.engine.outcome import END_NAMES, PLAYING, WON
-from seqsim.engine.recording import EVENT_COUNT, Measuring, fill_sheet
 from seqsim.engine.sheet import FIRST_MEASURE, KIND
 from seqsim.engine.table import (
     EVENTS_KEPT,
@@ -198,17 +197,16 @@ class Stepper(ABC, Generic[GameRules, State]):
         """Makes a packed, legal move, and goes on to the next decision."""
         return self._step(self.entries.play)
 
-    @cached_property
-    def _measuring(self) -> Measuring:
-        measure, step = self.entries.measure, self.entries.step
-        return Measuring(measure.address, step.address if step else 0)
-
     def sheet_of(self, deals: Vector, moves: Vector, counts: Matrix) -> Matrix:
         """The events of recorded games, of which the last is left on the table."""
+        from seqsim.engine.recording import EVENT_COUNT, Measuring, fill_sheet
+
+        measure, step = self.entries.measure, self.entries.step
+        measuring = Measuring(measure.address, step.address if step else 0)
         rows = FIRST_MEASURE + len(self.measure_names())
         sheet = np.empty((rows, counts[EVENT_COUNT].sum()), np.int32)
         self.follow_lines(True)
-        fill_sheet(self.table, self.routines, self._measuring, deals, moves, counts, sheet)
+        fill_sheet(self.table, self.routines, measuring, deals, moves, counts, sheet)
         return sheet
 
     def set_habit(self, name: str, value: float) -> None:

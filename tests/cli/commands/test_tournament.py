@@ -177,7 +177,7 @@ def test_a_worker_starts_without_the_code_for_programs_and_replays():
     code = "import sys, seqsim.workers.child.requests; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "seqsim.workers.child.chunk_play" in loaded
-    assert not {"seqsim.plugins.programs.manifest", "seqsim.workers.child.recorder"} & set(loaded)
+    assert not {"seqsim.plugins.programs.manifest", "seqsim.engine.recording"} & set(loaded)
 
 
 def test_an_interrupt_while_the_commands_load_is_quiet(monkeypatch):
