@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from seqsim.cli.commands import bots, games, odds, reviews, rules, runs, strategies, table
+from seqsim.cli.commands import bots, games, odds, playing, rules, runs, strategies
 from seqsim.cli.panel import PlainGroup, examples
 from seqsim.errors import InputError, RunError
 from seqsim.version import VERSION
@@ -21,7 +21,7 @@ app = typer.Typer(
         'seqsim advise --hand "7H JD 2S 9C KD 8S AC" --mine "C5 D5" --theirs "B2 B3"',
     ),
 )
-for panel in (table.panel, runs.panel, games.panel, reviews.panel):
+for panel in (playing.panel, runs.panel, games.panel):
     app.add_typer(panel.app)
 app.add_typer(strategies.app, name="strategies", rich_help_panel=bots.panel.title)
 for panel in (bots.panel, odds.panel, rules.panel):

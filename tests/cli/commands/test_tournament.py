@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -171,6 +172,18 @@ def test_help_and_tables_import_nothing_heavy():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.endswith("set()\n")
     assert cli("--version").out == f"seqsim {seqsim.__version__}\n"
+
+
+def test_the_help_gives_each_command_one_line_in_its_panel():
+    panels = cli("--help").out.split("╭")[2:]
+    assert [re.findall(r"^│ (\S*)", panel, re.MULTILINE) for panel in panels] == [
+        ["play", "advise"],
+        ["tournament", "resume", "report"],
+        ["replay", "review", "mistakes", "moves"],
+        ["strategies", "match", "tune"],
+        ["odds", "verify", "tips"],
+        ["rules", "sweep"],
+    ]
 
 
 def test_a_worker_starts_without_the_code_for_programs_and_replays():

@@ -9,7 +9,7 @@ from seqsim.cli import options
 from seqsim.cli.output import console, print_json
 from seqsim.cli.panel import Panel
 
-panel = Panel("At the table")
+panel = Panel("Play and get advice")
 
 
 @panel.command(
