@@ -75,9 +75,14 @@ def review(
     from seqsim.workers.head_start import head_start
 
     with head_start():
-        from seqsim.api.run import open_run
+        from seqsim.api.new_file import new_file
+        from seqsim.api.replay import run_folder
+        from seqsim.api.run import Run
 
-        reviewed = open_run(run).review(game)
+        folder = run_folder(run)
+        if html is not None:
+            new_file(html, "--html", folder)  # A bad path is refused before the work.
+        reviewed = Run(folder).review(game)
     page = None if html is None else reviewed.write_html(html)
     show(reviewed, as_json)
     if page:
