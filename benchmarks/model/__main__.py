@@ -21,7 +21,7 @@ from seqsim.games.sequence.weights import TRAINED_TABLES, WEIGHTS_FILE, Model, a
 from seqsim.games.stepper import new_stepper
 
 SEED = 1001  # Used for nothing else.
-GAMES = (750_000, 350_000, 300_000)  # For each of the trained tables.
+GAMES = (700_000, 350_000, 300_000)  # For each of the trained tables.
 GAMES_AT_ONCE = 500
 MOST_TURNS = 120  # On average, over so many games.
 LESSONS_A_STEP = 2048

@@ -108,14 +108,19 @@ def _take_turn(game: State, routines: Routines, course: Course) -> None:
     lesson = lesson_of(course, course.count)
     course.count += 1
     lesson.seat = game.seat
+    first_event = game.event_count
+    # The move is chosen blind too, or a four would seem safe to ignore whenever it was ignored.
+    if _roll(game) < WITHOUT_HISTORY:
+        game.event_count = 0
     move = _choose(game, lesson)
-    trial, first_event = try_move(game, move, NONE), game.event_count
+    trial = try_move(game, move, NONE)
+    game.event_count = first_event
     call_at(routines.play, (game, move))
     drawn = _card_drawn(game, first_event)
     shows_draw = drawn != NONE and _roll(game) < AFTER_DRAW
     if shows_draw:
         add_to_hand(trial, trial.seat, drawn)
-    look(lesson, trial, shows_draw or drawn == NONE, _roll(game) >= WITHOUT_HISTORY)
+    look(lesson, trial, shows_draw or drawn == NONE)
 
 
 @kernel

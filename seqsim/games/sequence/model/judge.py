@@ -75,7 +75,7 @@ def chance_after(game: State, move: int, drawn: int) -> float:
         return 1.0
     judge = judge_at(layout.judge)
     sight = sight_at(judge.sight)
-    look(sight, trial, drawn != NONE or unpack_move(move)[1] == NONE, True)
+    look(sight, trial, drawn != NONE or unpack_move(move)[1] == NONE)
     return evaluate(activity_at(judge.activity), network_at(judge.network), sight, layout)
 
 

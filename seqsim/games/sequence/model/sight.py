@@ -113,8 +113,8 @@ def _note_cells(sight: Sight, game: State) -> None:
 
 
 @kernel
-def _note_last_moves(sight: Sight, game: State, wanted: int) -> int:
-    """Marks the cells of so many of the latest moves, and says how many are on record."""
+def _note_last_moves(sight: Sight, game: State) -> int:
+    """Marks the cells of the last round's moves, and says how many are on record."""
     layout, found = layout_at(game.layout), 0
     for back in range(min(game.event_count, EVENTS_KEPT)):
         event = game.events[(game.event_count - 1 - back) & (EVENTS_KEPT - 1)]
@@ -127,17 +127,17 @@ def _note_last_moves(sight: Sight, game: State, wanted: int) -> int:
             sight.facts[TWO_EYED + JUST_PLAYED] += layout.power[card] == WILD
             sight.facts[ONE_EYED + JUST_PLAYED] += layout.power[card] == REMOVER
         found += 1
-        if found == wanted:
+        if found == game.players:
             break
     return found
 
 
 @kernel
-def look(sight: Sight, game: State, has_drawn: bool, remembers: bool) -> None:
+def look(sight: Sight, game: State, has_drawn: bool) -> None:
     """Takes in a game for the seat that has just moved. No other hand is read, nor the pile."""
     _note_cards(sight, game)
     _note_cells(sight, game)
-    on_record = _note_last_moves(sight, game, game.players if remembers else 1)
+    on_record = _note_last_moves(sight, game)
     sight.facts[ALWAYS] = 1.0
     sight.facts[HAS_DRAWN] = has_drawn
     sight.facts[HAS_HISTORY] = on_record > 1
