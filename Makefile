@@ -43,7 +43,7 @@ endif
 scale: $(VENV)/.installed-dev ## Measure memory, time and disk up to 100 million games
 	@$(BIN)/python -m benchmarks.scale $(ARGS)
 
-strength: $(VENV)/.installed ## Judge expert and search on deals new to them
+strength: $(VENV)/.installed ## Judge the strong players on deals new to them
 	@$(BIN)/python -m benchmarks.strength $(ARGS)
 
 model: $(VENV)/.installed ## Learn the model of the chance of winning again, in under an hour

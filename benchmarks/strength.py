@@ -1,4 +1,4 @@
-"""Judges `expert` and `search` on deals that they were not tuned on.
+"""Judges the strong players on deals that they were not tuned on.
 
 The player takes each side of a deal in turn, against copies of one opponent. Games are played in
 this process, so a rate is that of the games alone.
@@ -23,7 +23,7 @@ from seqsim.stats.intervals import POINT, DealSums
 
 SEED = 2026  # Used for nothing else.
 YARDSTICK = "line-value:attack=1,defend=1,save_jacks=true"
-STRONG = ("expert", "search")
+STRONG = ("expert", "search", "master")
 TABLES = ((2, 2), (3, 3), (4, 2))  # Players and sides.
 
 
@@ -89,12 +89,25 @@ def judge_against_field(scale: float) -> None:
     play("search", "expert", round(2_000 * scale))
 
 
+def judge_master(scale: float) -> None:
+    """It learned only from itself, so every opponent is new to its model."""
+    for opponent, games in (("expert", 40_000), (YARDSTICK, 30_000), ("search", 2_000)):
+        play("master", opponent, round(games * scale))
+    for players, sides in TABLES[1:]:
+        play("master", "expert", round(18_000 * scale), players, sides)
+    for opponent in ("jack-hoarding", "blocking"):
+        play("master", opponent, round(6_000 * scale))
+
+
 if __name__ == "__main__":
+    parts = {
+        "yardstick": judge_against_yardstick,
+        "field": judge_against_field,
+        "master": judge_master,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["yardstick", "field"], help="run one part")
+    parser.add_argument("--only", choices=list(parts), help="run one part")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the numbers of games")
     arguments = parser.parse_args()
-    if arguments.only != "field":
-        judge_against_yardstick(arguments.scale)
-    if arguments.only != "yardstick":
-        judge_against_field(arguments.scale)
+    for name in [arguments.only] if arguments.only else parts:
+        parts[name](arguments.scale)

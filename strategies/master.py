@@ -1,12 +1,47 @@
-from seqsim import Move, View, legal_moves, strategy, win_chance_after
+import math
+
+from seqsim import (
+    Move,
+    View,
+    legal_moves,
+    line_length,
+    sequences_needed,
+    side_count,
+    strategy,
+    win_chance_after,
+)
+
+from ._evaluation import best_move, look, move_worth
+from ._move_weights import MOVE_WEIGHTS
+from ._tactics import candidates
+
+CLOSE = 0.3  # A move that the model puts further behind, in log-odds, is not weighed again.
+
+
+def suits_model(view: View) -> bool:
+    """Whether a game is near enough to those that the model learned from."""
+    most_needed = max([sequences_needed(view, side) for side in range(side_count(view))])
+    return line_length(view) == 5 and side_count(view) <= 3 and most_needed <= 2
 
 
 @strategy
-def master(view: View) -> Move:
-    """Plays the move with the best chance of winning, by a model that learned from self-play."""
-    best, most = legal_moves(view)[0], -1.0
-    for move in legal_moves(view):
-        chance = win_chance_after(view, move)
-        if chance > most:
-            best, most = move, chance
+def master(view: View, expertise: float = 0.4) -> Move:
+    """Plays for the best chance of winning, by a model that learned from self-play.
+
+    Between close moves it also weighs what `expert` makes of them, `expertise` times as much as the
+    model. It plays as `expert` where lines are not of five, more than two Sequences are needed, or
+    there are four sides.
+    """
+    outlook = look(view)
+    if not suits_model(view):
+        return best_move(view, outlook, MOVE_WEIGHTS, candidates(view))
+    moves = legal_moves(view)
+    chances = [win_chance_after(view, move) for move in moves]
+    top = max(chances)
+    best, most, slope = moves[chances.index(top)], -math.inf, top * (1 - top)
+    for index, move in enumerate(moves):
+        if top - chances[index] < CLOSE * slope:
+            worth = move_worth(view, outlook, MOVE_WEIGHTS, move) / 100
+            if chances[index] + expertise * slope * worth > most:
+                best, most = move, chances[index] + expertise * slope * worth
     return best

@@ -34,5 +34,5 @@ def course_chart(review: GameReview, title: str, names: Sequence[str]) -> Figure
     axes.set(xlabel="Turn", ylim=(0, 1), xlim=(0, len(review.turns) + 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.locator_params(axis="x", integer=True)
-    figure.legend(loc="outside lower center", ncols=len(names))
+    figure.legend(loc="outside lower center", ncols=2)
     return figure
