@@ -25,7 +25,7 @@ def suits_model(view: View) -> bool:
 
 
 @strategy
-def master(view: View, expertise: float = 0.4) -> Move:
+def master(view: View, expertise: float = 1.0) -> Move:
     """Plays for the best chance of winning, by a model that learned from self-play.
 
     Between close moves it also weighs what `expert` makes of them, `expertise` times as much as the

@@ -12,6 +12,7 @@ from tests.drawings import card, cell, drawing, move
 from tests.support import rows
 
 BOTH = pytest.mark.parametrize("player", ["expert", "search"])
+ALL = pytest.mark.parametrize("player", ["expert", "search", "master"])
 YARDSTICK = "line-value:save_jacks=true"
 THEIR_SEQUENCE = "B9 C9 D9 E9 F9"
 LARGEST = {
@@ -38,13 +39,13 @@ def score(pool, player, opponent, **options):
     return pl.concat(own).mean()
 
 
-@BOTH
+@ALL
 def test_a_win_comes_before_stopping_one(player):
     game = position("JS 5S", b="B1 C1 D1", g="C6 D6 E6 F6", settings={"goal": 1})
     assert choice(game, player) == "place 5S at E1"
 
 
-@BOTH
+@ALL
 def test_the_ninth_chip_of_a_line_is_seen_to_win(player):
     game = position("JD 2S", b="A5 B5 H5", B="C5 D5 E5 F5 G5")
     assert game.choose(player).cell == cell("I5")
@@ -106,7 +107,7 @@ def test_without_crossings_it_is_weaker(pool):
     assert score(pool, "expert:crossings=false", "expert", games=3_000) < 0.48
 
 
-@BOTH
+@ALL
 @pytest.mark.parametrize("players", [2, 4, 9])
 def test_hidden_cards_change_no_move(player, players):
     game = Position(players=players)
@@ -121,7 +122,9 @@ def test_hidden_cards_change_no_move(player, players):
         game.play(chosen)
 
 
-@pytest.mark.parametrize(("player", "games"), [("expert", 60), ("search:playouts=8", 24)])
+@pytest.mark.parametrize(
+    ("player", "games"), [("expert", 60), ("search:playouts=8", 24), ("master", 30)]
+)
 @pytest.mark.parametrize(
     "options",
     [
@@ -148,6 +151,19 @@ def test_four_sides_give_twice_an_even_share_against_random_play(pool, player):
 
 def test_expert_is_far_above_the_best_published_player(pool):
     assert score(pool, "expert", YARDSTICK, games=6_000) > 0.58
+
+
+def test_master_is_far_above_it_too(pool):
+    assert score(pool, "master", YARDSTICK, games=1_500) > 0.58
+
+
+@pytest.mark.parametrize("settings", [{"line": 4}, {"goal": 8, "turn_limit": 60}], ids=str)
+def test_far_from_its_training_master_is_expert(pool, settings):
+    plain, learned = (
+        rows(pool, f"judged={player}", "greedy", games=10, settings=settings)["trace"]
+        for player in ("expert", "master")
+    )
+    assert plain.equals(learned)
 
 
 def test_search_without_playouts_is_expert(pool):

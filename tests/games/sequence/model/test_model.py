@@ -1,8 +1,10 @@
 import pickle
 
+import polars as pl
 import pytest
 
 import seqsim
+from benchmarks.model.calibration import by_band, forecasts, mean_by_games
 from seqsim.games.sequence.chances import move_chances, untrained_for
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.weights import TRAINED_TABLES
@@ -54,6 +56,15 @@ def test_only_a_winning_move_is_certain():
 def test_the_helper_refuses_a_move_that_is_not_legal():
     with pytest.raises(ValueError, match="legal_moves"):
         seqsim.win_chance_after(seqsim.Position().view, seqsim.Move(seqsim.PLACE, 3, 500))
+
+
+@pytest.mark.parametrize(("players", "sides"), TRAINED_TABLES)
+def test_each_fifth_of_the_range_comes_true(players, sides):
+    rows = forecasts(players, sides, games=250)
+    for band in by_band(rows):
+        error, margin = mean_by_games(band, pl.col("won") - pl.col("model"))
+        assert abs(error) < 0.02 + margin < 0.2
+    assert ((rows["won"] - rows["model"]) ** 2).mean() < 0.92 * rows["won"].var()
 
 
 def test_a_card_that_fills_a_four_is_worth_more_than_one_that_is_gone():
