@@ -5,23 +5,24 @@ import ctypes
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.model.correction import write_corrected
 from benchmarks.model.gradient import add_slopes
 from benchmarks.model.learner import Learner, first_numbers
 from benchmarks.model.self_play import Course, Lesson, play_lessons
 from benchmarks.model.soap import Numbers
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.model.network import Activity, Network
-from seqsim.games.sequence.weights import TRAINED_TABLES, WEIGHTS_FILE, Model, aligned, rows_of
+from seqsim.games.sequence.weights import TRAINED_TABLES, Model, aligned, rows_of
 from seqsim.games.stepper import new_stepper
 
 SEED = 1001  # Used for nothing else.
 GAMES = (700_000, 350_000, 300_000)  # For each of the trained tables.
+CORRECTING_GAMES = 12_000  # At each.
 GAMES_AT_ONCE = 500
 MOST_TURNS = 120  # On average, over so many games.
 LESSONS_A_STEP = 2048
@@ -73,10 +74,10 @@ def learn(numbers: Numbers, table: tuple[int, int], games: int) -> Learned:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the numbers of games")
-    parser.add_argument("--out", type=Path, default=WEIGHTS_FILE, help="another file to write")
     arguments = parser.parse_args()
     games = [max(round(each * arguments.scale), 1) for each in GAMES]
     first = learn(first_numbers(np.random.default_rng(SEED)), TRAINED_TABLES[0], games[0])
     with ProcessPoolExecutor() as pool:
         others = pool.map(partial(learn, first.numbers), TRAINED_TABLES[1:], games[1:])
-        np.save(arguments.out, [each.weights for each in (first, *others)])
+        networks = [each.weights for each in (first, *others)]
+    write_corrected(networks, max(round(CORRECTING_GAMES * arguments.scale), 10))

@@ -36,19 +36,23 @@ class Forecast(NamedTuple):
     won: bool
 
 
-def forecasts(players: int, sides: int, games: int, played_out: float = 0) -> pl.DataFrame:
+def forecasts(
+    players: int, sides: int, games: int, played_out: float = 0, seed: int = SEED
+) -> pl.DataFrame:
     """A row for each turn. A share of the turns, `played_out`, is also put to the playouts."""
     return pl.DataFrame(
-        _forecasts(players, sides, games, played_out),
+        _forecasts(players, sides, games, played_out, seed),
         orient="row",
         schema={"deal": pl.Int64, "model": pl.Float64, "playouts": pl.Float64, "won": pl.Float64},
     )
 
 
-def _forecasts(players: int, sides: int, games: int, played_out: float) -> Iterator[Forecast]:
-    rules, lots = load_rules(), random.Random(SEED)
+def _forecasts(
+    players: int, sides: int, games: int, played_out: float, seed: int
+) -> Iterator[Forecast]:
+    rules, lots = load_rules(), random.Random(seed)
     assert isinstance(rules, SequenceRules)
-    stepper = SequenceStepper(rules, players, sides, SEED)
+    stepper = SequenceStepper(rules, players, sides, seed)
     field, game = [load_player(name, stepper) for name in PLAYERS], stepper.table
     adviser = Adviser(stepper, COLOURS)
     for deal in range(games):

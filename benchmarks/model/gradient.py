@@ -13,7 +13,8 @@ from seqsim.games.sequence.model.network import (
     Activity,
     Network,
     best_space,
-    evaluate,
+    log_odds_of,
+    logistic,
     ray_length,
 )
 from seqsim.games.sequence.model.sight import FACTS, Sight
@@ -108,7 +109,7 @@ def add_slopes(
     active, network, squares = activity_at(judge.activity), network_at(judge.network), 0.0
     for index in chosen:
         lesson = lesson_of(course, index)
-        error = evaluate(active, network, lesson, layout) - lesson.target
+        error = logistic(log_odds_of(active, network, lesson, layout)) - lesson.target
         _through_layers(slopes, back, active, network, lesson, error)
         _through_cells(slopes, back, active, lesson, layout)
         _through_lines(slopes, back, active, network, layout)

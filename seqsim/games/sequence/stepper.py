@@ -119,7 +119,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
 
     def clear(self, fresh: State) -> None:
         layout = self.layout
-        self._model = Model(fresh, nearest_network(fresh.players, fresh.sides))
+        self._model = Model(fresh, *nearest_network(fresh.players, fresh.sides))
         layout.judge = self._model.judge.address
         spaces = [cell for cell in range(layout.cells) if layout.card_at[cell] != NONE]
         corners = set(range(layout.cells)).difference(spaces)

@@ -16,7 +16,7 @@ from seqsim.kernels.records import Record
 from seqsim.kernels.units import UNITS
 
 WEIGHTS_FILE = Path(__file__).with_name("model") / "weights.npy"
-# The players and sides of each network in that file.
+# The players and sides of each network in that file. A last row starts with its correction.
 TRAINED_TABLES = ((2, 2), (4, 2), (3, 3))
 
 _CACHE_LINE = 64
@@ -27,21 +27,23 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 class Model:
     """Owns all that a `Judge` points to."""
 
-    def __init__(self, table: State, network: Network) -> None:
+    def __init__(
+        self, table: State, network: Network, slope: float = 1, intercept: float = 0
+    ) -> None:
         self.network, self.activity, self._sight = network, aligned(Activity), Sight()
         constants = (name for name, field in State.fields.items() if field.is_constant)
         self._trial = State(**{name: getattr(table, name) for name in constants})
         parts = self.network, self.activity, self._sight, self._trial
-        self.judge = Judge(*(part.address for part in parts))
+        self.judge = Judge(*(part.address for part in parts), slope, intercept)
 
 
 @cache
-def nearest_network(players: int, sides: int) -> Network:
-    """That of the trained table which is most like this one."""
+def nearest_network(players: int, sides: int) -> tuple[Network, float, float]:
+    """That of the trained table which is most like this one, with its slope and intercept."""
     table = (3, 3) if sides > 2 else (min(players, 4), 2)
-    network = aligned(Network)
-    rows_of(network)[:] = np.load(WEIGHTS_FILE)[TRAINED_TABLES.index(table)]
-    return network
+    network, rows = aligned(Network), np.load(WEIGHTS_FILE)[TRAINED_TABLES.index(table)]
+    rows_of(network)[:] = rows[:-1]
+    return network, float(rows[-1, 0]), float(rows[-1, 1])
 
 
 def aligned(kind: type[AnyRecord]) -> AnyRecord:

@@ -3,7 +3,7 @@
 from seqsim.engine.board.chips import occupy
 from seqsim.engine.board.values import still_needed
 from seqsim.engine.table import NONE, copy_position, note_event, unpack_move
-from seqsim.games.sequence.model.network import Activity, Network, evaluate
+from seqsim.games.sequence.model.network import Activity, Network, log_odds_of, logistic
 from seqsim.games.sequence.model.sight import Sight, look
 from seqsim.games.sequence.play.chips import (
     count_and_lock,
@@ -22,12 +22,15 @@ from seqsim.kernels.records import Record, record
 
 @record
 class Judge(Record):
-    """The addresses of the model, and of its room to work, at one table."""
+    """The model at one table: the addresses of its network and of its room to work."""
 
     network: int
     activity: int
     sight: int
     trial: int
+    # Self-play leaves a network too sure of itself. These two correct its log-odds.
+    slope: float
+    intercept: float
 
 
 judge_at = cast_to(Judge)
@@ -76,7 +79,8 @@ def chance_after(game: State, move: int, drawn: int) -> float:
     judge = judge_at(layout.judge)
     sight = sight_at(judge.sight)
     look(sight, trial, drawn != NONE or unpack_move(move)[1] == NONE)
-    return evaluate(activity_at(judge.activity), network_at(judge.network), sight, layout)
+    log_odds = log_odds_of(activity_at(judge.activity), network_at(judge.network), sight, layout)
+    return logistic(judge.slope * log_odds + judge.intercept)
 
 
 @entry

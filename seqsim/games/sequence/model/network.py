@@ -130,7 +130,7 @@ def _pool_cells(active: Activity, network: Network, sight: Sight, layout: Layout
 
 
 @kernel
-def _log_odds(active: Activity, network: Network, sight: Sight) -> float:
+def _through_layers(active: Activity, network: Network, sight: Sight) -> float:
     first, second = all_of(0), network.second[UNITS]
     for fact in range(FACTS):
         first += all_of(sight.facts[fact]) * network.facts[fact]
@@ -149,7 +149,7 @@ def _log_odds(active: Activity, network: Network, sight: Sight) -> float:
 
 
 @kernel
-def _logistic(log_odds: float) -> float:
+def logistic(log_odds: float) -> float:
     """By squaring, since the last digit of `exp` depends on the machine, and could break a tie."""
     odds_against = 1 - max(min(log_odds, 20.0), -20.0) / (1 << _SQUARINGS)
     for _ in range(_SQUARINGS):
@@ -158,8 +158,8 @@ def _logistic(log_odds: float) -> float:
 
 
 @entry
-def evaluate(active: Activity, network: Network, sight: Sight, layout: Layout) -> float:
-    """The chance that the side whose sight it is goes on to win."""
+def log_odds_of(active: Activity, network: Network, sight: Sight, layout: Layout) -> float:
+    """The logarithm of the odds that the side whose sight it is goes on to win."""
     _update_lines(active, network, sight, layout)
     _pool_cells(active, network, sight, layout)
-    return _logistic(_log_odds(active, network, sight))
+    return _through_layers(active, network, sight)

@@ -2,17 +2,18 @@ import ctypes
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 import seqsim
 from benchmarks.model.gradient import add_slopes
 from benchmarks.model.self_play import Course, Lesson, play_lessons
-from seqsim.games.sequence.model.network import Activity, Network, evaluate
+from seqsim.games.sequence.model.network import Activity, Network, log_odds_of
 from seqsim.games.sequence.weights import Model, aligned, nearest_network, rows_of
 
 
 def test_the_slopes_are_those_of_the_network():
     stepper, network, slopes = seqsim.Position()._stepper, aligned(Network), aligned(Network)
-    rows_of(network)[:] = rows_of(nearest_network(2, 2))
+    rows_of(network)[:] = rows_of(nearest_network(2, 2)[0])
     model, lessons = Model(stepper.table, network), (Lesson * 400)()
     stepper.layout.judge = model.judge.address
     course = Course(ctypes.addressof(lessons), ctypes.sizeof(Lesson), len(lessons))
@@ -21,7 +22,7 @@ def test_the_slopes_are_those_of_the_network():
 
     def cross_entropy():
         activity, taught = aligned(Activity), lessons[: course.count]
-        said = np.array([evaluate(activity, network, each, stepper.layout) for each in taught])
+        said = expit([log_odds_of(activity, network, each, stepper.layout) for each in taught])
         targets = np.array([each.target for each in taught])
         return -(targets * np.log(said) + (1 - targets) * np.log(1 - said)).sum()
 
