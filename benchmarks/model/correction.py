@@ -1,4 +1,4 @@
-"""Fits the two numbers that make a network's chances come true between strong players."""
+"""Fits the few numbers that make a network's chances come true between strong players."""
 
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import logit
 
 from benchmarks.model.calibration import forecasts
-from seqsim.games.sequence.weights import TRAINED_TABLES, WEIGHTS_FILE, nearest_network
+from seqsim.games.sequence.weights import TRAINED_TABLES, UNCORRECTED, WEIGHTS_FILE, nearest_network
 
 SEED = 1002  # Used for nothing else.
 
@@ -19,17 +19,22 @@ SEED = 1002  # Used for nothing else.
 def write_corrected(networks: Sequence[NDArray[np.float16]], games: int) -> None:
     """Writes the weights as they are, plays so many games a table, and writes them corrected."""
     weights = np.pad(networks, ((0, 0), (0, 1), (0, 0)))
-    weights[:, -1, :2] = 1, 0
+    corrections = weights[:, -1, : len(UNCORRECTED)]
+    corrections[:] = UNCORRECTED
     np.save(WEIGHTS_FILE, weights)
     nearest_network.cache_clear()
     with ProcessPoolExecutor(len(TRAINED_TABLES)) as pool:
-        weights[:, -1, :2] = list(pool.map(partial(_fit, games), TRAINED_TABLES))
+        corrections[:] = list(pool.map(partial(_fit, games), TRAINED_TABLES))
     np.save(WEIGHTS_FILE, weights)
 
 
 def _fit(games: int, table: tuple[int, int]) -> list[float]:
-    """The slope and intercept of a logistic regression of the result on the network's log-odds."""
+    """A logistic regression of the result on the network's log-odds."""
     rows = forecasts(*table, games, seed=SEED).filter(pl.col("model") < 1)
     said, signs = logit(rows["model"].to_numpy()), 2 * rows["won"].to_numpy() - 1
-    best = minimize(lambda it: np.logaddexp(0, -signs * (it[0] * said + it[1])).mean(), (1, 0))
-    return list(best.x)
+    terms = [said, np.ones_like(said)]
+    if table[1] > 2:  # Between two sides, being ahead mirrors being behind, and one slope will do.
+        terms.append(np.maximum(said, 0))
+    signed, start = signs * np.array(terms), UNCORRECTED[: len(terms)]
+    best = minimize(lambda factors: np.logaddexp(0, -factors @ signed).mean(), start)
+    return [*best.x, *UNCORRECTED[len(terms) :]]

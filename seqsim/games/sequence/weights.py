@@ -1,6 +1,7 @@
 """Gives a table the model's learned numbers, and room to work in."""
 
 import ctypes
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -18,6 +19,7 @@ from seqsim.kernels.units import UNITS
 WEIGHTS_FILE = Path(__file__).with_name("model") / "weights.npy"
 # The players and sides of each network in that file. A last row starts with its correction.
 TRAINED_TABLES = ((2, 2), (4, 2), (3, 3))
+UNCORRECTED = (1.0, 0.0, 0.0)  # The last fields of a `Judge`.
 
 _CACHE_LINE = 64
 
@@ -28,22 +30,22 @@ class Model:
     """Owns all that a `Judge` points to."""
 
     def __init__(
-        self, table: State, network: Network, slope: float = 1, intercept: float = 0
+        self, table: State, network: Network, correction: Sequence[float] = UNCORRECTED
     ) -> None:
         self.network, self.activity, self._sight = network, aligned(Activity), Sight()
         constants = (name for name, field in State.fields.items() if field.is_constant)
         self._trial = State(**{name: getattr(table, name) for name in constants})
         parts = self.network, self.activity, self._sight, self._trial
-        self.judge = Judge(*(part.address for part in parts), slope, intercept)
+        self.judge = Judge(*(part.address for part in parts), *correction)
 
 
 @cache
-def nearest_network(players: int, sides: int) -> tuple[Network, float, float]:
-    """That of the trained table which is most like this one, with its slope and intercept."""
+def nearest_network(players: int, sides: int) -> tuple[Network, list[float]]:
+    """That of the trained table which is most like this one, with its correction."""
     table = (3, 3) if sides > 2 else (min(players, 4), 2)
     network, rows = aligned(Network), np.load(WEIGHTS_FILE)[TRAINED_TABLES.index(table)]
     rows_of(network)[:] = rows[:-1]
-    return network, float(rows[-1, 0]), float(rows[-1, 1])
+    return network, rows[-1, : len(UNCORRECTED)].tolist()
 
 
 def aligned(kind: type[AnyRecord]) -> AnyRecord:

@@ -28,9 +28,10 @@ class Judge(Record):
     activity: int
     sight: int
     trial: int
-    # Self-play leaves a network too sure of itself. These two correct its log-odds.
+    # Self-play leaves a network too sure of itself. These correct its log-odds.
     slope: float
     intercept: float
+    slope_when_ahead: float  # Added to the slope above even odds.
 
 
 judge_at = cast_to(Judge)
@@ -80,7 +81,9 @@ def chance_after(game: State, move: int, drawn: int) -> float:
     sight = sight_at(judge.sight)
     look(sight, trial, drawn != NONE or unpack_move(move)[1] == NONE)
     log_odds = log_odds_of(activity_at(judge.activity), network_at(judge.network), sight, layout)
-    return logistic(judge.slope * log_odds + judge.intercept)
+    return logistic(
+        judge.slope * log_odds + judge.intercept + judge.slope_when_ahead * max(log_odds, 0.0)
+    )
 
 
 @entry
