@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from seqsim.api.new_file import new_file
-from seqsim.api.replay import GameIds, replay_pool, wanted_games
+from seqsim.api.replay import GameIds, replay_pool, run_folder, wanted_games
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike, whole_file
 from seqsim.paths import user_path
@@ -60,7 +60,7 @@ def write_moves(
     time_limit: float | None = None,
 ) -> WrittenMoves:
     """Writes the rows to a new Parquet or CSV file, whole or not at all."""
-    folder, out = RunFolder.open(user_path(path, "path")), user_path(out, "--out")
+    folder, out = run_folder(path), user_path(out, "--out")
     _check_target(out, folder)
     ids, is_csv, rows = wanted_games(folder, games), out.suffix.lower() == ".csv", 0
 

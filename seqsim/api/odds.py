@@ -10,11 +10,11 @@ from typing import Any
 import polars as pl
 
 from seqsim.api.arguments import text_list
+from seqsim.api.new_file import new_file, write_new_file
 from seqsim.api.result import Result
 from seqsim.errors import InputError
-from seqsim.files import PathLike, write_whole
+from seqsim.files import PathLike
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
-from seqsim.paths import user_path
 from seqsim.progress import Progress
 from seqsim.report.page import Page
 from seqsim.rules.python_values import wrong_type
@@ -96,13 +96,11 @@ def odds_of(
 
 def plot_file(given: PathLike) -> Path:
     """The file that `--plot` names, if it can take the chart."""
-    path = user_path(given, "--plot")
+    path = new_file(given, "--plot")
     if path.suffix.lower() != ".png":
         raise InputError(
             f"--plot writes a PNG picture, so end its name in .png, not '{path.name}'."
         )
-    if path.exists():
-        raise InputError(f"{path} already exists. Give --plot another name, or remove the file.")
     return path
 
 
@@ -110,9 +108,4 @@ def write_plot(odds: OddsResult, path: Path) -> None:
     """Saves the chart of the chance against the number of cards."""
     from seqsim.report.charts.style import as_png  # An answer alone needs no matplotlib.
 
-    try:
-        write_whole(path, as_png(odds.charts()[CHART_NAME]))
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be written: {error.strerror}. Give --plot another."
-        ) from None
+    write_new_file(path, "--plot", as_png(odds.charts()[CHART_NAME]))

@@ -71,7 +71,8 @@ def write_game_page(
     path = new_file(path, "--html", folder)
     with closing(replay_games(folder, game, time_limit, echo=False)) as replays:
         plan, transcript = next(replays)
-    return write_new_file(path, "--html", game_html(plan, transcript, commentary)), transcript
+    page = game_html(plan, transcript, commentary)
+    return write_new_file(path, "--html", page.encode()), transcript
 
 
 def run_folder(run: RunFolder | PathLike) -> RunFolder:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from seqsim.api.arguments import entrant_list
 from seqsim.api.life_cycle import play, resumed, started
+from seqsim.api.replay import run_folder
 from seqsim.api.run import Run, run_results
 from seqsim.errors import InputError
 from seqsim.files import PathLike
@@ -70,7 +71,7 @@ def _run_to_reuse(reuse: PathLike | Run, out: Path | None) -> RunFolder:
     path = reuse.path if isinstance(reuse, Run) else user_path(reuse, "reuse")
     if out and out.resolve().is_relative_to(path.resolve()):
         raise InputError(f"--reuse leaves {path} as it is. Give --out a folder outside it.")
-    return RunFolder.open(path)
+    return run_folder(path)
 
 
 def resume_run(
@@ -111,7 +112,7 @@ class Resumed(NamedTuple):
 
 def resume_folder(path: PathLike, games: int | str | None, **changes: Any) -> Resumed:
     """Finishes a run. A match goes on to its verdict, or to just so many `games`."""
-    opened = RunFolder.open(user_path(path, "path"))
+    opened = run_folder(path)
     terms = read_terms(opened)
     with resumed(opened, games, **changes) as (pool, folder):
         if terms and games is not None:

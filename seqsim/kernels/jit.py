@@ -173,6 +173,8 @@ def _misuse(function: Callable[..., Any], args: tuple[Any, ...], error: Exceptio
         return ValueError(f"{function.__name__}() was given a number that is far out of range")
     parameters = inspect.signature(function).parameters
     wanted = [each.annotation for each in parameters.values()]
+    if args and isinstance(args[0], Handle) and not isinstance(args[0], wanted[0]):
+        return TypeError(f"{function.__name__}() is for another game than this view's")
     if isinstance(error, ValueError) and all(map(_is_well_formed, args, wanted)):
         return error
     given = ", ".join(type(argument).__name__ for argument in args)

@@ -237,6 +237,8 @@ def test_a_study_given_for_a_run_leads_to_its_runs(swept):
     with pytest.raises(InputError, match=r"is a study, not a run.*01-players-2.*open_study"):
         open_run(swept.path)
     assert "01-players-2" in cli("replay", swept.path, "0").err
+    assert "01-players-2" in cli("moves", swept.path, "--out", "moves.csv").err
+    assert "01-players-2" in cli("tournament", "random", "--reuse", swept.path).err
 
 
 def test_a_sweeps_title_compares_two_values_and_ranks_no_others(swept):

@@ -75,6 +75,7 @@ def test_the_plot_shows_the_table_and_overwrites_nothing():
     assert Path("new/it.png").read_bytes().startswith(b"\x89PNG")
     assert_refused(cli("odds", "jack>=1", "--plot", "new/it.png"), "already exists")
     assert_refused(cli("odds", "jack>=1", "--plot", "it.txt"), ".png")
+    assert_refused(cli("odds", "jack>=1", "--plot", "new/it.png/it.png"), "is not a folder")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs a POSIX shell.")

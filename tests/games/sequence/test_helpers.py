@@ -177,7 +177,7 @@ def test_a_wrong_call_from_python_is_explained():
     for arguments in [(first, game.view), (game.view, first.cell), (game.view,), (None, first)]:
         with pytest.raises(TypeError, match=r"gain\(\) takes \(view, move\)"):
             seqsim.gain(*arguments)
-    with pytest.raises(TypeError, match="takes"):
+    with pytest.raises(TypeError, match=r"gain\(\) is for another game"):
         seqsim.gain(Position("dice").view, first)
     assert seqsim.gain(game.view, move=first) == seqsim.gain(game.view, first)
 
