@@ -2,7 +2,8 @@
 
     python -m benchmarks.programs [--games N] [--rules NAME] [LANGUAGE]...
 
-A CPU-second counts the worker and the program together. Building and starting are left out.
+Each plays on one worker, and then on one for each core, as a command does. A CPU-second is of the
+latter, and counts the workers and the programs together. Building and starting are left out.
 """
 
 import argparse
@@ -30,9 +31,9 @@ def cpu_seconds() -> float:
     return float(sum(sum(each.cpu_times()[:2]) for each in [me, *me.children(recursive=True)]))
 
 
-def measure(folder: Path, rules: str, games: int) -> tuple[float, float]:
-    """Games a second and games a CPU-second, on one worker."""
-    with WorkerPool(Conditions(workers=1, quiet=True)) as pool:
+def measure(folder: Path, rules: str, games: int, workers: int | None) -> tuple[float, float]:
+    """Games a second, and games a CPU-second."""
+    with WorkerPool(Conditions(workers=workers, quiet=True)) as pool:
         setup = TableOptions(rules=rules).setup()
         planned = plan_run(pool, setup, [str(folder)], [OPPONENT], games)
         play_rows(pool, planned, range(_WARM_UP_DEALS))
@@ -51,7 +52,7 @@ def main() -> None:
     parser.add_argument("--rules", default="classic")
     options = parser.parse_args()
     print(f"{options.games:,} games of {options.rules} against {OPPONENT}")
-    print(f"{'Starter':<12}{'A second':>10}{'A CPU-second':>14}")
+    print(f"{'Starter':<12}{'A second, one worker':>22}{'On all cores':>14}{'A CPU-second':>14}")
     with tempfile.TemporaryDirectory() as scratch:
         for language in options.languages:
             folder = Path(scratch, language)
@@ -60,8 +61,9 @@ def main() -> None:
             if not shutil.which(tool := (program.build or program.command)[0]):
                 print(f"{language:<12}{tool} is not installed")
                 continue
-            by_clock, by_cpu = measure(folder, options.rules, options.games)
-            print(f"{language:<12}{by_clock:>10,.0f}{by_cpu:>14,.0f}", flush=True)
+            alone, _ = measure(folder, options.rules, options.games, workers=1)
+            by_clock, by_cpu = measure(folder, options.rules, options.games, workers=None)
+            print(f"{language:<12}{alone:>22,.0f}{by_clock:>14,.0f}{by_cpu:>14,.0f}", flush=True)
 
 
 if __name__ == "__main__":
