@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seqsim.engine.heartbeat import DEAL, GAMES_DONE, HEARTBEAT_FIELDS
+from seqsim.engine.heartbeat import GAMES_DONE, HEARTBEAT_FIELDS
 from seqsim.engine.loop import play_deals
 from seqsim.engine.outcome import FIRST_EXTRA_ROW, WINNERS_ROW
 from seqsim.games.rulebook import load_rules
@@ -56,7 +56,7 @@ def play(player: str, opponent: str, games: int, players: int = 2, sides: int = 
         play_deals(stepper.table, stepper.routines, 0, outcomes, signs)
         seconds += time.process_time() - start
         if signs[GAMES_DONE] != deals:
-            raise SystemExit(f"{player} or {opponent} gave no move in deal {signs[DEAL]}.")
+            raise SystemExit(f"{player} or {opponent} gave no move in deal {signs[GAMES_DONE]}.")
         winners = outcomes[WINNERS_ROW]
         points += (winners >> own & 1) * POINT // np.bitwise_count(winners)
     trial = Trial(points, sides, seconds)

@@ -9,11 +9,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+if sys.platform != "win32":
+    import fcntl
+
 PathLike = str | os.PathLike[str]
 
 PARTIAL_SUFFIX = ".partial"
 
 _LONGEST_READ = 5.0  # Seconds.
+_MOMENT = 0.2
 _TRY_EVERY = 0.02
 
 
@@ -30,6 +34,7 @@ def whole_file(path: Path, may_replace: bool = True) -> Iterator[BinaryIO]:
     partial = path.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
     try:
         with partial.open("xb") as file:
+            _claim(file)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -38,6 +43,27 @@ def whole_file(path: Path, may_replace: bool = True) -> Iterator[BinaryIO]:
         _between_readers(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)
+
+
+def clear_partials(folder: Path) -> None:
+    """Removes what killed commands were writing there. A live one holds a lock on its file."""
+    for partial in folder.glob(f".{'[0-9a-f]' * 16}{PARTIAL_SUFFIX}"):
+        with suppress(OSError):
+            with partial.open("rb") as file:
+                # It is unlocked for a moment after it is made, and before it is renamed.
+                is_left = _claim(file) and time.time() - partial.stat().st_mtime > _MOMENT
+            if is_left:
+                partial.unlink()
+
+
+def _claim(file: BinaryIO) -> bool:
+    """Windows needs no lock, since it removes no file that is open."""
+    try:
+        if sys.platform != "win32":
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # Some file systems have no locks.
+        return not isinstance(error, BlockingIOError)
+    return True
 
 
 def remove(path: Path) -> None:

@@ -52,10 +52,10 @@ class Lab:
             setup = TableOptions(SEED, **table).setup()
             planned = plan_run(self.pool, setup, entrants, against, self.games(games))
             folder = RunFolder.create(path, planned)
-        if folder.inventory.missing:
+        if folder.store.missing:
             self.pool.progress.say(f"Playing: {name}")
             play(self.pool, folder)
-        return analyse_run(folder.plan, folder.inventory)
+        return analyse_run(folder)
 
     def moves(self, name: str, games: int) -> pl.DataFrame:
         """Every move of a tournament that has been played."""

@@ -8,6 +8,7 @@ import polars as pl
 
 from seqsim.api.arguments import entrant_list
 from seqsim.api.result import Result
+from seqsim.api.seeds import settle_seed
 from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
@@ -20,7 +21,6 @@ from seqsim.runs.options import (
     Conditions,
     TableOptions,
     parse_count,
-    parse_seed,
 )
 from seqsim.studies.check.checkup import Checkup, check_entrant, own_edition
 from seqsim.studies.check.page import check_page, outcome, passes
@@ -32,7 +32,7 @@ _SCHEMA: dict[str, Any] = {
     "games_per_second": pl.Float64,
     "games": pl.Int64,
     **dict.fromkeys(("score", "low", "high"), pl.Float64),
-    "problems": pl.List(pl.String),
+    **dict.fromkeys(("problems", "notes"), pl.List(pl.String)),
 }
 
 
@@ -67,22 +67,27 @@ def check_strategies(
     entrants: Entrants | Mapping[str, PathLike],
     *,
     games: int | str | None = None,
-    seed: int | str = 0,
+    seed: int | str | None = None,
+    players: int | None = None,
     rules: RulesSource | None = None,
     board: BoardSource | None = None,
     settings: Settings | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    start_limit: float | None = None,
+    memory_limit: int | str = "2G",
+    trust: bool | None = None,
     quiet: bool = False,
 ) -> CheckResult:
     """Tests each entrant, as `seqsim strategies check` does. One that fails raises nothing.
 
     Without `rules` each plays its own game, and without `games` as many as take two seconds.
     """
-    conditions = Conditions(workers=1, time_limit=time_limit, quiet=quiet)
-    count, seed = None if games is None else parse_count(games), parse_seed(seed)
+    conditions = Conditions(1, None, "stop", time_limit, quiet, start_limit, memory_limit, 1, trust)
+    count = None if games is None else parse_count(games)
     if not (field := entrant_list(entrants, "entrants")):
         raise InputError("entrants is empty. Give a strategy's name or a plug-in's path.")
-    table, checkups = TableOptions(seed, board=board, settings=settings), []
+    seed = settle_seed(seed, field, conditions.trust, quiet)
+    table, checkups = TableOptions(seed, players, board=board, settings=settings), []
     with WorkerPool(conditions) as pool:
         tables = [
             replace(table, rules=own_edition(pool, typed) if rules is None else rules)

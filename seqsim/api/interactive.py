@@ -1,18 +1,16 @@
 """One game between a person and strategies: who sits where, and what the person has seen."""
 
-import random
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from seqsim.api.advise import sequence_rules
-from seqsim.engine.loop import generator_seed, seed_generators
+from seqsim.api.seeds import settle_seed
 from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError, RunError
 from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.notation import written_move
 from seqsim.games.sequence.cut import Cut, cut_for_deal
 from seqsim.games.sequence.handicaps import check_handicaps
 from seqsim.games.sequence.play.state import Move
@@ -21,6 +19,7 @@ from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.paths import out_folder
 from seqsim.plugins.entrant_text import parse_entrant
 from seqsim.plugins.in_process import load_player, typed_habits
+from seqsim.plugins.limits import is_trusted
 from seqsim.plugins.player import StrategyFailedError
 from seqsim.runs.folder import check_unused
 from seqsim.runs.options import TableOptions, TableSetup, make_setup
@@ -45,6 +44,7 @@ class Lineup(NamedTuple):
     setup: TableSetup
     rules: SequenceRules
     others: list[str]
+    trust: bool = False
     out: Path | None = None  # Where the finished game is to be saved.
 
     @property
@@ -55,7 +55,9 @@ class Lineup(NamedTuple):
         return len(set(terms)) > 1
 
 
-def line_up(entrants: Sequence[str], out: Path | None = None, **options: Any) -> Lineup:
+def line_up(
+    entrants: Sequence[str], out: Path | None = None, trust: bool | None = None, **options: Any
+) -> Lineup:
     """Seats one entrant in all the other seats, or one in each. None is loaded yet."""
     table = TableOptions(**options)
     rules, players = sequence_rules("play", table), table.players
@@ -63,9 +65,11 @@ def line_up(entrants: Sequence[str], out: Path | None = None, **options: Any) ->
     fits = everyone in rules.player_counts and table.sides in (None, *rules.sides_for(everyone))
     if players is None and len(entrants) > 1 and fits:
         players = everyone
-    setup = make_setup(rules, players, table.sides, table.seed)
+    setup = make_setup(
+        rules, players, table.sides, settle_seed(table.seed, entrants, is_trusted(trust))
+    )
     check_unused(out := out_folder(out))
-    return Lineup(setup, rules, _by_place(entrants, setup), out)
+    return Lineup(setup, rules, _by_place(entrants, setup), is_trusted(trust), out)
 
 
 def _by_place(entrants: Sequence[str], setup: TableSetup) -> list[str]:
@@ -110,20 +114,21 @@ class InteractiveGame:
     """The game is dealt when this is made. `turns` never holds another seat's draw."""
 
     def __init__(self, lineup: Lineup, colour: str | None) -> None:
-        setup, rules, others, self.out = lineup
+        setup, rules, others, trust, self.out = lineup
         self.setup = setup
         self.cut, self.seat, self.colours = _take_seat(lineup, colour)
         self.side = self.seat % setup.sides
         typed = {(self.seat + place) % setup.players: it for place, it in enumerate(others, 1)}
         self.stepper = SequenceStepper(rules, setup.players, setup.sides, setup.seed)
-        loaded = {entrant: load_player(entrant, self.stepper) for entrant in dict.fromkeys(others)}
+        loaded = {
+            entrant: load_player(entrant, self.stepper, trust) for entrant in dict.fromkeys(others)
+        }
         self._players = {seat: loaded[entrant] for seat, entrant in typed.items()}
-        habits = {seat: typed_habits(entrant, rules.game) for seat, entrant in typed.items()}
+        habits = {seat: typed_habits(entrant, rules.game, trust) for seat, entrant in typed.items()}
         check_handicaps(rules, setup.sides, [habits.get(seat, {}) for seat in range(setup.players)])
         self.entrants = {seat: parse_entrant(entrant).name for seat, entrant in typed.items()}
         self.turns: list[Turn] = []
-        self.moves: list[int] = []  # Packed.
-        self.choices: list[list[int]] = [[] for _ in range(setup.players)]  # By seat; none forced.
+        self.notation = b""  # The moves so far, as they are stored.
         self._deal()
 
     @property
@@ -164,11 +169,7 @@ class InteractiveGame:
         return Adviser(self.stepper, self.colours)
 
     def _deal(self) -> None:
-        stepper, seed = self.stepper, self.setup.seed
-        random.seed(generator_seed(seed, _DEAL))
-        np.random.seed(generator_seed(seed, _DEAL))
-        if any(player.needs_seeding for player in self._players.values()):
-            seed_generators(seed, _DEAL)
+        stepper = self.stepper
         stepper.set_habits(self.seat, {"hand.keep_dead": True})
         for seat, player in self._players.items():
             player.sit(stepper, seat)
@@ -178,9 +179,8 @@ class InteractiveGame:
         self._take_news()
 
     def _step(self, code: int) -> None:
-        self.moves.append(code)
         if not self.stepper.table.forced:
-            self.choices[self.stepper.table.seat].append(code)
+            self.notation += written_move(self.stepper, code)
         self.stepper.play(code)
         self._take_news()
 

@@ -14,10 +14,9 @@ from seqsim.files import PathLike, remove
 from seqsim.interrupts import interrupts_held
 from seqsim.report.render.csv_file import write_standings
 from seqsim.runs.folder import LOG_FILE, RunFolder, locked, new_folder
-from seqsim.runs.options import Conditions, parse_count
+from seqsim.runs.options import PLANNED_CONDITIONS, Conditions, parse_count
 from seqsim.shell import command
 from seqsim.studies.folder import RESULTS_FILE, StudyFolder
-from seqsim.tournament.reusing import Reuse
 from seqsim.tournament.running import clear_damage, mention_edited, play_missing
 from seqsim.workers.pool import WorkerPool
 
@@ -41,12 +40,13 @@ def started(
 
 @contextmanager
 def resumed(
-    folder: Folder, games: int | str | None, **changes: Any
+    folder: Folder, games: int | str | None, trust: bool | None = None, **changes: Any
 ) -> Iterator[tuple[WorkerPool, Folder]]:
     """A folder, locked and reopened, with workers under its own conditions but for `changes`."""
     plan = _runs(folder)[0].plan
-    own: dict[str, Any] = {"on_error": plan.on_error, "time_limit": plan.time_limit}
-    conditions = Conditions(**own | {key: it for key, it in changes.items() if it is not None})
+    own = {key: getattr(plan, key) for key in PLANNED_CONDITIONS}
+    given = {key: value for key, value in changes.items() if value is not None}
+    conditions = Conditions(**own | given, trusts=trust)
     count = None if games is None else parse_count(games)
     with locked(folder.path), ExitStack() as held:
         _lock_runs(held, folder)
@@ -62,32 +62,39 @@ def reopen(pool: WorkerPool, folder: Folder, games: int | None) -> None:
     """Readies a locked folder for so many games a pairing, under the pool's conditions."""
     games = _grown(folder, games)
     # What any run would refuse is refused before anything is changed.
-    plans = [
-        run.planned().plan.with_games(max(games, run.plan.games_per_pairing))
-        for run in _runs(folder)
-    ]
+    plans = [run.plan.with_games(max(games, run.plan.games_per_pairing)) for run in _runs(folder)]
+    for run, plan in zip(_runs(folder), plans, strict=True):
+        if run.store.games < plan.games:
+            run.planned(pool.conditions.trust)
     if isinstance(folder, StudyFolder) and games > folder.plan.games:
         # Saved first, so that an extension which is cut short is taken up again.
         folder.save(folder.plan.model_copy(update={"games": games}))
-        remove(folder.path / RESULTS_FILE)  # Only a finished study has one.
-    conditions = {"on_error": pool.conditions.on_error, "time_limit": pool.conditions.time_limit}
+        _remove_results(folder.path)
     for run, plan in zip(_runs(folder), plans, strict=True):
         # A run that its study never came to has lost no files, so none are named.
         if not run.study or (run.path / LOG_FILE).exists() or any(run.games.glob("[!.]*.parquet*")):
             clear_damage(run, pool.progress.notice)
-        if run.inventory.deals < plan.deals:
-            remove(run.path / STANDINGS_FILE)  # Only a finished run has one.
-        run.save(plan.model_copy(update=conditions))
+        if run.store.games < plan.games:
+            _remove_results(run.path)
+        run.save(plan.model_copy(update=pool.conditions.planned))
 
 
-def play(pool: WorkerPool, folder: Folder, reuse: Reuse | None = None) -> list[Run]:
+def _remove_results(path: Path) -> None:
+    """More games will outdate them."""
+    for name in (STANDINGS_FILE, RESULTS_FILE, "report.html", "report.md"):
+        remove(path / name)
+    for made in (*path.glob("charts/*.png"), *path.glob("replays/*.html")):
+        remove(made)
+
+
+def play(pool: WorkerPool, folder: Folder) -> list[Run]:
     """Plays each run of a locked folder to its end, and writes its standings."""
     runs, finished = _runs(folder), []
-    stored = sum(run.inventory.deals * len(run.plan.seatings) for run in runs)
+    stored = sum(run.store.games for run in runs)
     with pool.progress.counting(sum(run.plan.games for run in runs), done=stored):
         for run in runs:
-            play_missing(pool, run, reuse)
-            finished.append(Run(run))
+            play_missing(pool, run)
+            finished.append(Run(run, pool.conditions.trust))
             results, withdrawn = run_results(finished[-1]), run.plan.withdrawal_reasons
             write_standings(results, withdrawn, run.path / STANDINGS_FILE)
     return finished
@@ -125,10 +132,14 @@ def _resumable(pool: WorkerPool, path: Path) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        pool.progress.say(f"Interrupted. To go on: {command('resume', path)}")
+        pool.progress.say(f"Interrupted. To go on: {_resume(pool, path)}")
         raise
     except OSError as error:
         raise RunError(
             f"{path} could not be written: {error.strerror or error}. The games stored so far "
-            f"are kept. Mend that, then go on: {command('resume', path)}"
+            f"are kept. Mend that, then go on: {_resume(pool, path)}"
         ) from None
+
+
+def _resume(pool: WorkerPool, path: Path) -> str:
+    return command("resume", path, *["--trust"] * pool.conditions.needs_flag)

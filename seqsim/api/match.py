@@ -10,6 +10,7 @@ from seqsim.api.arguments import one_entrant
 from seqsim.api.life_cycle import started
 from seqsim.api.result import Result
 from seqsim.api.run import Run
+from seqsim.api.seeds import settle_seed
 from seqsim.api.tournaments import finish_run
 from seqsim.files import PathLike
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
@@ -83,7 +84,7 @@ def play_match(
     *,
     games: int | str = 1_000_000,
     margin: float = 0.01,
-    seed: int | str = 0,
+    seed: int | str | None = None,
     players: int | None = None,
     sides: int | None = None,
     rules: RulesSource = "classic",
@@ -94,20 +95,27 @@ def play_match(
     cluster: str | None = None,
     on_error: str = "stop",
     time_limit: float = DEFAULT_TIME_LIMIT,
+    start_limit: float | None = None,
+    memory_limit: int | str = "2G",
+    warnings: int = 1,
+    trust: bool | None = None,
     quiet: bool = False,
 ) -> MatchResult:
     """Plays two entrants until the games say which is stronger, as `seqsim match` does.
 
     `games` is the most to play, and a score within `margin` of 0.5 counts as equal.
     """
-    conditions = Conditions(workers, cluster, on_error, time_limit, quiet)
-    setup = TableOptions(seed, players, sides, rules, board, settings).setup()
+    conditions = Conditions(
+        workers, cluster, on_error, time_limit, quiet, start_limit, memory_limit, warnings, trust
+    )
     count = parse_count(games)
     check_margin(margin)
     out = out_folder(out)
     check_unused(out)
     first = one_entrant(a, "a")
     second = renamed_apart(one_entrant(b, "b"), first)
+    seed = settle_seed(seed, [first, second], conditions.trust, quiet)
+    setup = TableOptions(seed, players, sides, rules, board, settings).setup()
     names = parse_team(first).name, parse_team(second).name
     with WorkerPool(conditions) as pool:
         longest = plan_run(pool, setup, [first, second], [], count)

@@ -1,27 +1,30 @@
 """Every move of a run, as a frame or as a file."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+import loky
 import polars as pl
 
 from seqsim.api.new_file import new_file
-from seqsim.api.replay import GameIds, replay_pool, run_folder, wanted_games
+from seqsim.api.replay import GameIds, GameReader, wanted_games
 from seqsim.errors import InputError, RunError
 from seqsim.files import PathLike, whole_file
 from seqsim.paths import user_path
+from seqsim.progress import Progress
 from seqsim.report.render.csv_file import stream_csv
 from seqsim.report.render.parquet_file import stream_parquet
 from seqsim.runs.folder import RunFolder
+from seqsim.runs.options import Conditions
 from seqsim.shell import command
 from seqsim.tournament.moves import move_frames
-from seqsim.tournament.replaying import stored_rows
+from seqsim.tournament.reading import scan_rows
 
 MAX_ROWS = 20_000_000  # In a frame, where they take about 1.7 GB.
 
-_ROWS_COUNTED_AT_ONCE = 100_000
+_RANGES_WORTH_COUNTING = 1000
 # Cards are plain text, so that users can take their names apart.
 _CARDS_AS_TEXT = pl.selectors.enum().exclude("entrant", "do").cast(pl.String)
 
@@ -35,17 +38,20 @@ class WrittenMoves(NamedTuple):
 
 
 def read_moves(
-    folder: RunFolder, games: GameIds | None, workers: int | None, quiet: bool
+    reader: GameReader, games: GameIds | None, workers: int | None, quiet: bool
 ) -> pl.DataFrame:
     """The rows in memory, unless there are too many."""
-    ids, turns, rows, frames = wanted_games(folder, games), 0, 0, []
-    for stored in stored_rows(folder, ids, _ROWS_COUNTED_AT_ONCE):
-        turns += int(stored["turns"].cast(pl.Int64).sum())
-        _check_size(folder, turns)  # Every turn has a row, so most refusals need no replay.
-    with (
-        replay_pool(folder, workers, quiet=quiet) as pool,
-        closing(move_frames(pool, folder, ids)) as made,
-    ):
+    folder, rows, frames = reader.folder, 0, []
+    ids = wanted_games(folder, games)
+    if folder.store.files and len(ids) <= _RANGES_WORTH_COUNTING:
+        wanted = pl.any_horizontal(
+            False, *(pl.col("game").is_between(it.start, it[-1]) for it in ids)
+        )
+        turns = scan_rows(folder).filter(wanted).select(pl.col("turns").cast(pl.Int64).sum())
+        _check_size(
+            folder, turns.collect().item()
+        )  # Every turn has a row, so most are refused now.
+    with closing(_frames(reader, ids, workers, quiet)) as made:
         for frame in made:
             _check_size(folder, rows := rows + frame.height)
             frames.append(frame.with_columns(_CARDS_AS_TEXT))
@@ -53,14 +59,10 @@ def read_moves(
 
 
 def write_moves(
-    path: PathLike,
-    games: GameIds | None,
-    out: PathLike,
-    workers: int | None = None,
-    time_limit: float | None = None,
+    reader: GameReader, games: GameIds | None, out: PathLike, workers: int | None = None
 ) -> WrittenMoves:
     """Writes the rows to a new Parquet or CSV file, whole or not at all."""
-    folder, out = run_folder(path), user_path(out, "--out")
+    folder, out = reader.folder, user_path(out, "--out")
     _check_target(out, folder)
     ids, is_csv, rows = wanted_games(folder, games), out.suffix.lower() == ".csv", 0
 
@@ -72,8 +74,7 @@ def write_moves(
 
     try:
         with (
-            replay_pool(folder, workers, time_limit) as pool,
-            closing(move_frames(pool, folder, ids)) as frames,
+            closing(_frames(reader, ids, workers, quiet=False)) as frames,
             whole_file(out, may_replace=False) as file,
         ):
             (stream_csv if is_csv else stream_parquet)(counted(frames), file)
@@ -83,6 +84,15 @@ def write_moves(
             f"{out} could not be written: {cause}. Mend that, or give another --out."
         ) from None
     return WrittenMoves(out, sum(map(len, ids)), rows)
+
+
+def _frames(
+    reader: GameReader, ids: list[range], workers: int | None, quiet: bool
+) -> Generator[pl.DataFrame, None, None]:
+    conditions = Conditions(workers, quiet=quiet)
+    threads, progress = conditions.workers or loky.cpu_count(), Progress(conditions.quiet)
+    with reader.playing_again() as play_again, progress.explaining_compiles():
+        yield from move_frames(reader.looker, ids, threads, progress, play_again)
 
 
 def _check_size(folder: RunFolder, rows: int) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seqsim.errors import InputError, RunError
-from seqsim.files import PathLike, whole_file
+from seqsim.files import PathLike, clear_partials, whole_file
 from seqsim.paths import user_path
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def new_file(given: PathLike, option: str, folder: "RunFolder | None" = None) ->
         raise InputError(f"{parent} is not a folder that can be written. Give another {option}.")
     if folder and path.resolve().is_relative_to(folder.games.resolve()):
         raise InputError(f"{folder.games} is only for the run's own rows. Give another {option}.")
+    clear_partials(path.parent)
     return path
 
 

@@ -137,23 +137,24 @@ class Position:
         whole = self._as_move(move)
         return repr(move) if whole is None else self._stepper.describe(whole)
 
-    def choose(self, strategy: PathLike | Callable[..., Any]) -> Any:
+    def choose(self, strategy: PathLike | Callable[..., Any], *, trust: bool | None = None) -> Any:
         """The move that a strategy makes here: a typed entrant, or a `@strategy` function.
 
-        A function runs as plain Python, and what it raises is not caught.
+        A function runs as plain Python, and what it raises is not caught. A path runs in a process
+        of its own, in the sandbox unless it is trusted.
         """
         if self.is_over:
             raise InputError("The game is over, so there is no move to choose.")
         if not (isinstance(strategy, str | os.PathLike) or callable(strategy)):
             raise wrong_type("strategy", "a name, a path or a @strategy function", strategy)
         stepper = self._stepper
-        if strategy not in self._players:
-            self._players[strategy] = (
+        if (strategy, trust) not in self._players:
+            self._players[strategy, trust] = (
                 function_player(strategy, self._game)
                 if callable(strategy)
-                else self._load(entrant_texts(strategy)[0])
+                else self._load(entrant_texts(strategy)[0], trust)
             )
-        player = self._players[strategy]
+        player = self._players[strategy, trust]
         player.give_parameters(stepper, self.seat)
         try:
             return stepper.move_of(stepper.table.forced or player.choose(stepper))
@@ -193,12 +194,12 @@ class Position:
         is_whole = all(type(part) is int or isinstance(part, np.integer) for part in parts)
         return move_type(*parts) if is_whole and len(parts) == len(move_type._fields) else None
 
-    def _load(self, typed: str) -> Player:
+    def _load(self, typed: str, trust: bool | None) -> Player:
         """An entrant, unless it asks for engine parameters other than those in force."""
-        player = load_player(typed, self._stepper)
+        player = load_player(typed, self._stepper, trust)
         names = find_game(self._game).habits
         in_force = dict(zip(names, self._stepper.table.habits[self.seat], strict=False))
-        for name, value in typed_habits(typed, self._game).items():
+        for name, value in typed_habits(typed, self._game, trust).items():
             if value != in_force.get(name):
                 fix = "Leave it out, or try it in a tournament"
                 if name == _KEEP_DEAD:

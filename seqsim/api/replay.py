@@ -1,7 +1,8 @@
-"""Plays a run's games again."""
+"""Looks at a run's games, move by move."""
 
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,17 +14,20 @@ from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games.spec import Transcript
 from seqsim.paths import user_path
+from seqsim.progress import Progress
 from seqsim.runs.folder import RunFolder
+from seqsim.runs.names import entrant_named
 from seqsim.runs.numbering import parse_game_ids
-from seqsim.runs.options import Conditions, whole_number
+from seqsim.runs.options import Conditions, switch, whole_number
 from seqsim.runs.plan import Plan
 from seqsim.studies.folder import STUDY_FILE, StudyFolder
-from seqsim.tournament.reading import sound_inventory
-from seqsim.tournament.replaying import replay
-from seqsim.workers.pool import WorkerPool
+from seqsim.tournament.playing_again import moves_by_playing
+from seqsim.tournament.reading import scan_rows, sound_store
 
 if TYPE_CHECKING:
     from seqsim.report.viewer.commentary import Commentary
+    from seqsim.tournament.looking import Looker, PlayAgain
+    from seqsim.tournament.stored_game import StoredGame
 
 # An id, a range of them such as "0-999", or several of either.
 GameIds = int | str | Iterable[int | str]
@@ -40,39 +44,59 @@ class Replay(NamedTuple):
         return self.plan.game.draw(self.plan.rules, self.transcript, every_move)
 
 
-def replay_games(
-    run: RunFolder | PathLike, games: GameIds, time_limit: float | None = None, echo: bool = True
-) -> Generator[Replay, None, None]:
-    """Games one by one. Close it to end its worker early.
+class GameReader:
+    """The games of one run. `trust` and `time_limit` matter only where no moves were stored."""
 
-    With `echo`, what strategies print also goes to standard error, as they print it.
-    """
-    folder = run_folder(run)
-    ids = game_ranges(games, folder)
-    with replay_pool(folder, 1, time_limit) as pool:
-        pool.log.on_printed = pool.progress.say if echo else None
-        for transcript in replay(pool, folder, ids):
-            yield Replay(folder.plan, transcript)
+    def __init__(
+        self, run: RunFolder | PathLike, trust: bool | None = None, time_limit: float | None = None
+    ) -> None:
+        self.folder = run_folder(run)
+        limit = self.folder.plan.time_limit if time_limit is None else time_limit
+        self._conditions = Conditions(time_limit=limit, trusts=trust)
 
+    @cached_property
+    def looker(self) -> "Looker":
+        """What reads them. It needs the compiler, which results do not."""
+        from seqsim.tournament.looking import Looker
 
-def write_game_page(
-    run: RunFolder | PathLike,
-    game: GameIds,
-    path: PathLike,
-    time_limit: float | None = None,
-    commentary: "Commentary | None" = None,
-) -> tuple[Path, Transcript]:
-    """Writes one game into a new HTML file."""
-    from seqsim.report.viewer.page import game_html  # No run should wait for its imports.
+        return Looker(self.folder)
 
-    folder = run_folder(run)
-    if (count := sum(map(len, game_ranges(game, folder)))) != 1:
-        raise InputError(f"--html writes one game, and not {count:,}. Give one game's id.")
-    path = new_file(path, "--html", folder)
-    with closing(replay_games(folder, game, time_limit, echo=False)) as replays:
-        plan, transcript = next(replays)
-    page = game_html(plan, transcript, commentary)
-    return write_new_file(path, "--html", page.encode()), transcript
+    def playing_again(self) -> AbstractContextManager["PlayAgain"]:
+        """The way to the games whose moves were never stored."""
+        return moves_by_playing(self.folder, self._conditions)
+
+    def games(
+        self, ids: Iterable[range], quiet: bool = False
+    ) -> Generator["StoredGame", None, None]:
+        """Games one by one."""
+        with self.playing_again() as play_again, Progress(quiet).explaining_compiles():
+            yield from self.looker.games(ids, play_again)
+
+    def played(self, game: int) -> "StoredGame":
+        """One game, unless it was never played."""
+        (stored,) = self.games(game_ranges(whole_number(game, "game"), self.folder))
+        if not stored.recorded:
+            raise InputError(f"Game {game} was not played, since an entrant had been withdrawn.")
+        return stored
+
+    def replays(self, games: GameIds) -> Generator[Replay, None, None]:
+        """Transcripts one by one."""
+        with closing(self.games(game_ranges(games, self.folder))) as stored:
+            for game in stored:
+                yield Replay(self.folder.plan, game.transcript(self.looker.stepper))
+
+    def write_page(
+        self, game: GameIds, path: PathLike, commentary: "Commentary | None" = None
+    ) -> tuple[Path, Transcript]:
+        """Writes one game into a new HTML file."""
+        from seqsim.report.viewer.page import game_html  # No run should wait for its imports.
+
+        if (count := sum(map(len, game_ranges(game, self.folder)))) != 1:
+            raise InputError(f"--html writes one game, and not {count:,}. Give one game's id.")
+        path = new_file(path, "--html", self.folder)
+        ((plan, transcript),) = self.replays(game)
+        page = game_html(plan, transcript, commentary)
+        return write_new_file(path, "--html", page.encode()), transcript
 
 
 def run_folder(run: RunFolder | PathLike) -> RunFolder:
@@ -89,12 +113,25 @@ def run_folder(run: RunFolder | PathLike) -> RunFolder:
     return RunFolder.open(path)
 
 
-def replay_pool(
-    folder: RunFolder, workers: int | None = 1, time_limit: float | None = None, quiet: bool = False
-) -> WorkerPool:
-    """Workers to play a run's games again, by default under its own time limit."""
-    limit = folder.plan.time_limit if time_limit is None else time_limit
-    return WorkerPool(Conditions(workers=workers, time_limit=limit, quiet=quiet))
+def games_of(folder: RunFolder, entrant: str, lost: bool, forfeited: bool) -> pl.DataFrame:
+    """A row for each stored game of an entrant, from its side: the first, if it has several."""
+    plan, name = folder.plan, entrant_named(folder.plan, entrant)
+    sound_store(folder)
+    sides = [pl.col(f"side{side}").cast(pl.String) for side in range(plan.sides)]
+    is_its = [side == name for side in sides]
+    has_forfeited = pl.any_horizontal(
+        it & (pl.col("forfeiter") == n) for n, it in enumerate(is_its)
+    )
+    games = scan_rows(folder).filter(pl.any_horizontal(is_its))
+    games = games.filter(has_forfeited) if switch(forfeited, "forfeited") else games
+    listed = games.select(
+        "game",
+        side=pl.concat_list(is_its).list.arg_max().cast(pl.Int8),
+        opponents=pl.concat_list(sides).list.set_difference(pl.lit([name])),
+        score=pl.sum_horizontal(it * pl.col(f"score{n}") for n, it in enumerate(is_its)),
+        **{column: pl.col(column) for column in ("end", "turns", "cause")},
+    )
+    return listed.filter(pl.col("score") == 0 if switch(lost, "lost") else True).collect()
 
 
 def game_ranges(games: GameIds, folder: RunFolder) -> list[range]:
@@ -110,11 +147,4 @@ def game_ranges(games: GameIds, folder: RunFolder) -> list[range]:
 
 def wanted_games(folder: RunFolder, games: GameIds | None) -> list[range]:
     """Those ids, or with None every game that is stored."""
-    if games is None:
-        return list(map(folder.plan.numbering.games, sound_inventory(folder).files))
-    return game_ranges(games, folder)
-
-
-def one_game(game: int, folder: RunFolder) -> int:
-    """An id, checked likewise."""
-    return game_ranges(whole_number(game, "game"), folder)[0].start
+    return sound_store(folder).ids() if games is None else game_ranges(games, folder)

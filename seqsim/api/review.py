@@ -1,22 +1,21 @@
 """Reviews games of Sequence with the model of the chance of winning."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from shutil import get_terminal_size
 from typing import Any
 
 import polars as pl
 
-from seqsim.api.replay import GameIds, replay_pool, wanted_games, write_game_page
+from seqsim.api.replay import GameIds, GameReader, wanted_games
 from seqsim.api.result import TEXT_WIDTH, Result
-from seqsim.errors import InputError, suggest
+from seqsim.errors import InputError
 from seqsim.files import PathLike
-from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.progress import Progress
 from seqsim.report.page import Page
 from seqsim.rules.python_values import wrong_type
 from seqsim.runs.folder import RunFolder
+from seqsim.runs.names import entrant_named
 from seqsim.runs.options import whole_number
 from seqsim.runs.plan import Plan
 from seqsim.shell import command
@@ -24,7 +23,6 @@ from seqsim.studies.review.commentary import commentary_on
 from seqsim.studies.review.game import review_game
 from seqsim.studies.review.mistakes import Findings, MistakeFinder
 from seqsim.studies.review.page import game_page, mistakes_page
-from seqsim.tournament.replaying import moves_by_game
 from seqsim.tournament.stored_game import StoredGame
 from seqsim.wording import counted
 
@@ -52,12 +50,11 @@ class Review(Result):
         self,
         stored: StoredGame,
         side: int | None = None,
-        colours: Sequence[str] = COLOURS,
-        folder: RunFolder | None = None,
+        reader: GameReader | None = None,
     ) -> None:
         with Progress().explaining_compiles():
-            self._review = review_game(stored, colours)
-        self._side, self._folder = side, folder
+            self._review = review_game(stored)
+        self._side, self._reader = side, reader
 
     @property
     def moves(self) -> pl.DataFrame:
@@ -74,11 +71,11 @@ class Review(Result):
         return self._review.summary()
 
     def write_html(self, path: PathLike) -> Path:
-        """Writes a new HTML file that steps through the game. This runs the entrants' code."""
-        if self._folder is None:
+        """Writes a new HTML file that steps through the game."""
+        if self._reader is None:
             raise InputError("Only a saved game can be written as a page. Play it with --out.")
         commentary = commentary_on(self._review, self._page().lead)
-        return write_game_page(self._folder, self._review.game, path, commentary=commentary)[0]
+        return self._reader.write_page(self._review.game, path, commentary)[0]
 
     def _page(self) -> Page:
         return game_page(self._review, self._side, TEXT_WIDTH)
@@ -138,7 +135,7 @@ def check_reviewable(plan: Plan) -> None:
 
 
 def find_mistakes(
-    folder: RunFolder,
+    reader: GameReader,
     entrant: str | None,
     games: GameIds | None,
     top: int,
@@ -146,23 +143,28 @@ def find_mistakes(
     quiet: bool,
 ) -> Mistakes:
     """Judges every move of one entrant, or of all, in some games or all."""
-    plan = folder.plan
+    folder, plan = reader.folder, reader.folder.plan
     check_reviewable(plan)
-    if entrant is not None and entrant not in plan.names:
-        raise InputError(f"The run has no entrant '{entrant}'. {suggest(str(entrant), plan.names)}")
+    names = plan.names if entrant is None else [entrant_named(plan, entrant)]
     if not 1 <= whole_number(top, "top") <= MAX_TOP:
         raise InputError(f"--top must be from 1 to {MAX_TOP:,}, not {top}.")
     if not isinstance(winning, int | float):
         raise wrong_type("winning", "a chance from 0 to 1", winning)
     if not 0 <= winning <= 1:
         raise InputError(f"--winning is a chance from 0 to 1, such as 0.9, and not {winning:g}.")
-    ids, names = wanted_games(folder, games), plan.names if entrant is None else [entrant]
-    finder = MistakeFinder(names, top, winning)
-    with (
-        replay_pool(folder, quiet=quiet) as pool,
-        pool.progress.explaining_compiles(),
-        pool.progress.counting(sum(map(len, ids)), "Reviewing"),
-    ):
-        for game, moves in moves_by_game(pool, folder, ids):
-            finder.add(StoredGame(plan, game, moves))
+    ids, finder, progress = (
+        wanted_games(folder, games),
+        MistakeFinder(names, top, winning),
+        Progress(quiet),
+    )
+    if entrant is not None:
+        own = {number for number, seating in enumerate(plan.seatings) if names[0] in seating}
+        ids = [
+            range(it, it + 1) for each in ids for it in each if plan.numbering.seating(it) in own
+        ]
+    with progress.counting(sum(map(len, ids)), "Reviewing"):
+        for stored in reader.games(ids, quiet):
+            finder.add(stored)
+            progress.add(1)
+            progress.show()
     return Mistakes(finder.findings(), folder, top)

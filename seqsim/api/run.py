@@ -1,51 +1,47 @@
 """A run, opened for reading."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from seqsim.api.replay import (
-    GameIds,
-    one_game,
-    replay_games,
-    replay_pool,
-    run_folder,
-    write_game_page,
-)
+from seqsim.api.replay import GameIds, GameReader, games_of
 from seqsim.api.result import Result
 from seqsim.errors import InputError
 from seqsim.files import PathLike
-from seqsim.report.names import shown_names, shown_withdrawals
 from seqsim.report.page import Chart, Page
+from seqsim.report.run.results_text import repeat_notes
 from seqsim.report.run.screen import run_screen
 from seqsim.runs.folder import RunFolder
+from seqsim.runs.names import shown_names, shown_withdrawals
 from seqsim.runs.options import whole_number
 from seqsim.shell import command
 from seqsim.stats.results import Results, summarize
-from seqsim.tournament.reading import read_tally, scan_rows, sound_inventory
-from seqsim.tournament.replaying import stored_moves
+from seqsim.tournament.reading import counted_store, read_tally, scan_rows, sound_store, with_times
 
 if TYPE_CHECKING:
     from seqsim.api.position import Position
     from seqsim.api.review import Mistakes, Review
-    from seqsim.tournament.stored_game import StoredGame
 
 
 class Run(Result):
     """The games and results of a run folder. Get one from `play_tournament` or `open_run`."""
 
-    def __init__(self, folder: RunFolder | PathLike) -> None:
-        self._folder = run_folder(folder)
-        self._inventory = sound_inventory(self._folder)
-        self._moves_of: dict[int, list[int]] = {}
+    def __init__(self, folder: RunFolder | PathLike, trust: bool | None = None) -> None:
+        self._reader = GameReader(folder, trust)
+        self._folder, self._trust = self._reader.folder, trust
+        sound_store(self._folder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Run, (self.path, self._trust)
 
     @cached_property
     def _results(self) -> Results:
-        return summarize(read_tally(self._folder), self._folder.plan.withdrawn)
+        counted_store(self._folder)
+        results = summarize(read_tally(self._folder), self._folder.plan.withdrawn)
+        return with_times(results, self._folder)
 
     @property
     def path(self) -> Path:
@@ -54,8 +50,8 @@ class Run(Result):
 
     @property
     def finished(self) -> bool:
-        """Whether every planned game is stored. If not, results are of those that are."""
-        return not self._inventory.missing
+        """Whether every planned game is stored. If not, results are of the whole deals."""
+        return not self._folder.store.missing
 
     @property
     def standings(self) -> pl.DataFrame:
@@ -89,37 +85,43 @@ class Run(Result):
     def moves(
         self, games: GameIds | None = None, *, workers: int | None = None, quiet: bool = False
     ) -> pl.DataFrame:
-        """A row for each event of these games, or of all. This runs the entrants' code."""
+        """A row for each event of these games, or of all."""
         from seqsim.api.moves import read_moves
 
-        return read_moves(self._folder, games, workers, quiet)
+        return read_moves(self._reader, games, workers, quiet)
 
     def replay(self, game: int) -> dict[str, Any]:
-        """The object that `seqsim replay --json` prints. This runs the entrants' code."""
-        with closing(replay_games(self._folder, one_game(game, self._folder), echo=False)) as games:
-            return next(games).transcript
+        """The object that `seqsim replay --json` prints."""
+        (replay,) = self._reader.replays(whole_number(game, "game"))
+        return replay.transcript
+
+    def games_of(
+        self, entrant: str, *, lost: bool = False, forfeited: bool = False
+    ) -> pl.DataFrame:
+        """A row for each of an entrant's games, or for those that it lost or forfeited."""
+        return games_of(self._folder, entrant, lost, forfeited)
 
     def write_replay(self, game: int, path: PathLike) -> Path:
-        """Writes a new HTML file that steps through a game. This runs the entrants' code."""
-        return write_game_page(self._folder, one_game(game, self._folder), path)[0]
+        """Writes a new HTML file that steps through a game."""
+        return self._reader.write_page(whole_number(game, "game"), path)[0]
 
     def position(self, game: int, turn: int = 0) -> "Position":
-        """A game after so many turns, with the real cards. This runs the entrants' code."""
+        """A game after so many turns, with the real cards."""
         from seqsim.api.position import position_at
 
         turn = whole_number(turn, "turn")
-        stepper = stored_game(self, game).after(turn)
+        stepper = self._reader.played(game).after(turn)
         if stepper.table.turns != turn:
             last = stepper.table.turns
             raise InputError(f"Game {game} has no turn {turn}. Give one from 0 to {last}, its end.")
         return position_at(stepper)
 
     def review(self, game: int) -> "Review":
-        """Where a game of Sequence was won and lost. This runs the entrants' code."""
+        """Where a game of Sequence was won and lost."""
         from seqsim.api.review import Review, check_reviewable
 
         check_reviewable(self._folder.plan)
-        return Review(stored_game(self, game), folder=self._folder)
+        return Review(self._reader.played(game), reader=self._reader)
 
     def mistakes(
         self,
@@ -130,10 +132,10 @@ class Run(Result):
         winning: float = 0.8,
         quiet: bool = False,
     ) -> "Mistakes":
-        """The worst moves, and the games lost from ahead. This runs the entrants' code."""
+        """The worst moves, and the games lost from ahead."""
         from seqsim.api.review import find_mistakes
 
-        return find_mistakes(self._folder, entrant, games, top, winning, quiet)
+        return find_mistakes(self._reader, entrant, games, top, winning, quiet)
 
     def summary(self) -> dict[str, Any]:
         """The object that `seqsim tournament --json` prints."""
@@ -145,17 +147,18 @@ class Run(Result):
             "forfeits": self._results.forfeits.to_dicts(),
             "withdrawn": plan.withdrawal_reasons,
             "reused": plan.reused,
+            **({"not_repeating": list(plan.not_repeating)} if plan.not_repeating else {}),
         }
 
     def write_report(self, *, replay: str = "bundled") -> Path:
         """Writes the report into the folder, as `seqsim report` does, and returns its HTML file.
 
-        A few games get pages of their own if only bundled strategies played. `replay="all"` makes
-        them for any run, and so runs the entrants' code; `replay="none"` makes none.
+        A few games get pages of their own. `replay="all"` makes them even where an old run's code
+        has to be run for that, and `replay="none"` makes none.
         """
         from seqsim.api.report import write_run_report
 
-        return write_run_report(self.path, replay).page
+        return write_run_report(self.path, replay, self._trust).page
 
     def _page(self) -> Page:
         return results_page(self)
@@ -168,16 +171,16 @@ class Run(Result):
         from seqsim.report.run.analysis import analyse_run
         from seqsim.report.run.page import run_page
 
-        return run_page(analyse_run(self._folder.plan, self._inventory)).charts
+        return run_page(analyse_run(self._folder)).charts
 
     def _brief(self) -> str:
-        games = self._inventory.deals * len(self._folder.plan.seatings)
+        games = self._folder.store.games
         return f"{self.path}: {games:,} games{'' if self.finished else ', unfinished'}"
 
 
-def open_run(path: PathLike) -> Run:
-    """Opens a run folder. None of the entrants' code is run."""
-    return Run(path)
+def open_run(path: PathLike, *, trust: bool | None = None) -> Run:
+    """Opens a run folder. `trust` is for an old run, whose games can only be played again."""
+    return Run(path, trust)
 
 
 def run_results(run: Run) -> Results:
@@ -185,19 +188,8 @@ def run_results(run: Run) -> Results:
     return run._results
 
 
-def stored_game(run: Run, game: int) -> "StoredGame":
-    """A game to step through, for seqsim's own use. A worker plays it again, once."""
-    from seqsim.tournament.stored_game import StoredGame
-
-    folder, known = run._folder, run._moves_of
-    if (game := one_game(game, folder)) not in known:
-        with replay_pool(folder) as pool:
-            known[game] = stored_moves(pool, folder, game)
-    return StoredGame(folder.plan, game, known[game])
-
-
 def results_page(run: Run) -> Page:
     """What the terminal shows of a run."""
     plan = run._folder.plan
     results = run._results.renamed(shown_names(plan))
-    return run_screen(results, shown_withdrawals(plan), plan.setup.describe())
+    return run_screen(results, shown_withdrawals(plan), plan.setup.describe(), repeat_notes(plan))

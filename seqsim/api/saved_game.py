@@ -1,47 +1,36 @@
-"""Keeps a person's game as a run of one game, which every command that reads runs can open.
-
-All seats are played by one small plug-in that holds the moves, so no opponent has to repeat itself.
-"""
+"""Keeps a person's game as a run of one game, which every command that reads runs can open."""
 
 from pathlib import Path
+
+import numpy as np
 
 from seqsim.api.interactive import InteractiveGame
 from seqsim.api.life_cycle import play, started
 from seqsim.api.review import Review
+from seqsim.engine.heartbeat import NOBODY
 from seqsim.files import PathLike
+from seqsim.games import notation
+from seqsim.games.notation import Recorded
 from seqsim.games.spec import find_game
-from seqsim.plugins.source import Source
+from seqsim.games.stepper import new_stepper
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import Conditions
 from seqsim.runs.plan import Entrant, Plan, PlannedRun, Team
-from seqsim.tournament.stored_game import StoredGame
+from seqsim.runs.played import Played
+from seqsim.runs.rows import Games, RowMaker, records_of
+from seqsim.tournament.stored_game import StoredGame, seat_habits
 from seqsim.workers.pool import WorkerPool
 
-_FILE = "recorded.py"
-_PLUGIN = """\
-from seqsim import Move, my_seat, notes, strategy
 
-MOVES = {moves}
-
-
-@strategy(compiled=False)
-def recorded(view):
-    \"""Makes the moves of one game that was played at the terminal.\"""
-    return Move(*next(notes(view).setdefault("left", iter(MOVES[my_seat(view)]))))
-"""
-
-
-def planned_game(game: InteractiveGame) -> PlannedRun:
-    """The run whose only game is this one."""
-    setup, choices = game.setup, game.choices
-    moves = [[tuple(game.stepper.move_of(move)) for move in own] for own in choices]
-    source = Source(_FILE, {_FILE: _PLUGIN.format(moves=moves).encode()})
+def _plan_of(game: InteractiveGame) -> Plan:
+    """No seat has code, so nothing can be played again, and nothing needs to be."""
+    setup = game.setup
     seats = [
         Entrant(
             name=game.entrants.get(seat, "you"),
-            typed=f"./{_FILE}",
-            file=_FILE,
-            hash=source.digest,
+            typed="./terminal",
+            file="terminal",
+            hash="0",
             parameters=game.stepper.habits_of(seat),
             description="The moves that it made in a game at the terminal.",
             compiled=False,
@@ -51,7 +40,7 @@ def planned_game(game: InteractiveGame) -> PlannedRun:
     sides: list[Entrant | Team] = []
     for side in range(setup.sides):
         sides.append(_entrant(seats[side :: setup.sides], [each.name for each in sides]))
-    plan = Plan.model_validate(
+    return Plan.model_validate(
         {
             **vars(setup),
             "engine": find_game(setup.rules.game).engine,
@@ -59,9 +48,9 @@ def planned_game(game: InteractiveGame) -> PlannedRun:
             "entrants": sorted(sides, key=lambda entrant: entrant.name),
             "pairings": 1,
             "seatings": [[entrant.name for entrant in sides]],
+            "colours": game.colours,
         }
     )
-    return PlannedRun(plan, {source.digest: source}).changed(format=plan.oldest_format)
 
 
 def _entrant(members: list[Entrant], taken: list[str]) -> Entrant | Team:
@@ -72,17 +61,30 @@ def _entrant(members: list[Entrant], taken: list[str]) -> Entrant | Team:
     return Team(name=name, typed="+".join(each.typed for each in members), members=tuple(members))
 
 
+def _stored(game: InteractiveGame) -> tuple[Plan, Games, Recorded]:
+    plan, first, nobody = _plan_of(game), np.zeros(1, np.int64), np.full(1, NOBODY)
+    stepper = new_stepper(plan.rules, plan.players, plan.sides, plan.seed)
+    seat_habits(stepper, plan, plan.seatings[0])
+    recorded = notation.read(stepper, first, [game.notation], plan.outcome_rows)
+    played = Played(first, recorded.outcomes, nobody, nobody, [game.notation])
+    return plan, Games(RowMaker(plan)(played), records_of(played, [])), recorded
+
+
 def review_of(game: InteractiveGame) -> Review:
-    """A finished game's review, in the person's colours and from their side."""
-    return Review(StoredGame(planned_game(game).plan, 0, game.moves), game.side, game.colours)
+    """A finished game's review, from the person's side."""
+    plan, games, recorded = _stored(game)
+    return Review(StoredGame(plan, games.rows.row(0, named=True), recorded), game.side)
 
 
 def save_game(game: InteractiveGame, out: PathLike | None) -> Path:
     """Writes a finished game into a new folder, and gives that."""
-    planned = planned_game(game)
-    with (
-        WorkerPool(Conditions(workers=1, quiet=True)) as pool,
-        started(pool, out, "play", lambda path: RunFolder.create(path, planned)) as folder,
-    ):
+    plan, games, _ = _stored(game)
+
+    def create(path: Path) -> RunFolder:
+        return RunFolder.create(
+            path, PlannedRun(plan, {}), lambda it: it.store.save(range(1), games)
+        )
+
+    with WorkerPool(Conditions(quiet=True)) as pool, started(pool, out, "play", create) as folder:
         play(pool, folder)
     return folder.path

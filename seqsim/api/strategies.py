@@ -73,11 +73,11 @@ def list_strategies() -> list[Strategy]:
     return [describe_strategy(name, game) for game in games for name in bundled(game)]
 
 
-def describe_strategy(entrant: str, game: str) -> Strategy:
-    """Loads an entrant into this process. `game` says whose bundled strategy a name means."""
+def describe_strategy(entrant: str, game: str, trust: bool | None = None) -> Strategy:
+    """What an entrant declares. `game` says whose bundled strategy a name means."""
     from seqsim.plugins.in_process import read_definition  # Only this needs the compiler.
 
-    return Strategy(entrant, read_definition(entrant, known_game(game)))
+    return Strategy(entrant, read_definition(entrant, known_game(game), trust))
 
 
 def new_strategy(name: str, game: str, language: str | None = None) -> tuple[Path, list[str]]:

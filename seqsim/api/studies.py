@@ -12,6 +12,7 @@ from seqsim.api.arguments import entrant_list, varied_list
 from seqsim.api.life_cycle import play, resumed, started
 from seqsim.api.report import Report, check_replay, write_run_report
 from seqsim.api.result import Result
+from seqsim.api.seeds import settle_seed
 from seqsim.api.tournaments import Resumed, resume_folder
 from seqsim.errors import InputError
 from seqsim.files import PathLike
@@ -128,7 +129,7 @@ def play_sweep(
     *,
     vary: str | Sequence[str] | Mapping[str, Iterable[object]],
     games: int | str = 20_000,
-    seed: int | str = 0,
+    seed: int | str | None = None,
     against: Entrants | Mapping[str, PathLike] = (),
     players: int | None = None,
     sides: int | None = None,
@@ -140,15 +141,22 @@ def play_sweep(
     cluster: str | None = None,
     on_error: str = "stop",
     time_limit: float = DEFAULT_TIME_LIMIT,
+    start_limit: float | None = None,
+    memory_limit: int | str = "2G",
+    warnings: int = 1,
+    trust: bool | None = None,
     quiet: bool = False,
 ) -> Study:
     """Plays a tournament under each value of a rule, as `seqsim sweep` does.
 
     `vary` is "hand=3,5,7" or {"hand": [3, 5, 7]}. With several keys, every combination is played.
     """
-    conditions = Conditions(workers, cluster, on_error, time_limit, quiet)
-    table = TableOptions(seed, players, sides, rules, board, settings)
+    conditions = Conditions(
+        workers, cluster, on_error, time_limit, quiet, start_limit, memory_limit, warnings, trust
+    )
     field, opponents = entrant_list(entrants, "entrants"), entrant_list(against, "against")
+    seed = settle_seed(seed, [*field, *opponents], conditions.trust, quiet)
+    table = TableOptions(seed, players, sides, rules, board, settings)
     with WorkerPool(conditions) as pool:
         return sweep_on(pool, table, varied_list(vary), field, opponents, parse_count(games), out)
 
@@ -214,11 +222,11 @@ def resume(path: PathLike, *, games: int | str | None = None, **changes: Any) ->
         return _finish(pool, folder)
 
 
-def write_report(path: Path, replay: str = "bundled") -> Report:
+def write_report(path: Path, replay: str = "bundled", trust: bool | None = None) -> Report:
     """Writes the report of a run or a study into its folder."""
     path = user_path(path, "path")
     if not is_study(path):
-        return write_run_report(path, replay)
+        return write_run_report(path, replay, trust)
     check_replay(replay)
     return Report(open_study(path).write_report(), [])
 

@@ -8,17 +8,19 @@ from seqsim.api.arguments import entrant_list
 from seqsim.api.life_cycle import play, resumed, started
 from seqsim.api.replay import run_folder
 from seqsim.api.run import Run, run_results
+from seqsim.api.seeds import settle_seed
 from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
 from seqsim.paths import out_folder, user_path
 from seqsim.plugins.entrant_text import Entrants
-from seqsim.report.names import shown_names
 from seqsim.runs import options
 from seqsim.runs.folder import RunFolder, check_unused
+from seqsim.runs.names import shown_names
 from seqsim.studies.match.playing import Match, play_to_verdict
 from seqsim.studies.match.terms import read_terms
 from seqsim.tournament.planning import plan_run
+from seqsim.tournament.repeating import not_repeating
 from seqsim.tournament.reusing import Reuse
 from seqsim.workers.pool import WorkerPool
 
@@ -27,7 +29,7 @@ def play_tournament(
     entrants: Entrants | Mapping[str, PathLike] = (),
     *,
     games: int | str = options.DEFAULT_GAMES,
-    seed: int | str = 0,
+    seed: int | str | None = None,
     against: Entrants | Mapping[str, PathLike] = (),
     players: int | None = None,
     sides: int | None = None,
@@ -39,6 +41,10 @@ def play_tournament(
     cluster: str | None = None,
     on_error: str = "stop",
     time_limit: float = options.DEFAULT_TIME_LIMIT,
+    start_limit: float | None = None,
+    memory_limit: int | str = "2G",
+    warnings: int = 1,
+    trust: bool | None = None,
     quiet: bool = False,
     reuse: PathLike | Run | None = None,
 ) -> Run:
@@ -48,20 +54,27 @@ def play_tournament(
     InputError before any game is played; a strategy that fails raises RunError.
     """
     count = options.parse_count(games)
-    conditions = options.Conditions(workers, cluster, on_error, time_limit, quiet)
-    setup = options.TableOptions(seed, players, sides, rules, board, settings).setup()
+    conditions = options.Conditions(
+        workers, cluster, on_error, time_limit, quiet, start_limit, memory_limit, warnings, trust
+    )
     field, opponents = entrant_list(entrants, "entrants"), entrant_list(against, "against")
     out = out_folder(out)
     check_unused(out)
     earlier = None if reuse is None else _run_to_reuse(reuse, out)
+    seed = earlier.plan.seed if earlier and seed is None else seed
+    seed = settle_seed(seed, [*field, *opponents], conditions.trust, quiet)
+    setup = options.TableOptions(seed, players, sides, rules, board, settings).setup()
     with WorkerPool(conditions) as pool:
         pool.import_meanwhile("seqsim.report.charts.scores", "scipy.special", "rich.table")
         planned = plan_run(pool, setup, field, opponents, count)
         reusing = Reuse(planned.plan, earlier) if earlier else None
         for sentence in reusing.outlook() if reusing else ():
             pool.progress.notice(sentence)
-        with started(pool, out, "", lambda path: RunFolder.create(path, planned)) as folder:
-            run = finish_run(pool, folder, reusing)
+        fill = reusing.copy_into if reusing else None
+        with started(pool, out, "", lambda path: RunFolder.create(path, planned, fill)) as folder:
+            if names := not_repeating(pool, folder):
+                folder.save(folder.plan.model_copy(update={"not_repeating": names}))
+            run = finish_run(pool, folder)
         for sentence in reusing.outcome(folder.plan.reused) if reusing else ():
             pool.progress.notice(sentence)
         return run
@@ -82,11 +95,15 @@ def resume_run(
     cluster: str | None = None,
     on_error: str | None = None,
     time_limit: float | None = None,
+    start_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    warnings: int | None = None,
+    trust: bool | None = None,
     quiet: bool = False,
 ) -> Run:
     """Plays what a run lacks, as `seqsim resume` does; `games` extends it to so many a pairing.
 
-    It runs the folder's own copies of the entrants.
+    It runs the folder's own copies of the entrants, in the sandbox unless they are trusted.
     """
     return resume_folder(
         path,
@@ -95,6 +112,10 @@ def resume_run(
         cluster=cluster,
         on_error=on_error,
         time_limit=time_limit,
+        start_limit=start_limit,
+        memory_limit=memory_limit,
+        warnings=warnings,
+        trust=trust,
         quiet=quiet,
     ).run
 
@@ -122,9 +143,9 @@ def resume_folder(path: PathLike, games: int | str | None, **changes: Any) -> Re
         return Resumed(finish_run(pool, folder), match)
 
 
-def finish_run(pool: WorkerPool, folder: RunFolder, reuse: Reuse | None = None) -> Run:
+def finish_run(pool: WorkerPool, folder: RunFolder) -> Run:
     """Plays a locked run to its end, and writes its standings and charts."""
-    [run] = play(pool, folder, reuse)
+    [run] = play(pool, folder)
     # Imported only now, since matplotlib would hold up the first game.
     from seqsim.report.charts.fonts import font_cautions
     from seqsim.report.charts.scores import write_charts

@@ -7,6 +7,7 @@ import polars as pl
 
 from seqsim.api.arguments import entrant_list, one_entrant, searched_list
 from seqsim.api.result import Result
+from seqsim.api.seeds import settle_seed
 from seqsim.files import PathLike
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
 from seqsim.plugins.entrant_text import Entrants
@@ -52,7 +53,7 @@ def tune_strategy(
     against: Entrants | Mapping[str, PathLike] = (),
     params: str | Sequence[str] | Mapping[str, tuple[float, float] | None] = (),
     games: int | str = 500_000,
-    seed: int | str = 0,
+    seed: int | str | None = None,
     players: int | None = None,
     sides: int | None = None,
     rules: RulesSource = "classic",
@@ -62,16 +63,23 @@ def tune_strategy(
     cluster: str | None = None,
     on_error: str = "stop",
     time_limit: float = DEFAULT_TIME_LIMIT,
+    start_limit: float | None = None,
+    memory_limit: int | str = "2G",
+    warnings: int = 1,
+    trust: bool | None = None,
     quiet: bool = False,
 ) -> TuneResult:
     """Searches a strategy's parameters, as `seqsim tune` does.
 
     It plays `against` greedy, and searches every number, unless those arguments say otherwise.
     """
-    conditions = Conditions(workers, cluster, on_error, time_limit, quiet)
-    setup = TableOptions(seed, players, sides, rules, board, settings).setup()
+    conditions = Conditions(
+        workers, cluster, on_error, time_limit, quiet, start_limit, memory_limit, warnings, trust
+    )
     count = parse_count(games)
     typed, opponents = one_entrant(entrant, "entrant"), entrant_list(against, "against")
+    seed = settle_seed(seed, [typed, *opponents], conditions.trust, quiet)
+    setup = TableOptions(seed, players, sides, rules, board, settings).setup()
     searched = searched_list(params)
     with WorkerPool(conditions) as pool:
         return TuneResult(Tuner(pool, setup, typed, opponents or ["greedy"], searched).tune(count))

@@ -61,6 +61,13 @@ SomeGames = Annotated[
 ]
 Games = Annotated[str, games_option("Games for each pairing")]
 Seed = Annotated[str, typer.Option(metavar="N", help="Decides every game; 'random' picks one.")]
+BotSeed = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N",
+        help="Decides every game; else 0, or a secret one if a bot is neither bundled nor trusted.",
+    ),
+]
 Against = Annotated[
     list[str] | None,
     typer.Option(
@@ -92,11 +99,21 @@ _ON_ERROR = _in_running(
     autocompletion=lambda: ["stop", "forfeit"],
 )
 _TIME_LIMIT = _in_running(metavar="SECONDS", help="How long one move may take.")
+_MEMORY_LIMIT = _in_running(metavar="SIZE", help="How much memory each bot may use, as in 500M.")
+_WARNINGS = _in_running(metavar="N", help="A bot forfeits a game at its Nth late or bad move.")
+StartLimit = Annotated[
+    float | None,
+    _in_running(
+        metavar="SECONDS",
+        help="For loading, and for a first move; else three times the time limit, and at least 10.",
+    ),
+]
+MemoryLimit = Annotated[str, _MEMORY_LIMIT]
+Trust = Annotated[
+    bool | None, _in_running("--trust", help="The bots are my own: no sandbox, and full speed.")
+]
 OnError = Annotated[str, _ON_ERROR]
 TimeLimit = Annotated[float, _TIME_LIMIT]
-# For commands that otherwise take them from a run's plan.
-OtherOnError = Annotated[str | None, _ON_ERROR]
-OtherTimeLimit = Annotated[float | None, _TIME_LIMIT]
 
 # Options that come together, by name, with their types and defaults.
 Group = dict[str, tuple[Any, object]]
@@ -113,19 +130,43 @@ RUNNING: Group = {
     "on_error": (OnError, "stop"),
     "time_limit": (TimeLimit, 10),
 }
+BOTS: Group = {
+    "start_limit": (StartLimit, None),
+    "memory_limit": (MemoryLimit, "2G"),
+    "warnings": (Annotated[int, _WARNINGS], 1),
+    "trust": (Trust, None),
+}
+# The same for a command that otherwise takes them from a run's plan.
+RESUMING: Group = (
+    RUNNING
+    | BOTS
+    | {
+        "on_error": (Annotated[str | None, _ON_ERROR], None),
+        "time_limit": (Annotated[float | None, _TIME_LIMIT], None),
+        "memory_limit": (Annotated[str | None, _MEMORY_LIMIT], None),
+        "warnings": (Annotated[int | None, _WARNINGS], None),
+    }
+)
+_FOR_OLD_RUNS = partial(typer.Option, rich_help_panel="Only for a run that has no stored moves")
+OldTrust = Annotated[
+    bool | None, _FOR_OLD_RUNS("--trust", help="Run its code without the sandbox.")
+]
+OldTimeLimit = Annotated[
+    float | None, _FOR_OLD_RUNS(metavar="SECONDS", help="How long one move may take.")
+]
 
 
 def read(seed: str, settings: list[str] | None, **shared: Any) -> dict[str, Any]:
-    """Shared options as `api` takes them."""
+    """Shared options as `api` takes them. A seed that was picked at random is printed."""
+    from seqsim.api.seeds import settle_seed
+
+    return read_for_bots(settle_seed(seed, [], trust=True), settings, **shared)
+
+
+def read_for_bots(
+    seed: int | str | None, settings: list[str] | None, **shared: Any
+) -> dict[str, Any]:
+    """The same where the seed depends on who plays."""
     from seqsim.games.rulebook import parse_settings
-    from seqsim.runs.options import parse_seed
 
-    number = parse_seed(seed)
-    tell_seed(seed, number)
-    return {"seed": number, "settings": parse_settings(settings or []), **shared}
-
-
-def tell_seed(typed: str, seed: int) -> None:
-    """Prints a seed that was picked at random, so that it can be used again."""
-    if not typed.strip().isdigit():
-        typer.echo(f"The seed is {seed}.", err=True)
+    return {"seed": seed, "settings": parse_settings(settings or []), **shared}

@@ -35,6 +35,13 @@ def seed_streams(table: Table, key: np.uint64) -> None:
 
 
 @kernel
+def mix_in_secret(table: Table, key: np.uint64) -> None:
+    """Mixes a second key into each stream, so that none leads back to a key, or to another."""
+    for stream in range(1 + 2 * table.players):
+        table.streams[stream] ^= scramble(key + np.uint64(stream + 1) * _STEP)
+
+
+@kernel
 def choices_of(seat: int) -> int:
     """The stream for a seat's tie-breaks and its strategy's own dice."""
     return 1 + 2 * seat

@@ -1,20 +1,15 @@
-"""The fields in which a playing process shows what it is doing.
+"""The fields in which a worker shows what it is doing.
 
-Another process watches them, so that a hang or a crash is laid at the right door.
+The main process watches them, since nothing within a worker can stop its compiled code.
 """
 
 from typing import Final
 
 SEATING: Final = 0
-DEAL: Final = 1
-SEAT: Final = 2  # The seat whose strategy is thinking, or NOBODY.
-EVENTS: Final = 3  # How far the game has come.
-BEATS: Final = 4  # Rises with every move that is asked for.
-GAMES_DONE: Final = 5
-IN_COMPILER: Final = 6  # Whose code is being compiled or read from the cache, if anyone's.
-LOADING: Final = 7  # The entrant whose code is being loaded, or NOBODY.
-MEMBER: Final = 8  # Which of its members that is.
-COMPILED: Final = 9  # How many functions the cache did not have.
-HEARTBEAT_FIELDS: Final = 10
+SEAT: Final = 1  # The seat whose strategy is thinking within the worker, or NOBODY.
+BEATS: Final = 2  # Rises with every move that such a strategy is asked for.
+GAMES_DONE: Final = 3
+COMPILED: Final = 4  # How many functions the cache did not have.
+HEARTBEAT_FIELDS: Final = 5
 
 NOBODY: Final = -1

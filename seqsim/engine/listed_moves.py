@@ -23,6 +23,27 @@ def is_listed(table: Table, kind: int, card: int, cell: int) -> bool:
     return index < count
 
 
+@entry
+def place_in_list(table: Table, move: int) -> int:
+    """Where a packed move is on the list, or the list's length if it is not."""
+    index, count = 0, count_listed(table)
+    while index < count and table.moves[index] != move:
+        index += 1
+    return index
+
+
+@entry
+def is_code_listed(table: Table, code: int) -> bool:
+    """Whether any number at all is a packed move on the list."""
+    return place_in_list(table, code) < count_listed(table)
+
+
+@entry
+def listed_at(table: Table, place: int) -> int:
+    """The packed move at any place from 0 up, or 0 if the list is shorter."""
+    return table.moves[place] if place < count_listed(table) else 0
+
+
 @kernel
 def any_listed(table: Table) -> int:
     """One of the packed moves, each as likely as another."""

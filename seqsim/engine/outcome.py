@@ -1,5 +1,6 @@
 """How a game can end, and what the engine writes down about it."""
 
+from collections.abc import Iterable
 from typing import Final
 
 PLAYING: Final = 0
@@ -15,3 +16,9 @@ WINNERS_ROW: Final = 1  # One bit for each side that shares the point.
 TURNS_ROW: Final = 2
 TRACE_ROW: Final = 3
 FIRST_EXTRA_ROW: Final = 4
+
+
+def forfeit_winners(at_fault: Iterable[int], sides: int) -> int:
+    """One bit for each side that shares the point of a forfeited game."""
+    everyone = (1 << sides) - 1
+    return everyone - sum(1 << side for side in at_fault) or everyone

@@ -1,24 +1,13 @@
-"""Compiled loops for games that are played again: one keeps their moves, one lists their events.
+"""The compiled loop that makes stored moves again, and lists their events on a sheet."""
 
-They stand apart from the tournament's loop, which keeps nothing and so pays for none of this.
-"""
-
-from typing import Final
-
-from seqsim.engine.heartbeat import BEATS, DEAL, EVENTS, GAMES_DONE, NOBODY
-from seqsim.engine.heartbeat import SEAT as THINKING
-from seqsim.engine.loop import Routines, reset, write_outcome
-from seqsim.engine.outcome import PLAYING
+from seqsim.engine.loop import Routines, open_game
+from seqsim.engine.notation import MOVE_COUNT
 from seqsim.engine.sheet import CARD, CELL, DRAWN, KIND, SEAT, TURN
 from seqsim.engine.table import EVENTS_KEPT, Table, event_draw, event_seat, unpack_move
-from seqsim.kernels.jit import entry, kernel, long_running
+from seqsim.kernels.jit import entry, long_running
 from seqsim.kernels.numba_types import Matrix, Vector
 from seqsim.kernels.pointers import call_at
 from seqsim.kernels.records import Record, record
-
-# A block of counts has one column a game, and these rows.
-MOVE_COUNT: Final = 0
-EVENT_COUNT: Final = 1
 
 
 @record
@@ -27,48 +16,6 @@ class Measuring(Record):
 
     measure: int
     step: int
-
-
-@kernel
-def _open_game(table: Table, routines: Routines, deal: int) -> None:
-    reset(table, routines, deal)
-    call_at(routines.deal, (table,))
-    call_at(routines.start, (table,))
-
-
-@long_running
-def record_deals(
-    table: Table,
-    routines: Routines,
-    deals: Vector,
-    moves: Vector,
-    outcomes: Matrix,
-    counts: Matrix,
-    heartbeat: Vector,
-) -> None:
-    """Plays deals, and keeps every move. It stops early if a strategy fails, or `moves` is full."""
-    kept = 0
-    for game in range(len(deals)):
-        heartbeat[DEAL], first = deals[game], kept
-        if routines.seed_generators:
-            call_at(routines.seed_generators, (routines.seed, deals[game]))
-        _open_game(table, routines, deals[game])
-        while table.end == PLAYING:
-            move = table.forced
-            if not move:
-                heartbeat[THINKING] = table.seat
-                heartbeat[EVENTS] = table.event_count
-                heartbeat[BEATS] += 1
-                move = call_at(table.choosers[table.seat], (table,))
-                heartbeat[THINKING] = NOBODY
-            if move < 0 or kept == len(moves):
-                return
-            moves[kept] = move
-            kept += 1
-            call_at(routines.play, (table, move))
-        write_outcome(table, outcomes, game)
-        counts[MOVE_COUNT, game], counts[EVENT_COUNT, game] = kept - first, table.event_count
-        heartbeat[GAMES_DONE] += 1
 
 
 @entry
@@ -97,7 +44,7 @@ def fill_sheet(
     """Makes recorded moves again, asking no strategy, and writes down every event."""
     made = first = 0
     for game in range(len(deals)):
-        _open_game(table, routines, deals[game])
+        open_game(table, routines, deals[game])
         _write_events(table, measuring.measure, sheet, first, 0, 0)
         for _ in range(counts[MOVE_COUNT, game]):
             known, turn = table.event_count, table.turns

@@ -20,6 +20,7 @@ NONE = -1
 _FIELD_BITS = 12
 _FIELD = (1 << _FIELD_BITS) - 1
 _MOVE_BITS = 32
+WITHOUT_DRAW = ~(_FIELD << _MOVE_BITS)  # Leaves an event its move and its seat.
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 

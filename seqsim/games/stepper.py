@@ -1,6 +1,7 @@
 """Steps any game from Python, with the same compiled functions that play it in bulk."""
 
 import io
+import json
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -10,8 +11,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self
 
 import numpy as np
 
+from seqsim.engine.listed_moves import is_code_listed, listed_at, place_in_list
 from seqsim.engine.loop import Routines, reset
+from seqsim.engine.notation import EVENT_COUNT
 from seqsim.engine.outcome import END_NAMES, PLAYING, WON
+from seqsim.engine.seeds import seed_keys
 from seqsim.engine.sheet import FIRST_MEASURE, KIND
 from seqsim.engine.table import (
     EVENTS_KEPT,
@@ -22,6 +26,7 @@ from seqsim.engine.table import (
     unpack_move,
 )
 from seqsim.errors import InputError
+from seqsim.games.rulebook import rules_from_json
 from seqsim.games.spec import Column, GameRules, Transcript, find_game
 from seqsim.games.tables import State, Tables
 from seqsim.kernels.handles import Handle
@@ -54,6 +59,11 @@ class Entries(NamedTuple):
     is_legal: Kernel[..., bool]  # Judges any Move at all.
     choose_by_score: Kernel[..., int]  # Puts every move to the scorer at an address.
     measure: Kernel[..., None]  # Writes the game's own measures into a column of a sheet.
+    hide_cards: Kernel[..., None]  # Wipes what the seat to move may not know of the game's own.
+    # These three will do for a game that keeps its moves listed.
+    is_open: Kernel[..., bool] = is_code_listed  # Judges any packed move at all.
+    number_of_move: Kernel[..., int] = place_in_list  # The number that a packed move is stored as.
+    numbered_move: Kernel[..., int] = listed_at  # The packed move for any number, or else 0.
     # `play` without the `start` that may follow it, for a game in which that can change the board.
     step: Kernel[..., int] | None = None
 
@@ -69,7 +79,7 @@ class Stepper(ABC, Generic[GameRules, State]):
     # Tables that get code of their own, as values of `Shape` fields. The first that fits is used,
     # so that no run, and no sweep, compiles more than a few times.
     common_shapes: ClassVar[Sequence[Mapping[str, int]]] = ()
-    saved_attributes: ClassVar[tuple[str, ...]] = ("notes", "_seed", "_events_told")
+    saved_attributes: ClassVar[tuple[str, ...]] = ("notes", "deal_number", "_seed", "_events_told")
 
     def __init__(self, rules: GameRules, players: int, sides: int, seed: int) -> None:
         self.rules = rules
@@ -79,8 +89,8 @@ class Stepper(ABC, Generic[GameRules, State]):
         self._spans: dict[bool, list[tuple[int, int]]] = {}
         self.follow_lines(True)
         self.shape = next(filter(self._has_shape, self.common_shapes), {})
-        self._seed = seed
-        self.notes: dict[int, dict[Any, Any]] = {}
+        self._seed, self.deal_number = seed, 0
+        self.notes: dict[int, Any] = {}
         self._moves = _Moves(self.move_type)
         self._events_told = 0
 
@@ -173,11 +183,28 @@ class Stepper(ABC, Generic[GameRules, State]):
     @cached_property
     def routines(self) -> Routines:
         """The game, as the compiled loop takes it."""
-        code = {
-            name: getattr(self.entries, name).for_shape(self.shape).address
-            for name in ("deal", "start", "play")
-        }
-        return Routines(seed=self._seed, fresh=self._fresh.address, **code)
+        seed, secret = seed_keys(self._seed)
+        routines = Routines(seed, secret, self._fresh.address, spare=self._tables.spare.address)
+        return self._with_entries(routines, "deal", "start", "play")
+
+    def routines_with(self, *entries: str) -> Routines:
+        """The same with more of the game's entries, which most runs need not compile."""
+        return self._with_entries(self.routines, *entries)
+
+    def _with_entries(self, routines: Routines, *entries: str) -> Routines:
+        for name in entries:
+            setattr(routines, name, getattr(self.entries, name).for_shape(self.shape).address)
+        return routines
+
+    def reseed(self, seed: int) -> None:
+        """Takes the deals to come from another seed."""
+        self._seed = seed
+        self.routines.seed, self.routines.secret = seed_keys(seed)
+
+    def more_tables(self) -> Tables[State]:
+        """Memory for one more game under the same rules."""
+        table = self.table
+        return Tables(self.state_type, self.layout, table.turn_limit, table.players, table.sides)
 
     def _step(self, entry: Kernel[..., Any]) -> Callable[..., Any]:
         return partial(entry.for_shape(self.shape).call, self.table)
@@ -199,7 +226,7 @@ class Stepper(ABC, Generic[GameRules, State]):
 
     def sheet_of(self, deals: Vector, moves: Vector, counts: Matrix) -> Matrix:
         """The events of recorded games, of which the last is left on the table."""
-        from seqsim.engine.recording import EVENT_COUNT, Measuring, fill_sheet
+        from seqsim.engine.recording import Measuring, fill_sheet
 
         measure, step = self.entries.measure, self.entries.step
         measuring = Measuring(measure.address, step.address if step else 0)
@@ -239,7 +266,7 @@ class Stepper(ABC, Generic[GameRules, State]):
         """Clears the table for a deal."""
         reset(self.table, self.routines, deal)
         self.notes.clear()
-        self._events_told = 0
+        self.deal_number, self._events_told = deal, 0
 
     def begin(self, deal: int) -> None:
         """Deals a new game, and goes on to its first decision."""
@@ -286,6 +313,12 @@ class Stepper(ABC, Generic[GameRules, State]):
 def new_stepper(rules: Rules, players: int, sides: int, seed: int) -> Stepper[Any, Any]:
     """A stepper for whichever game the rules are for."""
     return find_game(rules.game).stepper_type()(rules, players, sides, seed)
+
+
+@lru_cache(maxsize=4)
+def shared_stepper(rules: str, players: int, sides: int) -> Stepper[Any, Any]:
+    """The one stepper that a worker, or a bot's process, has for some rules, given as JSON."""
+    return new_stepper(rules_from_json(json.loads(rules)), players, sides, seed=0)
 
 
 @lru_cache(maxsize=4)

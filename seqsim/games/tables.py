@@ -15,14 +15,14 @@ State = TypeVar("State", bound=Table)
 
 
 class Tables(Generic[State]):
-    """The real game, the imagined ones, and a fresh table that each deal starts from."""
+    """The real game, the imagined ones, a spare table, and the one that deals start from."""
 
     def __init__(
         self, state_type: type[State], layout: Record, turn_limit: int, players: int, sides: int
     ) -> None:
         self._state_type, self._layout = state_type, layout
         # The real game comes first, then the imagined ones, which are found by their distance.
-        tables = state_type * (WORLDS + ASKED_WORLDS + 2)
+        tables = state_type * (WORLDS + ASKED_WORLDS + 3)
         # NumPy leaves the zeroing to the system, so room that is never used costs a copy nothing.
         self._all = tables.from_buffer(np.zeros(ctypes.sizeof(tables), np.uint8).data)
         for table in self._all:  # Compiled code may read a Constant before a position is copied.
@@ -31,6 +31,7 @@ class Tables(Generic[State]):
             table.players, table.sides = players, sides
         self.real: State = self._all[0]
         self.real.is_imagined = False
+        self.spare: State = self._all[-2]
         self.fresh: State = self._all[-1]
         self.fresh.real = self.real.address
 

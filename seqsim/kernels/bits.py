@@ -89,3 +89,10 @@ def bit_of(member: int) -> int:
 def without_lowest(bits: int) -> int:
     """The bits, less the lowest that is set."""
     return bits & _less_one(bits)
+
+
+@kernel
+def bits_below(bits: int, position: int) -> int:
+    """How many bits are set below a position, which may lie outside the word."""
+    below = _less_one(bit_of(position)) * (position > 0)
+    return count_bits(bits & (below | -int(position >= WORD)))

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import platformdirs
 
+from seqsim.errors import InputError
 from seqsim.files import write_whole
 
 CACHE_VARIABLE = "SEQSIM_CACHE"
@@ -26,7 +27,6 @@ KERNEL_SOURCES = (
     "games/*/model/*.py",
     "games/*/helpers.py",
     "games/*/helpers/*.py",
-    "rl/encoding.py",
 )
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -45,6 +45,15 @@ def cache_root() -> Path:
         root = Path(tempfile.mkdtemp(prefix="seqsim-"))
         atexit.register(shutil.rmtree, root, ignore_errors=True)
     return root
+
+
+def check_compiler_is_on() -> None:
+    """Refuses Numba's switch for running everything as plain Python, which kernels cannot."""
+    if os.environ.get("NUMBA_DISABLE_JIT", "0").strip() not in ("", "0"):
+        raise InputError(
+            "NUMBA_DISABLE_JIT is set, but seqsim's engine has to be compiled. Unset it. "
+            "To debug a bot as plain Python, write @strategy(compiled=False)."
+        )
 
 
 def digest(*facts: object) -> str:

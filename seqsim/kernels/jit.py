@@ -9,7 +9,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from numba.extending import typeof_impl
 
-from seqsim.kernels.cache import code_folder, digest, kept, source_digest
+from seqsim.kernels.cache import check_compiler_is_on, code_folder, digest, kept, source_digest
 from seqsim.kernels.calls import type_of_kernel
 from seqsim.kernels.handles import Handle
 from seqsim.kernels.linking import (
@@ -26,6 +26,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _COMPILED_FORM = "_seqsim_kernel"
+
+check_compiler_is_on()
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -165,6 +167,11 @@ def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
     setattr(call, _COMPILED_FORM, compiled)
     return call
+
+
+def compiled_form(value: object) -> Kernel[..., Any] | None:
+    """The kernel behind a helper, if this is one."""
+    return getattr(value, _COMPILED_FORM, None)
 
 
 def _misuse(function: Callable[..., Any], args: tuple[Any, ...], error: Exception) -> Exception:

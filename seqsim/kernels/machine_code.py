@@ -24,6 +24,7 @@ class MachineCode(NamedTuple):
     call: Callable[..., Any]  # From Python, without Numba's search for matching types.
     address: int  # For `call_at`.
     symbols: frozenset[str]  # Of every kernel that it can reach.
+    uses_objects: bool  # Python's, from the modules that it was compiled from.
 
 
 class _Compiled(NamedTuple):
@@ -39,13 +40,32 @@ def machine_code(
     """Reads a kernel's machine code from the cache, or compiles it. The path is its alone."""
     with global_compiler_lock, sole_maker(path) as saved:
         if saved is not None:
-            return _loaded(_restored(saved))
+            return restored(saved)
         announce_cache_miss()
-        compiled = _compile(kernel, f"seqsim_{path.stem}", shape, releases_gil)
+        code, saved = compiled_anew(kernel, path.stem, shape, releases_gil)
+        if saved:
+            write_entry(path, saved)
+        return code
+
+
+def compiled_anew(
+    kernel: Linkable, name: str, shape: Mapping[str, int], releases_gil: bool = False
+) -> tuple[MachineCode, bytes]:
+    """A kernel's machine code, and the same for `restored`, unless it holds an address."""
+    with global_compiler_lock:
+        compiled, saved = _compile(kernel, f"seqsim_{name}", shape, releases_gil), b""
         if FOR_THIS_PROCESS not in compiled.symbols:
             library = compiled.library.serialize_using_object_code()
-            write_entry(path, serialize.dumps(compiled._replace(library=library)))
-        return _loaded(compiled)
+            saved = serialize.dumps(compiled._replace(library=library))
+        return _loaded(compiled), saved
+
+
+def restored(saved: bytes) -> MachineCode:
+    """Loads saved machine code. Whoever made it can do anything that this process can."""
+    with global_compiler_lock:
+        compiled: _Compiled = pickle.loads(saved)
+        library = numba_context().codegen().unserialize_library(compiled.library)
+        return _loaded(compiled._replace(library=library))
 
 
 def _compile(kernel: Linkable, name: str, shape: Mapping[str, int], releases_gil: bool) -> Any:
@@ -82,16 +102,13 @@ def _descriptor(kernel: Linkable, name: str) -> Any:
     )
 
 
-def _restored(saved: bytes) -> _Compiled:
-    compiled: _Compiled = pickle.loads(saved)
-    library = numba_context().codegen().unserialize_library(compiled.library)
-    return compiled._replace(library=library)
-
-
 def _loaded(compiled: _Compiled) -> MachineCode:
     library, descriptor, environments, symbols = compiled
     for environment in environments:
         library.codegen.set_env(environment.env_name, environment)
     library.environments = environments  # The machine code holds no reference of its own.
     call = numba_context().get_executable(library, descriptor, environments[0])
-    return MachineCode(call, library.get_pointer_to_function(descriptor.llvm_func_name), symbols)
+    address = library.get_pointer_to_function(descriptor.llvm_func_name)
+    return MachineCode(
+        call, address, symbols, any(each is not environments[0] for each in environments)
+    )

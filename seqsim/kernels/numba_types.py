@@ -16,6 +16,7 @@ from seqsim.kernels.records import Record
 
 # Arrays that live outside a record.
 Vector = typing.Annotated[np.ndarray[Any, Any], types.int64[::1]]
+Bytes = typing.Annotated[np.ndarray[Any, Any], types.uint8[::1]]
 Matrix = typing.Annotated[np.ndarray[Any, Any], types.int32[:, :]]
 Floats = typing.Annotated[
     np.ndarray[Any, np.dtype[np.float64]], types.Array(types.float64, 1, "A", readonly=True)

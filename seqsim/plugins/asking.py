@@ -1,13 +1,12 @@
 """`ask`, by which a plug-in gets the move of a bundled strategy."""
 
-import sys
 from functools import cache, lru_cache
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from seqsim.engine.helpers import TableView
 from seqsim.errors import InputError
 from seqsim.games.spec import find_game, game_names
+from seqsim.games.stepper import Stepper
 from seqsim.kernels.by_text import compile_by_text
 from seqsim.kernels.handles import Handle, owner_of
 from seqsim.kernels.jit import GeneratedKernel
@@ -16,15 +15,14 @@ from seqsim.plugins.compiling import (
     asked_digest,
     chooser_kernel,
     generated_module,
+    modules_of,
     translated,
 )
-from seqsim.plugins.decorator import mark_of
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.finding import bundled, find_source
-from seqsim.plugins.loading import define
+from seqsim.plugins.loading import bundled_plugin
 from seqsim.plugins.teams import parse_single
 
-_PACKAGE = "seqsim.bundled"
 _PARAMETER = "table_at(game.real).asked_parameters[{slot}]"
 _ANSWER = """\
 def answer(view: View) -> Move:
@@ -62,6 +60,11 @@ def ask(view: TableView, strategy: str) -> Any:
         stepper.table.is_asking = False
 
 
+def compile_asked(name: str, stepper: Stepper[Any, Any]) -> None:
+    """Has a bundled strategy ready to be asked at a table."""
+    _compiled(name, stepper.rules.game)[1].for_shape(stepper.shape)
+
+
 @cache
 def _question(view_type: type[Handle], typed: str) -> GeneratedKernel:
     """The same as `ask` for one text, as a kernel."""
@@ -97,14 +100,12 @@ def _read(typed: str, game: str) -> _Asked:
 
 @cache
 def _compiled(name: str, game: str) -> tuple[Definition, GeneratedKernel]:
-    # As a module of seqsim's own, so that the same strategy can be an entrant beside it.
-    parts = _PACKAGE, find_game(game).bundled_folder, bundled(game)[name].stem
-    module = import_module(".".join(filter(None, parts)))
-    own = (it for it in vars(module).values() if getattr(it, "__module__", "") == module.__name__)
-    function, mark = next((each, mark) for each in own if (mark := mark_of(each)))
-    definition, sources = define(function, mark), (game, name, asked_digest(game))
-    modules = [each for title, each in sys.modules.items() if title.startswith(f"{_PACKAGE}.")]
-    choose = chooser_kernel(translated(function, modules), definition, _PARAMETER, sources)
+    plugin, sources = (
+        bundled_plugin(bundled(game)[name].name, game),
+        (game, name, asked_digest(game)),
+    )
+    definition, strategy = plugin.definition, translated(plugin.function, modules_of(plugin))
+    choose = chooser_kernel(strategy, definition, _PARAMETER, sources)
     return definition, GeneratedKernel(
         generated_module(_ANSWER, game, sources, choose=choose).answer
     )

@@ -1,32 +1,34 @@
 """Compiles a strategy, with its own helper functions, into a function that chooses a move."""
 
-import ast
+import hashlib
 import inspect
+import pickle
 import re
 import sys
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.core.errors import TypingError
 
 from seqsim.engine import asking, choosing, table
 from seqsim.games.spec import find_game
-from seqsim.kernels.cache import digest, source_digest
+from seqsim.kernels.cache import cache_root, code_folder, digest, source_digest
 from seqsim.kernels.jit import GeneratedKernel
-from seqsim.kernels.linking import KERNEL_PREFIX, UNKNOWN_KERNELS, translator
-from seqsim.kernels.machine_code import MachineCode
+from seqsim.kernels.linking import KERNEL_PREFIX, UNKNOWN_KERNELS, compiler_name, translator
+from seqsim.kernels.machine_code import MachineCode, compiled_anew, restored
 from seqsim.kernels.pointers import cast_to
 from seqsim.plugins.blame import explain_compiling
 from seqsim.plugins.definition import Definition, LoadError
 from seqsim.plugins.finding import bundled
-from seqsim.plugins.isolation.importer import plugin_modules
-from seqsim.plugins.loading import Plugin
-from seqsim.plugins.source import syntax_nodes
+from seqsim.plugins.loading import BUNDLED_PACKAGE, Plugin
+from seqsim.plugins.source import spelled
 
 # The strategy is compiled into these, which are compiled into one function with the game's loop.
 _SCORER = """\
@@ -47,52 +49,86 @@ def choose(game: State) -> int:
 """
 REFUSED_ASK = "ask() refuses: "  # Marks a mistake that plain Python would not mend.
 _OWN_PARAMETER = "game.parameters[game.seat, {slot}]"
-_ASK = re.compile(rb"\bask\b")
+_CONSTANTS_BYTES = hashlib.sha256().digest_size
 _USER_OPTIONS = {"boundscheck": True, "error_model": "python"}
 # Whatever reads lines or tallies must do so through these, or they may not be kept up.
 _LINE_KERNELS = re.compile(rf"{UNKNOWN_KERNELS}|{KERNEL_PREFIX}seqsim.engine.board.(?!helpers)")
 
 
-class Chooser:
-    """The compiled function that gives a strategy's packed move for a game's state."""
-
-    def __init__(self, plugin: Plugin) -> None:
-        self._plugin = plugin
-        self._strategy = translated(plugin.function, plugin_modules(plugin.folder.name))
-        # Code that asks has the bundled strategies compiled into it.
-        asks = any(_ASK.search(path.read_bytes()) for path in plugin.folder.rglob("*.py"))
-        sources = plugin.folder.name, asks and asked_digest(plugin.definition.game)
-        self._choose = chooser_kernel(self._strategy, plugin.definition, _OWN_PARAMETER, sources)
-
-    def for_shape(self, shape: Mapping[str, int]) -> MachineCode:
-        """Its machine code for a table. Raises LoadError if the strategy cannot be compiled."""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return self._choose.for_shape(shape)
-        except Exception as error:
-            raise LoadError(_why_not(error, self._plugin, self._strategy)) from None
+@cache
+def _bundled_kernel(plugin: Plugin) -> tuple[Any, GeneratedKernel]:
+    game = plugin.definition.game
+    return _kernel_of(plugin, (game, plugin.function.__module__, asked_digest(game)))
 
 
-chooser_of = cache(Chooser)
+def _kernel_of(plugin: Plugin, sources: object) -> tuple[Any, GeneratedKernel]:
+    strategy = translated(plugin.function, modules_of(plugin))
+    return strategy, chooser_kernel(strategy, plugin.definition, _OWN_PARAMETER, sources)
+
+
+def bundled_chooser(plugin: Plugin, shape: Mapping[str, int]) -> MachineCode:
+    """The function that gives a bundled strategy's packed move for a table. Raises LoadError."""
+    strategy, kernel = _bundled_kernel(plugin)
+    with _explaining(plugin, strategy):
+        return kernel.for_shape(shape)
+
+
+def own_chooser(
+    plugin: Plugin, shape: Mapping[str, int], kept: bytes
+) -> tuple[MachineCode, bytes | None]:
+    """The same for the bot of this process, and what to keep if `kept` would not do."""
+    constants = _constants_of(plugin)
+    if kept.startswith(constants):
+        return restored(kept[len(constants) :]), None
+    strategy, kernel = _kernel_of(plugin, (plugin.folder.name, constants))
+    with _explaining(plugin, strategy):
+        code, saved = compiled_anew(kernel, digest(kernel.symbol, shape), shape)
+    return code, saved and constants + saved
+
+
+def kept_code(kept: bytes) -> MachineCode:
+    """Loads what `own_chooser` gave to keep."""
+    return restored(kept[_CONSTANTS_BYTES:])
+
+
+def bot_code_path(name: str, game: str) -> Path:
+    """Where that is kept. No sandbox can read it, and it holds for this seqsim only."""
+    made_by = code_folder(compiler_name()).name, asked_digest(game), source_digest(Path(__file__))
+    return cache_root() / "bots" / digest(name, made_by)
+
+
+def modules_of(plugin: Plugin) -> list[ModuleType]:
+    """Those of its modules that have been imported."""
+    module = plugin.function.__module__
+    package = BUNDLED_PACKAGE if module.startswith(BUNDLED_PACKAGE) else module.partition(".")[0]
+    return [each for name, each in sys.modules.items() if name.startswith(f"{package}.")]
+
+
+def _constants_of(plugin: Plugin) -> bytes:
+    """A hash of the values that get compiled in, which may have come from any file."""
+    values = [value for module in modules_of(plugin) for value in vars(module).values()]
+    for function in list(filter(inspect.isfunction, values)):
+        values += [function.__defaults__, *(it.cell_contents for it in function.__closure__ or ())]
+    found = hashlib.sha256(plugin.definition.outside_files.encode())
+    for value in values:
+        if isinstance(value, int | float | str | bytes | tuple | np.ndarray | np.generic):
+            with suppress(Exception):  # What cannot be pickled cannot be compiled in either.
+                found.update(pickle.dumps(value))
+    return found.digest()
+
+
+@contextmanager
+def _explaining(plugin: Plugin, strategy: Any) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Exception as error:
+        raise LoadError(spelled(_why_not(error, plugin, strategy))) from None
 
 
 def asks_about_lines(code: MachineCode) -> bool:
     """Whether a chooser may read more of a board than whose chip is where."""
     return any(map(_LINE_KERNELS.match, code.symbols))
-
-
-@cache
-def uses_global_generators(plugin: Plugin) -> bool:
-    """Whether the code mentions a `random` module. Seeding those costs as much as half a game."""
-    for path in plugin.folder.rglob("*.py"):
-        for node in syntax_nodes(path.read_bytes()):
-            if isinstance(node, ast.Attribute) and node.attr == "random":
-                return True
-            if isinstance(node, ast.alias) and "random" in node.name.split("."):
-                return True
-            if isinstance(node, ast.ImportFrom) and "random" in (node.module or "").split("."):
-                return True
-    return False
 
 
 @cache

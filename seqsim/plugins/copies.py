@@ -1,4 +1,4 @@
-"""Recognises a plug-in by its hash, after its files have been through other systems."""
+"""Copies of plug-ins, which are known by their hash, even after a trip through other systems."""
 
 import os
 import unicodedata
@@ -6,7 +6,19 @@ from functools import partial
 from pathlib import Path
 
 from seqsim.errors import InputError
+from seqsim.kernels.cache import PLUGINS, cache_root
 from seqsim.plugins.source import Source, local_name, read_folder
+
+
+def plugin_folder(digest: str) -> Path:
+    """Where a plug-in is run from: a copy, which edits to the original cannot reach."""
+    return cache_root() / PLUGINS / digest
+
+
+def unpack(source: Source) -> Path:
+    """Puts a plug-in where it is run from, or mends the copy that is there."""
+    source.write_to(folder := plugin_folder(source.digest))
+    return folder
 
 
 def read_copy(folder: Path, main: str, digest: str) -> Source | None:

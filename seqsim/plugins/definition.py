@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
+from seqsim.engine.limits import MAX_SEATS
 from seqsim.errors import InputError, suggest
 from seqsim.games.spec import find_game
+from seqsim.wording import listed
 
 Value = bool | int | float | str
 
@@ -45,12 +47,16 @@ class Definition:
     habits: dict[str, Value]  # The engine's, with this strategy's defaults.
     is_program: bool = False
     plays_any_game: bool = False  # `game` and `habits` then follow whichever it is entered for.
+    batch: bool = False
+    players: tuple[int, ...] = ()  # The only tables that it plays, if it says.
+    outside_files: str = ""  # A hash of what it is known to read from beyond its folder.
 
     def for_game(self, game: str) -> "Definition":
         """The definition under which it is entered for a game."""
         if not self.plays_any_game:
             return self
-        return replace(self, game=game, habits=habit_defaults(game, {}))
+        own = {name: it for name, it in self.habits.items() if name in find_game(game).habits}
+        return replace(self, game=game, habits=habit_defaults(game, own))
 
     def bind(self, entrant: str, typed: Mapping[str, str]) -> dict[str, Value]:
         """Every parameter's value, the engine's included, and any handicap that is typed."""
@@ -91,8 +97,23 @@ def is_own(parameter: str) -> bool:
     return parameter.isidentifier()
 
 
-def check_game(definition: Definition, game: str) -> None:
-    """Refuses a strategy that was written for another game."""
+def table_sizes(players: object) -> tuple[int, ...]:
+    """The numbers of players that a strategy says it plays with."""
+    sizes = tuple(players) if isinstance(players, Iterable) else (players,)
+    if players is not None and not (
+        sizes and all(size in range(2, MAX_SEATS + 1) for size in sizes)
+    ):
+        raise LoadError(f"players must be a number from 2 to {MAX_SEATS}, or a list of those.")
+    return () if players is None else tuple(sorted(set(map(int, sizes))))
+
+
+def check_table(definition: Definition, game: str, players: int | None = None) -> None:
+    """Refuses a strategy that was written for another game, or for other numbers of players."""
+    if players and definition.players and players not in definition.players:
+        raise LoadError(
+            f"it plays only with {listed(definition.players, 'or')} players, and this table has "
+            f"{players}. Change --players."
+        )
     if definition.game != game:
         plays, wanted = find_game(definition.game).title, find_game(game).title
         fix = (

@@ -1,5 +1,6 @@
 """Finds an entrant's code: at its path, or by name among the bundled strategies."""
 
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -21,6 +22,12 @@ def bundled(game: str) -> dict[str, Path]:
     """The file of each of a game's bundled strategies, by name."""
     folder = Path(str(resources.files("seqsim.bundled")), find_game(game).bundled_folder)
     return {path.stem.replace("_", "-"): path for path in sorted(folder.glob("[!_]*.py"))}
+
+
+@cache
+def installed(file: str, game: str) -> Source | None:
+    """The code of the bundled strategy in a file of this name, if there is one."""
+    return next((read_source(it) for it in bundled(game).values() if it.name == file), None)
 
 
 def find_source(entrant: EntrantText, game: str) -> Source:

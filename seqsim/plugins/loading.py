@@ -1,30 +1,24 @@
-"""Runs a plug-in's file and finds the strategy in it, or reads what a program declares."""
+"""Finds the strategy in a plug-in's module, and what it declares."""
 
 import inspect
 import math
-import operator
-import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from seqsim.engine.limits import MAX_PARAMETERS
 from seqsim.errors import suggest
-from seqsim.games.spec import game_names
+from seqsim.games.spec import find_game, game_names
 from seqsim.plugins.blame import explain
 from seqsim.plugins.decorator import Mark, mark_of
-from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults
-from seqsim.plugins.isolation.importer import import_plugin, plugin_folder
-from seqsim.plugins.isolation.plugin_scope import PluginScope
-from seqsim.plugins.source import PROBLEM_FILE, PROGRAM_MAIN, spelled
+from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults, table_sizes
 from seqsim.wording import listed
 
-if TYPE_CHECKING:
-    from seqsim.plugins.programs.manifest import Program
+BUNDLED_PACKAGE = "seqsim.bundled"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,50 +28,24 @@ class Plugin:
     folder: Path  # Where its files are. An unpacked one is named for their hash.
     function: Callable[..., Any]
     definition: Definition
-    scope: PluginScope | None = None
+
+
+def plugin_in(module: ModuleType, folder: Path, main: str) -> Plugin:
+    """The one strategy of a module. Raises LoadError."""
+    function, mark = _only_strategy(module, main)
+    return Plugin(folder, function, define(function, mark))
 
 
 @cache
-def load_plugin(
-    digest: str, main: str, run: Callable[..., Any] = operator.call
-) -> "Plugin | Program":
-    """Imports an unpacked plug-in, by way of `run`. Whatever goes wrong becomes a LoadError."""
-    folder = plugin_folder(digest)
-    if main == PROBLEM_FILE:
-        raise LoadError((folder / PROBLEM_FILE).read_text(encoding="utf-8"))
-    if main == PROGRAM_MAIN:
-        from seqsim.plugins.programs.manifest import read_program
-
-        return read_program(folder)
+def bundled_plugin(file: str, game: str) -> Plugin:
+    """An installed strategy, which is part of seqsim, and so is imported into this very process."""
+    package = import_module(f"{BUNDLED_PACKAGE}.{find_game(game).bundled_folder}".rstrip("."))
+    folder = Path(next(iter(package.__path__)))
     try:
-        return _imported(digest, main, run)
-    except LoadError as error:
-        if not (folder / PROGRAM_MAIN).exists():
-            raise
-        raise LoadError(
-            f"{str(error).rstrip('.')}. If it is meant to be run by the command in {PROGRAM_MAIN}, "
-            f"give {main} another name."
-        ) from None
-
-
-def _imported(digest: str, main: str, run: Callable[..., Any]) -> Plugin:
-    folder = plugin_folder(digest)
-    try:
-        module, scope = run(partial(import_plugin, digest), main)
-    except BaseException as error:
-        raise LoadError(spelled(explain(error, folder)) + _hint(error)) from None
-    function, mark = _only_strategy(module, main)
-    return Plugin(folder, function, define(function, mark), scope)
-
-
-def _hint(error: BaseException) -> str:
-    if isinstance(error, FileNotFoundError):
-        return ". A plug-in with data files is a folder with bot.py in it: enter the folder."
-    if isinstance(error, ImportError) and (error.name or "").partition(".")[0] == "seqsim":
-        missing = re.search(r"cannot import name '(\w+)'", str(error))
-        names = getattr(sys.modules.get(error.name or ""), "__all__", ())
-        return f". {suggest(missing[1], names)}" if missing and names else ""
-    return ""
+        module = import_module(f"{package.__name__}.{Path(file).stem}")
+    except Exception as error:  # It may have been edited.
+        raise LoadError(explain(error, folder)) from None
+    return plugin_in(module, folder, file)
 
 
 def _only_strategy(module: ModuleType, main: str) -> tuple[Callable[..., Any], Mark]:
@@ -115,7 +83,13 @@ def define(function: Callable[..., Any], mark: Mark) -> Definition:
             f"{function.__name__} must take (view, move) to score moves or (view) to pick one, "
             "and every other argument needs a default."
         )
-    kinds = (bool, int, float) if mark.compiled else (bool, int, float, str)
+    if mark.batch and (len(required), mark.game) != (2, "sequence"):
+        raise LoadError(
+            f"with batch=True, {function.__name__} must take (observations, masks), "
+            "and play Sequence."
+        )
+    is_compiled = bool(mark.compiled) and not mark.batch
+    kinds = (bool, int, float) if is_compiled else (bool, int, float, str)
     parameters = {
         each.name: _default(each) for each in arguments if isinstance(each.default, kinds)
     }
@@ -125,11 +99,13 @@ def define(function: Callable[..., Any], mark: Mark) -> Definition:
         raise LoadError(f"the default of {listed(endless)} must be a finite number.")
     return Definition(
         game=mark.game,
-        compiled=bool(mark.compiled),
+        compiled=is_compiled,
         picks=len(required) == 1,
         description=inspect.getdoc(function) or "",
         parameters=parameters,
         habits=habit_defaults(mark.game, mark.defaults),
+        batch=bool(mark.batch),
+        players=table_sizes(mark.players),
     )
 
 

@@ -1,8 +1,14 @@
 """An entrant as loaded: all that a game asks of whoever plays it."""
 
-from typing import Any, Protocol
+import logging
+import sys
+from functools import cache
+from typing import TYPE_CHECKING, Any, Protocol
 
-from seqsim.games.stepper import Stepper
+if TYPE_CHECKING:
+    from seqsim.games.stepper import Stepper
+
+NOTICE = "seqsim.notice"  # The logger whose records are shown, and not only kept in the log.
 
 
 class StrategyFailedError(Exception):
@@ -20,14 +26,34 @@ class Player(Protocol):
     needs_seeding: bool  # Whether it draws on the compiled code's global generators.
     asks_about_lines: bool  # If no player does, the board need not keep their worth up.
 
-    def sit(self, stepper: Stepper[Any, Any], seat: int) -> None:
+    def sit(self, stepper: "Stepper[Any, Any]", seat: int) -> None:
         """Takes over a seat. One player may have several."""
 
-    def give_parameters(self, stepper: Stepper[Any, Any], seat: int) -> None:
+    def give_parameters(self, stepper: "Stepper[Any, Any]", seat: int) -> None:
         """Enough of `sit` to be asked for a move, leaving the seat's habits as they are."""
 
-    def choose(self, stepper: Stepper[Any, Any]) -> int:
+    def choose(self, stepper: "Stepper[Any, Any]") -> int:
         """The packed move for the seat whose turn it is. Raises StrategyFailedError."""
 
-    def choose_in_python(self, stepper: Stepper[Any, Any]) -> int:
+    def choose_in_python(self, stepper: "Stepper[Any, Any]") -> int:
         """The same, without the compiled form. Only this way does an error have a line."""
+
+    def try_out(self) -> None:
+        """Does whatever is left to see that it can play. Raises LoadError."""
+        return
+
+    def close(self) -> None:
+        """Ends any process that it has."""
+        return
+
+
+@cache
+def tell_once(sentence: str) -> None:
+    """A worker hands it to the main process. Anywhere else, it goes to standard error."""
+    logging.getLogger(NOTICE).warning("%s", sentence)
+
+
+def show_prints(text: str) -> None:
+    """Passes on what a bot printed outside a run's games."""
+    if text:
+        sys.stderr.write(text)

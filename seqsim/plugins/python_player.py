@@ -1,61 +1,48 @@
-"""The player of a Python plug-in, compiled or plain."""
+"""The player of a Python strategy in the process that has imported it, compiled or plain."""
 
 import math
-import operator
 import re
 import reprlib
 import signal
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
 from seqsim.games.stepper import Stepper
+from seqsim.kernels.machine_code import MachineCode
 from seqsim.plugins.blame import explain
-from seqsim.plugins.compiling import asks_about_lines, chooser_of, uses_global_generators
-from seqsim.plugins.definition import LoadError, Value
-from seqsim.plugins.isolation.plugin_scope import PluginScope
-from seqsim.plugins.loading import Plugin
+from seqsim.plugins.compiling import asks_about_lines, bundled_chooser
+from seqsim.plugins.definition import Value
+from seqsim.plugins.loading import Plugin, bundled_plugin
 from seqsim.plugins.player import Player, StrategyFailedError
-from seqsim.plugins.source import spelled
+from seqsim.plugins.source import mentions_random, spelled
 
 # What compiled code raises where a path through a scorer has no `return`.
 _NO_SCORE = re.compile(r"expected \w+, got None")
 
 
 class PythonPlayer(Player):
-    """For tables of one shape. Compiling happens here, so making one can raise LoadError.
-
-    Every call of the plug-in's plain Python goes through `run`.
-    """
+    """For tables of the shape that its `chooser` was compiled for, if it has one."""
 
     def __init__(
-        self,
-        plugin: Plugin,
-        values: Mapping[str, Value],
-        shape: Mapping[str, int],
-        run: Callable[..., Any] = operator.call,
+        self, plugin: Plugin, values: Mapping[str, Value], chooser: MachineCode | None
     ) -> None:
         definition = plugin.definition
-        self._plugin = plugin
-        self.compiled = definition.compiled
-        self.needs_seeding = self.compiled and uses_global_generators(plugin)
-        try:
-            self._chooser = chooser_of(plugin).for_shape(shape) if self.compiled else None
-        except LoadError as error:
-            raise LoadError(spelled(str(error))) from None
-        self.asks_about_lines = self._chooser is None or asks_about_lines(self._chooser)
+        self._plugin, self._chooser = plugin, chooser
+        self.compiled, self.needs_seeding = chooser is not None, False
+        self.asks_about_lines = chooser is None or asks_about_lines(chooser)
         own = {name: values.get(name, default) for name, default in definition.parameters.items()}
         self._numbers = list(own.values()) if self.compiled else []
         self._habits = {**definition.habits, **values}
         changed = {
             name: value for name, value in own.items() if value != definition.parameters[name]
         }
-        function = partial(plugin.function, **changed) if changed else plugin.function
-        ask = function if definition.picks else partial(_scores, function)
-        self._ask = partial(_within, plugin.scope, ask) if plugin.scope else ask
-        self._picks, self._run = definition.picks, run
+        self._function = partial(plugin.function, **changed) if changed else plugin.function
+        self._picks, self._is_batch = definition.picks, definition.batch
 
     def sit(self, stepper: Stepper[Any, Any], seat: int) -> None:
         stepper.table.choosers[seat] = self._chooser.address if self._chooser else 0
@@ -82,29 +69,58 @@ class PythonPlayer(Player):
         return move
 
     def choose_in_python(self, stepper: Stepper[Any, Any]) -> int:
-        picks = self._picks
-        question: Any = stepper.view if picks else (stepper.view, stepper.legal_moves())
+        if self._is_batch:
+            return next(self.choose_for_all(stepper, lambda: [0], 1))
+        view, function = stepper.view, self._function
+        moves = [] if self._picks else stepper.legal_moves()
         try:
-            answer = self._run(self._ask, question)
+            answer = function(view) if self._picks else [function(view, move) for move in moves]
         except BaseException as error:
             raise self._failure(error) from error
-        return _legal_code(stepper, answer) if picks else _best_code(stepper, question[1], answer)
+        return _legal_code(stepper, answer) if self._picks else _best_code(stepper, moves, answer)
+
+    def choose_for_all(
+        self, stepper: Stepper[Any, Any], each_game: Callable[[], Iterable[int]], count: int
+    ) -> Iterator[int]:
+        """A batch strategy's moves. `each_game` puts each on the table, and gives its place."""
+        from seqsim.games.sequence.helpers import encoding
+
+        table, planes = stepper.table, encoding.plane_count.function(stepper.table.sides)
+        observations = np.empty((count, planes, stepper.layout.cells), np.int8)
+        masks = np.empty((count, stepper.layout.cells + encoding.OTHER_ACTIONS), np.bool_)
+        for game in each_game():
+            encoding.write_planes.native(table, table.seat, observations[game])
+            encoding.write_mask.native(table, masks[game])
+        try:
+            shape = count, planes, -1, stepper.layout.width
+            actions = np.asarray(self._function(observations.reshape(shape), masks))
+        except BaseException as error:
+            raise self._failure(error) from error
+        if actions.shape != (count,) or actions.dtype.kind not in "iu":
+            given = f"{actions.dtype} of shape {actions.shape}"
+            wanted = "a whole number for each game"
+            raise StrategyFailedError("illegal-move", f"it must return {wanted}, not {given}")
+        for game in each_game():
+            if not (move := encoding.packed_move.native(table, int(actions[game]) % 2**63)):
+                detail = f"it picked action {actions[game]}, which its mask does not allow"
+                raise StrategyFailedError("illegal-move", detail)
+            yield move
 
     def _failure(self, error: BaseException) -> BaseException:
         if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
             return error
         cause = "exit" if isinstance(error, SystemExit) else "error"
+        cause = "memory" if isinstance(error, MemoryError) else cause
         return StrategyFailedError(cause, spelled(explain(error, self._plugin.folder)))
 
 
-def _scores(score: Callable[..., Any], question: tuple[Any, list[Any]]) -> list[Any]:
-    view, moves = question
-    return [score(view, move) for move in moves]
-
-
-def _within(scope: PluginScope, ask: Callable[[Any], Any], question: Any) -> Any:
-    with scope:
-        return ask(question)
+def bundled_player(file: str, values: Mapping[str, Value], stepper: Stepper[Any, Any]) -> Player:
+    """An installed strategy, compiled for a table. Raises LoadError."""
+    plugin = bundled_plugin(file, stepper.rules.game)
+    chooser = bundled_chooser(plugin, stepper.shape) if plugin.definition.compiled else None
+    player = PythonPlayer(plugin, values, chooser)
+    player.needs_seeding = mentions_random(plugin.folder / file)
+    return player
 
 
 def _user_can_interrupt() -> bool:

@@ -3,12 +3,13 @@
 import ast
 import hashlib
 import os
+import re
 import stat
 import sys
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -21,6 +22,9 @@ PROBLEM_FILE = "not-a-plug-in.txt"
 MAX_FILES = 2_000
 MAX_BYTES = 200 * 2**20
 
+_PRIVATE = re.compile(
+    r"\.(git.*|hg.*|svn|env.*|npmrc|netrc|idea|vs.*|gradle|ipynb_checkpoints|.*cache|DS_Store|_.*)"
+)
 _LITTER = (".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx")
 
 
@@ -101,9 +105,15 @@ def read_source(path: Path) -> Source:
 
 
 def _read_plugin(path: Path) -> Source:
+    within = [it for it in path.glob("*") if _belongs(it) and not is_litter(it)]
     for main in (FOLDER_MAIN, PROGRAM_MAIN):
         if (path / main).is_file():
             return read_folder(path, main).without_litter()
+        for other in within:
+            if other.name.lower() == main:
+                raise InputError(f"its {other.name} must be named {main}, in small letters.")
+    if len(within) == 1 and within[0].is_dir() and not within[0].is_symlink():
+        return _read_plugin(within[0])  # As an archive often unpacks.
     if path.is_dir():
         raise InputError(
             f"the folder has no {FOLDER_MAIN}. Give its strategy's file that name, or enter each "
@@ -120,7 +130,7 @@ def _read_plugin(path: Path) -> Source:
 
 
 def read_folder(folder: Path, main: str) -> Source:
-    """Every file under a folder, but for hidden ones, caches, environments and runs."""
+    """Every file under a folder, but for secrets, caches, environments and runs."""
     paths = _files_under(folder, main)
     _check_size(folder, len(paths), sum(path.stat().st_size for path in paths))
     named = {path.relative_to(folder).as_posix(): path for path in paths}
@@ -130,16 +140,33 @@ def read_folder(folder: Path, main: str) -> Source:
 
 def _files_under(folder: Path, main: str = "") -> list[Path]:
     paths: list[Path] = []
-    for root, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if _belongs(Path(root, name))]
-        paths += [Path(root, name) for name in names if name[0] != "." or name == main]
+    for root, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if _belongs(Path(root, name), main)]
+        names = [name for name in names if name == main or _belongs(Path(root, name), main)]
+        for name in (*folders, *names):
+            _check_link(Path(root, name), folder)
+        paths += [Path(root, name) for name in names]
         _check_size(folder, len(paths), 0)
     return [path for path in paths if path.is_file()]
 
 
-def _belongs(folder: Path) -> bool:
-    is_generated = any((folder / mark).exists() for mark in ("pyvenv.cfg", "run.json"))
-    return not (is_generated or folder.name[0] == "." or folder.name == "__pycache__")
+def _belongs(path: Path, main: str = "") -> bool:
+    """Build tools keep their settings in hidden files, so a program has most of those too."""
+    is_hidden = _PRIVATE.fullmatch(path.name) if main == PROGRAM_MAIN else path.name[0] == "."
+    is_generated = any(os.path.lexists(path / mark) for mark in ("pyvenv.cfg", "run.json"))
+    return not (is_hidden or is_generated or path.name.lower() in ("__pycache__", "__macosx"))
+
+
+def _check_link(path: Path, folder: Path) -> None:
+    if path.is_symlink():
+        target = Path(os.path.realpath(path))
+        if not target.is_relative_to(folder.resolve()) or path.parent.resolve().is_relative_to(
+            target
+        ):
+            raise InputError(
+                f"{path} is a link that leads out of its folder, or round in a circle. "
+                "Put a copy in its place."
+            )
 
 
 def _check_size(path: Path, files: int, size: int) -> None:
@@ -157,6 +184,8 @@ def _with_neighbours(main: Path) -> dict[str, bytes]:
         path = waiting.pop()
         name = path.relative_to(main.parent).as_posix()
         if name not in files:
+            if files:
+                _check_link(path, main.parent)
             _check_size(main, len(files), path.stat().st_size)
             files[name] = path.read_bytes()
             for imported in _imported(files[name]):
@@ -171,6 +200,7 @@ def _neighbour_files(module: Path) -> list[Path]:
         return []
     if module.is_file():
         return [module]
+    _check_link(package, module.parent)
     return [path for path in _files_under(package) if path.suffix == ".py"]
 
 
@@ -190,6 +220,36 @@ def _imported(code: bytes) -> set[str]:
         elif isinstance(node, ast.Import | ast.ImportFrom):
             names.update(alias.name.partition(".")[0] for alias in node.names)
     return names - {"*"}
+
+
+@cache
+def mentioned_names(folder: Path) -> set[str]:
+    """The names in an unpacked plug-in's code, and what its strings hold before any colon."""
+    names: set[str] = set()
+    for node in (it for path in folder.rglob("*.py") for it in syntax_nodes(path.read_bytes())):
+        parts = (getattr(node, field, None) for field in ("id", "attr", "name", "module", "value"))
+        texts = (part.partition(":")[0] for part in parts if isinstance(part, str))
+        names.update(word for text in texts for word in text.split("."))
+    return names
+
+
+def uses_global_generators(folder: Path) -> bool:
+    """Whether it mentions a `random` module. Seeding those costs as much as half a game."""
+    return any(map(mentions_random, _modules_under(folder)))
+
+
+_modules_under = cache(lambda folder: list(folder.rglob("*.py")))
+
+
+@cache
+def mentions_random(module: Path) -> bool:
+    """The same for one file."""
+    for node in syntax_nodes(module.read_bytes()):
+        is_import = isinstance(node, ast.alias | ast.ImportFrom | ast.Attribute)
+        names = (getattr(node, field, None) or "" for field in ("name", "module", "attr"))
+        if is_import and any("random" in name.split(".") for name in names):
+            return True
+    return False
 
 
 def syntax_nodes(code: bytes) -> list[ast.AST]:

@@ -13,6 +13,6 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-from seqsim.rl.encoding import action_mask, move_of, observe
+from seqsim.games.sequence.helpers.encoding import action_mask, move_of, observe
 
 __all__ = ["action_mask", "env", "move_of", "observe", "single_env", "vector_env"]

@@ -9,9 +9,9 @@ from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
+from seqsim.games.sequence.helpers.encoding import packed_move, write_mask, write_planes
 from seqsim.games.sequence.play.state import View
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.rl.encoding import packed_move, write_mask, write_planes
 from seqsim.rl.loop import reward_of
 from seqsim.rl.table import (
     NOT_DEALT,

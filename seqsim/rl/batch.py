@@ -4,8 +4,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from seqsim.engine.seeds import MAX_SEED
+from seqsim.games.sequence.helpers import encoding
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.rl import encoding
 from seqsim.rl.loop import (
     DEAL,
     DEALT,
@@ -18,7 +19,6 @@ from seqsim.rl.loop import (
 )
 from seqsim.rl.opponent import Opponent, OpponentSource, PythonState
 from seqsim.rl.table import NOT_DEALT, LearningTable
-from seqsim.runs.options import MAX_SEED
 
 _CACHE_LINE = 64  # Bytes.
 
@@ -29,7 +29,7 @@ class Batch:
     def __init__(self, count: int, opponent: OpponentSource, table: LearningTable) -> None:
         self._table = table
         self._steppers = [table.new_stepper() for _ in range(table.sides)]
-        self._opponent = Opponent(opponent, self._steppers)
+        self._opponent = Opponent(opponent, self._steppers, table.trust)
         loop = self._loop = LoopState(
             sides=table.sides,
             write_planes=encoding.write_planes.for_shape(self._steppers[0].shape).address,
@@ -57,6 +57,10 @@ class Batch:
         """Makes a game's next deal the first of a seed."""
         self.ledger[SEED, game] = seed & MAX_SEED
         self.ledger[NEXT_DEAL, game] = self._table.first_deal
+
+    def close(self) -> None:
+        """Ends the opponent's processes."""
+        self._opponent.close()
 
     def check_ready(self) -> None:
         """Refuses to go on where no games are in progress."""

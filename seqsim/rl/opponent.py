@@ -1,12 +1,9 @@
 """Loads the entrant that a learner plays against, and asks it for moves from Python."""
 
 import os
-import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
-
-import numpy as np
 
 from seqsim.engine.loop import generator_seed, seed_generators
 from seqsim.errors import InputError, RunError
@@ -14,13 +11,13 @@ from seqsim.files import PathLike
 from seqsim.games.sequence.handicaps import check_handicaps
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plugins.entrant_text import entrant_texts, with_parameters
+from seqsim.plugins.hosting.generators import Generators
 from seqsim.plugins.in_process import function_player, load_player, read_definition, typed_habits
 from seqsim.plugins.player import Player, StrategyFailedError
 from seqsim.plugins.teams import parse_team, taken_alone
 from seqsim.rules.python_values import wrong_type
 from seqsim.runs.seatings import in_seat_order
 from seqsim.wording import counted
-from seqsim.workers.child.game_runner import seed_python
 
 OpponentSource = PathLike | Callable[..., Any]
 
@@ -28,7 +25,9 @@ OpponentSource = PathLike | Callable[..., Any]
 class Opponent:
     """An entrant that takes every side but the learner's, at a table for each such side."""
 
-    def __init__(self, source: OpponentSource, steppers: list[SequenceStepper]) -> None:
+    def __init__(
+        self, source: OpponentSource, steppers: list[SequenceStepper], trust: bool | None
+    ) -> None:
         first = steppers[0]
         rules, players, sides = first.rules, first.table.players, first.table.sides
         no_habits: list[dict[str, Any]] = [{}]
@@ -38,9 +37,9 @@ class Opponent:
             members = [function_player(source, rules.game)]
         elif isinstance(source, str | os.PathLike):
             self._name = entrant_texts(source)[0]
-            texts = _member_texts(self._name, rules.game, players // sides)
-            members = [load_player(text, first) for text in texts]
-            habits = [typed_habits(text, rules.game) for text in texts]
+            texts = _member_texts(self._name, rules.game, players // sides, trust)
+            members = [load_player(text, first, trust) for text in texts]
+            habits = [typed_habits(text, rules.game, trust) for text in texts]
         else:
             raise wrong_type("opponent", "a name, a path or a @strategy function", source)
         self._seated: list[Player] = in_seat_order([members] * sides, players)
@@ -52,6 +51,11 @@ class Opponent:
                     player.sit(stepper, seat)
             if any(player.needs_seeding for player in members):
                 stepper.routines.seed_generators = seed_generators.address
+
+    def close(self) -> None:
+        """Ends its processes."""
+        for player in self._seated:
+            player.close()
 
     def is_compiled(self, seat: int) -> bool:
         """Whether the compiled loop asks this seat by itself."""
@@ -80,15 +84,15 @@ class PythonState:
     """What plain-Python strategies keep through one game: their notes and their random numbers."""
 
     def __init__(self, seed: int, deal: int) -> None:
-        self._notes: dict[int, dict[Any, Any]] = {}
-        outer = _generators()
-        seed_python(generator_seed(seed, deal))
+        self._notes: dict[int, Any] = {}
+        self._deal, outer = deal, Generators().states()
+        Generators().seed(generator_seed(seed, deal))
         self._generators = _swap_generators(outer)
 
     @contextmanager
     def at(self, stepper: SequenceStepper) -> Iterator[None]:
         """Puts it in force, and then gives the training loop its own random numbers back."""
-        stepper.notes = self._notes
+        stepper.notes, stepper.deal_number = self._notes, self._deal
         outer = _swap_generators(self._generators)
         try:
             yield
@@ -96,21 +100,16 @@ class PythonState:
             self._generators = _swap_generators(outer)
 
 
-def _generators() -> tuple[Any, Any]:
-    return random.getstate(), np.random.get_state()
-
-
-def _swap_generators(states: tuple[Any, Any]) -> tuple[Any, Any]:
-    before = _generators()
-    random.setstate(states[0])
-    np.random.set_state(states[1])
+def _swap_generators(states: Any) -> Any:
+    before = Generators().states()
+    Generators().set_states(states)
     return before
 
 
-def _member_texts(typed: str, game: str, seats: int) -> list[str]:
+def _member_texts(typed: str, game: str, seats: int, trust: bool | None) -> list[str]:
     """A text for each seat of a side, or one for them all."""
     team = parse_team(typed)
-    if len(team.members) == 1 or taken_alone(typed, lambda _: read_definition(typed, game)):
+    if len(team.members) == 1 or taken_alone(typed, lambda _: read_definition(typed, game, trust)):
         return [typed]
     if len(team.members) != seats:
         raise InputError(

@@ -72,6 +72,9 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
         self._batch.check_ready()
         return np.array(self._mask)
 
+    def close(self) -> None:
+        self._batch.close()
+
     def render(self) -> Any:
         """The table as text, or printed if `render_mode` is `human`."""
         return draw(self._stepper(), self.render_mode)

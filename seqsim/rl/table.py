@@ -11,16 +11,17 @@ from gymnasium.spaces import Box
 from rich.console import Console
 
 from seqsim.engine.outcome import PLAYING
+from seqsim.engine.seeds import MAX_SEED
 from seqsim.errors import InputError, suggest
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
+from seqsim.games.sequence.helpers.encoding import LARGEST_COUNT, OTHER_ACTIONS, plane_count
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.spec import find_game
-from seqsim.rl.encoding import LARGEST_COUNT, OTHER_ACTIONS, plane_count
+from seqsim.plugins.limits import is_trusted
 from seqsim.rules.cells import cell_name
 from seqsim.rules.python_values import wrong_type
 from seqsim.runs.options import (
-    MAX_SEED,
     TableOptions,
     deal_number,
     parse_seed,
@@ -45,6 +46,7 @@ class LearningTable:
         seed: int | None = None,
         deal: int = 0,
         keep_dead: bool = False,
+        trust: bool | None = None,
     ) -> None:
         setup = TableOptions(0, players, sides, rules, board, settings).setup()
         if not isinstance(setup.rules, SequenceRules):
@@ -53,7 +55,8 @@ class LearningTable:
                 "Choose an edition such as classic or kids, or step that game with Position."
             )
         self.rules, self.players, self.sides = setup.rules, setup.players, setup.sides
-        self.seed = secrets.randbelow(MAX_SEED) if seed is None else parse_seed(seed, "seed")
+        self.seed = secrets.randbelow(MAX_SEED) if seed is None else parse_seed(seed, "seed", False)
+        self.trust = is_trusted(trust)
         self.first_deal = deal_number(deal)
         self._habits = {"hand.keep_dead": switch(keep_dead, "keep_dead")}
         rows, self._columns = len(self.rules.board), len(self.rules.board[0])

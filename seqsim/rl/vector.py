@@ -12,13 +12,14 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
+from seqsim.engine.seeds import MAX_SEED
 from seqsim.errors import InputError
 from seqsim.rl.batch import Batch
 from seqsim.rl.loop import DEAL, END, NEW_GAME, OBSERVE, REWARD, SEAT, SKIP, first_illegal
 from seqsim.rl.opponent import OpponentSource
 from seqsim.rl.spaces import LegalActionBatches
 from seqsim.rl.table import LearningTable
-from seqsim.runs.options import MAX_SEED, parse_seed, whole_number
+from seqsim.runs.options import parse_seed, whole_number
 
 MAX_GAMES_AT_ONCE = 16_384
 
@@ -120,6 +121,9 @@ class BatchedEnv(VectorEnv[Observations, Any, Any], EzPickle):
                 f"not {values.dtype} in the shape {values.shape}."
             )
         return values
+
+    def close_extras(self, **_: Any) -> None:
+        self._batch.close()
 
 
 def vector_env(

@@ -40,8 +40,6 @@ class Rules(BaseModel):
 
     # Keys that describe an edition's board, with their values once a user has given another.
     keys_for_another_board: ClassVar[Mapping[str, object]] = {}
-    # A run of format 1 leaves these out, so that it stays as any version can read it.
-    keys_since_format_2: ClassVar[set[str]] = set()
 
     game: str = Field(description="The game that these rules are for.")
     name: str = Field(
@@ -105,11 +103,6 @@ class Rules(BaseModel):
     def as_keys(self) -> dict[str, Any]:
         """The keys and values that a file of these rules holds."""
         return self.model_dump(mode="json")
-
-    @property
-    def needs_format_2(self) -> bool:
-        """Whether a run of format 1 could not hold them."""
-        return False
 
     @property
     def remarks(self) -> Remarks:

@@ -1,11 +1,11 @@
 """A run's folder: its plan, its copies of the entrants, and the lock on it."""
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from itertools import count
@@ -16,18 +16,24 @@ import filelock
 from pydantic import BaseModel, ValidationError
 
 from seqsim.errors import InputError, RunError
-from seqsim.files import PathLike, write_whole
+from seqsim.files import PathLike, clear_partials, write_whole
 from seqsim.interrupts import interrupts_held
 from seqsim.plugins.copies import read_copy
+from seqsim.plugins.finding import installed
+from seqsim.plugins.processes.sandbox import why_no_sandbox
 from seqsim.plugins.source import Source, is_litter
 from seqsim.rules.toml_file import to_toml
+from seqsim.runs.migration import upgraded
 from seqsim.runs.plan import FORMAT, Plan, PlannedRun
-from seqsim.runs.store import Inventory, take_inventory
+from seqsim.runs.played import Clock
+from seqsim.runs.store import MOVES, ROWS, Store
 from seqsim.shell import command
 
 PLAN_FILE = "run.json"
 RULES_FILE = "rules.toml"
 LOG_FILE = "run.log"
+LOGS = "logs"
+_CLOCKS_FILE = "clocks.json"
 _LOCK_FILE = ".lock"
 _RUNS = Path("runs")
 _INNERMOST_LIST = re.compile(r"\[\n[^\[\]{}]*?\n *\]")
@@ -40,11 +46,12 @@ class RunFolder:
 
     def __init__(self, path: Path, plan: Plan, study: Path | None = None) -> None:
         self.path, self.plan, self.study = path, plan, study
-        self.games = path / "games"
-        self._inventory: Inventory | None = None
+        self.games = path / ROWS
 
     @classmethod
-    def create(cls, path: Path, planned: PlannedRun) -> Self:
+    def create(
+        cls, path: Path, planned: PlannedRun, fill: Callable[[Self], None] | None = None
+    ) -> Self:
         """Fills an empty folder. The plan goes in last, so a folder that has one is whole."""
         folder, plan = cls(path, planned.plan), planned.plan
         with interrupts_held():
@@ -53,7 +60,9 @@ class RunFolder:
                 for digest, source in planned.sources.items():
                     source.write_to(path / "entrants" / digest)
                 write_whole(path / RULES_FILE, to_toml(plan.rules).encode())
-                folder.save(plan)
+                if fill:
+                    fill(folder)
+                folder.save(folder.plan)
             except OSError as error:
                 folder._remove_contents()
                 raise RunError(
@@ -64,10 +73,11 @@ class RunFolder:
 
     def _remove_contents(self) -> None:
         """Half a folder could be neither resumed nor given to --out again."""
-        shutil.rmtree(self.path / "entrants", ignore_errors=True)
-        with suppress(OSError):
-            (self.path / RULES_FILE).unlink(missing_ok=True)
-            self.games.rmdir()
+        for part in ("entrants", ROWS, MOVES):
+            shutil.rmtree(self.path / part, ignore_errors=True)
+        for name in (RULES_FILE, _CLOCKS_FILE):
+            with suppress(OSError):
+                (self.path / name).unlink(missing_ok=True)
 
     @classmethod
     def open(cls, path: Path, study: Path | None = None) -> Self:
@@ -75,7 +85,9 @@ class RunFolder:
         if not (path / PLAN_FILE).is_file():
             what = f"has no {PLAN_FILE}" if path.is_dir() else "is not a folder"
             raise InputError(f"{path} {what}, so it is not a run. Give the folder of a run.")
-        return cls(path, read_record(path / PLAN_FILE, FORMAT, Plan.model_validate), study)
+        check_contained(path)
+        plan = read_record(path / PLAN_FILE, FORMAT, lambda it: Plan.model_validate(upgraded(it)))
+        return cls(path, plan, study)
 
     def save(self, plan: Plan) -> None:
         """Replaces the plan."""
@@ -83,25 +95,31 @@ class RunFolder:
         self.plan = plan
 
     @property
-    def inventory(self) -> Inventory:
-        """What `games/` holds. Its files are checked once: whoever changes them sets this."""
-        self._inventory = self._inventory or take_inventory(self.games, self.plan)
-        return replace(self._inventory, planned=self.plan.deals)
+    def store(self) -> Store:
+        """Its games. Their files are checked once."""
+        self._store.plan = self.plan
+        return self._store
 
-    @inventory.setter
-    def inventory(self, inventory: Inventory) -> None:
-        self._inventory = inventory
+    @cached_property
+    def _store(self) -> Store:
+        return Store(self.path, self.plan)
+
+    def clocks(self) -> dict[str, Clock]:
+        """The time that each entrant with a process has taken."""
+        path = self.path / _CLOCKS_FILE
+        return read_record(path, 1, _Clocks.model_validate).entrants if path.exists() else {}
+
+    def save_clocks(self, clocks: dict[str, Clock]) -> None:
+        """Replaces those."""
+        if clocks:
+            write_record(self.path / _CLOCKS_FILE, _Clocks(entrants=clocks))
 
     def resume_command(self, *options: str) -> str:
         """The command that goes on with this run, or with the whole of its study."""
         return command("resume", self.study or self.path, *options)
 
-    def planned(self) -> PlannedRun:
-        """The plan with the folder's copies of the entrants, for playing its games."""
-        return PlannedRun(self.plan, self._sources)
-
-    @cached_property
-    def _sources(self) -> dict[str, Source]:
+    def check_engine(self) -> None:
+        """Refuses to play, or to look into, the games of another engine."""
         game = self.plan.game
         if self.plan.engine != game.engine:
             raise InputError(
@@ -109,10 +127,26 @@ class RunFolder:
                 f"is engine {game.engine}, which would play other games. Its rows and reports "
                 f"still open; to replay or resume it, install seqsim {self.plan.version}."
             )
+
+    def planned(self, trust: bool) -> PlannedRun:
+        """The plan with the folder's copies of the entrants, for playing its games."""
+        self.check_engine()
+        if self.plan.outside and not trust and (why := why_no_sandbox()):
+            raise InputError(
+                f"This would run the code in {self.path}, and there is no sandbox here, since "
+                f"{why}. If you trust that code, give --trust."
+            )
+        return PlannedRun(self.plan, self.sources)
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        """Each member's code, by its hash."""
         sources = {}
         for entrant in self.plan.members:
             copy = self.path / "entrants" / entrant.hash
-            source = read_copy(copy, entrant.file, entrant.hash)
+            source = installed(entrant.file, self.plan.rules.game)
+            if entrant.hash in self.plan.outside:
+                source = read_copy(copy, entrant.file, entrant.hash)
             if source is None:
                 raise InputError(
                     f"The run's copy of {entrant.name} in {copy} is missing or has been changed. "
@@ -120,6 +154,26 @@ class RunFolder:
                 )
             sources[entrant.hash] = source
         return sources
+
+
+class _Clocks(BaseModel):
+    format: int = 1
+    entrants: dict[str, Clock]
+
+
+def check_contained(folder: Path) -> None:
+    """Refuses a folder through which something outside it could be read or written."""
+    inside = folder.resolve()
+    for root, folders, names in os.walk(folder):
+        for path in (Path(root, name) for name in (*folders, *names)):
+            is_astray = path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(
+                inside
+            )
+            if is_astray or path.is_fifo():
+                raise InputError(
+                    f"{path} leads outside the run's folder, which nothing in a run may do. "
+                    "Remove it, or put a copy in its place."
+                )
 
 
 def read_record(path: Path, newest_format: int, validate: Callable[[Any], Record]) -> Record:
@@ -204,6 +258,8 @@ def locked(path: Path) -> Iterator[None]:
     except OSError as error:
         raise _unwritable(path, error) from None
     with lock:
+        for folder in (path, *filter(Path.is_dir, path.iterdir())):
+            clear_partials(folder)
         yield
 
 

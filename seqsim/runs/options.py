@@ -7,17 +7,22 @@ import sys
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
+from typing import Any
 
+from seqsim.engine.seeds import MAX_SECRET_SEED, MAX_SEED
 from seqsim.errors import InputError
 from seqsim.games.rulebook import DEFAULT_EDITION, BoardSource, RulesSource, Settings, load_rules
+from seqsim.plugins.limits import DEFAULT_MEMORY, Limits, is_trusted, parse_size, usual_start_limit
 from seqsim.rules.model import Rules
 from seqsim.rules.python_values import plain, wrong_type
 
 MAX_GAMES = 100_000_000_000
-MAX_SEED = 2**63 - 1
+MAX_WARNINGS = 1000
 MAX_WORKERS = 512
 DEFAULT_GAMES = 100_000
 DEFAULT_TIME_LIMIT = 10.0
+
+PLANNED_CONDITIONS = ("on_error", "time_limit", "start_limit", "memory_limit", "warnings")
 
 _COUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|[\d_]{1,30}(?:\.\d{1,12})?(?:e\d{1,2})?) ?([kmb]?)")
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
@@ -67,6 +72,10 @@ class Conditions:
     on_error: str = "stop"
     time_limit: float = DEFAULT_TIME_LIMIT
     quiet: bool = False
+    start_limit: float | None = None
+    memory_limit: int | str = DEFAULT_MEMORY
+    warnings: int = 1
+    trusts: bool | None = None  # As it was given; see `trust`.
 
     def __post_init__(self) -> None:
         if self.workers is not None:
@@ -80,11 +89,42 @@ class Conditions:
             raise InputError("--cluster uses all of the cluster's workers. Leave out --workers.")
         if not isinstance(self.on_error, str) or self.on_error not in ("stop", "forfeit"):
             raise InputError(f"--on-error must be stop or forfeit, not '{self.on_error}'.")
-        if isinstance(self.time_limit, bool) or not isinstance(self.time_limit, Real):
-            raise InputError(f"time_limit must be a number of seconds, not {self.time_limit!r}.")
-        if not 0 < self.time_limit < math.inf or int(self.time_limit) > sys.float_info.max:
-            raise InputError(f"--time-limit must be above 0 seconds, not {self.time_limit}.")
-        object.__setattr__(self, "time_limit", float(self.time_limit))
+        object.__setattr__(self, "time_limit", _seconds(self.time_limit, "time_limit"))
+        if self.start_limit is not None:
+            object.__setattr__(self, "start_limit", _seconds(self.start_limit, "start_limit"))
+        object.__setattr__(self, "memory_limit", parse_size(self.memory_limit))
+        object.__setattr__(self, "trusts", is_trusted(self.trusts))
+        if not 1 <= whole_number(self.warnings, "warnings") <= MAX_WARNINGS:
+            raise InputError(f"--warnings must be from 1 to {MAX_WARNINGS}, not {self.warnings}.")
+
+    @property
+    def trust(self) -> bool:
+        """Whether the bots are the user's own."""
+        return bool(self.trusts)
+
+    @property
+    def needs_flag(self) -> bool:
+        """Whether a command that goes on from this one has to say --trust."""
+        return self.trust and not is_trusted(None)
+
+    @property
+    def limits(self) -> Limits:
+        """What bots are held to."""
+        start = self.start_limit or usual_start_limit(self.time_limit)
+        return Limits(self.time_limit, start, int(self.memory_limit), self.trust)
+
+    @property
+    def planned(self) -> dict[str, Any]:
+        """Those that a plan keeps."""
+        return {key: getattr(self, key) for key in PLANNED_CONDITIONS}
+
+
+def _seconds(value: float, argument: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise InputError(f"{argument} must be a number of seconds, not {value!r}.")
+    if not 0 < value < math.inf or int(value) > sys.float_info.max:
+        raise InputError(f"--{argument.replace('_', '-')} must be above 0 seconds, not {value}.")
+    return float(value)
 
 
 def whole_number(value: object, argument: str) -> int:
@@ -123,16 +163,19 @@ def parse_count(typed: int | float | str) -> int:
     return int(count)
 
 
-def parse_seed(typed: int | str, option: str = "--seed") -> int:
+def parse_seed(typed: int | str, option: str = "--seed", may_be_secret: bool = True) -> int:
     """A seed, or a new one for `random`."""
     text = str(typed).strip().lower()
     if text == "random":
         return secrets.randbelow(10**9)
-    if not re.fullmatch(r"[0-9]{1,19}", text) or int(text) > MAX_SEED:
+    seed = int(text) if re.fullmatch(r"[0-9]{1,24}", text) else -1
+    if not (0 <= seed <= MAX_SEED or (may_be_secret and seed > MAX_SECRET_SEED // 10)):
+        secret = " A run's secret seed, of 24 digits, will do too." * may_be_secret
         raise InputError(
-            f"{option} must be a whole number from 0 to 2**63 - 1, or random, not '{typed}'."
+            f"{option} must be a whole number from 0 to 2**63 - 1, or random, "
+            f"not '{typed}'.{secret}"
         )
-    return int(text)
+    return seed
 
 
 def deal_number(given: int) -> int:

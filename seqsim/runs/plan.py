@@ -1,6 +1,7 @@
 """The plan of a run, as `run.json` holds it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -10,25 +11,28 @@ from pydantic import (
     ConfigDict,
     Field,
     SerializeAsAny,
-    SerializerFunctionWrapHandler,
     field_validator,
-    model_serializer,
     model_validator,
 )
 
 from seqsim.engine.outcome import FIRST_EXTRA_ROW
+from seqsim.engine.seeds import MAX_SECRET_SEED
 from seqsim.errors import InputError
 from seqsim.games.rulebook import rules_from_json
 from seqsim.games.spec import Game, find_game
-from seqsim.plugins.definition import Value
+from seqsim.plugins.definition import Value, is_own
 from seqsim.plugins.entrant_text import parse_entrant
+from seqsim.plugins.finding import installed
+from seqsim.plugins.limits import DEFAULT_MEMORY, Limits, usual_start_limit
 from seqsim.plugins.source import PROGRAM_MAIN, Source
 from seqsim.rules.model import Rules
 from seqsim.runs.numbering import Numbering
-from seqsim.runs.options import DEFAULT_TIME_LIMIT, MAX_GAMES, MAX_SEED, TableSetup
+from seqsim.runs.options import DEFAULT_TIME_LIMIT, MAX_GAMES, MAX_WARNINGS, TableSetup
+from seqsim.runs.seatings import in_seat_order
 from seqsim.version import VERSION
+from seqsim.wording import listed
 
-FORMAT = 3  # The newest. A run is saved in the oldest that can hold it.
+FORMAT = 4
 
 
 class Entrant(BaseModel):
@@ -38,11 +42,13 @@ class Entrant(BaseModel):
 
     name: str
     typed: str  # As it would be entered again.
-    file: Annotated[str, Field(pattern=r"^[^/\\]+$")]  # Within `entrants/<hash>/`.
+    file: Annotated[str, Field(pattern=r"^[^/\\\x00]+$")]  # Within `entrants/<hash>/`.
     hash: Annotated[str, Field(pattern="^[0-9a-f]+$")]
     parameters: dict[str, Value] = {}
     description: str = ""
     compiled: bool = True
+    batch: bool = False
+    outside_files: str = ""  # A hash of what it is known to read from beyond its own files.
 
     @property
     def path(self) -> str | None:
@@ -94,19 +100,25 @@ class Plan(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    format: int = 1
+    format: int = FORMAT
     version: str = VERSION
     engine: int
-    seed: int = Field(ge=0, le=MAX_SEED)
+    seed: int = Field(ge=0, le=MAX_SECRET_SEED)
     players: int
     sides: int
     deals: int = Field(ge=1, le=MAX_GAMES)
     on_error: Literal["stop", "forfeit"] = "stop"
-    time_limit: float = Field(DEFAULT_TIME_LIMIT, gt=0)
+    time_limit: float = Field(DEFAULT_TIME_LIMIT, gt=0, allow_inf_nan=False)
+    start_limit: float | None = Field(None, gt=0, allow_inf_nan=False)
+    memory_limit: int = Field(DEFAULT_MEMORY, gt=0, le=2**50)
+    warnings: int = Field(1, ge=1, le=MAX_WARNINGS)
     entrants: tuple[Entrant | Team, ...]  # In the order of their names.
     against: tuple[str, ...] = ()
     withdrawn: dict[str, Withdrawal] = {}
     reused: int = 0  # Games that were taken from an earlier run.
+    not_repeating: tuple[str, ...] = ()  # Entrants that played some of those otherwise when tried.
+    has_all_moves: bool = True  # False if some games come from a format that stored none.
+    colours: tuple[Literal["blue", "green", "red", "yellow"], ...] = ()  # By side, if chosen.
     rules: SerializeAsAny[Rules]
     pairings: int = Field(ge=1)
     seatings: tuple[tuple[str, ...], ...] = Field(min_length=1)
@@ -126,28 +138,32 @@ class Plan(BaseModel):
             raise ValueError("a team does not fit the table")
         if not seated >= self.withdrawn.keys():
             raise ValueError("a withdrawn entrant is not in the run")
+        if self.colours and len(set(self.colours)) != self.sides:
+            raise ValueError("the colours do not match the sides")
+        for member in self.members:
+            _check_engine_parameters(member, self.game)
         return self
 
-    @model_serializer(mode="wrap")
-    def _in_its_format(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        record: dict[str, Any] = serialize(self)
-        for key in self.rules.keys_since_format_2 if self.format == 1 else ():
-            del record["rules"][key]
-        if not self.reused:
-            del record["reused"]
-        return record
+    @cached_property
+    def outside(self) -> frozenset[str]:
+        """The hashes of the members that are not bundled strategies just as they are installed."""
+        found = {it.hash: installed(it.file, self.rules.game) for it in self.members}
+        return frozenset(digest for digest, it in found.items() if not it or it.digest != digest)
 
-    @property
-    def oldest_format(self) -> int:
-        """Format 3 brought programs, and format 2 brought teams, handicaps and some rules."""
-        if any(member.is_program for member in self.members):
-            return 3
-        needs_format_2 = (
-            self.rules.needs_format_2
-            or any(isinstance(entrant, Team) for entrant in self.entrants)
-            or any(self.game.handicaps.keys() & member.parameters for member in self.members)
-        )
-        return 2 if needs_format_2 else 1
+    def limits(self, trust: bool) -> Limits:
+        """What its bots are held to. Trust is never stored: a folder cannot ask for it."""
+        start = self.start_limit or usual_start_limit(self.time_limit)
+        return Limits(self.time_limit, start, self.memory_limit, trust)
+
+    def seated(self, entrants: Sequence[str]) -> list[Entrant]:
+        """Who is in each seat when these entrants take the sides. Raises InputError if none can."""
+        teams = [self.entrants[self.names.index(name)].members for name in entrants]
+        members = in_seat_order(teams, self.players)
+        try:
+            self.game.check_seats(self.rules, self.sides, [it.parameters for it in members])
+        except InputError as error:
+            raise InputError(f"With {listed(dict.fromkeys(entrants))}: {error}") from None
+        return members
 
     @property
     def members(self) -> list[Entrant]:
@@ -220,6 +236,17 @@ class Plan(BaseModel):
                 f"{MAX_GAMES:,}. Lower --games."
             )
         return self.model_copy(update={"deals": deals})
+
+
+def _check_engine_parameters(member: Entrant, game: Game[Any]) -> None:
+    """The engine takes these on trust."""
+    for name, value in member.parameters.items():
+        if name in game.handicaps:
+            is_sound = type(value) is int and 1 <= value <= game.handicaps[name].most
+        else:
+            is_sound = is_own(name) or (not isinstance(value, str) and 0 <= value <= 1)
+        if not is_sound:
+            raise ValueError(f"{name} cannot be {value!r}")
 
 
 @dataclass(frozen=True)

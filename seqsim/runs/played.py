@@ -1,46 +1,68 @@
-"""What comes of playing some deals, before it is made into rows."""
+"""What comes of playing some games, before it is made into rows."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from seqsim.engine.heartbeat import NOBODY
+from seqsim.runs.blocks import Block
 
 Numbers = np.ndarray[Any, Any]
 
 # Why a game was forfeited. The rows hold the words; workers send their places here.
-CAUSES = ("error", "bad-score", "illegal-move", "exit", "hang", "crash", "load", "withdrawn")
+CAUSES = (
+    *("error", "bad-score", "illegal-move", "exit"),
+    *(GRAVE_CAUSES := ("hang", "crash", "memory")),  # These count towards a withdrawal.
+    *(NOT_PLAYED := ("load", "withdrawn")),
+)
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(NamedTuple):
     """What a strategy did wrong, and where. A fault in loading has no game."""
 
     cause: str
     detail: str
     entrant: int = NOBODY
     game: int = NOBODY
-    side: int = NOBODY
-    events: int = 0  # How far the game had come.
-    killed: bool = False  # Whether a crash was by a signal that may have come from outside.
+
+
+class Print(NamedTuple):
+    """What a bot printed as it chose one move."""
+
+    game: int
+    entrant: int
+    turn: int
+    events: int  # How far the game had come.
+    text: str
+    is_last: bool  # Whether it then forfeited.
+
+
+class Clock(NamedTuple):
+    """The time that an entrant's processes have taken, in seconds."""
+
+    moves: int = 0
+    seconds: float = 0.0
+    slowest: float = 0.0
+
+    def plus(self, other: "Clock") -> "Clock":
+        """Both together."""
+        slowest = max(self.slowest, other.slowest)
+        return Clock(self.moves + other.moves, self.seconds + other.seconds, slowest)
 
 
 @dataclass(frozen=True, eq=False)
 class Played:
-    """The games of a chunk, in order. A run that stops at a fault gets the deals before it."""
+    """Some games, in the order of their ids."""
 
-    deals: range
+    games: Numbers
     outcomes: Numbers
     forfeiters: Numbers  # A side, or NOBODY.
     causes: Numbers  # A place in CAUSES, or NOBODY.
-    faults: list[Fault]  # The earliest of each entrant.
-    seconds: float
-    reused: int = 0  # How many of the games came from an earlier run.
-
-    @classmethod
-    def blank(cls, deals: range, seatings: int, outcome_rows: int) -> Self:
-        """Games that are all still PLAYING."""
-        games = len(deals) * seatings
-        forfeiters, causes = np.full((2, games), NOBODY, np.int8)
-        return cls(deals, np.zeros((outcome_rows, games), np.int32), forfeiters, causes, [], 0.0)
+    moves: list[bytes | None] | None = None  # Of those that are not between bundled strategies.
+    faults: list[Fault] = field(default_factory=list)
+    prints: list[Print] = field(default_factory=list)
+    clocks: dict[int, Clock] = field(default_factory=dict)  # By entrant.
+    left: list[Block] = field(default_factory=list)  # What its chunk did not get to.
+    seconds: float = 0.0
+    seconds_starting: float = 0.0  # Spent on starting processes, and not among `seconds`.

@@ -1,4 +1,9 @@
-"""The one schema of a run's rows, and how a worker's numbers become it."""
+"""The schemas of a run's rows and of its stored moves, and how a worker's numbers become them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -7,31 +12,65 @@ from seqsim.engine import outcome
 from seqsim.engine.limits import MAX_SIDES
 from seqsim.engine.outcome import END_NAMES, FIRST_EXTRA_ROW, WON
 from seqsim.runs.plan import Plan
-from seqsim.runs.played import CAUSES, Numbers, Played
+from seqsim.runs.played import CAUSES, Numbers, Played, Print
+
+RECORDS = pl.Schema(
+    {"game": pl.Int64(), "moves": pl.Binary(), "detail": pl.String(), "printed": pl.String()}
+)
 
 _MASKS = range(1 << MAX_SIDES)
 _HIGHEST_SIDE = np.array([mask.bit_length() - 1 for mask in _MASKS], np.int8)
+
+
+class Games(NamedTuple):
+    """Some games as they are stored. Both frames are in the order of their ids."""
+
+    rows: pl.DataFrame
+    records: pl.DataFrame  # Only for the games whose moves are kept.
+
+    def where(self, condition: pl.Expr) -> "Games":
+        """Those whose rows meet a condition."""
+        rows = self.rows.filter(condition)
+        return Games(rows, self.records.filter(pl.col("game").is_in(rows["game"].implode())))
+
+    def between(self, ids: range) -> "Games":
+        """Those with these ids."""
+        ends = (frame["game"].search_sorted(np.array([ids.start, ids.stop])) for frame in self)
+        return Games(*(it[start:stop] for it, (start, stop) in zip(self, ends, strict=True)))
+
+
+def together(parts: Iterable[Games]) -> Games:
+    """One or more of them as one."""
+    in_order = sorted(parts, key=lambda part: part.rows["game"].first() or 0)
+    frames = (pl.concat(each, rechunk=True) for each in zip(*in_order, strict=True))
+    return Games(*(it if it["game"].is_sorted() else it.sort("game") for it in frames))
 
 
 class RowMaker:
     """Makes the rows of one plan."""
 
     def __init__(self, plan: Plan) -> None:
-        self._sides, self._numbering = plan.sides, plan.numbering
-        self._seatings = np.array(plan.numbered_seatings, np.uint32)
+        self._sides, self._seatings = plan.sides, np.array(plan.numbered_seatings, np.uint32).T
         self._names = pl.Series(plan.names, dtype=pl.Enum(plan.names))
         self._ends = pl.Series([None, *END_NAMES.values()], dtype=pl.Enum(END_NAMES.values()))
         self._causes = pl.Series(CAUSES, dtype=pl.String)
         self._extras = plan.extra_columns
+        self._outcome_rows = plan.outcome_rows
+
+    @property
+    def schema(self) -> pl.Schema:
+        """That of the rows."""
+        none = np.zeros(0, np.int64)
+        return self(Played(none, np.zeros((self._outcome_rows, 0), np.int32), none, none)).schema
 
     def __call__(self, played: Played) -> pl.DataFrame:
-        seatings, deals, outcomes = len(self._seatings), played.deals, played.outcomes
+        outcomes, sides, seatings = played.outcomes, range(self._sides), self._seatings.shape[1]
         ends, winners = outcomes[outcome.END_ROW], outcomes[outcome.WINNERS_ROW]
-        sides, games = range(self._sides), self._numbering.games(deals)
-        entrants = np.tile(self._seatings.T, len(deals))
+        deals = played.games // seatings
+        entrants = self._seatings.take(played.games - deals * seatings, axis=1)
         columns = {
-            "game": np.arange(games.start, games.stop, dtype=np.int64),
-            "deal": np.repeat(np.arange(deals.start, deals.stop, dtype=np.int64), seatings),
+            "game": played.games,
+            "deal": deals,
             **{f"side{side}": self._names.gather(entrants[side]) for side in sides},
             "winner": nullable(np.where(ends == WON, _HIGHEST_SIDE[winners], -1), np.int8),
             "forfeiter": nullable(played.forfeiters, np.int8),
@@ -48,10 +87,32 @@ class RowMaker:
         return pl.DataFrame(columns)
 
 
-def as_played(rows: pl.DataFrame, deals: range, plan: Plan) -> Played:
+def records_of(played: Played, prints: Iterable[Print]) -> pl.DataFrame:
+    """The moves of some games, with any fault, and with these of their prints."""
+    if played.moves is None:
+        return RECORDS.to_frame()
+    printed: dict[int, dict[int, str]] = defaultdict(dict)
+    for each in prints:
+        printed[each.game][each.events] = each.text
+    texts = {
+        "detail": {fault.game: fault.detail for fault in played.faults},
+        "printed": {game: json.dumps(by_events) for game, by_events in printed.items()},
+    }
+    records = pl.DataFrame(
+        {"game": played.games, "moves": pl.Series(played.moves, dtype=pl.Binary)}
+    )
+    for name, by_game in texts.items():
+        column = pl.Series(name, dtype=pl.String).clear(len(records))
+        places = np.searchsorted(played.games, games := sorted(by_game))
+        values = [by_game[game] for game in games]
+        records = records.with_columns(column.scatter(places, values) if games else column)
+    return records.drop_nulls("moves")
+
+
+def as_played(rows: pl.DataFrame, plan: Plan) -> Played:
     """Stored rows as a plan's workers would have sent them, whoever played them."""
-    played = Played.blank(deals, rows.height // len(deals), plan.outcome_rows)
-    outcomes, codes = played.outcomes, {name: end for end, name in END_NAMES.items()}
+    outcomes = np.zeros((plan.outcome_rows, len(rows)), np.int32)
+    codes = {name: end for end, name in END_NAMES.items()}
     outcomes[outcome.END_ROW] = rows["end"].cast(pl.String).replace_strict(codes)
     for side in range(plan.sides):
         outcomes[outcome.WINNERS_ROW] |= (rows[f"score{side}"].to_numpy() > 0) << side
@@ -59,9 +120,11 @@ def as_played(rows: pl.DataFrame, deals: range, plan: Plan) -> Played:
     outcomes[outcome.TRACE_ROW] = rows["trace"].to_numpy().view(np.int32)
     for name, extra in plan.extra_columns.items():
         outcomes[FIRST_EXTRA_ROW + extra] = rows[name].fill_null(-1) if name in rows else -1
-    played.forfeiters[:] = rows["forfeiter"].fill_null(-1)
-    played.causes[:] = rows["cause"].cast(pl.Enum(CAUSES)).to_physical().cast(pl.Int8).fill_null(-1)
-    return played
+    causes = rows["cause"].cast(pl.Enum(CAUSES)).to_physical().cast(pl.Int8)
+    forfeiters, codes_of_causes = (
+        it.fill_null(-1).to_numpy() for it in (rows["forfeiter"], causes)
+    )
+    return Played(rows["game"].to_numpy(), outcomes, forfeiters, codes_of_causes)
 
 
 def scores_of(side: int) -> Numbers:

@@ -1,56 +1,38 @@
-"""The `games/` folder. Its files are the one record of which deals have been played.
+"""The files of a run's games, which are the one record of what has been played.
 
-A file is named for its first deal, and carries a seal in its Parquet metadata: the run that it
-belongs to, the engine that played it, its deals, and a checksum of the file.
+A file in `games/` is for a range of deals, and is named for the first. It holds the rows of any of
+their games. Its twin in `moves/` holds those games' records, and is always written first.
 """
 
-import hashlib
-import io
-import json
-import math
-import re
 import time
-import zlib
+from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from seqsim.errors import InputError
-from seqsim.files import remove, write_whole
+from seqsim.files import remove
+from seqsim.runs.blocks import Block, Mask
 from seqsim.runs.plan import Plan
+from seqsim.runs.played import CAUSES
+from seqsim.runs.rows import RECORDS, Games, RowMaker, together
+from seqsim.runs.seal import Seal, read_bytes
+from seqsim.wording import counted
 
+ROWS, MOVES = "games", "moves"  # The folders.
 FILE_GAMES = 200_000
-SAVE_AFTER_SECONDS = 4.0
+SAVE_AFTER_SECONDS = 4.0  # At most. A file of few games is cheap to write, and waits less.
 
-_SEAL = re.compile(rb"run=(\w+) deals=(\d+):(\d+) crc=(\w{8}) engine=(\d+);")
-
-
-@dataclass(frozen=True)
-class Inventory:
-    """What a `games/` folder holds."""
-
-    files: dict[range, Path]  # Whole files by their deals, in order.
-    damaged: dict[Path, str]  # The others, with what is wrong.
-    planned: int  # How many deals the finished run has.
-
-    @property
-    def deals(self) -> int:
-        """How many deals are stored."""
-        return sum(map(len, self.files))
-
-    @property
-    def missing(self) -> list[range]:
-        """The planned deals that no whole file has."""
-        starts = [0, *(deals.stop for deals in self.files)]
-        stops = [*(deals.start for deals in self.files), self.planned]
-        return [gap for gap in map(range, starts, stops) if gap]
-
-    def with_files(self, written: dict[Path, range]) -> "Inventory":
-        """The same with some files that have just been written, and so need no check."""
-        files = self.files | {deals: path for path, deals in written.items()}
-        return replace(self, files=dict(sorted(files.items(), key=lambda file: file[0].start)))
+_STOPPED = "stopped.parquet"
+_GAMES_WORTH_A_SECOND = 20_000
+_MOST_TURNS, _MOST_IN_A_COLUMN = 10**7, 10**6
+_MOST_FILES_NAMED = 10
 
 
 def file_name(first_deal: int) -> str:
@@ -58,153 +40,229 @@ def file_name(first_deal: int) -> str:
     return f"{first_deal:012d}.parquet"
 
 
-def take_inventory(folder: Path, plan: Plan) -> Inventory:
-    """Checks every file, byte by byte."""
-    files, damaged = {}, {}
-    reached, identity = 0, _identity(plan)
-    for path in sorted(folder.glob("[!.]*.parquet")):
-        try:
-            deals = _sealed_deals(path, plan, identity)
-            if deals.start < reached:
-                raise ValueError("repeats deals of the file before it")
-            if deals.stop > plan.deals:
-                raise ValueError("holds deals that the run does not plan")
-        except ValueError as fault:
-            damaged[path] = str(fault)
-            continue
-        files[deals] = path
-        reached = deals.stop
-    return Inventory(files, damaged, plan.deals)
+class Store:
+    """What a run's folder holds. Each file is checked, byte by byte, when this is made."""
+
+    def __init__(self, folder: Path, plan: Plan) -> None:
+        self.folder, self.plan, self._seal = folder, plan, Seal(plan)
+        self.files: dict[range, Path] = {}  # The sound ones by their deals, in order.
+        self.damaged: dict[Path, str] = {}  # The others, with what is wrong.
+        self._held: dict[range, Mask] = {}  # Which games a file has, unless it has all.
+        self._seatings = range(len(plan.seatings))
+        for path in sorted((folder / ROWS).glob("[!.]*.parquet")):
+            try:
+                self._take_in(path, read_bytes(path))
+            except InputError:
+                raise
+            except (ValueError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as fault:
+                self.damaged[path] = str(fault) if type(fault) is ValueError else "is damaged"
+
+    def _take_in(self, path: Path, content: bytes) -> None:
+        deals = self._seal.deals_in(content)
+        if path.name != file_name(deals.start):
+            raise ValueError(f"is a copy of {file_name(deals.start)}")
+        if deals.start < next(reversed(self.files), range(0)).stop:
+            raise ValueError("repeats deals of the file before it")
+        if not deals or deals.stop > self.plan.deals or len(deals) > 4 * FILE_GAMES:
+            raise ValueError("holds deals that the run does not plan")
+        if pl.scan_parquet(content).select(pl.len()).collect().item() != self._games_in(deals):
+            self._note_games(deals, pl.read_parquet(content, columns=["game"])["game"])
+        self.files[deals] = path
+
+    def _games_in(self, deals: range) -> int:
+        return len(deals) * len(self._seatings)
+
+    def _note_games(self, deals: range, games: pl.Series) -> None:
+        self._held.pop(deals, None)
+        if len(games) != self._games_in(deals):
+            ids = self.plan.numbering.games(deals)
+            held = np.isin(np.arange(ids.start, ids.stop), games.to_numpy())
+            if held.sum() != len(games):
+                raise ValueError("holds games that are not of its deals")
+            self._held[deals] = held.reshape(len(deals), -1)
+
+    @property
+    def games(self) -> int:
+        """How many are stored."""
+        lacking = sum(int((~held).sum()) for held in self._held.values())
+        return sum(map(self._games_in, self.files)) - lacking
+
+    @property
+    def deals(self) -> int:
+        """How many are stored in every seating."""
+        lacking = sum(int((~held.all(axis=1)).sum()) for held in self._held.values())
+        return sum(map(len, self.files)) - lacking
+
+    @property
+    def missing(self) -> list[Block]:
+        """The planned games that are not stored."""
+        parts = (Block(deals, self._seatings).parts(~held) for deals, held in self._held.items())
+        return [*(Block(gap, self._seatings) for gap in self._gaps()), *chain(*parts)]
+
+    def ids(self) -> list[range]:
+        """Those of the stored games."""
+        found = []
+        for deals in self.files:
+            ids, held = self.plan.numbering.games(deals), self._held.get(deals)
+            parts = None if held is None else Block(ids, range(1)).parts(held.reshape(-1, 1))
+            found += [ids] if parts is None else [part.deals for part in parts]
+        return found
+
+    def _gaps(self) -> list[range]:
+        starts = [0, *(deals.stop for deals in self.files)]
+        stops = [*(deals.start for deals in self.files), self.plan.deals]
+        return [gap for gap in map(range, starts, stops) if gap]
+
+    def what_is_missing(self) -> list[str]:
+        """A sentence for each file that is not there, or not full."""
+        found = dict.fromkeys(self._gaps(), "is missing: it is for")
+        found |= {
+            it: f"lacks {counted(int((~held).sum()), 'game')} of" for it, held in self._held.items()
+        }
+        sentences = [
+            f"{ROWS}/{file_name(it.start)} {found[it]} deals {it.start:,} to {it[-1]:,}."
+            for it in sorted(found, key=lambda deals: deals.start)[:_MOST_FILES_NAMED]
+        ]
+        more = len(found) - len(sentences)
+        return sentences + [f"So it goes for {counted(more, 'more file')}."] * bool(more)
+
+    def whole_deals(self, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
+        """The rows of those in order, a file at a time, so that memory stays flat."""
+        for deals in self.files:
+            rows = self.rows(deals, columns)
+            if (held := self._held.get(deals)) is not None:
+                rows = rows.filter((held & held.all(axis=1, keepdims=True))[held])
+            yield rows
+
+    def rows(self, deals: range, columns: list[str] | None = None) -> pl.DataFrame:
+        """Those of one file."""
+        with _refusing(path := self.files[deals]):
+            return self._checked(pl.read_parquet(read_bytes(path), columns=columns))
+
+    def stored(self, deals: range) -> Games:
+        """The games of one file. A twin that has been deleted has no records."""
+        rows, twin = self.rows(deals), self.folder / MOVES / file_name(deals.start)
+        with _refusing(twin):
+            records = self._read_sealed(twin).cast(RECORDS) if twin.exists() else RECORDS.to_frame()
+            return Games(rows, records.select(RECORDS.names())).where(pl.lit(True))
+
+    def stopped(self) -> Games | None:
+        """The games at whose faults the run has stopped. They do not count."""
+        if not (path := self.folder / MOVES / _STOPPED).exists():
+            return None
+        with _refusing(path):
+            both = self._read_sealed(path)
+            rows = self._checked(both.select(self._schema.names()))
+            return Games(rows, both.select(RECORDS.names()).cast(RECORDS))
+
+    def save_stopped(self, games: Games | None) -> None:
+        """Keeps those, to be looked at."""
+        path = self.folder / MOVES / _STOPPED
+        if games is None:
+            return remove(path)
+        return self._seal.write(path, games.rows.join(games.records, on="game"), range(0))
+
+    def save(self, deals: range, games: Games) -> None:
+        """Writes one file, and its twin."""
+        name = file_name(deals.start)
+        if games.records.is_empty():
+            remove(self.folder / MOVES / name)
+        else:
+            self._seal.write(self.folder / MOVES / name, games.records, deals)
+        self._seal.write(self.folder / ROWS / name, games.rows, deals)
+        self._note_games(deals, games.rows["game"])
+        files = self.files | {deals: self.folder / ROWS / name}
+        self.files = dict(sorted(files.items(), key=lambda file: file[0].start))
+
+    def deals_around(self, deal: int) -> range:
+        """Those of the file that a deal's games are in, or belong in."""
+        files, span = list(self.files), max(FILE_GAMES // len(self._seatings), 1)
+        place = bisect_right(files, deal, key=lambda deals: deals.start)
+        if place and deal in files[place - 1]:
+            return files[place - 1]
+        start = max(deal - deal % span, files[place - 1].stop if place else 0)
+        following = files[place].start if place < len(files) else self.plan.deals
+        return range(start, min(deal - deal % span + span, following))
+
+    def _read_sealed(self, path: Path) -> pl.DataFrame:
+        self._seal.deals_in(content := read_bytes(path))
+        return pl.read_parquet(content)
+
+    @cached_property
+    def _schema(self) -> pl.Schema:
+        return RowMaker(self.plan).schema
+
+    def _checked(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Anyone can make a seal, and these numbers are used as indices."""
+        plan, board = self.plan, self.plan.game.board(self.plan.rules)
+        most = {"winner": plan.sides - 1, "forfeiter": plan.sides - 1, "turns": _MOST_TURNS}
+        most |= {f"score{side}": 1 for side in range(plan.sides)}
+        for name in plan.extra_columns:
+            is_line = board and name.startswith("line")
+            most[name] = len(board.geometry.lines) - 1 if board and is_line else _MOST_IN_A_COLUMN
+        for column in rows:
+            may_be_null = column.name in ("winner", "forfeiter", "cause", *plan.extra_columns)
+            is_sound = column.dtype == self._schema.get(column.name)
+            is_sound = is_sound and (may_be_null or not column.has_nulls())
+            if is_sound and column.name in most and column.count():
+                is_sound = column.is_between(0, most[column.name]).all()
+            if is_sound and column.name == "cause" and column.count():
+                is_sound = column.is_in(CAUSES).all()
+            if not is_sound:
+                raise ValueError(f"has values in {column.name} that no game has")
+        if "game" in rows and not (rows["game"].diff() > 0).all():
+            raise ValueError("has its games out of order")
+        return rows
 
 
-def read_rows(inventory: Inventory, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
-    """The stored rows in order, a file at a time, so that memory does not grow with the run."""
-    for path in inventory.files.values():
-        yield read_file_rows(path, columns)
-
-
-def read_file_rows(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
-    """The rows of one file."""
-    return pl.read_parquet(_read(path), columns=columns)
-
-
-def _read(path: Path) -> bytes:
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
     try:
-        return path.read_bytes()
-    except OSError as error:
-        advice = "" if path.exists() else " If the run is still being played, try again."
-        raise InputError(f"{path} cannot be read: {error.strerror}.{advice}") from None
-
-
-def _identity(plan: Plan) -> str:
-    """Rules at their defaults are left out, so that a later release can add to them."""
-    rules = plan.rules.model_dump(mode="json", exclude_defaults=True)
-    entrants = [(each.name, each.hash, each.parameters) for each in plan.members]
-    facts = json.dumps([plan.seed, plan.players, rules, entrants, plan.seatings], sort_keys=True)
-    return hashlib.sha256(facts.encode()).hexdigest()[:16]
-
-
-def _sealed_deals(path: Path, plan: Plan, identity: str) -> range:
-    content = _read(path)
-    seal = _find_seal(content)
-    if seal is None or seal[4] != _checksum(content, seal):
-        raise ValueError("is damaged")
-    if seal[1].decode() != identity or int(seal[5]) not in (plan.engine, plan.game.engine):
-        raise ValueError("belongs to another run")
-    if path.name != file_name(int(seal[2])):
-        raise ValueError(f"is a copy of {file_name(int(seal[2]))}")
-    return range(int(seal[2]), int(seal[3]))
-
-
-def _find_seal(content: bytes) -> re.Match[bytes] | None:
-    footer_size = int.from_bytes(content[-8:-4], "little")
-    return _SEAL.search(content, max(len(content) - 8 - footer_size, 0))
-
-
-def _checksum(content: bytes, seal: re.Match[bytes]) -> bytes:
-    start, stop = seal.span(4)
-    whole = memoryview(content)
-    return b"%08x" % zlib.crc32(whole[stop:], zlib.crc32(whole[:start]))
-
-
-def _sealed(rows: pl.DataFrame, blank: str) -> bytes:
-    file = io.BytesIO()
-    rows.write_parquet(file, compression_level=1, metadata={"seqsim": blank})
-    content = file.getvalue()
-    seal = _find_seal(content)
-    assert seal is not None
-    return content[: seal.start(4)] + _checksum(content, seal) + content[seal.end(4) :]
+        yield
+    except InputError:
+        raise
+    except (ValueError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as fault:
+        problem = fault if type(fault) is ValueError else "is damaged"
+        raise InputError(f"{path} {problem}. Restore it from a copy.") from None
 
 
 @dataclass
-class _Stretch:
-    """Consecutive deals that are, or will be, one file."""
-
-    deals: range
-    frames: list[pl.DataFrame]
-    unsaved_since: float = field(default_factory=time.monotonic)  # Infinite once it is saved.
-    files: list[Path] = field(default_factory=list)  # Those that hold parts of it so far.
-
-    def __add__(self, later: "_Stretch") -> "_Stretch":
-        return _Stretch(
-            range(self.deals.start, later.deals.stop),
-            self.frames + later.frames,
-            min(self.unsaved_since, later.unsaved_since),
-            self.files + later.files,
-        )
+class _OpenFile:
+    parts: list[Games]
+    games: int
+    unsaved_since: float | None = None
 
 
-class RowWriter:
-    """Gathers chunks into large files.
+class Writer:
+    """Takes games in any order. A file is written again as it fills, as small ones waste room."""
 
-    A slow run must save often, and a small file costs many times the bytes of its games. So a
-    file is replaced by a longer one, which may take in the next, until it is large enough.
-    """
+    def __init__(self, store: Store) -> None:
+        self._store, self._numbering = store, store.plan.numbering
+        self._open: dict[range, _OpenFile] = {}
 
-    def __init__(self, folder: Path, plan: Plan) -> None:
-        self._folder, self._plan, self._identity = folder, plan, _identity(plan)
-        self._stretches: list[_Stretch] = []
-        self._closed_starts: set[int] = set()  # Of the files that will not be written again.
-        self.written: dict[Path, range] = {}
+    def add(self, games: Games) -> None:
+        """Takes some that are not stored yet."""
+        while not games.rows.is_empty():
+            deals = self._store.deals_around(games.rows["deal"][0])
+            if deals not in self._open:
+                before = [self._store.stored(deals)] if deals in self._store.files else []
+                self._open[deals] = _OpenFile(before, sum(len(part.rows) for part in before))
+            file, ids = self._open[deals], self._numbering.games(deals)
+            file.parts.append(games.between(ids))
+            file.games += len(file.parts[-1].rows)
+            file.unsaved_since = file.unsaved_since or time.monotonic()
+            games = games.between(range(ids.stop, 2**62))
 
-    def add(self, deals: range, rows: pl.DataFrame) -> None:
-        """Takes the rows of some deals, in any order."""
-        waiting = sorted([*self._stretches, _Stretch(deals, [rows])], key=lambda it: it.deals.start)
-        joined = [waiting[0]]
-        for stretch in waiting[1:]:
-            last = joined[-1]
-            if last.deals.stop == stretch.deals.start and not self._is_full(last):
-                joined[-1] = last + stretch
-            else:
-                joined.append(stretch)
-        self._stretches = joined
-
-    def save(self, everything: bool = False) -> None:
-        """Writes what is large enough or has waited long enough."""
-        overdue = time.monotonic() - (0 if everything else SAVE_AFTER_SECONDS)
-        for stretch in list(self._stretches):
-            cannot_grow = self._is_full(stretch) or stretch.deals.stop in self._closed_starts
-            is_saved = stretch.unsaved_since == math.inf
-            if stretch.unsaved_since <= overdue or (cannot_grow and not is_saved):
-                self._write(stretch)
-            if cannot_grow:
-                self._closed_starts.add(stretch.deals.start)
-                self._stretches = [each for each in self._stretches if each is not stretch]
-
-    def _write(self, stretch: _Stretch) -> None:
-        deals, path = stretch.deals, self._folder / file_name(stretch.deals.start)
-        stretch.frames = [pl.concat(stretch.frames, rechunk=True)]
-        blank = (
-            f"run={self._identity} deals={deals.start}:{deals.stop} crc=00000000 "
-            f"engine={self._plan.engine};"
-        )
-        write_whole(path, _sealed(stretch.frames[0], blank))
-        self.written[path] = deals
-        # A crash just here leaves deals in two files, which an inventory notices: none is lost.
-        for merged in set(stretch.files) - {path}:
-            del self.written[merged]
-            remove(merged)
-        stretch.unsaved_since, stretch.files = math.inf, [path]
-
-    def _is_full(self, stretch: _Stretch) -> bool:
-        return len(self._plan.numbering.games(stretch.deals)) >= FILE_GAMES
+    def save(self, everything: bool = False) -> bool:
+        """Writes what is full or has waited long enough, and says whether there was any."""
+        now, has_written = time.monotonic(), False
+        for deals, file in list(self._open.items()):
+            is_full = file.games == len(self._numbering.games(deals))
+            wait = min(file.games / _GAMES_WORTH_A_SECOND, SAVE_AFTER_SECONDS)
+            if file.unsaved_since and (everything or is_full or file.unsaved_since + wait <= now):
+                file.parts = [together(file.parts)]
+                self._store.save(deals, file.parts[0])
+                file.unsaved_since, has_written = None, True
+            if is_full or everything:
+                del self._open[deals]
+        return has_written

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from pydantic import Field, TypeAdapter
 
 from seqsim.errors import InputError
-from seqsim.runs.folder import PLAN_FILE, RunFolder, read_record, write_record
+from seqsim.runs.folder import PLAN_FILE, RunFolder, check_contained, read_record, write_record
 from seqsim.runs.plan import PlannedRun
 from seqsim.studies.plan import FORMAT
 from seqsim.studies.sweep.planning import SweepPlan
@@ -39,6 +39,7 @@ class StudyFolder:
     @classmethod
     def open(cls, path: Path) -> Self:
         """Reads a folder's plan. None of its code is run."""
+        check_contained(path)
         return cls(path, read_record(path / STUDY_FILE, FORMAT, _PLANS.validate_python))
 
     def save(self, plan: AnyPlan) -> None:

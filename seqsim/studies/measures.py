@@ -17,7 +17,7 @@ from seqsim.wording import counted
 def finished_tally(run: RunFolder) -> Tally:
     """The games of one comparison. An unfinished or damaged one is refused."""
     refuse_damaged(run)
-    if lacking := run.plan.deals - run.inventory.deals:
+    if lacking := run.plan.deals - run.store.deals:
         raise InputError(
             f"{run.study} is unfinished: {run.path.name} lacks {counted(lacking, 'deal')}. "
             f"To finish it: {run.resume_command()}"

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from seqsim.runs.options import MAX_GAMES
 from seqsim.version import VERSION
 
-FORMAT = 2  # The newest. A study is saved in the oldest that can hold it.
+FORMAT = 2
 _LONGEST_RUN_NAME = 48
 
 
@@ -16,7 +16,7 @@ class StudyPlan(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    format: int = 1
+    format: int = FORMAT
     version: str = VERSION
     games: int = Field(ge=1, le=MAX_GAMES)  # What `--games` asked for.
 

@@ -3,7 +3,7 @@
 import re
 
 from seqsim.errors import InputError
-from seqsim.plugins.definition import LoadError, check_game
+from seqsim.plugins.definition import LoadError, check_table
 from seqsim.plugins.entrant_text import parse_entrant
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.source import Source
@@ -17,7 +17,7 @@ from seqsim.workers.pool import WorkerPool
 def read_entrant(pool: WorkerPool, typed: str, setup: TableSetup) -> TeamText:
     """A team that fits the table, or a single entrant."""
     team, game = parse_team(typed), setup.rules.game
-    if alone := taken_alone(typed, lambda it: pool.inspect(find_source(it, game)).for_game(game)):
+    if alone := taken_alone(typed, lambda it: pool.inspect(find_source(it, game), game)):
         return TeamText(alone.name, [alone])
     if len(team.members) > 1:
         _check_size(team, setup)
@@ -43,14 +43,14 @@ def entered(typed: str, team: TeamText, game: str, sources: dict[str, Source]) -
 
 
 def inspected(
-    pool: WorkerPool, entrant: Entrant | Team, game: str, sources: dict[str, Source]
+    pool: WorkerPool, entrant: Entrant | Team, setup: TableSetup, sources: dict[str, Source]
 ) -> Entrant | Team:
     """With what its code declares, and its parameters checked against that. Raises LoadError."""
-    members = []
+    members, game = [], setup.rules.game
     for place, member in enumerate(entrant.members):
         try:
-            definition = pool.inspect(sources[member.hash]).for_game(game)
-            check_game(definition, game)
+            definition = pool.inspect(sources[member.hash], game)
+            check_table(definition, game, setup.players)
         except LoadError as error:
             raise LoadError(entrant.blamed(place, str(error))) from None
         text = parse_entrant(member.typed)
@@ -58,6 +58,8 @@ def inspected(
             "parameters": definition.bind(text.target, text.parameters),
             "description": definition.description,
             "compiled": definition.compiled,
+            "batch": definition.batch,
+            "outside_files": definition.outside_files,
         }
         members.append(member.model_copy(update=declared))
     if isinstance(entrant, Team):

@@ -7,14 +7,13 @@ from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import InputError
 from seqsim.games.spec import find_game
 from seqsim.plugins.definition import LoadError, WillNotLoadError
-from seqsim.plugins.source import Source
+from seqsim.plugins.source import FOLDER_MAIN, Source
 from seqsim.plugins.teams import TeamText
 from seqsim.runs.options import TableSetup
-from seqsim.runs.plan import Plan, PlannedRun, Withdrawal
+from seqsim.runs.plan import Entrant, Plan, PlannedRun, Team, Withdrawal
 from seqsim.runs.played import Fault
-from seqsim.runs.seatings import has_fixed_neighbours, in_seat_order, pairings
+from seqsim.runs.seatings import has_fixed_neighbours, pairings
 from seqsim.tournament.entering import entered, inspected, read_entrant
-from seqsim.wording import listed
 from seqsim.workers.pool import WorkerPool
 from seqsim.workers.scheduler import FAILURES_TO_WITHDRAW
 
@@ -61,8 +60,7 @@ def _seated(
             **vars(setup),
             "engine": game.engine,
             "deals": 1,
-            "on_error": conditions.on_error,
-            "time_limit": conditions.time_limit,
+            **conditions.planned,
             "entrants": sorted(planned, key=lambda entrant: entrant.name),
             "against": opponent_names,
             "pairings": len(groups),
@@ -87,25 +85,32 @@ def _inspected(pool: WorkerPool, planned: PlannedRun) -> PlannedRun:
     entrants = list(planned.plan.entrants)
     for number, entrant in enumerate(entrants):
         try:
-            entrants[number] = inspected(pool, entrant, planned.plan.rules.game, planned.sources)
+            if not pool.conditions.trust:
+                _check_apart(entrant, planned)
+            entrants[number] = inspected(pool, entrant, planned.plan.setup, planned.sources)
         except LoadError as error:
             planned = _without(pool, planned, Fault("load", str(error), number))
     planned = planned.changed(entrants=entrants)
-    if planned.plan.oldest_format == 1:
-        return planned
-    _check_seats(planned.plan)
-    return planned.changed(format=planned.plan.oldest_format)
+    plan = planned.plan
+    if any(plan.game.handicaps.keys() & member.parameters for member in plan.members):
+        for seating in plan.seatings:
+            plan.seated(seating)  # Refuses handicaps that cannot be given at one table.
+    return planned
 
 
-def _check_seats(plan: Plan) -> None:
-    """Refuses handicaps that cannot be given at one table."""
-    members = {entrant.name: entrant.members for entrant in plan.entrants}
-    for seating in plan.seatings:
-        seated = in_seat_order([members[name] for name in seating], plan.players)
-        try:
-            plan.game.check_seats(plan.rules, plan.sides, [each.parameters for each in seated])
-        except InputError as error:
-            raise InputError(f"With {listed(dict.fromkeys(seating))}: {error}") from None
+def _check_apart(entrant: Entrant | Team, planned: PlannedRun) -> None:
+    """A file takes along the neighbours that it imports, which may be a rival's work."""
+    plan = planned.plan
+    rivals = [
+        planned.sources[it.hash] for it in plan.members if it not in entrant.members and it.path
+    ]
+    for own in (planned.sources[member.hash] for member in entrant.members):
+        for rival in (it for it in rivals if it.main != own.main):
+            if own.files.get(rival.main) == rival.files[rival.main] and own.main != FOLDER_MAIN:
+                raise LoadError(
+                    f"it imports {rival.main}, which is another entrant's code. "
+                    "If both bots are your own, give --trust."
+                )
 
 
 def _without(pool: WorkerPool, planned: PlannedRun, fault: Fault) -> PlannedRun:
@@ -122,7 +127,8 @@ def withdrawal(fault: Fault) -> Withdrawal:
     if fault.game == NOBODY:
         return Withdrawal(cause="load", reason=f"it will not load: {fault.detail}")
     reason = (
-        f"it hung or crashed {FAILURES_TO_WITHDRAW} times; in game {fault.game}, {fault.detail}"
+        f"it hung, crashed or ran out of memory {FAILURES_TO_WITHDRAW} times; "
+        f"in game {fault.game}, {fault.detail}"
     )
     return Withdrawal(cause="withdrawn", reason=reason)
 

@@ -1,26 +1,40 @@
 """Reads a run's stored rows back."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from seqsim.errors import InputError
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.plan import Plan
-from seqsim.runs.store import Inventory, read_rows
+from seqsim.runs.store import Store
+from seqsim.stats.results import Results
 from seqsim.stats.tally import Tally
+from seqsim.wording import counted
 
 
-def sound_inventory(folder: RunFolder) -> Inventory:
-    """A run's files. It may be unfinished, but a damaged or empty one is refused."""
+def sound_store(folder: RunFolder) -> Store:
+    """A run's games. It may be unfinished, but a damaged or empty one is refused."""
     refuse_damaged(folder)
-    if not folder.inventory.files:
+    if not folder.store.files:
         resume = folder.resume_command()
         raise InputError(f"{folder.path} is unfinished, with no games yet. To play them: {resume}")
-    return folder.inventory
+    return folder.store
+
+
+def counted_store(folder: RunFolder) -> Store:
+    """The same, for results. Those count only the deals that every seating has played."""
+    if not (store := sound_store(folder)).deals:
+        raise InputError(
+            f"{folder.path} has {counted(store.games, 'game')}, but no deal that every seating "
+            f"has played, so it has no results yet. To go on: {folder.resume_command()}"
+        )
+    return store
 
 
 def refuse_damaged(folder: RunFolder) -> None:
     """Refuses to count a run that has a damaged file."""
-    for path, fault in folder.inventory.damaged.items():
+    for path, fault in folder.store.damaged.items():
         resume = folder.resume_command()
         raise InputError(f"{path} {fault}. To set it aside and play its games again: {resume}")
 
@@ -32,16 +46,27 @@ def new_tally(plan: Plan) -> Tally:
 
 def read_tally(folder: RunFolder) -> Tally:
     """The tally of the stored games."""
-    plan, inventory = folder.plan, folder.inventory
+    plan = folder.plan
     tally = new_tally(plan)
     by_side = [f"{column}{side}" for column in ("side", "score") for side in range(plan.sides)]
-    for rows in read_rows(
-        inventory, ["game", "deal", "end", "turns", "forfeiter", "cause", *by_side]
-    ):
+    columns = ["game", "deal", "end", "turns", "forfeiter", "cause", *by_side]
+    for rows in folder.store.whole_deals(columns):
         tally.add(rows)
     return tally
 
 
 def scan_rows(folder: RunFolder) -> pl.LazyFrame:
     """The stored rows in order, read only as far as a query needs them."""
-    return pl.scan_parquet(list(folder.inventory.files.values()), glob=False)
+    return pl.scan_parquet(list(folder.store.files.values()), glob=False)
+
+
+def with_times(results: Results, folder: RunFolder) -> Results:
+    """The results with each entrant's time a move in the standings, if any has had a process."""
+    if not (clocks := {name: it for name, it in folder.clocks().items() if it.moves > 0}):
+        return results
+    own = [clocks.get(name) for name in results.standings["entrant"]]
+    standings = results.standings.with_columns(
+        pl.Series("seconds_per_move", [it and it.seconds / it.moves for it in own], pl.Float64),
+        pl.Series("slowest_move", [it and it.slowest for it in own], pl.Float64),
+    )
+    return replace(results, standings=standings)

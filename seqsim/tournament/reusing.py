@@ -2,25 +2,19 @@
 
 import json
 from collections.abc import Hashable
-from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
+import polars as pl
 
-from seqsim.engine.heartbeat import NOBODY
-from seqsim.engine.outcome import END_ROW, PLAYING
 from seqsim.games.rule_differences import differences_in_play
+from seqsim.plugins.limits import size_text
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.plan import Entrant, Plan
-from seqsim.runs.played import CAUSES, Played
-from seqsim.runs.rows import as_played
+from seqsim.runs.played import GRAVE_CAUSES, NOT_PLAYED
+from seqsim.runs.rows import Games, RowMaker, as_played
 from seqsim.runs.seatings import in_seat_order
-from seqsim.runs.store import read_file_rows
+from seqsim.runs.store import Writer
 from seqsim.wording import counted, listed
-
-# The other forfeits depend on the machine, or lead to a withdrawal.
-_SURE_CAUSES = [CAUSES.index(cause) for cause in ("error", "bad-score", "illegal-move", "exit")]
-_FILES_KEPT = 2
 
 
 class Reuse:
@@ -29,7 +23,9 @@ class Reuse:
     def __init__(self, plan: Plan, earlier: RunFolder) -> None:
         self._plan, self._earlier = plan, earlier
         self._obstacle = _obstacle(plan, earlier)
-        self._new, self._old = _identities(plan), _identities(earlier.plan)
+        # A bundled strategy keeps its games from release to release, though its code may change.
+        by_name = plan.version != earlier.plan.version
+        self._new, self._old = _identities(plan, by_name), _identities(earlier.plan, by_name)
         old_seatings = {
             tuple(map(self._old.get, seating)): number
             for number, seating in enumerate(earlier.plan.seatings)
@@ -38,32 +34,47 @@ class Reuse:
         self._matching = np.array(
             [old_seatings.get(tuple(map(self._new.get, each)), -1) for each in plan.seatings]
         )
-        self._read = lru_cache(_FILES_KEPT)(self._read_file)
 
     @property
     def is_possible(self) -> bool:
         """Whether any seating was played before, under the same conditions."""
         return not self._obstacle and bool((self._matching >= 0).any())
 
-    def games_of(self, deals: range) -> Played:
-        """Some deals in every seating. A game that cannot be reused is left as PLAYING."""
-        plan, seatings = self._plan, np.flatnonzero(self._matching >= 0)
-        reused = Played.blank(deals, len(plan.seatings), plan.outcome_rows)
-        for stored, path in self._earlier.inventory.files.items():
-            shared = np.arange(max(deals.start, stored.start), min(deals.stop, stored.stop))
-            if shared.size:
-                earlier, old_seatings = self._read(stored, path), len(self._earlier.plan.seatings)
-                new = (shared - deals.start)[:, None] * len(plan.seatings) + seatings
-                old = (shared - stored.start)[:, None] * old_seatings + self._matching[seatings]
-                reused.outcomes[:, new] = earlier.outcomes[:, old]
-                reused.forfeiters[new] = earlier.forfeiters[old]
-                reused.causes[new] = earlier.causes[old]
-        # A run that stops at a fault has to meet it.
-        is_sure = np.isin(reused.causes, _SURE_CAUSES) & (plan.on_error == "forfeit")
-        again = (reused.causes != NOBODY) & ~is_sure
-        reused.outcomes[END_ROW, again] = PLAYING
-        reused.forfeiters[again] = reused.causes[again] = NOBODY
-        return reused
+    def copy_into(self, folder: RunFolder) -> None:
+        """Stores in a new folder all that it can take, so that it never needs the earlier one."""
+        plan, store, writer = self._plan, self._earlier.store, Writer(folder.store)
+        # The other forfeits depend on the machine, and a run that stops at a fault has to meet it.
+        is_sure = ~pl.col("cause").is_in([*GRAVE_CAUSES, *NOT_PLAYED]) & (
+            plan.on_error == "forfeit"
+        )
+        is_wanted = (pl.col("cause").is_null() | is_sure) & (pl.col("deal") < plan.deals)
+        for deals in store.files if self.is_possible else ():
+            if deals.start < plan.deals:
+                writer.add(self._renumbered(store.stored(deals).where(is_wanted)))
+                writer.save(everything=True)
+        if reused := folder.store.games:
+            facts = {"reused": reused, "has_all_moves": self._earlier.plan.has_all_moves}
+            folder.plan = plan.model_copy(update=facts)
+            clocks = {
+                self._old[name]: it
+                for name, it in self._earlier.clocks().items()
+                if name in self._old
+            }
+            folder.save_clocks({name: clocks[it] for name, it in self._new.items() if it in clocks})
+
+    def _renumbered(self, games: Games) -> Games:
+        plan, old_seatings = self._plan, len(self._earlier.plan.seatings)
+        places = pl.DataFrame({"old": self._matching, "new": np.arange(len(self._matching))})
+        ids = (
+            games.rows.select("game", old=pl.col("game") % old_seatings)
+            .join(places, on="old")
+            .select("game", id=pl.col("game") // old_seatings * len(plan.seatings) + pl.col("new"))
+        )
+        rows, records = (
+            ids.join(frame, on="game").drop("game").rename({"id": "game"}).sort("game")
+            for frame in games
+        )
+        return Games(RowMaker(plan)(as_played(rows, plan)), records)
 
     def outlook(self) -> list[str]:
         """Which entrants have games to play, and why. To be said before they are played."""
@@ -85,7 +96,9 @@ class Reuse:
             return [f"Nothing can be reused from {self._earlier.path}: {why}.", *sentences]
         if (then := self._earlier.plan.time_limit) > self._plan.time_limit:
             sentences.append(f"The reused games were held to a longer time limit, of {then:g} s.")
-        if damaged := self._earlier.inventory.damaged:
+        if (memory := self._earlier.plan.memory_limit) > self._plan.memory_limit:
+            sentences.append(f"The reused games had more memory, of {size_text(memory)}.")
+        if damaged := self._earlier.store.damaged:
             sentences.append(
                 f"The games of {counted(len(damaged), 'damaged file')} are not reused."
             )
@@ -98,9 +111,6 @@ class Reuse:
             return [f"Took {reused:,} of {counted(games, 'game')} from {path}."]
         why = "the games that it shares with this run were forfeits that must be played again"
         return [f"Nothing could be reused from {path}: {why}."] if self.is_possible else []
-
-    def _read_file(self, deals: range, path: Path) -> Played:
-        return as_played(read_file_rows(path), deals, self._plan)
 
 
 def _obstacle(plan: Plan, earlier: RunFolder) -> str:
@@ -117,21 +127,24 @@ def _obstacle(plan: Plan, earlier: RunFolder) -> str:
             f"its rules differ ({listed(differences)}). "
             f"To match them, give --rules {earlier.path / 'rules.toml'}."
         )
+    if old.warnings != plan.warnings:
+        return f"its bots had other warnings. To match it, give --warnings {old.warnings}."
     if (old.players, old.sides) != (plan.players, plan.sides):
         return f"its table differs. To match it, give --players {old.players} --sides {old.sides}."
-    return "" if earlier.inventory.files else "it holds no sound file of games."
+    return "" if earlier.store.files else "it holds no sound file of games."
 
 
-def _identities(plan: Plan) -> dict[str, Hashable]:
+def _identities(plan: Plan, by_name: bool) -> dict[str, Hashable]:
     """What decides each entrant's games: the code and the parameters in each of its seats."""
     seats = plan.players // plan.sides
     return {
-        entrant.name: tuple(map(_identity, in_seat_order([entrant.members], seats)))
+        entrant.name: tuple(
+            _identity(it, by_name) for it in in_seat_order([entrant.members], seats)
+        )
         for entrant in plan.entrants
     }
 
 
-def _identity(entrant: Entrant) -> Hashable:
-    # A bundled strategy keeps its games from release to release, though its code may change.
-    code = entrant.hash if entrant.path else entrant.file
-    return code, json.dumps(entrant.parameters, sort_keys=True)
+def _identity(entrant: Entrant, by_name: bool) -> Hashable:
+    code = entrant.file if by_name and not entrant.path else entrant.hash
+    return code, entrant.outside_files, json.dumps(entrant.parameters, sort_keys=True)

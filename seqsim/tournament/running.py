@@ -1,8 +1,8 @@
-"""Plays a plan's deals: into a run's folder, or into memory."""
+"""Plays a plan's games: into a run's folder, or into memory."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -10,43 +10,53 @@ import polars as pl
 
 from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import InputError, RunError
-from seqsim.files import PARTIAL_SUFFIX
 from seqsim.interrupts import interrupts_held
 from seqsim.plugins.copies import as_hashed
 from seqsim.plugins.source import local_name, read_source
-from seqsim.runs.folder import LOG_FILE, RunFolder
+from seqsim.runs.blocks import Block
+from seqsim.runs.folder import LOG_FILE, LOGS, RunFolder
 from seqsim.runs.plan import Plan, PlannedRun
-from seqsim.runs.played import Fault, Played
-from seqsim.runs.rows import RowMaker
-from seqsim.runs.store import RowWriter, file_name
+from seqsim.runs.played import NOT_PLAYED, Clock, Fault, Played
+from seqsim.runs.rows import Games, RowMaker, records_of, together
+from seqsim.runs.store import Writer
 from seqsim.shell import command
 from seqsim.tournament.planning import withdrawal
-from seqsim.tournament.reusing import Reuse
+from seqsim.tournament.prints import PrintKeeper
 from seqsim.wording import counted
 from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
 
-_MOST_FILES_NAMED = 10
+_WORTH_TRUSTING = 30.0  # Seconds.
+_SECONDS_TO_JUDGE_BY = 2.0
+_IS_FAULTY = ~pl.col("cause").is_in(NOT_PLAYED).fill_null(True)
 
 
-class _MemorySink:
-    """Turns what workers play into rows, and keeps the progress bar moving."""
+class MemorySink:
+    """Turns what workers play into rows and records, and keeps the progress bar moving."""
 
-    def __init__(self, pool: WorkerPool, plan: Plan) -> None:
+    def __init__(self, pool: WorkerPool, plan: Plan, logs: Path | None = None) -> None:
         self._pool, self._plan = pool, plan
-        self._make_rows = RowMaker(plan)
-        self.frames: list[pl.DataFrame] = []
+        self._make_rows, self._prints = RowMaker(plan), PrintKeeper(plan, logs)
+        self.parts: list[Games] = []
+        self.stopped: list[Games] = []  # A run that stops at a fault has to meet it again.
+        self.clocks: dict[str, Clock] = {}
+        self.seconds = 0.0  # Of play, by all workers together.
 
-    def earlier_games(self, deals: range) -> Played | None:
-        return None
-
-    def keep(self, deals: range, rows: pl.DataFrame) -> None:
-        self.frames.append(rows)
+    def keep(self, games: Games) -> None:
+        """Takes games that count."""
+        self.parts.append(games)
 
     def take(self, played: Played) -> None:
-        rows = self._make_rows(played)
-        self.keep(played.deals, rows)
-        self._pool.progress.add(len(rows))
+        games = Games(self._make_rows(played), records_of(played, self._prints.kept(played.prints)))
+        if played.faults and self._plan.on_error == "stop":
+            self.stopped.append(games.where(_IS_FAULTY))
+            games = games.where(~_IS_FAULTY)
+        self.keep(games)
+        self.seconds += played.seconds
+        for entrant, clock in played.clocks.items():
+            name = self._plan.names[entrant]
+            self.clocks[name] = clock.plus(self.clocks.get(name, Clock()))
+        self._pool.progress.add(len(games.rows))
 
     def withdraw(self, fault: Fault) -> None:
         sentence = f"{self._plan.names[fault.entrant]} is withdrawn: {withdrawal(fault).reason}"
@@ -57,24 +67,19 @@ class _MemorySink:
         self._pool.progress.show(games_under_way)
 
 
-class _FolderSink(_MemorySink):
-    """Stores the rows, and any withdrawal, in a run's folder."""
+class _FolderSink(MemorySink):
+    """Stores them, and any withdrawal, in a run's folder."""
 
-    def __init__(self, pool: WorkerPool, folder: RunFolder, reuse: Reuse | None) -> None:
-        super().__init__(pool, folder.plan)
-        self._folder, self._reuse = folder, reuse
-        self.writer = RowWriter(folder.games, folder.plan)
-        self.reused = 0
+    def __init__(self, pool: WorkerPool, folder: RunFolder, games: int) -> None:
+        super().__init__(pool, folder.plan, folder.path / LOGS)
+        self._folder, self._writer, self.clocks = folder, Writer(folder.store), folder.clocks()
+        self._prints.log_imports(pool.printed_on_import)
+        self._games, self._done, self._began = games, 0, time.monotonic()
+        self._moves_before = self._compiled_moves()
 
-    def earlier_games(self, deals: range) -> Played | None:
-        return self._reuse.games_of(deals) if self._reuse and self._reuse.is_possible else None
-
-    def take(self, played: Played) -> None:
-        super().take(played)
-        self.reused += played.reused
-
-    def keep(self, deals: range, rows: pl.DataFrame) -> None:
-        self.writer.add(deals, rows)
+    def keep(self, games: Games) -> None:
+        self._writer.add(games)
+        self._done += len(games.rows)
 
     def withdraw(self, fault: Fault) -> None:
         plan = self._folder.plan
@@ -83,39 +88,67 @@ class _FolderSink(_MemorySink):
         super().withdraw(fault)
 
     def tick(self, games_under_way: int) -> None:
-        self.writer.save()
+        self.save()
+        self._mention_trust()
         super().tick(games_under_way)
+
+    def save(self, everything: bool = False) -> None:
+        if self._writer.save(everything):
+            self._folder.save_clocks(self.clocks)
+
+    def _compiled_moves(self) -> int:
+        compiled = (it for it in self._plan.entrants if all(each.compiled for each in it.members))
+        return sum(self.clocks.get(entrant.name, Clock()).moves for entrant in compiled)
+
+    def _mention_trust(self) -> None:
+        """What linking would save is the time of play that compiled bots did not spend thinking."""
+        if self._pool.conditions.trust or not self.clocks or self.seconds < _SECONDS_TO_JUDGE_BY:
+            return
+        share = (self._compiled_moves() - self._moves_before) * _CROSSING_SECONDS / self.seconds
+        to_go = (time.monotonic() - self._began) * (self._games / max(self._done, 1) - 1)
+        if min(share, 1) * to_go > _WORTH_TRUSTING:
+            self._pool.progress.notice(
+                "If these bots are your own, --trust would save more than half a minute: compiled "
+                "bots then play at the engine's full speed."
+            )
+
+
+_CROSSING_SECONDS = 0.4e-6  # About what a compiled bot's move costs more in a process of its own.
+
+
+def play_games(
+    pool: WorkerPool, planned: PlannedRun, blocks: list[Block], may_withdraw: bool = True
+) -> tuple[MemorySink, list[Fault]]:
+    """Plays some games, and gives each entrant's first fault too. Nothing is stored."""
+    sink = MemorySink(pool, planned.plan)
+    with pool.progress.counting(sum(block.games for block in blocks)):
+        scheduler = pool.play(planned, blocks, sink, may_withdraw)
+    return sink, sorted(scheduler.first_faults.values(), key=lambda fault: fault.game)
+
+
+def every_seating(plan: Plan, deals: range) -> list[Block]:
+    """Some whole deals."""
+    return [Block(deals, range(len(plan.seatings)))]
 
 
 def play_rows(
     pool: WorkerPool, planned: PlannedRun, deals: range
 ) -> tuple[pl.DataFrame, list[Fault]]:
-    """The rows of some deals, with each entrant's first fault. Nothing is stored.
-
-    If the plan stops at a fault, the rows end before it, and may be an empty frame.
-    """
-    sink = _MemorySink(pool, planned.plan)
-    with pool.progress.counting(len(planned.plan.numbering.games(deals))):
-        scheduler = pool.play(planned, [deals], sink)
-    rows = pl.concat(sink.frames).sort("game") if sink.frames else pl.DataFrame()
-    return rows, sorted(scheduler.first_faults.values(), key=lambda fault: fault.game)
+    """The rows of some deals. If the plan stops at a fault, they are only some of those."""
+    sink, faults = play_games(pool, planned, every_seating(planned.plan, deals))
+    return together(sink.parts).rows if sink.parts else pl.DataFrame(), faults
 
 
 def clear_damage(folder: RunFolder, say: Callable[[str], None]) -> None:
     """Sets aside the files that cannot be counted, and names them and those that are missing."""
-    inventory = folder.inventory
-    for leftover in folder.games.glob(f".*{PARTIAL_SUFFIX}"):
-        leftover.unlink(missing_ok=True)  # macOS removes a file's `._` twin with it.
-    for path, fault in inventory.damaged.items():
+    store = folder.store
+    while store.damaged:
+        path, fault = store.damaged.popitem()
         names = (f"{path.name}.damaged{copy or ''}" for copy in count())
         aside = path.replace(next(new for new in map(path.with_name, names) if not new.exists()))
         say(f"{path} {fault}, so it does not count. It is kept as {aside.name}.")
-    folder.inventory = replace(inventory, damaged={})
-    for gap in inventory.missing[:_MOST_FILES_NAMED]:
-        path = folder.games / file_name(gap.start)
-        say(f"{path} is missing: deals {gap.start:,} to {gap[-1]:,} are still to play.")
-    if more := len(inventory.missing[_MOST_FILES_NAMED:]):
-        say(f"So {'is' if more == 1 else 'are'} {counted(more, 'more file')}.")
+    for sentence in store.what_is_missing():
+        say(sentence)
 
 
 def mention_edited(folder: RunFolder, say: Callable[[str], None]) -> None:
@@ -125,7 +158,7 @@ def mention_edited(folder: RunFolder, say: Callable[[str], None]) -> None:
             continue
         with suppress(InputError, RuntimeError):  # It has gone, or was under another's home.
             original = read_source(Path(local_name(entrant.path)).expanduser())
-            saved = folder.planned().sources[entrant.hash].without_litter()
+            saved = folder.sources[entrant.hash].without_litter()
             if not as_hashed(original, entrant.file, saved.digest):
                 say(
                     f"{entrant.path} has changed since the run began. The run's saved copy is what "
@@ -133,33 +166,30 @@ def mention_edited(folder: RunFolder, say: Callable[[str], None]) -> None:
                 )
 
 
-def play_missing(pool: WorkerPool, folder: RunFolder, reuse: Reuse | None = None) -> None:
-    """Plays and stores the deals that a folder lacks. The caller holds the folder's lock."""
-    plan, missing = folder.plan, folder.inventory.missing
+def play_missing(pool: WorkerPool, folder: RunFolder) -> None:
+    """Plays and stores the games that a folder lacks. The caller holds the folder's lock."""
+    plan, missing, trust = folder.plan, folder.store.missing, pool.conditions.trust
     if not missing:
         return
-    planned, sink = folder.planned(), _FolderSink(pool, folder, reuse)
-    games = counted(sum(len(plan.numbering.games(deals)) for deals in missing), "game")
+    games = sum(block.games for block in missing)
+    planned, sink = folder.planned(trust), _FolderSink(pool, folder, games)
+    resume = folder.resume_command(*["--trust"] * pool.conditions.needs_flag)
     pool.log.write_to(folder.path / LOG_FILE)
-    pool.log.note(f"playing {games} of {plan.rules.name} with seed {plan.seed}")
+    pool.log.note(f"playing {counted(games, 'game')} of {plan.rules.name} with seed {plan.seed}")
     try:
         scheduler = pool.play(planned, missing, sink)
     except CannotPlayError as error:
         pool.log.note(str(error))
-        resume = folder.resume_command()
         raise RunError(f"{error}\nThe games stored so far are kept. To go on: {resume}") from None
     finally:
         with interrupts_held():
-            sink.writer.save(everything=True)
-            folder.inventory = folder.inventory.with_files(sink.writer.written)
-            if sink.reused:
-                folder.save(folder.plan.model_copy(update={"reused": sink.reused}))
+            sink.save(everything=True)
+            folder.store.save_stopped(together(sink.stopped) if sink.stopped else None)
     if fatal := scheduler.fatal:
         pool.log.note(fault_report(folder, fatal))
-        resume = folder.resume_command("--on-error", "forfeit")
         raise RunError(
-            f"{fault_report(folder, fatal)}\n"
-            f"The finished games are kept. To go on, with such games as forfeits: {resume}"
+            f"{fault_report(folder, fatal)}\nThe finished games are kept. To go on, with such "
+            f"games as forfeits: {resume} --on-error forfeit"
         )
     for _, fault in sorted(scheduler.first_faults.items()):
         if fault.game != NOBODY:

@@ -1,10 +1,8 @@
-"""`run.log`: what the workers did, and what strategies printed."""
+"""`run.log`: what the workers did."""
 
-import io
 import logging
 import os
 import queue
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -16,14 +14,9 @@ from typing import Any
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from seqsim.plugins.notices import NOTICE
+from seqsim.plugins.player import NOTICE
 
-PRINTED = "seqsim.printed"
-MOST_PRINTED = 200_000  # Characters of strategies' output that a command logs.
 _MOST_HELD = 10_000
-_LONGEST_LINE = 2_000
-_LINE_OVERHEAD = 50
-_STANDARD_ERROR = 2
 
 
 class RunLog(logging.Handler):
@@ -32,12 +25,10 @@ class RunLog(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.setFormatter(logging.Formatter("%(asctime)s %(processName)s: %(message)s"))
-        self.on_printed: Callable[[str], None] | None = None
         self.on_notice: Callable[[str], None] | None = None
         self._path: Path | None = None
         self._held: deque[str] = deque(maxlen=_MOST_HELD)
         self._writing = threading.Lock()
-        self._allowance = _Allowance()
 
     def write_to(self, path: Path) -> None:
         """Appends to this file from now on."""
@@ -50,12 +41,6 @@ class RunLog(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.name == NOTICE and self.on_notice:
             self.on_notice(record.getMessage())
-        if record.name == PRINTED:
-            if (text := self._allowance.admit(record.getMessage())) is None:
-                return
-            if self.on_printed:
-                self.on_printed(text)
-            record.msg, record.args = f"printed: {text}", None
         with self._writing:
             self._held.append(self.format(record) + "\n")
             if self._path:
@@ -109,8 +94,7 @@ class LogReceiver(MultiProcessingHandler):  # type: ignore[misc]
 
 
 def log_from_worker(channel: LogChannel) -> None:
-    """Sends this process's logs and prints to the parent, and shuts off its terminal."""
-    # Only our own logger: what a strategy logs goes to its output, and is capped with that.
+    """Sends this process's logs to the parent, and shuts off its terminal."""
     own = logging.getLogger("seqsim")
     own.addHandler(QueueHandler(channel))
     own.setLevel(logging.INFO)
@@ -118,43 +102,3 @@ def log_from_worker(channel: LogChannel) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in range(3):
         os.dup2(nowhere, descriptor)
-    sys.stdout = sys.stderr = _PrintsToLog()
-
-
-class _Allowance:
-    def __init__(self) -> None:
-        self.left = MOST_PRINTED
-
-    def admit(self, line: str) -> str | None:
-        if self.left <= 0:
-            return None
-        self.left -= len(line) + _LINE_OVERHEAD
-        return line if self.left > 0 else "(too much was printed; the rest is left out)"
-
-
-class StrategyOutput(io.TextIOBase):
-    """Base of what a worker's strategies have in place of standard output."""
-
-    def close(self) -> None:
-        """Stays open, since every strategy prints here."""
-
-    def reconfigure(self, **_: object) -> None:
-        """Scripts call this to print any character, which the log takes already."""
-
-    def fileno(self) -> int:
-        return _STANDARD_ERROR  # For libraries that write past Python; it leads nowhere.
-
-
-class _PrintsToLog(StrategyOutput):
-    def __init__(self) -> None:
-        self._line = ""
-        self._allowance = _Allowance()
-
-    def write(self, text: str) -> int:
-        if self._allowance.left > 0:
-            *whole, rest = (self._line + text).split("\n")
-            self._line = rest[:_LONGEST_LINE]
-            for line in whole:
-                if admitted := self._allowance.admit(line[:_LONGEST_LINE]):
-                    logging.getLogger(PRINTED).info("%s", admitted)
-        return len(text)

@@ -1,107 +1,86 @@
 """What passes between a run and its workers."""
 
-from collections.abc import Container
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
-import numpy as np
-
+from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import RunError
-from seqsim.games.spec import Column
-from seqsim.rules.model import Rules
+from seqsim.plugins.limits import Limits
+from seqsim.runs.blocks import Block
 from seqsim.runs.numbering import Numbering
 from seqsim.runs.plan import Entrant, Plan, Team
-from seqsim.runs.played import Fault, Numbers, Played
-
-# Functions of `child/requests.py`, which give transcripts, a `Tabulated` and `Recorded` games.
-ReplayRequest = Literal["record", "list_events", "keep_moves"]
+from seqsim.runs.played import Fault
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
     """What workers need of a plan, in a form that is quick to send with every chunk."""
 
-    rules: Rules
+    rules: str  # As JSON.
     players: int
     sides: int
     seed: int
     entrants: tuple[Entrant | Team, ...]
-    members: list[Entrant]
-    seatings: Numbers  # A row for each, with a place in `entrants` for each side.
+    outside: frozenset[str]  # The hashes of the members that are not installed strategies.
     numbering: Numbering
     outcome_rows: int
-    time_limit: float
+    limits: Limits
+    warnings: int
     stops_at_fault: bool
 
     @classmethod
-    def of(cls, plan: Plan) -> Self:
+    def of(cls, plan: Plan, trust: bool) -> Self:
         """The job of playing a plan's games."""
         return cls(
-            rules=plan.rules,
+            rules=plan.rules.model_dump_json(),
             players=plan.players,
             sides=plan.sides,
             seed=plan.seed,
             entrants=plan.entrants,
-            members=plan.members,
-            seatings=np.array(plan.numbered_seatings, np.int16),
+            outside=plan.outside,
             numbering=plan.numbering,
             outcome_rows=plan.outcome_rows,
-            time_limit=plan.time_limit,
+            limits=plan.limits(trust),
+            warnings=plan.warnings,
             stops_at_fault=plan.on_error == "stop",
         )
 
-    def placed(self, fault: Fault, deal: int, seating: int, seat: int, events: int) -> Fault:
-        """A fault, laid to whoever had a seat at one point of one game."""
-        member, side = divmod(seat, self.sides)
-        entrant = int(self.seatings[seating, side])
-        return replace(
-            fault,
-            detail=self.entrants[entrant].blamed(member, fault.detail),
-            entrant=entrant,
-            game=self.numbering.game(deal, seating),
-            side=side,
-            events=events,
-        )
+    @property
+    def members(self) -> list[Entrant]:
+        """Every strategy that plays, alone or in a team."""
+        return [member for entrant in self.entrants for member in entrant.members]
 
-    def playing(self, withdrawn: Container[int]) -> list[int]:
-        """The numbers of the entrants that are still in."""
-        return [number for number in range(len(self.entrants)) if number not in withdrawn]
+    @property
+    def needs_processes(self) -> bool:
+        """Whether some bot is sure to play in a process of its own."""
+        outsiders = (each for each in self.members if each.hash in self.outside)
+        return any(not (self.limits.trust and each.compiled) for each in outsiders)
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """Some deals to play in every seating."""
+    """Some games to play."""
 
-    deals: range
-    withdrawn: dict[int, str] = field(default_factory=dict)  # The cause to give for each.
-    # Hangs and crashes, which must not be met again, by game.
-    known_faults: dict[int, Fault] = field(default_factory=dict)
-    earlier: Played | None = None  # The same deals, with those games that need not be played again.
-
-
-class Recorded(NamedTuple):
-    """Some games that have been played again, in the order that they were asked for."""
-
-    outcomes: Numbers  # As in `Played`, without the game's extras.
-    counts: Numbers  # Of each game's moves and events; see `engine/recording.py`.
-    moves: Numbers  # Packed, the forced ones included, one game after another.
+    block: Block
+    seatings: list[list[int]]  # For each of the block's, a place in `entrants` for each side.
+    withdrawn: dict[int, str]  # The cause to give for each.
+    apart: frozenset[int] = frozenset()  # Those that have hung or crashed within a worker.
 
 
-class Tabulated(NamedTuple):
-    """The events of some games, in the order that they were asked for."""
-
-    outcomes: Numbers
-    events: Numbers  # How many each game has.
-    columns: dict[str, Column]  # What each event was.
-    measures: dict[str, Column]  # The table after it.
-
-
-class WorkerFailedError(Exception):
-    """A worker gave no answer: an entrant would not load, or hung, or the process died."""
+class WillNotPlayError(Exception):
+    """An entrant would not load."""
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
         self.fault = fault
+
+
+class WorkerLostError(Exception):
+    """A worker died, or had to be killed. It may have been asking a seat's compiled strategy."""
+
+    def __init__(self, has_hung: bool, seating: int = NOBODY, seat: int = NOBODY) -> None:
+        super().__init__(has_hung, seating, seat)
+        self.has_hung, self.seating, self.seat = has_hung, seating, seat
 
 
 class CannotPlayError(RunError):

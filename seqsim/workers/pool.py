@@ -1,28 +1,29 @@
 """The workers of one command, and everything that can be asked of them."""
 
-import math
 import time
 import warnings
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import partial
+from contextlib import suppress
 from importlib import import_module
 from operator import methodcaller
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import loky
 
 from seqsim.interrupts import interrupts_held
-from seqsim.plugins.definition import Definition, LoadError
+from seqsim.kernels.cache import check_compiler_is_on
+from seqsim.plugins.definition import Definition
+from seqsim.plugins.finding import installed
+from seqsim.plugins.processes.sandbox import sandbox_notice
 from seqsim.plugins.source import Source
 from seqsim.progress import COMPILING, Progress
+from seqsim.runs.blocks import Block
 from seqsim.runs.options import Conditions
 from seqsim.runs.plan import Plan, PlannedRun
 from seqsim.runs.played import Fault
 from seqsim.workers.head_start import take_over
-from seqsim.workers.messages import Chunk, Job, ReplayRequest, WorkerFailedError
-from seqsim.workers.retrying import retry_crashes
+from seqsim.workers.messages import CannotPlayError, Chunk, Job, WillNotPlayError, WorkerLostError
 from seqsim.workers.scheduler import ResultSink, Scheduler, Slot
 from seqsim.workers.supervisor import Worker
 
@@ -33,6 +34,8 @@ Answer = TypeVar("Answer")
 
 _GAMES_WORTH_STARTING_EARLY = 50_000
 _SECONDS_NOT_WORTH_SHARING = 0.15  # A process that starts for less would only slow the others.
+_LONG_PREPARATION = 3.0
+_TRIES_AT_STARTING = 6
 _MOST_SLOTS = 4096
 
 
@@ -40,6 +43,7 @@ class WorkerPool:
     """Use it in a `with` block: its workers end with that, however it ends."""
 
     def __init__(self, conditions: Conditions) -> None:
+        check_compiler_is_on()
         self.conditions, self.progress = conditions, Progress(conditions.quiet)
         self.log, started = take_over()
         self.log.on_notice = self.progress.notice
@@ -47,6 +51,7 @@ class WorkerPool:
         self._workers = [Worker(self.log, each) for each in [started] + [None] * (count - 1)]
         self._threads = ThreadPoolExecutor(_MOST_SLOTS)
         self._definitions: dict[str, Definition] = {}
+        self.printed_on_import: dict[str, str] = {}  # By hash.
         self._cluster: Cluster | None = None
         self._to_import: list[str] = []
 
@@ -67,47 +72,61 @@ class WorkerPool:
     def expect(self, plan: Plan) -> None:
         """Lets the workers start while a large run is still being planned."""
         if plan.games >= _GAMES_WORTH_STARTING_EARLY:
-            self._start(self._workers[: plan.deals])
+            self._start(self._workers)
 
     def import_meanwhile(self, *modules: str) -> None:
         """Names slow modules that will be needed, to import while a worker is waited for."""
         self._to_import += modules
 
-    def inspect(self, source: Source) -> Definition:
-        """What a plug-in declares. Raises LoadError if it will not load."""
+    def inspect(self, source: Source, game: str) -> Definition:
+        """What a plug-in declares when it is entered for a game. Raises LoadError."""
         if source.digest not in self._definitions:
-            try:
-                request = methodcaller("define", source, self.conditions.time_limit)
-                self._definitions[source.digest] = self._ask(request)
-            except WorkerFailedError as failure:
-                raise LoadError(failure.fault.detail) from None
-        return self._definitions[source.digest]
+            is_bundled = source == installed(source.main, game)
+            if not is_bundled:
+                self._mention_sandbox()
+            request = methodcaller(
+                "define", source, game if is_bundled else None, self.conditions.limits
+            )
+            self._definitions[source.digest], self.printed_on_import[source.digest] = self._ask(
+                request
+            )
+        return self._definitions[source.digest].for_game(game)
 
     def compile(self, plan: Plan) -> Fault | None:
         """Compiles a plan's inspected entrants, and gives the fault of the first that fails."""
-        job, chunk = Job.of(plan), Chunk(range(0), plan.withdrawal_causes)
+        job = Job.of(plan, self.conditions.trust)
+        chunk = Chunk(Block(range(0), range(0)), [], plan.withdrawal_causes)
         others = self._workers[1 : len(job.entrants) + 1]
         shares = {worker: slice(place, None, len(others)) for place, worker in enumerate(others)}
+        began = time.monotonic()
 
         def share_out() -> None:
-            while shares and self._workers[0].has_compiled and not self._workers[0].has_prepared:
+            is_long = self._workers[0].has_compiled or time.monotonic() - began > _LONG_PREPARATION
+            while shares and is_long and not self._workers[0].has_prepared:
                 worker, share = shares.popitem()
                 self._threads.submit(worker.compile_share, job, chunk, share)
 
         try:
-            self._ask(methodcaller("prepare", job, chunk), meanwhile=share_out)
-        except WorkerFailedError as failure:
+            self._ask(methodcaller("prepare", job, chunk, is_thorough=True), meanwhile=share_out)
+        except WillNotPlayError as failure:
             return failure.fault
         return None
 
-    def play(self, planned: PlannedRun, deals: Iterable[range], sink: ResultSink) -> Scheduler:
-        """Plays deals on every worker. The scheduler that did it knows what went wrong."""
+    def play(
+        self, planned: PlannedRun, blocks: list[Block], sink: ResultSink, may_withdraw: bool = True
+    ) -> Scheduler:
+        """Plays games on every worker. The scheduler that did it knows what went wrong."""
         plan = planned.plan
-        scheduler = Scheduler(Job.of(plan), deals, plan.withdrawal_causes, sink)
-        workers = self._workers[: plan.deals]
+        job, workers = (
+            Job.of(plan, self.conditions.trust),
+            self._workers[: sum(it.games for it in blocks)],
+        )
+        scheduler = Scheduler(plan, job, blocks, sink, may_withdraw)
+        if plan.outside:
+            self._mention_sandbox()
         for worker in workers:
             worker.unpack(planned.sources)
-        if not workers[0].has_prepared and not self._cluster:
+        if workers and not workers[0].has_prepared and not self._cluster:
             self._start(workers)
         began = time.monotonic()
 
@@ -116,7 +135,7 @@ class WorkerPool:
             self._mention_compiling()
             if self._cluster:
                 return self._cluster.slots(planned.sources)
-            if not workers[0].has_prepared:  # One compiles for all.
+            if workers and not workers[0].has_prepared:  # One compiles for all.
                 return workers[:1]
             is_brief = time.monotonic() - began < _SECONDS_NOT_WORTH_SHARING
             return [worker for worker in workers if worker.is_running or not is_brief] or workers
@@ -125,37 +144,9 @@ class WorkerPool:
             scheduler.run(slots, self._threads)
         return scheduler
 
-    def replay(
-        self, request: ReplayRequest, planned: PlannedRun, batches: Iterable[Sequence[int]]
-    ) -> Iterator[Any]:
-        """Plays batches of games again, and gives each answer in turn. Few wait to be taken."""
-        job, waiting = Job.of(planned.plan), iter(batches)
-        running: deque[tuple[Worker, Future[Any], int]] = deque()
-        reserve = self._workers[1:]
-
-        def hand_out(workers: Sequence[Worker]) -> None:
-            for worker, games in zip(workers, waiting, strict=False):
-                worker.unpack(planned.sources)
-                with interrupts_held():
-                    answer = self._threads.submit(worker.replay, request, job, games)
-                running.append((worker, answer, len(games)))
-
-        def show_progress() -> None:
-            self.progress.show(sum(n if it.done() else by.games_done for by, it, n in running))
-
-        hand_out(self._workers[:1])
-        first_answer = math.inf  # Until then, one worker compiles for all.
-        while running:
-            result = self._wait_for(running[0][1], show_progress)
-            worker, _, games = running.popleft()
-            self.progress.add(games)
-            show_progress()
-            first_answer = min(first_answer, time.monotonic())
-            hand_out([worker])
-            if time.monotonic() - first_answer > _SECONDS_NOT_WORTH_SHARING:
-                hand_out(reserve)
-                reserve = []
-            yield result
+    def _mention_sandbox(self) -> None:
+        if not self.conditions.trust and (notice := sandbox_notice()):
+            self.progress.notice(notice)
 
     def _start(self, workers: Sequence[Worker]) -> None:
         with interrupts_held():
@@ -165,12 +156,13 @@ class WorkerPool:
     def _ask(
         self, request: Callable[[Worker], Answer], meanwhile: Callable[[], None] = lambda: None
     ) -> Answer:
-        """Asks the first worker. A failure that comes out of this is some entrant's fault."""
-        with interrupts_held():
-            answer: Future[Answer] = self._threads.submit(
-                retry_crashes, partial(request, self._workers[0])
-            )
-        return self._wait_for(answer, meanwhile)
+        """Asks the first worker, again if it is lost."""
+        for _ in range(_TRIES_AT_STARTING):
+            with interrupts_held():
+                answer = self._threads.submit(request, self._workers[0])
+            with suppress(WorkerLostError):
+                return self._wait_for(answer, meanwhile)
+        raise CannotPlayError("The worker process keeps dying as it starts. Is memory short?")
 
     def _wait_for(self, answer: Future[Answer], meanwhile: Callable[[], None]) -> Answer:
         with interrupts_held() as let_interrupt_through:

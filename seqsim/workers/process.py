@@ -20,7 +20,6 @@ from importlib import import_module
 from itertools import count
 from multiprocessing import (
     Pipe,
-    current_process,
     get_start_method,
     resource_tracker,
     set_start_method,
@@ -32,35 +31,22 @@ from typing import Any
 from loky.backend import resource_tracker as loky_tracker
 from loky.backend.process import LokyProcess
 
-from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, LOADING, NOBODY, SEAT
+from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, NOBODY, SEAT
 from seqsim.kernels.cache import CACHE_VARIABLE
-from seqsim.plugins.isolation.process_group import ProcessGroup, how_it_ended, seconds_queued
+from seqsim.plugins.processes.surroundings import SAME_EVERYWHERE
 from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
 from seqsim.workers.logs import LogChannel, LogReceiver, log_from_worker
-
-# What a child shows in the heartbeat's IN_COMPILER field.
-NOT_COMPILING, SEQSIM_COMPILING, STRATEGY_COMPILING = range(3)
+from seqsim.workers.process_group import ProcessGroup
 
 _REQUESTS = "seqsim.workers.child.requests"  # By name, so that the parent needs no compiler.
 _SET_PARENT_DEATH_SIGNAL = 1
 _HEARTBEAT_BYTES = 8 * HEARTBEAT_FIELDS
-_ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",  # A set of strings then has the same order in every worker.
-    "POLARS_MAX_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-}
 _starting = threading.Lock()
 _numbers = count(1)
 
 
 class ChildDiedError(Exception):
     """The process ended without an answer."""
-
-    def __init__(self, code: int | None) -> None:
-        how = None if code is None else how_it_ended(code)
-        super().__init__(f"it ended its process ({how})" if how else "it ended its process")
-        self.was_killed = how in ("SIGKILL", "SIGTERM")
 
 
 class Child:
@@ -74,7 +60,7 @@ class Child:
             if sys.platform != "win32":
                 self._heartbeat_file.write_bytes(bytes(_HEARTBEAT_BYTES))
             self.heartbeat = _open_heartbeat(self._heartbeat_file)
-            self.heartbeat[SEAT] = self.heartbeat[LOADING] = NOBODY
+            self.heartbeat[SEAT] = NOBODY
             self._start(log, cache)
         except OSError:
             self._group.clear()
@@ -99,18 +85,13 @@ class Child:
                 raise EOFError
             value, error = self._pipe.recv()
         except (EOFError, OSError):
-            self._process.join(1)
-            raise ChildDiedError(self._process.exitcode) from None
+            raise ChildDiedError from None
         if error:
             raise error
         return value
 
-    def seconds_queued(self) -> float:
-        """How long it has had to wait for a core, in all."""
-        return seconds_queued(self._process.pid)
-
     def end(self) -> None:
-        """Kills it, with the processes and temporary files that its strategies made."""
+        """Kills it, with the processes and temporary files that it made."""
         if sys.platform == "win32":
             self._process.terminate()
         elif self._process.is_alive():
@@ -129,7 +110,7 @@ class Child:
             args=(far_end, LogChannel(log_writer), self._heartbeat_file, self._group.group),
             name=f"worker-{next(_numbers)}",
             daemon=True,
-            env=_ENVIRONMENT | {CACHE_VARIABLE: str(cache), "TMPDIR": str(self._group.folder)},
+            env=SAME_EVERYWHERE | {CACHE_VARIABLE: str(cache), "TMPDIR": str(self._group.folder)},
         )
         started: Future[None] = Future()
         arguments = started, LogChannel(log_reader), log
@@ -196,7 +177,6 @@ def _serve(pipe: Connection, log: LogChannel, heartbeat_file: Path, group: int |
     _die_with_parent(group)
     # If the parent has died already, this file has gone too.
     heartbeat = _open_heartbeat(heartbeat_file)
-    current_process().daemon = False  # A strategy may start processes of its own.
     requests = import_module(_REQUESTS)
     requests.start_up(heartbeat)
     while True:

@@ -1,6 +1,6 @@
 import pytest
 
-from seqsim.report.names import shown_names
+from seqsim.runs.names import shown_names
 from seqsim.runs.plan import Entrant, Plan, Team
 from tests.support import bot, cli
 

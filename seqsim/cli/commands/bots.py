@@ -14,7 +14,7 @@ panel = Panel("Write a bot")
 @panel.command(
     "seqsim match ./mine.py greedy",
     "seqsim match new.py old.py --margin 0.005 --games 2M",
-    shared=options.GAME | options.RUNNING,
+    shared=options.GAME | options.RUNNING | options.BOTS,
 )
 def match(
     a: Annotated[str, options.entrant_argument("One entrant.", "A")],
@@ -23,7 +23,7 @@ def match(
     margin: Annotated[
         float, typer.Option(metavar="SHARE", help="A score this close to 0.5 counts as equal.")
     ] = 0.01,
-    seed: options.Seed = "0",
+    seed: options.BotSeed = None,
     out: options.Out = None,
     as_json: options.Json = False,
     **shared: Any,
@@ -31,14 +31,14 @@ def match(
     """Play two entrants until the games say which is stronger."""
     from seqsim.api.match import play_match
 
-    shared = options.read(seed, **shared)
+    shared = options.read_for_bots(seed, **shared)
     show(play_match(a, b, games=games, margin=margin, out=out, **shared), as_json)
 
 
 @panel.command(
     "seqsim tune line-value:attack=1,defend=0 --against blocking",
     "seqsim tune ./mine.py --against expert --param caution=0:2 --games 1M",
-    shared=options.GAME | options.RUNNING,
+    shared=options.GAME | options.RUNNING | options.BOTS,
 )
 def tune(
     entrant: Annotated[
@@ -57,14 +57,14 @@ def tune(
         ),
     ] = None,
     games: Annotated[str, options.games_option("The most games to play")] = "500k",
-    seed: options.Seed = "0",
+    seed: options.BotSeed = None,
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
     """Search for the best values of a strategy's parameters."""
     from seqsim.api.tune import tune_strategy
 
-    shared = options.read(seed, **shared)
+    shared = options.read_for_bots(seed, **shared)
     tuned = tune_strategy(
         entrant, games=games, against=against or (), params=params or (), **shared
     )

@@ -10,6 +10,7 @@ import typer
 from seqsim.cli import options
 from seqsim.cli.output import console, print_json, show
 from seqsim.cli.panel import Panel
+from seqsim.errors import InputError
 from seqsim.shell import command
 
 panel = Panel("Look into games")
@@ -24,13 +25,21 @@ HtmlFile = Annotated[
     "seqsim replay runs/class 17",
     "seqsim replay runs/class 17 --html game.html",
     "seqsim replay runs/class 0-999 --json",
+    "seqsim replay runs/class --entrant ada --lost",
 )
 def replay(
     run: options.RunPath,
     games: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(metavar="GAME", help="An id, or a range such as 0-999.", show_default=False),
-    ],
+    ] = None,
+    entrant: Annotated[
+        str | None, typer.Option(metavar="NAME", help="List this entrant's games, with their ids.")
+    ] = None,
+    lost: Annotated[bool, typer.Option("--lost", help="List only those that it lost.")] = False,
+    forfeited: Annotated[
+        bool, typer.Option("--forfeited", help="List only those that it forfeited.")
+    ] = False,
     html: HtmlFile = None,
     boards: Annotated[
         bool,
@@ -38,30 +47,52 @@ def replay(
             "--boards", help="Draw the table after every move; --html is easier to follow."
         ),
     ] = False,
-    time_limit: options.OtherTimeLimit = None,
+    trust: options.OldTrust = None,
+    time_limit: options.OldTimeLimit = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show games of a run, move by move."""
-    from seqsim.api.replay import replay_games, write_game_page
+    """Show games of a run move by move, or list an entrant's."""
+    from seqsim.api.replay import GameReader
 
+    if entrant is not None and not (games or html or boards):
+        return _list_games(run, entrant, lost, forfeited, as_json)
+    if not games or entrant is not None or lost or forfeited:
+        raise InputError(
+            "Give a game's id to see it, or --entrant NAME to list games, but not both. "
+            "--lost and --forfeited go with --entrant."
+        )
+    reader, screen = GameReader(run, trust, time_limit), console()
     if html is not None:
-        page, transcript = write_game_page(run, games, html, time_limit)
+        page, transcript = reader.write_page(games, html)
         if as_json:
             print_json(transcript)
-        _point_to_page(page, as_json)
-        return
-    screen = console()
-    echo = as_json or not sys.stdout.isatty()  # A terminal would show each print twice.
-    with closing(replay_games(run, games, time_limit, echo)) as replays:
+        return _point_to_page(page, as_json)
+    with closing(reader.replays(games)) as replays:
         for game in replays:
             if as_json:
                 print_json(game.transcript)
                 continue
             for picture in game.pictures(every_move=boards):
                 screen.print(picture)
-    if not echo:
+    if sys.stdout.isatty() and not as_json:
         again = command("replay", run, game.transcript["game"], "--html", "game.html")
         screen.print(f"To step through it in a browser: {again}", soft_wrap=True)
+    return None
+
+
+def _list_games(run: Path, entrant: str, lost: bool, forfeited: bool, as_json: bool) -> None:
+    from seqsim.api.replay import games_of, run_folder
+    from seqsim.report.render.terminal import print_page
+    from seqsim.report.run.game_list import game_list_page
+
+    games = games_of(folder := run_folder(run), entrant, lost, forfeited)
+    if as_json:
+        return print_json({"entrant": entrant, "games": games.to_dicts()})
+    did = "forfeited" if forfeited else "lost" if lost else "played"
+    print_page(screen := console(), game_list_page(folder.plan, f"{entrant} {did}", games))
+    if not games.is_empty():
+        screen.print(f"\nTo see one: {command('replay', run, games['game'][0])}", soft_wrap=True)
+    return None
 
 
 @panel.command("seqsim review runs/class 17", "seqsim review runs/class 17 --html review.html")
@@ -69,20 +100,18 @@ def review(
     run: options.RunPath,
     game: Annotated[int, typer.Argument(metavar="GAME", help="A game's id.", show_default=False)],
     html: HtmlFile = None,
+    trust: options.OldTrust = None,
     as_json: options.Json = False,
 ) -> None:
     """Show where a game of Sequence turned, and how much was luck."""
-    from seqsim.workers.head_start import head_start
+    from seqsim.api.new_file import new_file
+    from seqsim.api.replay import run_folder
+    from seqsim.api.run import Run
 
-    with head_start():
-        from seqsim.api.new_file import new_file
-        from seqsim.api.replay import run_folder
-        from seqsim.api.run import Run
-
-        folder = run_folder(run)
-        if html is not None:
-            new_file(html, "--html", folder)  # A bad path is refused before the work.
-        reviewed = Run(folder).review(game)
+    folder = run_folder(run)
+    if html is not None:
+        new_file(html, "--html", folder)  # A bad path is refused before the work.
+    reviewed = Run(folder, trust).review(game)
     page = None if html is None else reviewed.write_html(html)
     show(reviewed, as_json)
     if page:
@@ -100,12 +129,14 @@ def mistakes(
     winning: Annotated[
         float, typer.Option(metavar="CHANCE", help="The chance at which a position is winning.")
     ] = 0.8,
+    trust: options.OldTrust = None,
     as_json: options.Json = False,
 ) -> None:
     """List a run's worst moves, and winning positions that were lost."""
     from seqsim.api.run import open_run
 
-    show(open_run(run).mistakes(entrant, games or None, top=top, winning=winning), as_json)
+    opened = open_run(run, trust=trust)
+    show(opened.mistakes(entrant, games or None, top=top, winning=winning), as_json)
 
 
 @panel.command(
@@ -117,17 +148,18 @@ def moves(
         Path, typer.Option(metavar="FILE", help="A new .parquet or .csv file.", show_default=False)
     ],
     games: options.SomeGames = None,
-    workers: options.Workers = None,
-    time_limit: options.OtherTimeLimit = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Cores to use; else all.")
+    ] = None,
+    trust: options.OldTrust = None,
+    time_limit: options.OldTimeLimit = None,
 ) -> None:
     """Write a table with a row for every move of a run's games."""
-    from seqsim.workers.head_start import head_start
+    from seqsim.api.moves import write_moves
+    from seqsim.api.replay import GameReader
+    from seqsim.wording import counted
 
-    with head_start():
-        from seqsim.api.moves import write_moves
-        from seqsim.wording import counted
-
-        written = write_moves(run, games or None, out, workers, time_limit)
+    written = write_moves(GameReader(run, trust, time_limit), games or None, out, workers)
     rows, played = counted(written.rows, "row"), counted(written.games, "game")
     console().print(f"Wrote {rows} for {played} to {written.path}", soft_wrap=True)
 

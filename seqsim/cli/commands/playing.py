@@ -37,6 +37,7 @@ def play(
             metavar="DIR", help="Save the finished game in this new folder, to replay or review."
         ),
     ] = None,
+    trust: options.Trust = None,
     **shared: Any,
 ) -> None:
     """Play Sequence at the terminal against strategies."""
@@ -47,8 +48,7 @@ def play(
 
     chosen = None if colour is None else read_colour(colour)
     shared["settings"] = parse_settings(shared["settings"] or [])
-    lineup = line_up(entrants or [], seed=seed, out=out, **shared)
-    options.tell_seed(seed, lineup.setup.seed)
+    lineup = line_up(entrants or [], seed=seed, out=out, trust=trust, **shared)
     play_at_terminal(lineup, chosen, console())
 
 

@@ -75,7 +75,7 @@ def _list_editions(as_json: bool) -> None:
     "seqsim sweep blocking --vary players=2,3,4,6 --vary locks=true,false",
     "seqsim sweep expert beginner --vary expert:handicap.hand=2,3,5,7",
     "seqsim sweep blocking --against greedy --vary rules=classic,kids",
-    shared=options.GAME | options.RUNNING,
+    shared=options.GAME | options.RUNNING | options.BOTS,
 )
 def sweep(
     vary: Annotated[
@@ -89,7 +89,7 @@ def sweep(
     ],
     entrants: options.Entrants = None,
     games: Annotated[str, options.games_option("Games for each pairing and value")] = "20k",
-    seed: options.Seed = "0",
+    seed: options.BotSeed = None,
     against: options.Against = None,
     out: options.Out = None,
     as_json: options.Json = False,
@@ -98,7 +98,7 @@ def sweep(
     """Play the same deals under each value of a rule, and compare."""
     from seqsim.api.studies import play_sweep
 
-    shared = options.read(seed, **shared)
+    shared = options.read_for_bots(seed, **shared)
     study = play_sweep(
         entrants or (), vary=vary, games=games, against=against or (), out=out, **shared
     )

@@ -18,12 +18,12 @@ panel = Panel("Find out who wins")
     "seqsim tournament greedy blocking ./mine.py --games 20k",
     "seqsim tournament calm=line-value:attack=0.2 --against greedy --players 4",
     "seqsim tournament expert+beginner greedy --players 4",
-    shared=options.GAME | options.RUNNING,
+    shared=options.GAME | options.RUNNING | options.BOTS,
 )
 def tournament(
     entrants: options.Entrants = None,
     games: options.Games = "100k",
-    seed: options.Seed = "0",
+    seed: options.BotSeed = None,
     against: options.Against = None,
     out: options.Out = None,
     reuse: Annotated[
@@ -41,30 +41,27 @@ def tournament(
     with head_start():
         from seqsim.api.tournaments import play_tournament
 
-        shared = options.read(seed, **shared)
+        shared = options.read_for_bots(seed, **shared)
         run = play_tournament(
             entrants or (), games=games, against=against or (), out=out, reuse=reuse, **shared
         )
     show(run, as_json)
 
 
-@panel.command("seqsim resume runs/class", "seqsim resume runs/class --games 1M")
+@panel.command(
+    "seqsim resume runs/class", "seqsim resume runs/class --games 1M", shared=options.RESUMING
+)
 def resume(
     run: options.RunOrStudyPath,
     games: Annotated[str | None, options.games_option("Extend to so many games a pairing")] = None,
-    workers: options.Workers = None,
-    cluster: options.Cluster = None,
-    on_error: options.OtherOnError = None,
-    time_limit: options.OtherTimeLimit = None,
     as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """Finish an interrupted run, match or study, or extend one."""
     from seqsim.api.studies import Study, resume
     from seqsim.studies.match.text import print_match
 
-    finished = resume(
-        run, games=games, workers=workers, cluster=cluster, on_error=on_error, time_limit=time_limit
-    )
+    finished = resume(run, games=games, **shared)
     if isinstance(finished, Study):
         show(finished, as_json)
     elif as_json:
@@ -76,22 +73,23 @@ def resume(
             print_match(console(), finished.match)
 
 
-@panel.command("seqsim report runs/class", "seqsim report runs/mine --replay all")
+@panel.command("seqsim report runs/class", "seqsim report runs/old --replay all")
 def report(
     run: options.RunOrStudyPath,
     replay: Annotated[
         str,
         typer.Option(
             metavar="WHICH",
-            help="Which runs get pages for a few games: bundled (those of bundled strategies), "
-            "all (this runs the folder's code) or none.",
+            help="Pages for a few games: bundled (where no code has to be run), all (also where "
+            "an old run's has) or none.",
         ),
     ] = "bundled",
+    trust: options.OldTrust = None,
 ) -> None:
     """Write a run's or a study's report, as HTML and Markdown."""
     from seqsim.api.studies import write_report
 
-    (page, cautions), screen = write_report(run, replay), console()
+    (page, cautions), screen = write_report(run, replay, trust), console()
     for caution in cautions:
         print(caution, file=sys.stderr)
     screen.print(f"To read or share: {page}", soft_wrap=True)

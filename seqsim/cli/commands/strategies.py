@@ -59,12 +59,13 @@ def list_strategies(context: typer.Context, as_json: options.Json = False) -> No
 def show(
     entrant: Annotated[str, options.entrant_argument("A strategy's name or a plug-in's path.")],
     game: Game = "sequence",
+    trust: options.Trust = None,
 ) -> None:
     """Print a strategy's definition and all its parameters."""
     from seqsim.api.strategies import describe_strategy
     from seqsim.report.render.terminal import add_row, new_table
 
-    strategy, screen = describe_strategy(entrant, game), console()
+    strategy, screen = describe_strategy(entrant, game, trust), console()
     screen.print(entrant, style="bold")
     screen.print(f"{strategy.definition.description}\n")
     table = new_table("Parameter", "Default", "Meaning", left=(0, 2))
@@ -106,18 +107,25 @@ def check(
     games: Annotated[
         str | None, options.games_option("Games against random", "as many as take two seconds")
     ] = None,
-    seed: options.Seed = "0",
+    seed: options.BotSeed = None,
+    players: Annotated[
+        int | None, typer.Option(metavar="N", help="Only this table; else all that it plays.")
+    ] = None,
     rules: Annotated[str | None, options.rules_option("each entrant's own game")] = None,
     board: options.Board = None,
     settings: options.Settings = None,
     time_limit: options.TimeLimit = 10,
+    start_limit: options.StartLimit = None,
+    memory_limit: options.MemoryLimit = "2G",
+    trust: options.Trust = None,
     as_json: options.Json = False,
 ) -> None:
-    """Test that entrants load, play legally and repeat, and measure them against random."""
+    """Test that entrants load and play legally, and measure them against random."""
     from seqsim.api.check import check_strategies
 
-    shared = options.read(seed, settings, rules=rules, board=board, time_limit=time_limit)
-    checked = check_strategies(entrants, games=games, **shared)
+    shared = options.read_for_bots(seed, settings, rules=rules, board=board, players=players)
+    shared |= {"time_limit": time_limit, "start_limit": start_limit, "memory_limit": memory_limit}
+    checked = check_strategies(entrants, games=games, trust=trust, **shared)
     output.show(checked, as_json)
     if not checked.passed:
         raise typer.Exit(1)

@@ -5,7 +5,6 @@ from rich.console import Console
 from seqsim.api.interactive import InteractiveGame
 from seqsim.api.result import print_result
 from seqsim.cli.interactive.asking import NO, QUIT, YES, ask, is_typed
-from seqsim.games.display.board_picture import COLOURS
 from seqsim.rules.cards import folded
 from seqsim.shell import command
 
@@ -41,7 +40,3 @@ def _save(game: InteractiveGame, console: Console) -> None:
 
     again = command("review", save_game(game, game.out), "0")
     console.print(f"Saved. To review it later: {again}", soft_wrap=True)
-    if game.colours[game.side] != COLOURS[game.side]:
-        console.print(
-            f"In a saved game {COLOURS[0]} starts, so there you are {COLOURS[game.side]}."
-        )

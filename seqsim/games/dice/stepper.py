@@ -32,7 +32,14 @@ class DiceStepper(BoardStepper[DiceRules, State]):
     view_type = View
     move_type = Move
     entries = Entries(
-        turn.deal, turn.start, turn.play, count_listed, moves.is_legal, choose_listed, measure_board
+        turn.deal,
+        turn.start,
+        turn.play,
+        count_listed,
+        moves.is_legal,
+        choose_listed,
+        measure_board,
+        turn.hide_cards,
     )
     common_shapes = ({"sides": 2, "line": 5, "is_tallied": 0},)
     event_names = EVENT_NAMES

@@ -7,10 +7,16 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.spec import Transcript
 from seqsim.wording import counted
 
 _INDENT = 8
+
+
+def colours_of(transcript: Transcript) -> tuple[str, ...]:
+    """Each side's. Only a person's game has any but the usual ones."""
+    return tuple(transcript.get("colours", COLOURS[: len(transcript["entrants"])]))
 
 
 def title(transcript: Transcript, rules_name: str) -> Text:

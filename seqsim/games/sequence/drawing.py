@@ -8,7 +8,7 @@ from rich.text import Text
 
 from seqsim.games.display.board_picture import COLOURS, BoardPicture, Cell, colour_name
 from seqsim.games.display.board_replay import LAST_MOVE, FollowedBoard, player_name
-from seqsim.games.display.transcript import ending, printed, title
+from seqsim.games.display.transcript import colours_of, ending, printed, title
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.spec import Transcript
 from seqsim.rules.cards import card_face
@@ -67,7 +67,7 @@ def draw_game(
 ) -> Iterator[RenderableType]:
     """The hands, every event, and the board at the end or after every move."""
     entrants = transcript["entrants"]
-    colours = COLOURS[: len(entrants)]
+    colours = colours_of(transcript)
     players = [
         player_name(seat, transcript["players"], colours) for seat in range(transcript["players"])
     ]

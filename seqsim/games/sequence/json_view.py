@@ -3,16 +3,14 @@
 from operator import mul, or_
 from typing import Any
 
-from seqsim.engine.limits import MAX_SEATS
-from seqsim.engine.table import EVENTS_KEPT, NONE, event_seat, unpack_move
+from seqsim.engine.limits import MAX_HABITS, MAX_SEATS
+from seqsim.engine.table import EVENTS_KEPT, NONE, WITHOUT_DRAW, event_seat, pack_move, unpack_move
 from seqsim.games.json_view import JsonView, Pieces, chips_writer, compact, memory
-from seqsim.games.sequence.helpers.moves import HISTORY
+from seqsim.games.sequence.helpers.moves import HISTORY, exchanges
+from seqsim.games.sequence.play.columns import KEEP_DEAD
 from seqsim.games.sequence.play.limits import MAX_GOAL
 from seqsim.games.sequence.play.state import DISCARD, Move
 from seqsim.games.sequence.stepper import SequenceStepper
-
-# Leaves an event its move and its seat, without the card that was drawn.
-_WITHOUT_DRAW = ~(0xFFF << 32)
 
 
 class SequenceJsonView(JsonView[SequenceStepper]):
@@ -32,6 +30,7 @@ class SequenceJsonView(JsonView[SequenceStepper]):
         self._sequences = memory(table.sequences)[: table.sides]
         self._goals = memory(table.goals)[: table.sides]
         self._corners = memory(stepper.layout.corners)[: stepper.layout.claimable_corners]
+        self._keeps_dead = memory(table.habits)[KEEP_DEAD::MAX_HABITS]
         self._past_moves = Pieces(self._past_move)
         self._settled: tuple[object, str] = None, ""
 
@@ -42,6 +41,15 @@ class SequenceJsonView(JsonView[SequenceStepper]):
             | ({} if move.card == NONE else {"card": stepper.cards[move.card]})
             | ({} if move.cell == NONE else {"cell": stepper.row_and_column(move.cell)})
         )
+
+    def moves(self) -> tuple[list[int], str]:
+        codes, text = super().moves()
+        if not (
+            self._keeps_dead[self.stepper.table.seat] and (more := exchanges(self.stepper.view))
+        ):
+            return codes, text
+        codes += [pack_move.function(*move) for move in more]
+        return codes, self._moves.listed(codes)
 
     def own_keys(self) -> str:
         table = self.stepper.table
@@ -88,7 +96,7 @@ class SequenceJsonView(JsonView[SequenceStepper]):
     def _history(self) -> str:
         laps, place = divmod(self.stepper.table.event_count, EVENTS_KEPT)
         events = [*self._events[place:], *self._events[:place]] if laps else self._events[:place]
-        pieces = map(self._past_moves.__getitem__, map(_WITHOUT_DRAW.__and__, events))
+        pieces = map(self._past_moves.__getitem__, map(WITHOUT_DRAW.__and__, events))
         return f"[{','.join([piece for piece in pieces if piece != 'null'][-HISTORY:])}]"
 
     def _past_move(self, event: int) -> dict[str, Any] | None:

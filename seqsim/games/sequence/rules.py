@@ -51,7 +51,6 @@ class SequenceRules(Rules):
     """Sequence on any board. A card's number is its position in `deck`."""
 
     keys_for_another_board: ClassVar[Mapping[str, object]] = {"own_layout": False}
-    keys_since_format_2: ClassVar[set[str]] = {"locks", "exchange"}
 
     hand: _Hand | dict[_Players, _Hand] | tuple[_Hand, ...] = Field(
         description="Cards in a hand: one number, a table by the number of players, or a list "
@@ -174,11 +173,6 @@ class SequenceRules(Rules):
                 f"board: the free spaces from {cell_name(*line[0])} to {cell_name(*line[-1])} "
                 "make a line with no chips. Put a card on one of them."
             )
-
-    @property
-    def needs_format_2(self) -> bool:
-        is_by_side = isinstance(self.hand, tuple) or isinstance(self.goal, tuple)
-        return is_by_side or not (self.locks and self.exchange)
 
     @property
     def geometry(self) -> Geometry:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from seqsim.games.display.board_picture import COLOURS, BoardPicture, Cell
+from seqsim.games.display.board_picture import BoardPicture, Cell
 from seqsim.games.display.board_replay import FollowedBoard
 from seqsim.games.display.scenes import Card, Deed, Scene, Tabletop
+from seqsim.games.display.transcript import colours_of
 from seqsim.games.sequence.drawing import deed
 from seqsim.games.sequence.rules import FREE, SequenceRules
 from seqsim.games.spec import Transcript
@@ -59,7 +60,7 @@ def _corner_lines(rules: SequenceRules) -> Iterator[tuple[Cell, set[Cell]]]:
 
 class _FollowedTable:
     def __init__(self, rules: SequenceRules, transcript: Transcript) -> None:
-        self._board = FollowedBoard(rules.faces(), COLOURS[: len(transcript["entrants"])])
+        self._board = FollowedBoard(rules.faces(), colours_of(transcript))
         self._hands = [list(hand) for hand in transcript.get("hands", ())]
         self._powers = dict.fromkeys(rules.wild, "wild") | dict.fromkeys(rules.remove, "remove")
         self._corner_lines = list(_corner_lines(rules))

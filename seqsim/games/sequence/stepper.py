@@ -14,7 +14,7 @@ from seqsim.engine.table import NONE, pack_move
 from seqsim.games.board_stepper import BoardStepper
 from seqsim.games.sequence.handicaps import GOAL, HAND, goals_of, hands_of
 from seqsim.games.sequence.helpers.spaces import is_locked
-from seqsim.games.sequence.play import hands, measures, moves, state, turn
+from seqsim.games.sequence.play import hands, measures, moves, numbering, state, turn
 from seqsim.games.sequence.play.chips import is_in_sequence
 from seqsim.games.sequence.play.columns import WINNING_LINES
 from seqsim.games.sequence.play.limits import MAX_GOAL
@@ -61,6 +61,10 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         moves.is_legal,
         choose_by_score,
         measures.measure,
+        hands.hide_cards,
+        numbering.is_open,
+        numbering.number_of_move,
+        numbering.numbered_move,
         turn.step,
     )
     common_shapes = (
@@ -86,7 +90,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
 
     def _lay_out_deck(self, layout: Layout) -> None:
         powers = dict.fromkeys(self.rules.wild, WILD) | dict.fromkeys(self.rules.remove, REMOVER)
-        layout.kinds = len(self.cards)
+        layout.kinds, layout.deck_size = len(self.cards), sum(self.rules.deck.values())
         layout.card_words = -(-layout.kinds // WORD)
         layout.special_count = len(powers)
         layout.specials[: len(powers)] = [self.cards.index(name) for name in powers]
@@ -174,7 +178,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
             **super().parts_in_use(follows_lines),
             **by_card,
             "sealed": np.s_[: self.table.sides, : len(self.geometry.rays)],
-            "pile": np.s_[: sum(self.rules.deck.values())],
+            "pile": np.s_[: self.layout.deck_size],
         }
 
     def hand_of(self, seat: int) -> list[str]:

@@ -9,7 +9,7 @@ from seqsim.engine.sheet import CARD, CELL, DRAWN, KIND
 from seqsim.engine.table import NONE
 from seqsim.games.spec import Column, Transcript
 from seqsim.games.stepper import Entries, Event, Stepper
-from seqsim.games.ten_card.play import measures, moves, state, turn
+from seqsim.games.ten_card.play import cards, measures, moves, state, turn
 from seqsim.games.ten_card.play.columns import SLOTS_LEFT
 from seqsim.games.ten_card.play.limits import DECK_SIZE, MAX_SLOTS
 from seqsim.games.ten_card.play.state import ACE, KING, Layout, Move, State, View
@@ -44,15 +44,16 @@ class TenCardStepper(Stepper[TenCardRules, State]):
         moves.is_legal,
         choose_listed,
         measures.measure,
+        cards.hide_cards,
     )
     event_names = EVENT_NAMES
     layout: Layout
     view: View
 
     def lay_out(self, players: int, sides: int) -> Layout:
-        cards = list(range(DECK_SIZE)) * self.rules.decks_for(players)
-        layout = Layout(card_count=len(cards))
-        layout.cards[: len(cards)] = cards
+        decks = list(range(DECK_SIZE)) * self.rules.decks_for(players)
+        layout = Layout(card_count=len(decks))
+        layout.cards[: len(decks)] = decks
         return layout
 
     def clear(self, fresh: State) -> None:

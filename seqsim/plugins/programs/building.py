@@ -1,64 +1,92 @@
-"""Runs a program's `build` command, once for each version of its files, in the cache."""
+"""Starts a program's commands. Its `build` is run once for each version of its files and tools."""
 
+import errno
 import json
+import os
 import platform
 import shutil
+import stat
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from seqsim.files import write_whole
-from seqsim.kernels.cache import cache_root
+from seqsim.kernels.cache import cache_root, digest
 from seqsim.plugins.definition import LoadError
-from seqsim.plugins.isolation.process_group import how_it_ended
-from seqsim.plugins.programs.limits import BUILD_LIMIT
+from seqsim.plugins.limits import BUILD_SECONDS, DEFAULT_MEMORY, Limits
+from seqsim.plugins.player import StrategyFailedError
+from seqsim.plugins.processes.process import Process
+from seqsim.plugins.processes.usage import how_it_ended, remove_folder
 from seqsim.plugins.programs.manifest import Program
-from seqsim.plugins.programs.process import Process
 from seqsim.shell import quoted
 
-_MADE = ".built.json"  # Written last, with the name of each file that the build left.
 _LINES_AT_EACH_END = 12
 
 
-def built(program: Program) -> Path:
+def started(words: Sequence[str], folder: Path, limits: Limits, is_build: bool = False) -> Process:
+    """A command, running in a folder. Raises LoadError."""
+    try:
+        return Process(folder, [_executable(words[0], folder), *words[1:]], limits, 0, is_build)
+    except OSError as error:
+        raise LoadError(_why_not(words[0], folder, error, limits.trust)) from None
+
+
+def built(program: Program, limits: Limits) -> Path:
     """The folder that a program runs in. Raises LoadError."""
     if not program.build:
         return program.folder
     import filelock
 
-    # Machines of several kinds may share a cache.
-    folder = cache_root() / "builds" / f"{program.folder.name}-{sys.platform}-{platform.machine()}"
+    # Machines of several kinds may share a cache, and what a newer compiler made may not run.
+    tools = [_tool(words[0]) for words in (program.build, program.command)]
+    facts = sys.platform, platform.machine(), tools, limits.trust, program.definition.outside_files
+    folder = cache_root() / "builds" / f"{program.folder.name}-{digest(*facts)}"
+    made = folder.with_suffix(".json")  # Written last, with the name of each file that was left.
     try:
         folder.parent.mkdir(exist_ok=True)
         with filelock.FileLock(f"{folder}.lock"):
-            if not _is_whole(folder):
-                _build(program, folder)
+            if not _is_whole(folder, made):
+                made.unlink(missing_ok=True)
+                _build(program, folder, limits._replace(memory=max(limits.memory, DEFAULT_MEMORY)))
+                files = (path for path in folder.rglob("*") if path.is_file())
+                write_whole(
+                    made, json.dumps([str(it.relative_to(folder)) for it in files]).encode()
+                )
     except OSError as error:
         raise LoadError(f"it cannot be built in {folder.parent}: {error}.") from None
     return folder
 
 
-def _is_whole(folder: Path) -> bool:
+def _tool(word: str) -> object:
+    path = None if _is_path(word) else shutil.which(word)
+    return path and (Path(path).resolve(), Path(path).stat().st_mtime)
+
+
+def _is_whole(folder: Path, made: Path) -> bool:
     with suppress(OSError, ValueError):
-        return all((folder / name).exists() for name in json.loads((folder / _MADE).read_bytes()))
+        return all((folder / name).exists() for name in json.loads(made.read_bytes()))
     return False
 
 
-def _build(program: Program, folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+def _build(program: Program, folder: Path, limits: Limits) -> None:
+    remove_folder(folder)
     shutil.copytree(program.folder, folder)
-    process = Process(program.build, folder, talks=False)
+    process = started(program.build, folder, limits, is_build=True)
     try:
-        code = process.code_within(BUILD_LIMIT)
+        process.close_input()
+        code = process.code_within(BUILD_SECONDS)
+    except StrategyFailedError as failure:
+        remove_folder(folder)
+        raise LoadError(f"in its build, {failure.detail}") from None
     finally:
         process.end()
     if code != 0:
-        how = f"ran past {BUILD_LIMIT:g} s" if code is None else f"failed ({how_it_ended(code)})"
+        remove_folder(folder)
+        how = f"ran past {BUILD_SECONDS:g} s" if code is None else f"failed ({how_it_ended(code)})"
         words = " ".join(map(quoted, program.build))
         lines = _both_ends(process.printed.lines())
-        raise LoadError("\n  ".join([f"its build {how}: {words}", *lines]))
-    names = [str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()]
-    write_whole(folder / _MADE, json.dumps(names).encode())
+        raise LoadError(process.explained("\n  ".join([f"its build {how}: {words}", *lines])))
 
 
 def _both_ends(lines: list[str]) -> list[str]:
@@ -66,3 +94,44 @@ def _both_ends(lines: list[str]) -> list[str]:
     if len(lines) <= 2 * _LINES_AT_EACH_END:
         return lines
     return [*lines[:_LINES_AT_EACH_END], "…", *lines[-_LINES_AT_EACH_END:]]
+
+
+def _is_path(word: str) -> bool:
+    return Path(word).name != word
+
+
+def _executable(word: str, folder: Path) -> str:
+    """In full, since Windows looks neither in a process's own folder nor for a script."""
+    if not _is_path(word):
+        return shutil.which(word) or word
+    path = folder / word
+    if path.is_file() and path.resolve().is_relative_to(folder.resolve()):
+        path.chmod(path.stat().st_mode | stat.S_IXUSR)  # Archives and some disks lose it.
+    return str(path)
+
+
+def _why_not(word: str, folder: Path, error: OSError, trust: bool) -> str:
+    is_there = os.path.isfile(folder / word)  # noqa: PTH113 (Path raises on a long name)
+    if error.errno == errno.ENOEXEC:
+        return (
+            f"'{word}' is not a program for this machine. In bot.toml, put its interpreter before "
+            "it, or give a build command that makes it."
+        )
+    if error.errno == errno.EACCES and not trust:
+        return f"the sandbox does not let '{word}' start. If the bot is your own, give --trust."
+    if error.errno != errno.ENOENT:
+        return f"'{word}' cannot be started: {error.strerror}."
+    if is_there and _is_path(word):
+        return (
+            f"the interpreter of '{word}' is missing. Check its first line, which must not end "
+            "as lines do on Windows."
+        )
+    if is_there:
+        return f"'{word}' is not on the PATH. For the file in its folder, write ./{word}."
+    if _is_path(word):
+        return (
+            f"there is no file '{word}'. Correct bot.toml, or give a build command that makes it."
+        )
+    if " " in word:
+        return f"there is no program '{word}'. In bot.toml, put each word in quotes of its own."
+    return f"'{word}' is not installed, or is not on the PATH. Install it, or correct bot.toml."

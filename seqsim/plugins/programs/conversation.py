@@ -1,162 +1,144 @@
 """The protocol: a line to a running program, a line back, and a name for whatever else happens."""
 
+import hashlib
 import json
-import sys
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
-from typing import IO, Any, cast
+from functools import lru_cache
+from typing import Any
 
-from seqsim.plugins.isolation.process_group import how_it_ended
-from seqsim.plugins.notices import tell_once
-from seqsim.plugins.player import StrategyFailedError
-from seqsim.plugins.programs.limits import Limits
-from seqsim.plugins.programs.printed import shown
-from seqsim.plugins.programs.process import Process
-from seqsim.plugins.programs.timekeeper import Timekeeper, Wait
+from seqsim.engine.chance import choices_of
+from seqsim.games.json_view import JsonView, compact
+from seqsim.games.spec import find_game
+from seqsim.games.stepper import Stepper
+from seqsim.plugins.definition import LoadError, Value, is_own
+from seqsim.plugins.limits import Limits
+from seqsim.plugins.player import StrategyFailedError, tell_once
+from seqsim.plugins.processes.printed import shown
+from seqsim.plugins.processes.process import quote
+from seqsim.plugins.processes.watchdog import Wait
+from seqsim.plugins.programs.building import built, started
+from seqsim.plugins.programs.manifest import Program
+from seqsim.plugins.running_bot import RunningBot
 from seqsim.shell import quoted
 
 PROTOCOL = 1
-LONGEST_LINE = 1_000_000  # Bytes.
 
-_TIME_TO_EXIT = 2.0  # Seconds, from when it closes its output.
-# To know that it printed nothing costs as much as a move, so a silent program is soon trusted.
-_TURNS_TO_SHOW_SILENCE = 300
+_TIME_TO_READ_THE_END = 0.5
 
 
-class Conversation:
-    """With one process. Each fault ends that, and raises StrategyFailedError."""
+class Conversation(RunningBot):
+    """With a program that has been built, started and greeted, or else LoadError."""
 
-    def __init__(self, command: Sequence[str], folder: Path, limits: Limits) -> None:
-        self._command, self.limits, self.is_over = command, limits, False
-        self._process = Process(command, folder, talks=True)
-        self._input = cast(IO[bytes], self._process.popen.stdin)
-        self._output = cast(IO[bytes], self._process.popen.stdout)
-        self._timekeeper = Timekeeper(self._process)
-        self._id = 0
+    def __init__(
+        self,
+        program: Program,
+        values: Mapping[str, Value],
+        stepper: Stepper[Any, Any],
+        limits: Limits,
+    ) -> None:
+        super().__init__()
+        self._program, self._id, self._unsent = program, 0, ""
+        self._game: int | None = None
+        self.process = started(program.command, built(program, limits), limits)
+        own = {name: value for name, value in values.items() if is_own(name)}
+        hello = {
+            "type": "hello",
+            "protocol": PROTOCOL,
+            "game": stepper.rules.game,
+            "rules": stepper.rules.model_dump(mode="json"),
+            "parameters": program.definition.parameters | own,
+        }
+        try:
+            answer, line = self._ask(compact(hello), Wait(limits.start))
+            if answer.get("ready") is not True:
+                wrong = f'it answered hello with {quote(line)}, not {{"ready": true}}.'
+                raise self.process.fault("error", wrong)
+        except StrategyFailedError as failure:
+            raise LoadError(failure.detail) from None
 
-    def greet(self, hello: str) -> None:
-        """Waits until the program is ready."""
-        answer, line = self._ask(hello, self.limits.start_up)
-        if answer.get("ready") is not True:
-            raise self._fault(
-                "error", f'it answered hello with {_quote(line)}, not {{"ready": true}}.'
-            )
+    def begin(self, stepper: Stepper[Any, Any], seat: int, game: int) -> None:
+        number = game if game >= 0 else ~game
+        if self._program.wants_events and number != self._game:
+            players, sides = stepper.table.players, stepper.table.sides
+            place = {"seat": seat, "side": seat % sides, "players": players, "sides": sides}
+            self._unsent = compact({"type": "start", "game": number, **place}) + "\n"
+        self._game = number
 
-    def turn(self, seed: int, view: str, moves: str, move_count: int) -> int:
-        """The index of the move that the program picks. `view` and `moves` are JSON."""
+    def answer(self, stepper: Stepper[Any, Any], count: int) -> int:
         self._id += 1
-        message = f'{{"type":"turn","id":{self._id},"seed":{seed},"view":{view},"moves":{moves}}}'
-        answer, line = self._ask(message, self.limits.move)
+        json_view = _json_view_of(stepper)
+        codes, moves = json_view.moves()
+        answer, line = self._ask(
+            f'{{"type":"turn","id":{self._id},"game":{self._game},'
+            f'"seconds":{self.process.limits.move},"seed":{turn_seed(stepper)},'
+            f'"view":{json_view.view()},"moves":{moves}}}',
+            self.wait_for_move(),
+        )
         if not _is_among(answer.get("id"), range(self._id, self._id + 1)):
-            raise self._fault(
+            raise self.process.fault(
                 "error",
-                f"it gave the wrong id: {_quote(line)}. "
+                f"it gave the wrong id: {quote(line)}. "
                 f"Answer each turn once, with that turn's id, which was {self._id}.",
             )
-        if not _is_among(answer.get("move"), range(move_count)):
-            raise self._fault(
+        if not _is_among(answer.get("move"), range(len(codes))):
+            raise self.process.fault(
                 "illegal-move",
-                f"it picked no legal move: {_quote(line)}. "
-                f'"move" must be an index into "moves", here from 0 to {move_count - 1}.',
+                f"it picked no legal move: {quote(line)}. "
+                f'"move" must be an index into "moves", here from 0 to {len(codes) - 1}.',
             )
-        return int(answer["move"])
+        return codes[int(answer["move"])]
+
+    def finish(self, stepper: Stepper[Any, Any], seat: int) -> None:
+        if self._program.wants_events and not self.process.is_over:
+            table, result = stepper.table, stepper.result()
+            score = (table.winners >> seat % table.sides & 1) / table.winners.bit_count()
+            facts = {key: result[key] for key in ("winner", "end", "turns")} | {"score": score}
+            end = compact({"type": "end", "game": self._game, **facts})
+            message, self._unsent, self._game = f"{self._unsent}{end}\n".encode(), "", None
+            with suppress(StrategyFailedError):  # The game is decided. The next gets a new process.
+                self.process.ask(message, Wait(self.process.limits.move), is_answered=False)
 
     def end(self) -> None:
-        """Ends the program, and all that it has started."""
-        if not self.is_over:
-            self.is_over = True
-            self._process.end()
+        if self._program.wants_events and not self.process.is_over:
+            self.process.close_input()
+            with suppress(StrategyFailedError):
+                self.process.code_within(_TIME_TO_READ_THE_END)
+        super().end()
 
-    def _ask(self, message: str, limit: float) -> tuple[dict[str, Any], bytes]:
-        # One that has answered a turn does flush, so a later silence is only thought.
-        wait = self._timekeeper.wait = Wait(limit, self._mention_silence if self._id < 2 else None)
-        try:
-            line = self._exchange(message, wait)
-        except BaseException:  # Ctrl-C, after which its answer would go to the next turn.
-            self.end()
-            raise
-        self._timekeeper.wait = None
-        if wait.spent > limit:
-            raise self._fault("hang", self._overrun(wait, line))
-        if not line.endswith(b"\n"):
-            raise self._cut_short(line)
-        answer = _parsed(line)
+    def _ask(self, message: str, wait: Wait) -> tuple[dict[str, Any], bytes]:
+        if self._id < 2:  # One that has answered a turn does flush, so later silence is thought.
+            wait.on_silence = self._mention_silence
+        message, self._unsent = f"{self._unsent}{message}\n", ""
+        line, answer = self.process.ask(message.encode(), wait), None
+        with suppress(ValueError, RecursionError):
+            answer = json.loads(line.decode(errors="replace").removeprefix("\ufeff"))
         if not isinstance(answer, dict):
-            raise self._fault("error", _stray(line))
-        printed = self._process.printed
-        if printed or self._id < _TURNS_TO_SHOW_SILENCE:
-            printed.catch_up()
-            self._pass_on_prints()
+            raise self.process.fault("error", _stray(line))
         return answer, line
 
-    def _exchange(self, message: str, wait: Wait) -> bytes:
-        with suppress(OSError):  # If it has gone, its output will say why.
-            self._input.write(f"{message}\n".encode())
-            self._input.flush()
-        wait.is_sent = True
-        while (line := self._output.readline(LONGEST_LINE)) in (b"\n", b"\r\n"):
-            pass
-        return line
-
     def _mention_silence(self) -> None:
-        words = " ".join(map(quoted, self._command))
+        words = " ".join(map(quoted, self._program.command))
         awaited = "its first turn" if self._id else "hello"
         tell_once(
             f"Still waiting for '{shown(words)}' to answer {awaited}.\n"
             "Unless it is just slow, make it read a line at a time and flush each answer."
         )
 
-    def _overrun(self, wait: Wait, line: bytes) -> str:
-        limit = f"the {'time' if self._id else 'start-up'} limit of {wait.limit:g} s"
-        if not line:
-            return (
-                f"it gave no answer within {limit}. "
-                "If it did write one, it must flush its output after each line."
-            )
-        if not line.endswith(b"\n"):
-            return (
-                f"it did not finish its line within {limit}: {_quote(line)}. "
-                "End each answer with a newline."
-            )
-        if wait.input_was_closed:
-            return (
-                f"it passed {limit}, and answered only when its input was closed. "
-                "It must read a line at a time, and flush its output after each answer."
-            )
-        return f"its answer came late, after {limit}."
 
-    def _cut_short(self, line: bytes) -> StrategyFailedError:
-        if len(line) == LONGEST_LINE:
-            return self._fault(
-                "error",
-                f"it wrote a line that is too long, past {LONGEST_LINE:,} bytes: {_quote(line)}.",
-            )
-        code = self._process.code_within(_TIME_TO_EXIT)
-        when = "before it answered" if self._id else "before it was ready"
-        if code is None:
-            return self._fault("exit", f"it closed its output {when}.")
-        rest = f" Its last line had no newline: {_quote(line)}." if line else ""
-        if code == 0 and not line:
-            rest = " It must go on reading and answering until its input ends."
-        cause = "crash" if code < 0 else "exit"
-        return self._fault(cause, f"it exited ({how_it_ended(code)}) {when}.{rest}")
+def turn_seed(stepper: Stepper[Any, Any]) -> int:
+    """31 bits that the run's seed, the deal, the seat and the point in the game decide.
 
-    def _fault(self, cause: str, detail: str) -> StrategyFailedError:
-        self.end()
-        return StrategyFailedError(cause, detail + self._process.printed.last_words())
-
-    def _pass_on_prints(self) -> None:
-        """They then go wherever a Python bot's prints go."""
-        if news := self._process.printed.news():
-            sys.stderr.write(news)
+    They are hashed, since the state of the seat's stream could be worked back to that of the cards.
+    """
+    table = stepper.table
+    facts = b"%d %d" % (table.streams[choices_of.function(table.seat)], table.event_count)
+    return int.from_bytes(hashlib.blake2s(facts, digest_size=4).digest()) >> 1
 
 
-def _parsed(line: bytes) -> object:
-    try:
-        return json.loads(line.decode(errors="replace").removeprefix("\ufeff"))
-    except (ValueError, RecursionError):
-        return None
+@lru_cache(maxsize=4)
+def _json_view_of(stepper: Stepper[Any, Any]) -> JsonView[Any]:
+    return find_game(stepper.rules.game).json_view_type()(stepper)
 
 
 def _is_among(value: object, numbers: range) -> bool:
@@ -166,17 +148,13 @@ def _is_among(value: object, numbers: range) -> bool:
 
 def _stray(line: bytes) -> str:
     if b"\0" in line or line.decode(errors="replace").encode() != line:
-        return f"it wrote a line that is not UTF-8: {_quote(line)}. Set its output to UTF-8."
+        return f"it wrote a line that is not UTF-8: {quote(line)}. Set its output to UTF-8."
     if line.lstrip().startswith(b"{"):
         return (
-            f"it wrote a line that is not a whole JSON object: {_quote(line)}. "
+            f"it wrote a line that is not a whole JSON object: {quote(line)}. "
             "Write each answer on one line, with its keys in double quotes."
         )
     return (
-        f"it wrote stray output, which is not a JSON object: {_quote(line)}. "
+        f"it wrote stray output, which is not a JSON object: {quote(line)}. "
         "Standard output is for answers alone; print anything else to standard error."
     )
-
-
-def _quote(line: bytes) -> str:
-    return f"'{shown(line.decode(errors='replace').strip())}'"

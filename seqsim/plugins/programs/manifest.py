@@ -9,13 +9,21 @@ from typing import Any
 
 from seqsim.errors import InputError, suggest
 from seqsim.games.rulebook import load_rules
-from seqsim.plugins.definition import Definition, LoadError, Value, habit_defaults, is_own
+from seqsim.kernels.cache import digest
+from seqsim.plugins.definition import (
+    Definition,
+    LoadError,
+    Value,
+    habit_defaults,
+    is_own,
+    table_sizes,
+)
 from seqsim.plugins.finding import known_game
 from seqsim.plugins.source import PROGRAM_MAIN
 from seqsim.rules.text_file import read_file
 from seqsim.rules.toml_file import parse_toml
 
-_KEYS = ("command", "build", "game", "description", "parameters")
+_KEYS = ("command", "build", "game", "players", "events", "description", "parameters")
 _EXAMPLE = 'command = ["node", "bot.js"]'
 _SHELL_SIGNS = {"&&", "||", "|", ";", ">", "<", "&"}
 
@@ -27,6 +35,7 @@ class Program:
     folder: Path  # The copy of its files, which is named for their hash.
     command: tuple[str, ...]
     build: tuple[str, ...]  # Empty if it needs none.
+    wants_events: bool
     definition: Definition
 
 
@@ -40,7 +49,10 @@ def read_program(folder: Path) -> Program:
             )
             if not any(command := _words("command", keys)):
                 raise InputError(f"It has no command. Make its first line one like {_EXAMPLE}.")
-            return Program(folder, command, _words("build", keys), _definition(keys))
+            if not isinstance(events := keys.get("events", False), bool):
+                raise InputError("events must be true or false, without quotes.")
+            build = _words("build", keys)
+            return Program(folder, command, build, events, _definition(keys, (*command, *build)))
     except InputError as error:
         raise LoadError(str(error).replace(f"{folder}{os.sep}", "")) from None
 
@@ -85,28 +97,42 @@ def _text(key: str, keys: dict[str, Any]) -> str:
     return text.strip()
 
 
-def _definition(keys: dict[str, Any]) -> Definition:
+def _definition(keys: dict[str, Any], words: tuple[str, ...]) -> Definition:
     only_game = _text("game", keys)
     game = known_game(only_game) if only_game else load_rules().game
+    defaults = _parameters(keys.get("parameters", {}))
     return Definition(
         game=game,
         compiled=False,
         picks=True,
         description=_text("description", keys),
-        parameters=_parameters(keys.get("parameters", {})),
-        habits=habit_defaults(game, {}),
+        parameters={name: it for name, it in defaults.items() if is_own(name)},
+        habits=habit_defaults(
+            game, {name: it for name, it in defaults.items() if not is_own(name)}
+        ),
+        players=table_sizes(keys.get("players")),
+        outside_files=_outside_files(words),
         is_program=True,
         plays_any_game=not only_game,
     )
 
 
+def _outside_files(words: tuple[str, ...]) -> str:
+    """Enough to tell that a script which a command names by its full path has been edited."""
+    paths = [Path(word) for word in words if os.path.isabs(word) and os.path.isfile(word)]  # noqa: PTH113, PTH117
+    return digest(*((it.stat().st_size, it.stat().st_mtime_ns) for it in paths)) if paths else ""
+
+
 def _parameters(defaults: object) -> dict[str, Value]:
     if not isinstance(defaults, dict):
         raise InputError("Write [parameters] on a line, and under it lines such as depth = 2.")
+    for group in ("hand", "slip"):  # TOML takes a name such as hand.keep_dead for a table.
+        if isinstance(defaults.get(group), dict):
+            defaults |= {f"{group}.{name}": it for name, it in defaults.pop(group).items()}
     for name, default in defaults.items():
-        if name.casefold() in ("command", "build"):
+        if name.casefold() in ("command", "build", "events"):
             raise InputError(f"{name} is under [parameters]. Move it above that line.")
-        if not is_own(name):
+        if not all(map(is_own, name.split("."))):
             raise InputError(f"'{name}' is not a name for a parameter. Use letters, digits and _.")
         is_finite = isinstance(default, float) and math.isfinite(default)
         if not (is_finite or isinstance(default, int | str)):

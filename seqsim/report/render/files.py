@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from seqsim.errors import InputError
+from seqsim.errors import InputError, RunError
 from seqsim.files import write_whole
 from seqsim.report.page import Page
 from seqsim.report.render.html import as_html, draw_pictures
@@ -20,7 +20,8 @@ def write_page(page: Page, folder: Path, stem: str = "report", html: bool = True
         try:
             write_whole(folder / name, content)
         except OSError as error:
-            raise InputError(
+            is_input = isinstance(error, PermissionError | IsADirectoryError | FileExistsError)
+            raise (InputError if is_input else RunError)(
                 f"{folder / name} cannot be written: {error.strerror}. "
                 "Put that right, or work on a copy of the folder."
             ) from None

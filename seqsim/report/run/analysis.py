@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from seqsim.games.spec import exact_odds
-from seqsim.report.names import shown_names
+from seqsim.runs.folder import RunFolder
+from seqsim.runs.names import shown_names
 from seqsim.runs.plan import Plan
-from seqsim.runs.store import Inventory, read_rows
 from seqsim.stats.luck import Luck, LuckTally
 from seqsim.stats.results import Results, summarize
 from seqsim.stats.tally import in_blocks
 from seqsim.stats.winning_lines import LineTally, WinningLines
-from seqsim.tournament.reading import new_tally
+from seqsim.tournament.reading import counted_store, new_tally, with_times
 
 
 @dataclass(frozen=True)
@@ -18,19 +18,20 @@ class RunAnalysis:
     """A run's results, with the figures that only a report needs."""
 
     plan: Plan
-    missing: list[range]  # Deals that are planned but not stored.
+    missing: list[str]  # A sentence for each file that lacks games.
     results: Results  # Under the names that are shown.
     luck: list[Luck]
     lines: WinningLines | None
 
 
-def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
+def analyse_run(folder: RunFolder) -> RunAnalysis:
     """Reads the stored games, a file at a time."""
+    plan, store = folder.plan, counted_store(folder)
     seatings, board = len(plan.seatings), plan.game.board(plan.rules)
     tally = new_tally(plan)
     luck = [LuckTally(measure, plan.sides, seatings) for measure in plan.game.luck]
     lines = LineTally(board, seatings, _blocked_cells(plan)) if board else None
-    for rows in (block for file in read_rows(inventory) for block in in_blocks(file, seatings)):
+    for rows in (block for file in store.whole_deals() for block in in_blocks(file, seatings)):
         tally.add(rows)
         for measure in luck:
             measure.add(rows)
@@ -38,8 +39,8 @@ def analyse_run(plan: Plan, inventory: Inventory) -> RunAnalysis:
             lines.add(rows)
     measured = [found for measure in luck if (found := measure.result())]
     winning_lines = lines.result() if lines else None
-    results = summarize(tally, plan.withdrawn).renamed(shown_names(plan))
-    return RunAnalysis(plan, inventory.missing, results, measured, winning_lines)
+    results = with_times(summarize(tally, plan.withdrawn), folder).renamed(shown_names(plan))
+    return RunAnalysis(plan, store.what_is_missing(), results, measured, winning_lines)
 
 
 def _blocked_cells(plan: Plan) -> list[int]:

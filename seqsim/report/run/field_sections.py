@@ -4,11 +4,11 @@ from functools import partial
 
 from seqsim.report.charts.scores import elo_ratings, pairing_matrix, win_rates
 from seqsim.report.formats import share_cells
-from seqsim.report.names import shown_withdrawals
 from seqsim.report.page import Block, Chart, Fold, Note, Paragraph, Section, Table
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.findings import cycle_finding
 from seqsim.report.run.results_text import forfeits_blocks, standings_blocks
+from seqsim.runs.names import shown_withdrawals
 from seqsim.stats.intervals import Interval
 from seqsim.stats.results import Results
 from seqsim.wording import listed

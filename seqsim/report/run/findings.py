@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from seqsim.report.formats import interval, percent
-from seqsim.report.names import shown_withdrawals
 from seqsim.report.run import results_text
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.rules.cells import cell_name
+from seqsim.runs.names import shown_withdrawals
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results, cycles, intervals_in
 from seqsim.stats.winning_lines import WinningLines

@@ -10,10 +10,8 @@ from seqsim.report.run.findings import findings
 from seqsim.report.run.odds_sections import odds_fold
 from seqsim.report.run.reproduction import reproduction_fold
 from seqsim.report.run.results_text import games_on_deals
-from seqsim.runs.store import file_name
 from seqsim.shell import command
 from seqsim.tournament.planning import notices
-from seqsim.wording import counted
 
 _MOST_FILES_NAMED = 20
 _NAME_WIDTH = 32
@@ -83,19 +81,8 @@ def unfinished_section(analysis: RunAnalysis) -> Section | None:
     if not analysis.missing:
         return None
     blocks: list[Block] = [
-        Bullets(missing_files(analysis.missing)),
+        Bullets(analysis.missing),
         Paragraph("To play the rest, with the run's folder for RUN:"),
         Code(command("resume", "RUN")),
     ]
     return Section("What is missing", blocks)
-
-
-def missing_files(missing: list[range]) -> list[str]:
-    """A sentence for each gap in a run's deals, with the file that would start it."""
-    sentences = [
-        f"games/{file_name(gap.start)} is missing: deals {gap.start:,} to {gap[-1]:,}."
-        for gap in missing[:_MOST_FILES_NAMED]
-    ]
-    if more := len(missing) - len(sentences):
-        sentences.append(f"And {counted(more, 'more gap')}.")
-    return sentences

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from seqsim.games.rulebook import editions, load_rules
+from seqsim.plugins.limits import DEFAULT_MEMORY, size_text
 from seqsim.report.page import Block, Bullets, Code, Fold, Paragraph
 from seqsim.rules.model import Rules
 from seqsim.rules.toml_file import to_toml, toml_value
@@ -27,6 +28,12 @@ def reproduction_command(plan: Plan) -> str:
         options.append(("--on-error", plan.on_error))
     if plan.time_limit != DEFAULT_TIME_LIMIT:
         options.append(("--time-limit", plan.time_limit))
+    if plan.start_limit:
+        options.append(("--start-limit", plan.start_limit))
+    if plan.memory_limit != DEFAULT_MEMORY:
+        options.append(("--memory-limit", size_text(plan.memory_limit)))
+    if plan.warnings > 1:
+        options.append(("--warnings", plan.warnings))
     words = [word for option in options for word in option]
     if any(typed.startswith("-") for typed in field):
         return command("tournament", *words, "--", *field)

@@ -7,9 +7,11 @@ from itertools import combinations
 
 from seqsim.report import formats
 from seqsim.report.page import Block, Bullets, Note, Table
+from seqsim.runs.names import shown_names
+from seqsim.runs.plan import Plan
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import ELO, Results, intervals_in, length_quantile
-from seqsim.wording import counted
+from seqsim.wording import counted, listed
 
 _MOST_LISTED = 5
 
@@ -41,6 +43,31 @@ def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Blo
     headers, cells = zip(*columns, strict=True)
     table = Table(headers, list(zip(*cells, strict=True)), left=[1])
     return [table, *map(Note, _standings_notes(results))]
+
+
+def time_blocks(results: Results) -> list[Block]:
+    """The time a move of each entrant that has had a process."""
+    rows = [
+        (row["entrant"], *(_duration(row[key]) for key in ("seconds_per_move", "slowest_move")))
+        for row in results.standings.to_dicts()
+        if row.get("seconds_per_move") is not None
+    ]
+    return [Table(("Entrant", "Mean", "Slowest"), rows, left=[0])] if rows else []
+
+
+def _duration(seconds: float) -> str:
+    unit, size = ("s", 1) if seconds >= 1 else ("ms", 1e-3) if seconds >= 1e-3 else ("µs", 1e-6)
+    return f"{seconds / size:,.{int(seconds < 10 * size)}f} {unit}"
+
+
+def repeat_notes(plan: Plan) -> list[str]:
+    """A sentence on the bots whose reused games a fresh run would not have played."""
+    if not (names := [shown_names(plan).get(name, name) for name in plan.not_repeating]):
+        return []
+    return [
+        f"{listed(names)} {'does' if len(names) == 1 else 'do'} not repeat, so a run without "
+        "--reuse could come out otherwise."
+    ]
 
 
 def _standings_notes(results: Results) -> list[str]:

@@ -1,6 +1,6 @@
 """A run's results in brief, for the terminal. It needs no rows and no matplotlib."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from seqsim.report.formats import COULD_BE_EVEN, crosstable_cell, interval, meeting, percent
 from seqsim.report.page import Block, Bullets, Crosstable, Note, Page, Paragraph, Section, Tone
@@ -12,7 +12,9 @@ from seqsim.wording import counted, listed
 _MOST_COLUMNS = 40
 
 
-def run_screen(results: Results, withdrawn: Mapping[str, str], subtitle: str) -> Page:
+def run_screen(
+    results: Results, withdrawn: Mapping[str, str], subtitle: str, cautions: Sequence[str] = ()
+) -> Page:
     """The whole screen. `withdrawn` maps each withdrawn entrant to the reason."""
     played, facts = results_text.games_on_deals(results), [Bullets(_game_facts(results))]
     if len(results.entrants) == 1:
@@ -24,7 +26,9 @@ def run_screen(results: Results, withdrawn: Mapping[str, str], subtitle: str) ->
             Section(pairings, _pairings(results)),
             Section("The games", facts),
         ]
+    sections.append(Section("Time a move", results_text.time_blocks(results)))
     sections.append(Section("Forfeits", results_text.forfeits_blocks(results, withdrawn)))
+    sections.append(Section("Reused games", list(map(Paragraph, cautions))))
     return Page("Results", [], sections, subtitle)
 
 

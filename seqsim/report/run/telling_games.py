@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from seqsim.report.names import shown_names
 from seqsim.report.page import Block, Code, Fold, Link, Paragraph, Section
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.results_text import short_entrants
+from seqsim.runs.names import shown_names
 from seqsim.shell import command
 from seqsim.stats.results import Results
 from seqsim.wording import counted, listed
@@ -83,10 +83,7 @@ def games_section(games: Sequence[TellingGame], replayed: Collection[int]) -> Se
     blocks: list[Block] = [Link(each.story, each.path) for each in games if each.game in replayed]
     if rest := [each for each in games if each.game not in replayed]:
         steps: list[Block] = [
-            Paragraph(
-                "Each command writes a page for one game, with the run's folder for RUN. It runs "
-                "the entrants' code, so use it only on a folder that you trust."
-            )
+            Paragraph("Each command writes a page for one game, with the run's folder for RUN.")
         ]
         for each in rest:
             replay = command("replay", "RUN", each.game, "--html", f"{each.kind}.html")

@@ -6,17 +6,16 @@ from typing import Any, NamedTuple
 import jinja2
 from rich.cells import cell_len
 
-from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.display.board_replay import player_name
-from seqsim.games.display.transcript import ending, title
+from seqsim.games.display.transcript import colours_of, ending, title
 from seqsim.games.spec import Transcript
 from seqsim.report.formats import percent, printable, printable_line
-from seqsim.report.names import shown_names
 from seqsim.report.render.html import templates_of
 from seqsim.report.viewer.commentary import Commentary
 from seqsim.report.viewer.steps import Look, Looks, Step, steps_of
 from seqsim.rules.cards import PLAYING_CARDS, card_face
 from seqsim.rules.cells import column_name
+from seqsim.runs.names import shown_names
 from seqsim.runs.plan import Plan
 
 _SUITS = {card_face(card): card[-1] for card in PLAYING_CARDS}
@@ -57,7 +56,7 @@ def game_html(plan: Plan, transcript: Transcript, commentary: Commentary | None 
 
 
 def _seats(transcript: Transcript, entrants: Sequence[str], has_chips: bool) -> list[Seat]:
-    players, colours = transcript["players"], COLOURS[: len(entrants)]
+    players, colours = transcript["players"], colours_of(transcript)
     if not has_chips:
         return [Seat(f"seat {seat}", "", entrant) for seat, entrant in enumerate(entrants)]
     members = transcript.get("seats") or entrants

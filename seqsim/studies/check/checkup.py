@@ -1,26 +1,27 @@
 """Tests an entrant: does it load, play legally at every table and repeat, and how good is it."""
 
 import os
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from seqsim.engine.outcome import TRACE_ROW
 from seqsim.errors import InputError
 from seqsim.games.rulebook import DEFAULT_EDITION, first_edition, load_rules
 from seqsim.plugins.definition import LoadError, WillNotLoadError
 from seqsim.plugins.finding import find_source
 from seqsim.plugins.teams import parse_single, renamed_apart
+from seqsim.rules.model import Rules
 from seqsim.runs.options import TableOptions, TableSetup
 from seqsim.runs.plan import Plan, PlannedRun
-from seqsim.runs.played import Fault, Numbers, Played
-from seqsim.runs.rows import RowMaker
+from seqsim.runs.played import Fault
+from seqsim.runs.rows import together
 from seqsim.shell import command
 from seqsim.stats.intervals import POINT, DealSums, Interval
 from seqsim.studies.measures import points_by_deal, sides_held, with_bounds
 from seqsim.tournament.planning import plan_run
+from seqsim.tournament.running import MemorySink, every_seating
 from seqsim.workers.pool import WorkerPool
 
 _FIRST_DEALS = 5
@@ -29,13 +30,15 @@ _SECONDS_FOR_SCORING = 2.0
 _SHARE_FOR_REPEATING = 4
 _SHARE_FOR_A_TABLE = 20
 _DOES_NOT_REPEAT = (
-    "It does not repeat: the same deals gave other games the second time. Look for a module "
-    "variable that outlives a game, the clock, or a generator of its own; use notes(), "
-    "remember() and chance() instead."
+    "It does not repeat: the same deals gave other games the second time. That is allowed, but a "
+    "seed will not give its games again. If it is not meant, look for a module variable that "
+    "outlives a game, the clock, or a generator of its own. What is kept in notes() or "
+    "remember(), and drawn by chance(), does repeat."
 )
 _PROGRAM_DOES_NOT_REPEAT = (
-    "It does not repeat: the same deals gave other games the second time. Look for a variable "
-    "that outlives a turn, the clock, or a generator that does not start from each turn's seed."
+    "It does not repeat: the same deals gave other games the second time. That is allowed, but a "
+    "seed will not give its games again. If it is not meant, look for a variable that outlives a "
+    "turn, the clock, or a generator that does not start from each turn's seed."
 )
 
 
@@ -55,13 +58,13 @@ class Checkup:
 
     @property
     def passed(self) -> bool:
-        """Whether it can be trusted in a tournament. Strength and speed are not tests."""
-        return bool(self.tables and self.repeats)
+        """Whether it can be trusted in a tournament. Only loading and legal play are tests."""
+        return bool(self.tables)
 
     def summary(self) -> dict[str, Any]:
         """The entrant's part of `seqsim strategies check --json`."""
         advice = _PROGRAM_DOES_NOT_REPEAT if self.is_program else _DOES_NOT_REPEAT
-        problems = [self.load_problem, self.repeats is False and advice, self.failure]
+        problems = [self.load_problem, self.failure]
         return {
             "entrant": self.entrant,
             "passed": self.passed,
@@ -72,6 +75,7 @@ class Checkup:
             "games": self.games,
             **with_bounds("score", self.score),
             "problems": [problem for problem in problems if problem],
+            "notes": [advice] * (self.repeats is False),
         }
 
 
@@ -80,27 +84,12 @@ class _GameFailedError(Exception):
         self.fault, self.plan = fault, plan
 
 
-@dataclass
-class _Chunks:
-    played: list[Played] = field(default_factory=list)
-
-    def earlier_games(self, deals: range) -> None:
-        return None
-
-    def take(self, played: Played) -> None:
-        self.played = sorted([*self.played, played], key=lambda each: each.deals.start)
-
-    def withdraw(self, fault: Fault) -> None:
-        """Nobody is withdrawn from a run that stops at its first fault."""
-
-    def tick(self, games_under_way: int) -> None:
-        """Each test is too short for a bar."""
-
-
 def own_edition(pool: WorkerPool, typed: str) -> str:
     """The usual rules of the game that an entrant is written for."""
     try:
-        return first_edition(pool.inspect(find_source(parse_single(typed), load_rules().game)).game)
+        return first_edition(
+            pool.inspect(find_source(parse_single(typed), game := load_rules().game), game).game
+        )
     except LoadError:
         return DEFAULT_EDITION
 
@@ -111,6 +100,9 @@ def check_entrant(pool: WorkerPool, table: TableOptions, typed: str, games: int 
     Without `games`, it plays as many against `random` as fit into about two seconds.
     """
     checkup, setup = Checkup(parse_single(typed).name), table.setup()
+    sizes = [setup.players] if table.players else _table_sizes(pool, typed, setup.rules)
+    if not table.players and sizes:
+        setup = replace(table, players=sizes[0]).setup()
     opponent = renamed_apart("random", typed)
     try:
         planned = plan_run(pool, setup, [typed], [opponent], 1)
@@ -122,10 +114,18 @@ def check_entrant(pool: WorkerPool, table: TableOptions, typed: str, games: int 
     checkup.is_program = any(member.is_program for member in planned.plan.members)
     try:
         deals = _score(pool, planned, games, checkup)
-        checkup.tables = _play_every_table(pool, setup, typed, opponent, deals)
+        checkup.tables = _play_every_table(pool, setup, sizes, typed, opponent, deals)
     except _GameFailedError as failed:
         checkup.failure = _failure(failed.fault, failed.plan, table, typed, opponent)
     return checkup
+
+
+def _table_sizes(pool: WorkerPool, typed: str, rules: Rules) -> list[int]:
+    """Those that the rules have, and that the entrant says it plays."""
+    own: tuple[int, ...] = ()
+    with suppress(LoadError):
+        own = pool.inspect(find_source(parse_single(typed), rules.game), rules.game).players
+    return [players for players in rules.player_counts if players in own or not own]
 
 
 def _failure(fault: Fault, plan: Plan, table: TableOptions, typed: str, opponent: str) -> str:
@@ -152,34 +152,31 @@ def _score(pool: WorkerPool, planned: PlannedRun, games: int | None, checkup: Ch
     """Plays against `random`, then some of the same deals again. Says how many deals it played."""
     plan, seatings = planned.plan, len(planned.plan.seatings)
     deals = plan.with_games(games or _MOST_GAMES).deals
-    played = _play(pool, planned, range(min(deals, _FIRST_DEALS)))
+    # The first deal also pays for whatever the strategy does only once.
+    played = [_play(pool, planned, it) for it in (range(1), range(1, min(deals, _FIRST_DEALS)))]
     if games is None:
-        # The first chunk also pays for whatever the strategy does only once.
-        seconds_a_deal = played[-1].seconds / len(played[-1].deals)
+        seconds_a_deal = played[1].seconds / (_FIRST_DEALS - 1)
         deals = min(deals, max(int(_SECONDS_FOR_SCORING / seconds_a_deal), _FIRST_DEALS))
-    played += _play(pool, planned, range(_FIRST_DEALS, deals))
+    played.append(_play(pool, planned, range(_FIRST_DEALS, deals)))
 
-    sums = DealSums(POINT)
-    rows = pl.concat(map(RowMaker(plan), played))
+    sums, rows = DealSums(POINT), _rows(played)
     sums.add(points_by_deal(rows, plan, checkup.entrant), sides_held(plan, checkup.entrant))
     checkup.games, checkup.score = deals * seatings, sums.share()
-    timed = played[1:] or played
-    seconds = sum(each.seconds for each in timed)
-    checkup.games_per_second = seatings * sum(len(each.deals) for each in timed) / seconds
+    timed = played[deals > 1 :]
+    checkup.games_per_second = len(_rows(timed)) / sum(each.seconds for each in timed)
 
     # In another order, so that a counter cannot come round to where it was.
     again = min(deals, max(deals // _SHARE_FOR_REPEATING, _FIRST_DEALS))
-    later = _play(pool, planned, range(1, again))
-    traces = _traces(_play(pool, planned, range(1)) + later)
-    checkup.repeats = np.array_equal(traces, _traces(played)[: len(traces)])
+    traces = _rows([_play(pool, planned, it) for it in (range(1, again), range(1))])["trace"]
+    checkup.repeats = traces.equals(rows["trace"][: len(traces)])
     return deals
 
 
 def _play_every_table(
-    pool: WorkerPool, setup: TableSetup, typed: str, opponent: str, deals: int
+    pool: WorkerPool, setup: TableSetup, sizes: list[int], typed: str, opponent: str, deals: int
 ) -> int:
     rules, tables = setup.rules, 0
-    for players in rules.player_counts:
+    for players in sizes:
         for sides in rules.sides_for(players):
             try:
                 rules.table(players, sides)
@@ -192,12 +189,12 @@ def _play_every_table(
     return tables
 
 
-def _play(pool: WorkerPool, planned: PlannedRun, deals: range) -> list[Played]:
-    chunks = _Chunks()
-    if fault := pool.play(planned, [deals], chunks).fatal:
+def _play(pool: WorkerPool, planned: PlannedRun, deals: range) -> MemorySink:
+    sink = MemorySink(pool, planned.plan)
+    if fault := pool.play(planned, every_seating(planned.plan, deals), sink).fatal:
         raise _GameFailedError(fault, planned.plan)
-    return chunks.played
+    return sink
 
 
-def _traces(played: list[Played]) -> Numbers:
-    return np.concatenate([each.outcomes[TRACE_ROW] for each in played])
+def _rows(played: list[MemorySink]) -> pl.DataFrame:
+    return together(part for each in played for part in each.parts).rows

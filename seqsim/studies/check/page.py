@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from seqsim.report.formats import interval
-from seqsim.report.page import Code, Page, Pairs, Section, Tone
+from seqsim.report.page import Code, Page, Pairs, Paragraph, Section, Tone
 from seqsim.studies.check.checkup import Checkup
 from seqsim.wording import counted
 
@@ -33,7 +33,7 @@ def _section(checkup: Checkup) -> Section:
     rows = [
         ("Loads", _ANSWERS[finding["loads"]]),
         ("Plays legally", _ANSWERS[finding["legal"]] + tables),
-        ("Repeats", _ANSWERS[finding["repeats"]]),
+        ("Repeats", _ANSWERS[finding["repeats"]].lower()),
     ]
     if checkup.score:
         rows += [
@@ -44,4 +44,7 @@ def _section(checkup: Checkup) -> Section:
         (row, 1): "bad" for row, (_, answer) in enumerate(rows) if answer == _ANSWERS[False]
     }
     tests = Pairs(("Test", "Result"), rows, left=(0, 1), tones=tones)
-    return Section(outcome(checkup), [tests, *map(Code, finding["problems"])])
+    return Section(
+        outcome(checkup),
+        [tests, *map(Code, finding["problems"]), *map(Paragraph, finding["notes"])],
+    )

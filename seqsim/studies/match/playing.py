@@ -109,7 +109,7 @@ def play_to_verdict(pool: WorkerPool, folder: RunFolder, terms: Terms) -> Match:
     The plan always ends at a look, so a match that is resumed meets the same ones.
     """
     evidence, seatings = _Evidence(), len(folder.plan.seatings)
-    stored = folder.inventory.deals * seatings
+    stored = folder.store.games
     with pool.progress.counting(terms.most_deals * seatings, "Playing at most", stored):
         while True:
             play_missing(pool, folder)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from seqsim.engine.seeds import seed_keys
 from seqsim.progress import Progress
 from seqsim.stats.intervals import Interval, wilson
 from seqsim.studies.agreement import sample_agrees
@@ -119,7 +120,7 @@ def _count_hits(question: Question, games: int, progress: Progress) -> int:
     for first in range(0, games, at_once):
         deals = range(first, min(first + at_once, games))
         drawn = np.empty((len(deals), question.cards), np.int32)
-        draw_from(stepper.table, pile, setup.seed, first, drawn)
+        draw_from(stepper.table, pile, seed_keys(setup.seed)[0], first, drawn)
         for condition, is_member in zip(question.conditions, members, strict=True):
             held = is_member[drawn].sum(axis=1)
             most = question.cards if condition.most is None else condition.most

@@ -10,7 +10,6 @@ from seqsim.games.sequence.chances import move_chances, untrained_for
 from seqsim.games.sequence.model.luck import exchange_luck, hand_luck, rate_draws
 from seqsim.games.sequence.play.state import EXCHANGE
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.runs.seatings import in_seat_order
 from seqsim.studies.review.turns import ERRORS, JudgedTurn, judge_turn
 from seqsim.tournament.stored_game import StoredGame
 
@@ -77,10 +76,10 @@ class GameReview:
         }
 
 
-def review_game(stored: StoredGame, colours: Sequence[str]) -> GameReview:
+def review_game(stored: StoredGame) -> GameReview:
     """Steps through a game of Sequence."""
     stepper = cast(SequenceStepper, stored.begun())
-    turns, events = [], stepper.news()
+    turns, events, colours = [], stepper.news(), stored.colours
     for move in stored.moves:
         if stepper.move_of(move).kind == EXCHANGE:
             stepper.play(move)
@@ -95,12 +94,10 @@ def review_game(stored: StoredGame, colours: Sequence[str]) -> GameReview:
         if drawn := events[0].get("draw"):
             turn = turn._replace(luck=float(stepper.table.scores[stepper.cards.index(drawn)]))
         turns.append(turn)
-    plan, seating = stored.plan, stored.plan.numbering.seating(stored.game)
-    teams = [plan.entrants[entrant].members for entrant in plan.numbered_seatings[seating]]
     return GameReview(
         stored.game,
-        plan.seatings[seating],
-        [member.name for member in in_seat_order(teams, plan.players)],
+        stored.entrants,
+        [member.name for member in stored.plan.seated(stored.entrants)],
         colours,
         stepper.result()["winner"],
         stepper.table.seat if stepper.table.end == PLAYING else None,

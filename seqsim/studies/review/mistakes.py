@@ -6,7 +6,6 @@ from collections.abc import Collection
 from typing import Any, NamedTuple, cast
 
 from seqsim.engine.outcome import WON
-from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.sequence.chances import move_chances, untrained_for
 from seqsim.games.sequence.play.state import EXCHANGE
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -91,10 +90,9 @@ class MistakeFinder:
 
     def add(self, stored: StoredGame) -> None:
         """Judges the moves of the chosen entrants in one game."""
-        numbering = stored.plan.numbering
-        entrants = stored.plan.seatings[numbering.seating(stored.game)]
+        entrants = stored.entrants
         sides = [side for side, name in enumerate(entrants) if name in self._entrants]
-        if not sides:
+        if not (sides and stored.recorded):
             return
         stepper = self._stepper = cast(SequenceStepper, stored.begun(self._stepper))
         if entrants not in self._novelties:
@@ -102,22 +100,26 @@ class MistakeFinder:
         rated, table = {side: list[_Rated]() for side in sides}, stepper.table
         for move in stored.decisions(stepper):
             if table.side in rated and stepper.move_of(move).kind != EXCHANGE:
-                rated[table.side].append(
-                    self._rate(stepper, move, stored.game, entrants[table.side])
-                )
+                rated[table.side].append(self._rate(stepper, move, stored, entrants[table.side]))
         for side, turns in rated.items():
             losses = [turn.loss for turn in turns]
-            self._records[entrants[side]].add(numbering.deal(stored.game), losses)
+            self._records[entrants[side]].add(stored.deal, losses)
             if turns and table.end == WON and table.winners != 1 << side:
                 self._note_defeat(stored.game, entrants[side], side, turns)
 
-    def _rate(self, stepper: SequenceStepper, move: int, game: int, entrant: str) -> _Rated:
-        chances, turn = move_chances(stepper), stepper.table.turns
+    def _rate(
+        self, stepper: SequenceStepper, move: int, stored: StoredGame, entrant: str
+    ) -> _Rated:
+        chances, turn, game = move_chances(stepper), stepper.table.turns, stored.game
         best = max(chances.values())
         loss, is_full = best - chances[move], len(self._worst) == self._top
         if loss > (self._worst[0].loss if is_full else GRADES["good"]):
             bad = BadMove(
-                loss, (-game, -turn), game, entrant, judge_turn(stepper, move, chances, COLOURS)
+                loss,
+                (-game, -turn),
+                game,
+                entrant,
+                judge_turn(stepper, move, chances, stored.colours),
             )
             (heapq.heapreplace if is_full else heapq.heappush)(self._worst, bad)
         return _Rated(turn, best, loss)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from seqsim.errors import InputError
 from seqsim.plugins.entrant_text import EntrantText
 from seqsim.plugins.teams import TeamText
-from seqsim.report.names import short_path
+from seqsim.runs.names import short_path
 from seqsim.wording import listed
 
 

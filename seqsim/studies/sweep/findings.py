@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args
 
 import polars as pl
 
-from seqsim.report.names import shown_names
 from seqsim.runs.folder import RunFolder
+from seqsim.runs.names import shown_names
 from seqsim.runs.plan import Plan
 from seqsim.stats.intervals import CONFIDENCE, Interval
 from seqsim.stats.tally import Tally

@@ -79,7 +79,6 @@ def plan_sweep(varied: Sequence[str], games: int, field: Sequence[TeamText] = ()
         for number, values in enumerate(product(*(values for _, values in listings)), 1)
     )
     return SweepPlan(
-        format=2 if is_grid or parameter_of(keys[0]) else 1,
         games=games,
         key=", ".join(keys),
         keys=keys if is_grid else (),

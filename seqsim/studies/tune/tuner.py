@@ -15,11 +15,12 @@ from seqsim.plugins.teams import parse_single
 from seqsim.runs.folder import RunFolder, new_folder
 from seqsim.runs.options import TableSetup
 from seqsim.runs.plan import PlannedRun
+from seqsim.runs.rows import together
 from seqsim.stats.intervals import POINT, DealSums, Integers, Interval
 from seqsim.stats.results import forfeit_count
 from seqsim.studies.measures import points_by_deal, sides_held, with_bounds
 from seqsim.tournament.planning import plan_run
-from seqsim.tournament.running import fault_report, play_rows
+from seqsim.tournament.running import every_seating, fault_report, play_games
 from seqsim.workers.pool import WorkerPool
 
 _SHARE_FOR_JUDGING = 0.2
@@ -218,12 +219,15 @@ class Tuner:
         batch = max(_ROWS_AT_ONCE // len(planned.plan.seatings), 1)
         parts = []
         for start in range(first, self._next_deal, batch):
-            rows, faults = play_rows(self._pool, planned, range(start, self._next_deal)[:batch])
+            some = every_seating(planned.plan, range(start, self._next_deal)[:batch])
+            played, faults = play_games(self._pool, planned, some)
             if faults and planned.plan.on_error == "stop":
                 with new_folder(None, "tune") as path:
                     folder = RunFolder.create(path, planned)
+                    folder.store.save_stopped(together(played.stopped) if played.stopped else None)
                 typed = planned.plan.entrants[faults[0].entrant].typed
                 raise RunError(f"With {typed}\n{fault_report(folder, faults[0])}")
+            rows = together(played.parts).rows
             self._forfeits += rows["forfeiter"].count()
             parts.append([points_by_deal(rows, planned.plan, label) for label in labels])
         return list(np.concatenate(parts, axis=1)), sides_held(planned.plan, labels[0])

@@ -1,125 +1,142 @@
-"""Inside a worker: plays a chunk's deals in every seating."""
+"""Inside a worker: plays a chunk, a seating at a time."""
 
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from seqsim.engine.heartbeat import GAMES_DONE, NOBODY, SEAT
-from seqsim.engine.loop import play_deals, write_outcome
-from seqsim.engine.outcome import END_ROW, FIRST_EXTRA_ROW, FORFEIT, PLAYING, WINNERS_ROW
-from seqsim.runs.played import CAUSES, Fault, Played
-from seqsim.workers.child.game_runner import GameRunner, forfeit_winners
-from seqsim.workers.messages import Chunk
+from seqsim.engine import outcome
+from seqsim.engine.heartbeat import GAMES_DONE, NOBODY, SEAT, SEATING
+from seqsim.engine.loop import play_deals
+from seqsim.engine.outcome import END_ROW, FORFEIT, PLAYING, forfeit_winners
+from seqsim.games.notation import play_and_write
+from seqsim.runs.played import CAUSES, GRAVE_CAUSES, Clock, Fault, Numbers, Played, Print
+from seqsim.workers.child.seating import SeatApart, seat_entrants, stepper_of
+from seqsim.workers.messages import Chunk, Job
+
+if TYPE_CHECKING:
+    from seqsim.workers.child.referee import Referee
+
+_LONGEST_CHUNK = 2.0  # Seconds, after which no more is begun: the games were slower than thought.
 
 
 class ChunkPlay:
-    """Plays in compiled code where it can, and from Python where a strategy or a fault needs it."""
+    """Plays in the engine's own loop where it can, and with a referee where bots have processes."""
 
-    def __init__(self, runner: GameRunner, chunk: Chunk) -> None:
-        self._runner, self._chunk = runner, chunk
-        job = runner.job
-        shape = len(chunk.deals), len(job.seatings)
-        start = chunk.earlier or Played.blank(chunk.deals, len(job.seatings), job.outcome_rows)
-        self._outcomes = start.outcomes.reshape(job.outcome_rows, *shape)
-        self._forfeiters, self._causes = (
-            start.forfeiters.reshape(shape),
-            start.causes.reshape(shape),
-        )
-        self._is_reused = self._outcomes[END_ROW] != PLAYING
-        self._faults: dict[int, Fault] = {}
-        self._deals = len(chunk.deals)  # Falls when the run is to stop at a fault.
+    def __init__(self, job: Job, chunk: Chunk, heartbeat: Numbers) -> None:
+        self._job, self._chunk, self._heartbeat = job, chunk, heartbeat
+        self._stepper, self._apart = stepper_of(job), set(chunk.apart)
+        self._stepper.reseed(job.seed)
+        shape = len(chunk.block.deals), len(chunk.block.seatings)
+        self._outcomes = np.zeros((job.outcome_rows, *shape), np.int32)
+        self._forfeiters, self._causes = np.full((2, *shape), NOBODY, np.int8)
+        self._moves: Numbers | None = np.empty(shape, object) if job.outside else None
+        self._faults: list[Fault] = []
+        self._prints: list[Print] = []
+        self._clocks: dict[int, Clock] = {}
+        self._started, self._seconds_starting = time.perf_counter(), 0.0
 
     def play(self) -> Played:
-        """Plays it all."""
-        started = time.perf_counter()
-        for seating, entrants in enumerate(self._runner.job.seatings.tolist()):
+        """Plays it all, or up to a fault that the scheduler must hear of."""
+        block = self._chunk.block
+        for column, entrants in enumerate(self._chunk.seatings):
             if self._chunk.withdrawn.keys().isdisjoint(entrants):
-                self._play_seating(seating)
+                self._play_seating(column, entrants)
             else:
-                self._forfeit_seating(seating, entrants)
-        whole = self._deals
+                self._forfeit_seating(column, entrants)
+            if self._must_stop():
+                break
+        is_played = self._outcomes[END_ROW] != PLAYING
+        kept = slice(None) if (is_whole := is_played.all()) else is_played.ravel()
+        first_games = np.arange(block.deals.start, block.deals.stop) * self._job.numbering.seatings
         return Played(
-            deals=self._chunk.deals[:whole],
-            outcomes=self._outcomes[:, :whole].reshape(len(self._outcomes), -1),
-            forfeiters=self._forfeiters[:whole].ravel(),
-            causes=self._causes[:whole].ravel(),
-            faults=list(self._faults.values()),
-            seconds=time.perf_counter() - started,
-            reused=int(self._is_reused[:whole].sum()),
+            games=np.add.outer(first_games, block.seatings).ravel()[kept],
+            outcomes=self._outcomes.reshape(len(self._outcomes), -1)[:, kept],
+            forfeiters=self._forfeiters.ravel()[kept],
+            causes=self._causes.ravel()[kept],
+            moves=None if self._moves is None else self._moves.ravel()[kept].tolist(),
+            faults=self._faults,
+            prints=self._prints,
+            clocks=self._clocks,
+            left=[] if is_whole else block.parts(~is_played),
+            seconds=self._seconds(),
+            seconds_starting=self._seconds_starting,
         )
 
-    def _forfeit_seating(self, seating: int, entrants: list[int]) -> None:
-        withdrawn = self._chunk.withdrawn
+    def _seconds(self) -> float:
+        return time.perf_counter() - self._started - self._seconds_starting
+
+    def _must_stop(self) -> bool:
+        last = self._faults[-1] if self._faults else None
+        if last and (self._job.stops_at_fault or last.cause in GRAVE_CAUSES):
+            return True
+        return self._seconds() > _LONGEST_CHUNK
+
+    def _forfeit_seating(self, column: int, entrants: list[int]) -> None:
+        withdrawn, outcomes = self._chunk.withdrawn, self._outcomes[:, :, column]
         absent = [side for side, entrant in enumerate(entrants) if entrant in withdrawn]
-        self._is_reused[:, seating] = False
-        self._outcomes[:, :, seating] = 0
-        self._outcomes[END_ROW, :, seating] = FORFEIT
-        self._outcomes[WINNERS_ROW, :, seating] = forfeit_winners(absent, len(entrants))
-        self._outcomes[FIRST_EXTRA_ROW:, :, seating] = NOBODY
-        self._forfeiters[:, seating] = absent[0]
-        self._causes[:, seating] = CAUSES.index(withdrawn[entrants[absent[0]]])
-        # The games that it was withdrawn for were played, and keep their own cause.
-        played = self._known_faults(seating)
-        self._runner.heartbeat[GAMES_DONE] += self._deals - len(played)
-        for index, fault in played.items():
-            self._runner.seat(seating)
-            self._forfeiters[index, seating] = self._causes[index, seating] = NOBODY
-            self._play_from_python(seating, index, fault)
+        outcomes[END_ROW], outcomes[outcome.FIRST_EXTRA_ROW :] = FORFEIT, NOBODY
+        outcomes[outcome.WINNERS_ROW] = forfeit_winners(absent, len(entrants))
+        self._forfeiters[:, column] = absent[0]
+        self._causes[:, column] = CAUSES.index(withdrawn[entrants[absent[0]]])
 
-    def _known_faults(self, seating: int) -> dict[int, Fault]:
-        """By the deal's place in the chunk."""
-        numbering, deals = self._runner.job.numbering, self._chunk.deals[: self._deals]
-        return {
-            numbering.deal(game) - deals.start: fault
-            for game, fault in self._chunk.known_faults.items()
-            if numbering.seating(game) == seating and numbering.deal(game) in deals
-        }
+    def _play_seating(self, column: int, entrants: list[int]) -> None:
+        self._heartbeat[SEATING], row = self._chunk.block.seatings[column], 0
+        members = (member for entrant in entrants for member in self._job.entrants[entrant].members)
+        keeps_moves = any(member.hash in self._job.outside for member in members)
+        while True:
+            if seats := seat_entrants(self._job, entrants, self._apart):
+                row = self._play_apart(seats, column, row)
+            else:
+                row = self._play_compiled(column, row, keeps_moves)
+            if (seat := self._heartbeat[SEAT]) == NOBODY:
+                return
+            # A strategy within the worker has failed. In a process of its own, it can say why.
+            self._apart.add(entrants[seat % self._job.sides])
+            self._heartbeat[SEAT] = NOBODY
 
-    def _play_seating(self, seating: int) -> None:
-        is_reused = self._is_reused[:, seating]
-        self._runner.heartbeat[GAMES_DONE] += is_reused.sum()
-        if is_reused.all():
-            return
-        self._runner.seat(seating)
-        known = self._known_faults(seating)
-        edges = np.flatnonzero(np.diff(is_reused, prepend=True, append=True))
-        for start, stop in edges.reshape(-1, 2).tolist():
-            self._play_stretch(seating, start, stop, known)
+    def _play_compiled(self, column: int, row: int, keeps_moves: bool) -> int:
+        """Says where it got to: the end, or the game in which a strategy failed."""
+        stepper, heartbeat, deals = self._stepper, self._heartbeat, self._chunk.block.deals[row:]
+        outcomes, done_before = self._outcomes[:, row:, column], heartbeat[GAMES_DONE]
+        if keeps_moves and self._moves is not None:
+            moves = play_and_write(stepper, np.arange(deals.start, deals.stop), outcomes, heartbeat)
+            self._moves[row : row + len(moves), column] = np.fromiter(moves, object, len(moves))
+        else:
+            routines, play = stepper.routines, play_deals.native
+            with suppress(Exception):
+                play(stepper.table, routines, deals.start, outcomes, heartbeat)
+        return row + int(heartbeat[GAMES_DONE] - done_before)
 
-    def _play_stretch(self, seating: int, index: int, end: int, known: dict[int, Fault]) -> None:
-        while index < min(end, self._deals):
-            if self._runner.all_compiled:
-                stop = min([end, self._deals, *(each for each in known if each >= index)])
-                index = self._play_compiled(seating, index, stop)
-            if index < min(end, self._deals):
-                self._play_from_python(seating, index, known.get(index))
-                index += 1
+    def _play_apart(self, seats: dict[int, SeatApart], column: int, row: int) -> int:
+        from seqsim.workers.child.referee import Referee
 
-    def _play_compiled(self, seating: int, start: int, stop: int) -> int:
-        """Says where it got to: `stop`, or the game in which a strategy failed."""
-        stepper, heartbeat = self._runner.stepper, self._runner.heartbeat
-        done_before = heartbeat[GAMES_DONE]
-        outcomes = self._outcomes[:, start:stop, seating]
-        with suppress(BaseException):  # Playing that game again from Python names the fault.
-            play_deals(
-                stepper.table,
-                stepper.routines,
-                self._chunk.deals.start + start,
-                outcomes,
-                heartbeat,
-            )
-        heartbeat[SEAT] = NOBODY
-        return start + int(heartbeat[GAMES_DONE] - done_before)
+        deals, seating = self._chunk.block
+        if self._moves is None:
+            self._moves = np.empty(self._causes.shape, object)
+        referee = Referee(self._job, seats, seating[column], deals[row:], self._heartbeat)
+        try:
+            while row < len(deals) and (count := self._play_some(referee, column, row)):
+                row += count
+                if self._must_stop():
+                    break
+        finally:
+            referee.leave()
+        self._prints += referee.prints
+        for entrant, clock in referee.clocks():
+            self._clocks[entrant] = clock.plus(self._clocks.get(entrant, Clock()))
+        return row
 
-    def _play_from_python(self, seating: int, index: int, known: Fault | None) -> None:
-        fault = self._runner.play(self._chunk.deals[index], known)
-        write_outcome(self._runner.stepper.table, self._outcomes[:, :, seating], index)
-        self._runner.heartbeat[GAMES_DONE] += 1
-        if fault:
-            self._forfeiters[index, seating] = fault.side
-            self._causes[index, seating] = CAUSES.index(fault.cause)
-            if self._runner.job.stops_at_fault:
-                self._deals = index
-            if fault.game <= self._faults.get(fault.entrant, fault).game:
-                self._faults[fault.entrant] = fault
+    def _play_some(self, referee: "Referee", column: int, row: int) -> int:
+        starting = referee.seconds_starting
+        moves, faults = referee.play(self._chunk.block.deals[row:], self._outcomes[:, row:, column])
+        self._seconds_starting += referee.seconds_starting - starting
+        assert self._moves is not None
+        self._moves[row : row + len(moves), column] = np.fromiter(moves, object, len(moves))
+        for place, side, fault in faults:
+            self._forfeiters[row + place, column] = side
+            self._causes[row + place, column] = CAUSES.index(fault.cause)
+            self._faults.append(fault)
+        self._heartbeat[GAMES_DONE] += len(moves)
+        return len(moves)

@@ -13,7 +13,7 @@ from seqsim.plugins.source import Source
 from seqsim.runs.played import Played
 from seqsim.workers.dask.task import Reply, Request
 from seqsim.workers.logs import RunLog
-from seqsim.workers.messages import CannotPlayError, Chunk, Job, WorkerFailedError
+from seqsim.workers.messages import CannotPlayError, Chunk, Job
 from seqsim.workers.scheduler import SlotLostError
 
 if TYPE_CHECKING:
@@ -76,14 +76,14 @@ class DaskSlot:
             reply = self._send(replace(request, sources={it: sources[it] for it in reply.lacks}))
         if reply.trouble:
             raise CannotPlayError(f"The Dask worker at {self._worker} cannot play: {reply.trouble}")
-        if reply.fault and reply.fault.cause == "load":
+        if reply.fault:
             name = request.job.entrants[reply.fault.entrant].name
             raise CannotPlayError(
                 f"{name} will not load on the Dask worker at {self._worker}: {reply.fault.detail}\n"
                 "Install there whatever it imports or runs."
             )
-        if reply.fault:
-            raise WorkerFailedError(reply.fault)
+        if reply.loss:
+            raise reply.loss
         return reply.played
 
     def _send(self, request: Request) -> Reply:

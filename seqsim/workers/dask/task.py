@@ -3,6 +3,7 @@
 So a hang or a crash is caught and blamed in the same way, and costs Dask nothing.
 """
 
+import json
 import logging
 import pickle
 import threading
@@ -12,12 +13,13 @@ from multiprocessing import current_process
 from typing import Literal
 
 from seqsim.errors import RunError
-from seqsim.plugins.copies import read_copy
-from seqsim.plugins.isolation.importer import plugin_folder
+from seqsim.plugins.copies import plugin_folder, read_copy
+from seqsim.plugins.finding import installed
+from seqsim.plugins.processes.sandbox import sandbox_notice
 from seqsim.plugins.source import Source
 from seqsim.runs.plan import Entrant
 from seqsim.runs.played import Fault, Played
-from seqsim.workers.messages import Chunk, Job, WorkerFailedError
+from seqsim.workers.messages import Chunk, Job, WillNotPlayError, WorkerLostError
 from seqsim.workers.supervisor import Worker
 
 IDLE_SECONDS = 60.0  # After which a process ends: its command may have been killed.
@@ -40,7 +42,8 @@ class Reply:
     """What came of a request."""
 
     played: Played | None = None
-    fault: Fault | None = None
+    fault: Fault | None = None  # Of an entrant that will not load.
+    loss: WorkerLostError | None = None
     lacks: frozenset[str] = frozenset()  # The hashes of plug-ins that must be sent first.
     trouble: str = ""  # What is wrong with this machine.
     records: list[logging.LogRecord] = field(default_factory=list)
@@ -69,11 +72,24 @@ class _SlotProcess(logging.Handler):
             self._present |= request.sources.keys()
             if lacks := {each.hash for each in request.job.members if not self._has(each)}:
                 return Reply(lacks=frozenset(lacks))
+            if request.action == "prepare":
+                self._check_machine(request.job)
             return Reply(played=getattr(self.worker, request.action)(request.job, request.chunk))
-        except WorkerFailedError as failure:
+        except WillNotPlayError as failure:
             return Reply(fault=failure.fault)
+        except WorkerLostError as loss:
+            return Reply(loss=loss)
         except (OSError, RunError) as error:
             return Reply(trouble=str(error))
+
+    def _check_machine(self, job: Job) -> None:
+        if job.outside and not job.limits.trust and (notice := sandbox_notice()):
+            raise RunError(f"{notice} If the bots are your own, give --trust.")
+        game = json.loads(job.rules)["game"]
+        for member in job.members:
+            own = installed(member.file, game)
+            if member.hash not in job.outside and not (own and own.digest == member.hash):
+                raise RunError(f"its {member.file} is not this machine's. Install the same there.")
 
     def _has(self, entrant: Entrant) -> bool:
         digest = entrant.hash

@@ -30,6 +30,11 @@ def deal(game: State) -> None:
 
 
 @entry
+def hide_cards(game: State) -> None:
+    """Does nothing either."""
+
+
+@entry
 def start(game: State) -> None:
     """Rolls for the seat to move."""
     _begin_turn(game)

@@ -115,6 +115,18 @@ def redeal_unseen(game: State) -> None:
                 take_from_pile(game, seat)
 
 
+@entry
+def hide_cards(game: State) -> None:
+    """Wipes all that the seat to move cannot see. Only `redeal_unseen` makes it a game again."""
+    layout = layout_at(game.layout)
+    for seat in range(game.players):
+        if seat != game.seat:
+            empty_hand(game, seat)
+    for place in range(layout.deck_size):
+        game.pile[place] = 0
+    game.move_count = game.thrifty_moves = 0  # Another seat may have listed them.
+
+
 @kernel
 def card_is_dead(game: State, card: int) -> bool:
     """Whether all of an ordinary card's spaces are covered."""

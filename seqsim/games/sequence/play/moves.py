@@ -80,7 +80,8 @@ def is_playable(game: State, card: int) -> bool:
 
 
 @kernel
-def _kind_of(game: State, card: int) -> int:
+def kind_of(game: State, card: int) -> int:
+    """The kind of move that a card makes on a cell. With no card, that is a claim."""
     if card == NONE:
         return CLAIM
     return REMOVE if layout_at(game.layout).power[card] == REMOVER else PLACE
@@ -93,7 +94,7 @@ def removable(game: State, word: int) -> int:
 
 
 @kernel
-def _targets(game: State, card: int, word: int) -> int:
+def targets(game: State, card: int, word: int) -> int:
     """One word of the set of cells on which a playable card, or a claim, can be used."""
     layout = layout_at(game.layout)
     if layout.claimable_corners and card == NONE:
@@ -104,9 +105,9 @@ def _targets(game: State, card: int, word: int) -> int:
 
 @kernel
 def _list_targets(game: State, card: int, count: int) -> int:
-    on_first_cell = pack_move(_kind_of(game, card), card, 0)
+    on_first_cell = pack_move(kind_of(game, card), card, 0)
     for word in range(layout_at(game.layout).cell_words):
-        cells = _targets(game, card, word)
+        cells = targets(game, card, word)
         while cells:
             game.moves[count] = on_first_cell + word * WORD + lowest_bit(cells)
             count += 1
@@ -187,15 +188,16 @@ def is_legal(game: State, move: Move) -> bool:
         if card == NONE:
             return kind == PASS and game.forced != 0
         return kind == EXCHANGE and can_exchange(game, card)
-    if kind != _kind_of(game, card) or not (
+    if kind != kind_of(game, card) or not (
         can_claim(game) if card == NONE else is_playable(game, card)
     ):
         return False
-    return _targets(game, card, word_of(cell)) & bit_of(cell) != 0
+    return targets(game, card, word_of(cell)) & bit_of(cell) != 0
 
 
 @kernel
-def _nth_playable(game: State, index: int) -> int:
+def nth_playable(game: State, index: int) -> int:
+    """The playable card at a place. Where corners can be claimed, NONE follows the last."""
     layout = layout_at(game.layout)
     if layout.card_words == 1 and not layout.claimable_corners:
         return nth_bit(game.playable[0], index)
@@ -211,15 +213,15 @@ def _nth_playable(game: State, index: int) -> int:
 def _random_target(game: State, card: int) -> int:
     count = 0
     for word in range(layout_at(game.layout).cell_words):
-        count += count_bits(_targets(game, card, word))
+        count += count_bits(targets(game, card, word))
     index = below(game, choices_of(game.seat), count)
     # Counting the words that are passed avoids a branch that no processor could predict.
     chosen_word = passed = before = 0
     for word in range(layout_at(game.layout).cell_words - 1):
-        passed += count_bits(_targets(game, card, word))
+        passed += count_bits(targets(game, card, word))
         chosen_word += passed <= index
         before = max(before, passed * (passed <= index))
-    return chosen_word * WORD + nth_bit(_targets(game, card, chosen_word), index - before)
+    return chosen_word * WORD + nth_bit(targets(game, card, chosen_word), index - before)
 
 
 @kernel
@@ -228,7 +230,7 @@ def any_move(game: State) -> Move:
     if game.forced:
         return move_of(game.forced)
     options = game.playable_count + can_claim(game)
-    card = _nth_playable(game, below(game, choices_of(game.seat), options))
-    move = Move(_kind_of(game, card), card, _random_target(game, card))
+    card = nth_playable(game, below(game, choices_of(game.seat), options))
+    move = Move(kind_of(game, card), card, _random_target(game, card))
     game.random_move = pack_move(move.kind, move.card, move.cell)
     return move

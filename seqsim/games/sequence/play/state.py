@@ -58,6 +58,7 @@ class Layout(Grid):
     exchange: bool
     locks: Shape
     kinds: int
+    deck_size: int
     card_words: Shape  # How many words a set of cards takes.
     cell_words: Shape
     spaces_each: Shape  # How many spaces each card on the board has, or 0 if they differ.

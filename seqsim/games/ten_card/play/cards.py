@@ -3,8 +3,9 @@
 import numpy as np
 
 from seqsim.engine.chance import CARDS, below, scramble
-from seqsim.engine.table import NONE, note_event, pack_move
-from seqsim.games.ten_card.play.state import ACE, DEAL, KING, RESHUFFLE, State, layout_at
+from seqsim.engine.table import EVENTS_KEPT, NONE, note_event, pack_move
+from seqsim.games.ten_card.play.limits import MAX_SLOTS
+from seqsim.games.ten_card.play.state import ACE, DEAL, KING, MAX_CARDS, RESHUFFLE, State, layout_at
 from seqsim.kernels.jit import entry, kernel
 
 
@@ -62,3 +63,16 @@ def deal_slots(game: State) -> None:
             card = draw_card(game)
             game.card_in[seat, slot] = card
             note_event(game, seat, pack_move(DEAL, card, slot), NONE)
+
+
+@entry
+def hide_cards(game: State) -> None:
+    """Wipes the pile, the face-down cards, and the events that dealt them."""
+    game.shuffle_key[0] = 0
+    for index in range(MAX_CARDS):
+        game.pile[index] = 0
+    for event in range(EVENTS_KEPT):
+        game.events[event] = 0
+    for seat in range(game.players):
+        for slot in range(ACE, ACE + MAX_SLOTS):
+            game.card_in[seat, slot] *= not game.face_down[seat] >> slot & 1

@@ -40,7 +40,7 @@ impl Json {
     }
 
     pub fn get(&self, key: &str) -> &Json {
-        let Json::Object(entries) = self else { return &Json::Null };
+        let entries = if let Json::Object(entries) = self { entries } else { return &Json::Null };
         entries.iter().find(|entry| entry.0 == key).map_or(&Json::Null, |entry| &entry.1)
     }
 }

@@ -1,1 +1,0 @@
-"""Keeps each plug-in's modules and files apart from every other's."""
