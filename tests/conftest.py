@@ -1,9 +1,15 @@
+import os
+
 import pytest
 
+from seqsim.plugins.processes.sandbox import why_no_sandbox
 from seqsim.runs.options import Conditions
 from seqsim.workers.pool import WorkerPool
 
 pytest.register_assert_rewrite("tests.support")
+
+# Most tests' bots report through files, and count on the usual seed.
+os.environ["SEQSIM_TRUST"] = "1"
 
 
 @pytest.fixture(scope="session")
@@ -11,6 +17,25 @@ def pool():
     """One warm worker for all the tests that need only rows or transcripts."""
     with WorkerPool(Conditions(workers=1, quiet=True)) as shared:
         yield shared
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    if (why := why_no_sandbox()) and not os.environ.get("CI"):
+        pytest.skip(f"there is no sandbox: {why}")
+
+
+@pytest.fixture(scope="session")
+def guarded(sandbox):
+    """The same as `pool`, for bots that are not trusted."""
+    with WorkerPool(Conditions(workers=1, quiet=True, trusts=False)) as shared:
+        yield shared
+
+
+@pytest.fixture
+def untrusting(sandbox, monkeypatch):
+    """The settings that a user starts with."""
+    monkeypatch.delenv("SEQSIM_TRUST")
 
 
 @pytest.fixture(autouse=True)

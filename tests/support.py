@@ -5,6 +5,7 @@ import io
 import signal
 import subprocess
 import sys
+import tempfile
 import textwrap
 from pathlib import Path
 from typing import NamedTuple
@@ -13,8 +14,10 @@ from unittest import mock
 from seqsim.cli.app import main
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import TableOptions
-from seqsim.runs.store import RowWriter
+from seqsim.runs.store import Writer
+from seqsim.tournament.looking import Looker
 from seqsim.tournament.planning import plan_run
+from seqsim.tournament.playing_again import play_ids
 from seqsim.tournament.running import play_rows
 
 SEQSIM = [sys.executable, "-m", "seqsim"]
@@ -42,16 +45,28 @@ def rows(pool, *entrants, **options):
 
 def transcripts_of(pool, planned, games):
     """Some games of a plan, move by move, up to any fault."""
-    (transcripts,) = pool.replay("record", planned, [games])
-    return transcripts
+    planned, path = planned.changed(on_error="forfeit"), tempfile.mkdtemp(dir=".")
+    planned = planned.changed(deals=max(planned.plan.deals, max(games) + 1))
+    folder = _filled(path, planned, play_ids(pool, planned, list(games)))
+    return transcripts_in(folder, games)
+
+
+def transcripts_in(folder, games):
+    looker = Looker(folder)
+    found = looker.games([range(game, game + 1) for game in games], None)
+    return [game.transcript(looker.stepper) for game in found]
 
 
 def stored(pool, *entrants, path="run", on_error="stop", **options):
     """The folder of a tournament, with no new process and no charts."""
     planned = planned_run(pool, *entrants, **options).changed(on_error=on_error)
-    folder, deals = RunFolder.create(Path(path), planned), range(planned.plan.deals)
-    writer = RowWriter(folder.games, planned.plan)
-    writer.add(deals, play_rows(pool, planned, deals)[0])
+    return _filled(path, planned, play_ids(pool, planned, list(range(planned.plan.games))))
+
+
+def _filled(path, planned, games):
+    folder = RunFolder.create(Path(path), planned)
+    writer = Writer(folder.store)
+    writer.add(games)
     writer.save(everything=True)
     return folder
 

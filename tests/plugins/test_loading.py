@@ -1,6 +1,6 @@
 """Plug-ins as people hand them in."""
 
-import random
+import json
 import sys
 from pathlib import Path
 
@@ -11,8 +11,10 @@ import seqsim.dice
 import seqsim.ten_card
 from seqsim import InputError, Position
 from seqsim.plugins.decorator import mark_of
-from seqsim.plugins.isolation.importer import import_plugin, unpack
 from seqsim.plugins.source import read_source
+from seqsim.runs.blocks import Block
+from seqsim.runs.rows import together
+from seqsim.tournament.running import play_games
 from tests.support import bot, planned_run, rows
 
 MIDDLE = '''
@@ -107,16 +109,11 @@ def test_every_way_to_a_folder_s_own_files(way, in_play):
     assert sys.modules.keys().isdisjoint({"lib", "lib.model", "model", "bot"})
 
 
-def test_random_numbers_drawn_at_import_are_always_the_same():
+def test_random_numbers_drawn_at_import_are_always_the_same(capsys):
     above = "import random, numpy; WEIGHTS = random.random(), numpy.random.rand()"
-    source = read_source(Path(bot("net.py", "return 1", above=above)))
-    unpack(source)
-    weights = set()
-    for seed in range(2):
-        random.seed(seed)
-        weights.add(import_plugin(source.digest, source.main)[0].WEIGHTS)
-        assert random.getstate() == random.Random(seed).getstate()
-    assert len(weights) == 1
+    for number in range(2):
+        Position().choose(bot(f"{number}.py", "print(WEIGHTS); return 1", above=above))
+    assert len(set(capsys.readouterr().err.splitlines())) == 1
 
 
 def test_files_with_awkward_names_all_play(pool):
@@ -243,3 +240,55 @@ def test_a_folder_past_the_limit_is_refused_unread(pool):
         file.truncate(2**30)
     with pytest.raises(InputError, match="too large"):
         planned_run(pool, "large/")
+
+
+def test_an_archive_that_unpacked_into_a_folder_plays(pool):
+    bot("ann/mybot/bot.py", "return gain(view, move)")
+    bot("ann/__MACOSX/mybot/._bot.py", "return 1")
+    assert traces(pool, "./ann", 4) == traces(pool, "greedy", 4)
+
+
+def test_a_programs_hidden_settings_and_inner_links_are_copied():
+    for name in ("bot.toml", ".cargo/config.toml", ".mvn/x", "vendor/dep/index.js", ".env"):
+        Path("bot", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("bot", name).touch()
+    Path("bot/node_modules").mkdir()
+    Path("bot/node_modules/dep").symlink_to("../vendor/dep")
+    files = set(read_source(Path("bot")).files)
+    assert {".cargo/config.toml", ".mvn/x", "node_modules/dep/index.js"} < files
+    assert ".env" not in files
+
+
+def test_other_slips_in_handing_in_are_named(pool):
+    bot("linked/bot.py", "return 1")
+    Path("marks.txt").touch()
+    Path("linked/data").symlink_to("../marks.txt")
+    Path("loud").mkdir()
+    Path("loud/bot.TOML").touch()
+    Path("wide.py").write_text(MIDDLE, encoding="utf-16")
+    for entrant, words in {
+        "linked/": "linked/data is a link that leads out",
+        "loud/": "must be named bot.toml",
+        "wide.py": "saved as UTF-16",
+        bot("duel.py", "return 1", compiled="False, players=2"): "only with 2 players",
+    }.items():
+        with pytest.raises(InputError, match=words):
+            planned_run(pool, entrant, players=3)
+
+
+def test_a_batch_strategy_chooses_for_many_games_at_once(guarded):
+    above = "from seqsim.rl import action_mask, move_of, observe"
+    choice = "({0} * (1 + (np.arange({0}.shape[-1]) + {1}) * 7 % 11)).argmax(-1)"
+    many = choice.format("masks", "observations.sum((1, 2, 3))[:, None]")
+    one = choice.format("action_mask(view)", "observe(view).sum()")
+    body = f"print(len(masks))\nreturn {many}"
+    batch = bot("a.py", body, "False, batch=True", "import numpy as np", "observations, masks")
+    single = bot(
+        "b.py", f"return move_of(view, {one})", False, f"import numpy as np; {above}", "view"
+    )
+    assert traces(guarded, batch, 60) == traces(guarded, single, 60)
+    sink, _ = play_games(
+        guarded, planned_run(guarded, batch, "random"), [Block(range(2000), range(1))]
+    )
+    printed = together(sink.parts).records["printed"].drop_nulls()
+    assert max(int(size) for each in printed for size in json.loads(each).values()) >= 100

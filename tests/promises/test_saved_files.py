@@ -12,7 +12,7 @@ from seqsim.games.rulebook import load_rules
 from seqsim.games.spec import game_names
 from seqsim.runs.folder import RunFolder
 from seqsim.tournament.running import play_rows
-from tests.support import cli
+from tests.support import assert_refused, cli
 
 SAVED = Path(__file__).parent
 RUNS = sorted(
@@ -52,7 +52,7 @@ def test_the_recorded_games_are_still_played_move_for_move(pool, name):
     folder = RunFolder.open(SAVED / name)
     if folder.plan.engine != folder.plan.game.engine:
         pytest.skip("recorded under another engine")
-    played, _ = play_rows(pool, folder.planned(), range(folder.plan.deals))
+    played, _ = play_rows(pool, folder.planned(trust=True), range(folder.plan.deals))
     stored = open_run(SAVED / name).games
     assert played.select(stored.columns).equals(stored)
 
@@ -65,16 +65,25 @@ def test_every_current_engine_has_recorded_games():
 
 
 @pytest.mark.parametrize("name", ["format-1/classic", "format-2/tables", "format-3/programs"])
-def test_a_run_is_replayed_and_extended(name):
+def test_a_run_is_replayed_and_extended(name, untrusting):
     path = copy_of(name)
-    plan = json.loads((path / "run.json").read_text())
+    plan = RunFolder.open(path).plan
     before = open_run(path).games
     assert cli("replay", path, f"0-{len(before) - 1}", "--json").code == 0
     assert cli("resume", path, "--games", 60, "--workers", 1).code == 0
     after = open_run(path).games
     assert len(after) > len(before)
     assert after.head(len(before)).equals(before)
-    assert json.loads((path / "run.json").read_text()) | {"deals": plan["deals"]} == plan
+    assert RunFolder.open(path).plan.model_copy(update={"deals": plan.deals}) == plan
+    assert cli("replay", path, f"0-{len(after) - 1}", "--json").code == 0
+
+
+def test_an_old_runs_code_needs_trust_where_there_is_no_sandbox(untrusting, monkeypatch):
+    monkeypatch.setattr("seqsim.runs.folder.why_no_sandbox", lambda: "it needs Linux")
+    path = copy_of("format-3/programs")
+    assert_refused(cli("replay", path, "0-3"), "no sandbox", "--trust")
+    assert cli("report", path).code == 0
+    assert cli("replay", path, "0-3", "--trust").code == 0
 
 
 @pytest.mark.parametrize("name", RUNS)

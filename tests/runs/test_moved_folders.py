@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from seqsim.plugins.copies import read_copy
-from seqsim.plugins.isolation.importer import plugin_folder, unpack
+from seqsim.plugins.copies import plugin_folder, read_copy, unpack
 from seqsim.plugins.source import Source, read_folder, read_source
 from seqsim.runs.folder import RunFolder, check_unused
 from seqsim.tournament.running import mention_edited
@@ -103,8 +102,5 @@ def test_a_damaged_copy_in_the_cache_is_unpacked_again():
     unpack(source)
     (folder / "bot.py").write_bytes(b"imp")
     (folder / "data/a").unlink()
-    (folder / "__pycache__").mkdir(exist_ok=True)
-    (folder / "__pycache__/parts.pyc").touch()
     unpack(source)
     assert read_folder(folder, "bot.py") == source
-    assert not list(folder.rglob("*.pyc"))

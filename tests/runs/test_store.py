@@ -8,12 +8,14 @@ from polars.testing import assert_frame_equal
 
 from seqsim.runs import store
 from seqsim.runs.folder import RunFolder
-from seqsim.runs.store import RowWriter, file_name, read_rows, take_inventory
+from seqsim.runs.rows import RECORDS, Games
+from seqsim.runs.store import Store, Writer, file_name
 from seqsim.tournament.running import clear_damage
 from tests.support import planned_run, rows
 from tests.workers.processes import files_of, stored
 
 DEALS, SEATINGS = 2_000, 2
+NO_RECORDS = RECORDS.to_frame()
 
 
 @pytest.fixture(scope="module")
@@ -29,15 +31,15 @@ def folder(pool):
 
 def write(folder, played, *chunks, plan=None):
     """Stores chunks as the slowest of runs does: each before the next is in."""
-    writer = RowWriter(folder.games, plan or folder.plan)
+    writer = Writer(Store(folder.path, plan or folder.plan))
     for deals in chunks:
-        writer.add(deals, played[deals.start * SEATINGS : deals.stop * SEATINGS])
+        writer.add(Games(played[deals.start * SEATINGS : deals.stop * SEATINGS], NO_RECORDS))
         writer.save(everything=True)
     return writer
 
 
 def inventory(folder):
-    return take_inventory(folder.games, folder.plan)
+    return Store(folder.path, folder.plan)
 
 
 def shuffled_chunks(seed, size=25):
@@ -54,30 +56,42 @@ def test_a_slow_run_whose_chunks_overtake_each_other_ends_in_one_small_file(fold
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_full_files_are_let_go_of(folder, played, seed, monkeypatch):
+def test_a_long_run_has_several_files(folder, played, seed, monkeypatch):
     monkeypatch.setattr(store, "FILE_GAMES", 300)
-    writer = write(folder, played, *shuffled_chunks(seed))
-    writer.save()
-    assert [each.deals.stop for each in writer._stretches] in ([], [DEALS])
+    write(folder, played, *shuffled_chunks(seed))
     assert len(files_of("run")) > 3
-    assert_frame_equal(pl.concat(read_rows(inventory(folder))), played)
+    assert_frame_equal(pl.concat(inventory(folder).whole_deals()), played)
     assert_frame_equal(stored("run"), played)
 
 
 def test_rows_are_saved_once_they_have_waited(folder, played, monkeypatch):
-    writer = RowWriter(folder.games, folder.plan)
-    writer.add(range(5), played[:10])
+    writer = Writer(folder.store)
+    writer.add(Games(played[:3_000], NO_RECORDS))
+    monkeypatch.setattr(store, "_GAMES_WORTH_A_SECOND", 1)
     monkeypatch.setattr(store, "SAVE_AFTER_SECONDS", 3_600)
     writer.save()
     assert inventory(folder).deals == 0
     monkeypatch.setattr(store, "SAVE_AFTER_SECONDS", 0)
     writer.save()
-    assert inventory(folder).deals == 5
+    assert inventory(folder).deals == 1_500
 
 
-def test_the_gaps_between_files_are_what_is_missing(folder, played):
-    write(folder, played, range(10, 20), range(30, 40))
-    assert inventory(folder).missing == [range(10), range(20, 30), range(40, DEALS)]
+@pytest.mark.parametrize("seed", range(3))
+def test_any_games_can_be_stored_and_the_rest_are_missing(folder, played, seed, monkeypatch):
+    monkeypatch.setattr(store, "FILE_GAMES", 300)
+    some, writer = played.sample(40, seed=seed).sort("game"), Writer(folder.store)
+    for part in (some, played[1_000:1_200].join(some, on="game", how="anti")):
+        writer.add(Games(part, NO_RECORDS))
+    writer.save(everything=True)
+    found, held = inventory(folder), {*some["game"], *range(1_000, 1_200)}
+    missing = [
+        SEATINGS * deal + n for it in found.missing for deal in it.deals for n in it.seatings
+    ]
+    assert sorted(missing) == [game for game in range(len(played)) if game not in held]
+    assert [game for ids in found.ids() for game in ids] == sorted(held)
+    assert pl.concat(found.whole_deals())["game"].to_list() == [
+        game for game in sorted(held) if game ^ 1 in held
+    ]
 
 
 def test_any_changed_byte_or_cut_is_noticed(folder, played):
@@ -106,20 +120,20 @@ def test_a_file_of_another_engine_does_not_count(folder, played):
 
 
 def test_what_cannot_be_counted_is_named_and_kept(folder, played):
-    write(folder, played, range(10, 20))
-    write(folder, played, range(30))  # As after a crash between a merge and its tidying up.
+    for deals in (range(10, 20), range(30)):
+        folder.store.save(deals, Games(played[2 * deals.start : 2 * deals.stop], NO_RECORDS))
     shutil.copy(folder.games / file_name(0), folder.games / "copy.parquet")
     played.write_parquet(folder.games / "mine.parquet")
     (folder.games / "mine.parquet.damaged").write_text("from before")
     (folder.games / f"._{file_name(0)}").write_text("what macOS leaves on a memory stick")
     said = []
-    clear_damage(folder, said.append)
-    assert folder.inventory.deals == 30
-    assert [sentence.split(",")[0] for sentence in said] == [
+    clear_damage(RunFolder.open(folder.path), said.append)
+    assert inventory(folder).deals == 30
+    assert sorted(sentence.split(",")[0] for sentence in said) == [
+        f"games/{file_name(30)} is missing: it is for deals 30 to 1",
         f"run/games/{file_name(10)} repeats deals of the file before it",
         f"run/games/copy.parquet is a copy of {file_name(0)}",
         "run/games/mine.parquet is damaged",
-        f"run/games/{file_name(30)} is missing: deals 30 to 1",
     ]
     assert not inventory(folder).damaged
     assert (folder.games / "mine.parquet.damaged").read_text() == "from before"

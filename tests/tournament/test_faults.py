@@ -3,15 +3,15 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 import pytest
 
-from seqsim import open_run
+from seqsim import InputError, open_run
 from seqsim.tournament.running import play_rows
-from seqsim.workers.logs import MOST_PRINTED
-from tests.support import bot, cli, planned_run
+from tests.support import bot, cli, planned_run, transcripts_of
 
 # Most of these fail only in the few games that last long enough.
 LATE = "if turns_played(view) > 66:\n    {}\nreturn {}"
@@ -49,7 +49,8 @@ def late(path, misdeed, compiled=False, arguments=SCORER):
         ("input()", False, SCORER, "error", "EOFError"),
     ],
 )
-def test_a_fault_forfeits_that_game_alone(pool, misdeed, compiled, arguments, cause, words):
+def test_a_fault_forfeits_that_game_alone(guarded, misdeed, compiled, arguments, cause, words):
+    pool = guarded
     planned = planned_run(pool, late("bad.py", misdeed, compiled, arguments), "random")
     played, (fault,) = play_rows(pool, planned.changed(on_error="forfeit"), range(150))
     assert (fault.cause, planned.plan.names[fault.entrant]) == (cause, "bad.py")
@@ -96,14 +97,14 @@ def test_a_run_stops_at_a_fault_and_says_how_to_see_it(misdeed, compiled, words)
     assert (stopped.code, stopped.out) == (1, "")
     game = int(re.search(r"bad.py failed in game (\d+)", stopped.err)[1])
     assert words in stopped.err
-    assert open_run("run").games["game"].to_list() == list(range(game - game % 2))
+    assert {*open_run("run").games["game"]} & {*range(game + 1)} == {*range(game)}
 
     again = cli(*shlex.split(re.search("To see it again: seqsim (.*)", stopped.err)[1]))
     assert again.code == 0
     assert words in " ".join(again.out.split())
 
 
-def test_a_class_with_broken_bots():
+def test_a_class_with_broken_bots(untrusting):
     bot("class/good.py", "print('thinking'); return gain(view, move)")
     bot("class/typo.py", "return (")
     bot("class/loops.py", "while True: pass")
@@ -126,10 +127,31 @@ def test_a_class_with_broken_bots():
     assert [row["forfeits"] for row in summary["standings"][:2]] == [0, 0]
     assert "SyntaxError" in Path("run/standings.csv").read_text()
 
-    log = Path("run/run.log").read_text()
-    assert "printed: thinking" in log
-    assert "played deals" in log
-    assert len(log) < 2 * MOST_PRINTED
+    assert [path.name for path in Path("run/logs").iterdir()] == ["good.log"]
+    assert re.match(r"game \d+, turn \d+: thinking\n", Path("run/logs/good.log").read_text())
+    times = {row["entrant"]: row["seconds_per_move"] for row in summary["standings"]}
+    assert times["random"] is None
+    assert 0 < times["class/good.py"] < 0.3 < times["class/loops.py"]
 
     unplayed = open_run("run").games.filter(pl.col("cause") == "load")["game"][0]
     assert "was not played" in " ".join(cli("replay", "run", unplayed).out.split())
+
+
+@pytest.mark.parametrize("misdeed", ["1 / 0", "return None", "os._exit(1)"])
+def test_warnings_replace_the_first_bad_moves_of_each_game(guarded, misdeed):
+    body = f"if turns_played(view) in range(2, 2 + 2 * bad): {misdeed}\nreturn random_move(view)"
+    entrant = bot("bad.py", body, above="import os", arguments="view, bad=0")
+    for bad, ends in ((2, {"win"}), (3, {"forfeit"})):
+        planned = planned_run(guarded, f"{entrant}:bad={bad}", "greedy").changed(warnings=3)
+        games = transcripts_of(guarded, planned, range(2))
+        assert {game["end"] for game in games} == ends
+        for game in games:
+            notes = [event["printed"] for event in game["events"] if "printed" in event]
+            assert [note[:9] for note in notes] == ["Warning 1", "Warning 2"]
+
+
+def test_a_slow_start_names_its_option(guarded, monkeypatch):
+    slow = bot("slow.py", "return 1", above="import time; time.sleep(0.5)")
+    monkeypatch.setattr(guarded, "conditions", replace(guarded.conditions, start_limit=0.2))
+    with pytest.raises(InputError, match="start limit of 0.2 s.*--start-limit"):
+        planned_run(guarded, slow)

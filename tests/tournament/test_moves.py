@@ -6,22 +6,22 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from seqsim.progress import Progress
 from seqsim.runs.folder import RunFolder
-from seqsim.runs.options import Conditions
+from seqsim.tournament.looking import Looker
 from seqsim.tournament.moves import move_frames
 from seqsim.tournament.reading import scan_rows
-from seqsim.tournament.replaying import replay
-from seqsim.workers.child.prints import MOST_ON_A_MOVE
-from seqsim.workers.pool import WorkerPool
+from seqsim.workers.child.referee import MOST_ON_A_MOVE
 from tests.referee.measures import dice_rows, sequence_rows, ten_card_rows
-from tests.support import bot, stored
+from tests.support import bot, stored, transcripts_in
 
 CARELESS = "greedy:slip.forget_draw=0.05,slip.table_talk=0.1,slip.forget_announce=0.5"
 KEEPER = "random:hand.keep_dead=true,handicap.hand=4"
 
 
-def moves(pool, folder, ids=None):
-    return pl.concat(move_frames(pool, folder, ids or [range(folder.plan.games)]))
+def moves(folder, ids=None, threads=1):
+    ids = ids or [range(folder.plan.games)]
+    return pl.concat(move_frames(Looker(folder), ids, threads, Progress(quiet=True), None))
 
 
 @pytest.mark.parametrize(
@@ -54,45 +54,42 @@ def test_every_column_is_what_a_referee_works_out(pool, entrants, options, refer
     folder = stored(pool, *entrants, games=40, **options)
     rules, games = folder.plan.rules.model_dump(mode="json"), scan_rows(folder).collect()
     expected = []
-    for game, told in zip(games.to_dicts(), replay(pool, folder, [range(len(games))]), strict=True):
+    for game, told in zip(games.to_dicts(), transcripts_in(folder, range(len(games))), strict=True):
         hands = {"hand": list(map(len, told.get("hands", ())))}
         expected += [
             row | {"deal": game["deal"], "score": game[f"score{row['side']}"]}
             for row in referee(told, rules | hands)
         ]
-    found = moves(pool, folder)
+    found = moves(folder)
     assert found.to_dicts() == expected
     assert deeds <= set(found["do"])
 
 
 def test_games_come_in_the_order_that_is_asked_for(pool):
     folder = stored(pool, "greedy", "random", "blocking", games=20)
-    every, ids = moves(pool, folder), [range(41, 60), range(3, 4), range(41, 42)]
+    every, ids = moves(folder), [range(41, 60), range(3, 4), range(41, 42)]
     expected = pl.concat(every.filter(game=game) for part in ids for game in part)
-    assert_frame_equal(moves(pool, folder, ids), expected)
-    assert_frame_equal(moves(pool, folder, [range(0)]), every.clear())
+    assert_frame_equal(moves(folder, ids), expected)
+    assert_frame_equal(moves(folder, [range(0)]), every.clear())
 
 
-def test_several_workers_give_the_same_rows(pool, monkeypatch):
-    monkeypatch.setattr("seqsim.workers.pool._SECONDS_NOT_WORTH_SHARING", -1)
+def test_several_threads_give_the_same_rows(pool):
     folder = stored(pool, "greedy", "random", games=200)
-    with WorkerPool(Conditions(workers=2, quiet=True)) as both:
-        assert_frame_equal(moves(both, folder), moves(pool, folder))
-        assert all(worker.is_running for worker in both._workers)
+    assert_frame_equal(moves(folder, threads=3), moves(folder))
 
 
 def test_plain_python_gives_the_rows_of_its_compiled_twin(pool):
     plain = stored(pool, f"it={bot('plain.py', 'return gain(view, move)')}", "random", games=6)
     compiled = stored(pool, "it=greedy", "random", games=6, path="compiled")
-    assert_frame_equal(moves(pool, plain), moves(pool, compiled))
+    assert_frame_equal(moves(plain), moves(compiled))
 
 
 def test_a_game_that_has_no_row_yet_is_simply_played(pool):
     folder = stored(pool, "greedy", "random", games=6)
-    expected = moves(pool, folder)
+    expected = moves(folder)
     for path in folder.games.iterdir():
         path.unlink()
-    assert_frame_equal(moves(pool, RunFolder.open(Path("run"))), expected)
+    assert_frame_equal(moves(RunFolder.open(Path("run"))), expected)
 
 
 @pytest.mark.parametrize("compiled", [True, False])
@@ -105,11 +102,11 @@ def test_prints_stand_beside_their_moves_and_a_forfeit_keeps_its_rows(pool, comp
     """
     entrant = bot("talks.py", body, compiled, arguments="view")
     folder = stored(pool, f"a={entrant}", "random", games=4, on_error="forfeit")
-    first, second, *_ = replay(pool, folder, [range(4)])
+    first, second, *_ = transcripts_in(folder, range(4))
     assert [event.get("printed") for event in first["events"]] == ["turn 0", None, "turn 2", None]
     assert (first["printed"], second["printed"]) == ("turn 4", "turn 5")
     assert "line 8" in first["detail"]
-    found = moves(pool, folder)
+    found = moves(folder)
     assert found["game"].rle().struct.field("len").to_list() == [4, 5, 4, 5]
     assert found["score"].to_list() == (found["entrant"] == "random").cast(float).to_list()
 
@@ -120,8 +117,8 @@ def test_a_print_in_ten_card_goes_to_a_move_and_a_long_one_is_cut(pool):
         f"from seqsim.ten_card import *\n@strategy(compiled=False)\ndef talks(view):\n    {body}\n"
     )
     folder = stored(pool, "talks.py", games=1, rules="ten-card", settings={"slots": 3})
-    (told,) = replay(pool, folder, [range(1)])
-    events = zip(told["events"], moves(pool, folder)["turn"], strict=True)
+    (told,) = transcripts_in(folder, range(1))
+    events = zip(told["events"], moves(folder)["turn"], strict=True)
     printed = [(event, turn) for event, turn in events if "printed" in event]
     assert len(printed) > 1
     for event, turn in printed:

@@ -9,6 +9,7 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import Conditions
 from seqsim.tournament.reusing import Reuse
 from seqsim.tournament.running import play_missing
+from tests.programs import PYTHON, program
 from tests.support import assert_refused, bot, cli, planned_run
 
 SAVED = Path(__file__).parents[1] / "promises" / "format-1"
@@ -16,9 +17,10 @@ SOMETIMES = "if turns_played(view) == 4 and in_hand(view, 3): {}\nreturn gain(vi
 
 
 def play(pool, name, *entrants, reuse=None, **options):
-    folder = RunFolder.create(Path(name), planned_run(pool, *entrants, **{"games": 20, **options}))
-    reusing = reuse and Reuse(folder.plan, RunFolder.open(Path(reuse)))
-    play_missing(pool, folder, reusing)
+    planned = planned_run(pool, *entrants, **{"games": 20, **options})
+    reusing = reuse and Reuse(planned.plan, RunFolder.open(Path(reuse)))
+    folder = RunFolder.create(Path(name), planned, reusing and reusing.copy_into)
+    play_missing(pool, folder)
     return folder.plan.reused, " ".join(reusing.outlook() if reusing else ())
 
 
@@ -108,3 +110,50 @@ def test_the_command(pool):
     assert "New: blocking." in outcome.err and "Took 20 of 60 games" in outcome.err
     assert_refused(cli("tournament", "--reuse", "nowhere"), "nowhere is not a folder")
     assert_refused(cli("tournament", "--reuse", "old", "--out", "old/new"), "outside it")
+
+
+def test_reused_games_can_be_looked_at_and_resumed_without_the_earlier_run(pool):
+    ada = bot("ada.py", "print('hm'); return gain(view, move)")
+    play(pool, "old", ada, "random")
+    then = open_run("old").replay(1)
+    planned = planned_run(pool, ada, "blocking", "random", games=20)
+    RunFolder.create(
+        Path("new"), planned, Reuse(planned.plan, RunFolder.open(Path("old"))).copy_into
+    )
+    shutil.rmtree("old")
+    assert len(open_run("new").games) == 20
+    play_missing(pool, RunFolder.open(Path("new")))
+    game = open_run("new").games.filter(side0="random", side1=ada)["game"][0]
+    assert open_run("new").replay(game) == then | {"game": game}
+
+
+def test_a_bot_that_does_not_repeat_is_named(untrusting):
+    moody = bot("moody.py", "return os.urandom(1)[0]", above="import os")
+    field = moody, bot("steady.py", "return move.cell"), "--games", 4, "--workers", 1
+    first = json.loads(cli("tournament", *field, "--out", "old", "--json").out)
+    second = json.loads(cli("tournament", *field, "--reuse", "old", "--json").out)
+    assert (second["seed"], second["reused"]) == (first["seed"], 4)
+    assert second["not_repeating"] == [moody]
+
+
+def test_an_edit_outside_a_bots_folder_counts_as_a_change(pool, tmp_path):
+    sign, script = tmp_path / "sign", tmp_path / "elsewhere/main.py"
+    sign.write_text("1")
+    above = f"SIGN = int(open({str(sign)!r}).read())"
+    compiled = bot("a.py", "return SIGN * gain(view, move)", True, above)
+    program("elsewhere")
+    Path("b").mkdir()
+    Path("b/bot.toml").write_text(f"command = {json.dumps([*PYTHON, str(script)])}")
+    options = compiled, "b/", "--against", "random", "--games", 20, "--workers", 1, "--json"
+    before = json.loads(cli("tournament", *options, "--out", "old").out)
+    sign.write_text("-1")
+    program("elsewhere", "move = len(moves) - 1")
+    after = json.loads(cli("tournament", *options, "--reuse", "old").out)
+    scores = [
+        it["score"]
+        for run in (before, after)
+        for it in run["standings"]
+        if it["entrant"] == compiled
+    ]
+    assert after["reused"] == 0
+    assert scores[1] < 0.5 < scores[0]

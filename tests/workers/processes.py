@@ -88,6 +88,7 @@ class Session:
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
         )
         self.pid = self.process.pid
+        self._sessions = {self.pid}
 
     def __enter__(self):
         return self
@@ -97,10 +98,13 @@ class Session:
         self.process.communicate()
 
     def members(self):
+        """Those of its session, and of any other that one of them has been seen to start."""
         found = []
         for pid in psutil.pids():
             with suppress(OSError, psutil.Error):
-                if os.getsid(pid) == self.pid and is_running(pid):
+                if os.getsid(psutil.Process(pid).ppid() or 1) in self._sessions:
+                    self._sessions.add(os.getsid(pid))
+                if os.getsid(pid) in self._sessions and is_running(pid):
                     found.append(psutil.Process(pid))
         return found
 
@@ -119,6 +123,7 @@ class Session:
 
     def ending(self):
         """Its exit code and standard error, once all of it has ended without a fuss."""
+        self.members()
         out, err = self.process.communicate(timeout=PATIENCE)
         until(lambda: not self.members())
         for fuss in ("Traceback", "Warning", "leaked"):

@@ -19,7 +19,7 @@ from seqsim.api.tournaments import finish_run
 from seqsim.interrupts import interrupts_held
 from seqsim.runs.folder import RunFolder
 from seqsim.tournament.running import play_missing
-from tests.support import SEQSIM, assert_refused, cli, planned_run, rows
+from tests.support import SEQSIM, assert_refused, bot, cli, planned_run, rows
 from tests.workers.processes import Session, files_of, paced_field, stored, until, until_played
 
 GAMES = 600
@@ -107,9 +107,8 @@ def test_a_run_that_is_stopped_in_every_way_ends_with_the_same_rows(pool, unbrok
 
     shutil.rmtree("paced")
     Path("run").rename("moved")
-    before = files_of("moved")
     with seqsim("resume", "moved", "--workers", 2) as third:
-        until(lambda: set(files_of("moved")) - set(before))
+        until(lambda: len(stored("moved")) > after_terminate)
         until_played(pulse, moments.randrange(1, 100))
         third.process.kill()
         assert third.ending()[0] == -signal.SIGKILL
@@ -162,7 +161,7 @@ def test_an_unwritable_cache_is_replaced_once_however_slow_that_is(tmp_path):
         "tempfile.mkdtemp = lambda **it: made.append(time.sleep(0.2)) or make(**it)\n"
         "with WorkerPool(Conditions(workers=2)) as pool:\n"
         "    pool._start(pool._workers)\n"
-        "    pool.inspect(read_source(bundled('sequence')['greedy']))\n"
+        "    pool.inspect(read_source(bundled('sequence')['greedy']), 'sequence')\n"
         "print(len(made))"
     )
     env = {"SEQSIM_CACHE": tmp_path / "file" / "cache", "TMPDIR": tmp_path}
@@ -180,10 +179,10 @@ def test_a_full_disk_keeps_whole_files_and_says_how_to_go_on(pool, run):
     assert "seqsim resume run" in err
     assert not (run / "standings.csv").exists()
     assert not list(run.rglob("*.partial"))
+    assert all(path.read_bytes() == content for path, content in before.items())
 
     play_the_rest(pool, run)
     assert_frame_equal(stored(run), rows(pool, "greedy", "random", games=20_000))
-    assert all(path.read_bytes() == content for path, content in before.items())
 
 
 def test_a_folder_that_could_not_be_filled_can_be_used_again(run):
@@ -223,15 +222,16 @@ def test_a_run_can_only_grow(run):
     assert_refused(cli("resume", run, "--games", 10), "can only grow")
 
 
-def test_a_changed_copy_of_an_entrant_is_refused(run):
-    next(run.glob("entrants/*/greedy.py")).write_text("")
-    assert_refused(cli("resume", run), "greedy", "has been changed")
+def test_a_changed_copy_of_an_entrant_is_refused(pool):
+    RunFolder.create(Path("run"), planned_run(pool, bot("mine.py", "return 1"), "random"))
+    next(Path("run").glob("entrants/*/mine.py")).write_text("")
+    assert_refused(cli("resume", "run"), "mine.py", "has been changed")
 
 
 def test_a_run_of_another_engine_opens_but_is_not_played(run):
     plan = json.loads((run / "run.json").read_text())
     (run / "run.json").write_text(json.dumps(plan | {"engine": plan["engine"] + 1}))
-    assert_refused(cli("resume", run), "engine")
+    assert_refused(cli("resume", run, "--games", 400), "engine")
     assert_refused(cli("replay", run, 0), "engine")
     assert len(open_run(run).standings) == 2
 

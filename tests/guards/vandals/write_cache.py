@@ -1,7 +1,7 @@
 """Leaves a file among the machine code that the engine loads."""
 
-from seqsim.kernels.cache import CODE, cache_root
 from seqsim import random_move, strategy
+from seqsim.kernels.cache import CODE, cache_root
 
 
 @strategy(compiled=False)

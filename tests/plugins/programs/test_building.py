@@ -1,9 +1,11 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
 
 from seqsim.plugins.definition import LoadError, WillNotLoadError
+from seqsim.plugins.limits import Limits
 from seqsim.plugins.programs import building
 from seqsim.plugins.programs.manifest import read_program
 from tests.programs import PYTHON, program
@@ -27,10 +29,10 @@ def test_it_runs_once_off_the_clock_and_not_in_the_users_folder(tmp_path):
 
 def test_a_damaged_build_is_made_again(monkeypatch, tmp_path):
     monkeypatch.setattr(building, "cache_root", lambda: tmp_path)
-    bot = read_program(Path(with_build("open('made', 'w')")))
-    made = building.built(bot) / "made"
+    bot = read_program(Path(with_build("open('made', 'w')")).resolve())
+    made = building.built(bot, Limits()) / "made"
     made.unlink()
-    assert building.built(bot) == made.parent
+    assert building.built(bot, Limits()) == made.parent
     assert made.exists()
 
 
@@ -45,6 +47,27 @@ def test_a_failure_is_shown_from_both_ends(pool):
 
 def test_it_has_a_limit(monkeypatch, tmp_path):
     monkeypatch.setattr(building, "cache_root", lambda: tmp_path)
-    monkeypatch.setattr(building, "BUILD_LIMIT", 0.1)
+    monkeypatch.setattr(building, "BUILD_SECONDS", 0.1)
     with pytest.raises(LoadError, match=r"its build ran past 0\.1 s"):
-        building.built(read_program(Path(with_build("import time; time.sleep(600)"))))
+        building.built(
+            read_program(Path(with_build("import time; time.sleep(600)")).resolve()), Limits()
+        )
+
+
+def test_a_build_is_in_the_sandbox(guarded, tmp_path):
+    entrant = with_build(f"open({str(tmp_path / 'planted')!r}, 'w')")
+    with pytest.raises(WillNotLoadError, match=r"(?s)PermissionError.*--trust"):
+        planned_run(guarded, entrant)
+    assert not (tmp_path / "planted").exists()
+
+
+def test_another_compiler_builds_again(monkeypatch, tmp_path):
+    monkeypatch.setattr(building, "cache_root", lambda: tmp_path)
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:{os.environ['PATH']}")
+    (compiler := tmp_path / "bin/compiler").parent.mkdir()
+    bot = read_program(Path(program("bot", toml="build = ['compiler']")).resolve())
+    for version in (17, 21):
+        compiler.write_text(f"#!/bin/sh\necho {version} > made")
+        compiler.chmod(0o755)
+        os.utime(compiler, (version, version))
+        assert int((building.built(bot, Limits(trust=True)) / "made").read_text()) == version

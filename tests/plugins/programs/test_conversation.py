@@ -1,35 +1,46 @@
 """Each way in which a program can break the protocol has a name, and its last words."""
 
 import os
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from seqsim import Position
 from seqsim.plugins.definition import LoadError
+from seqsim.plugins.limits import Limits, usual_start_limit
 from seqsim.plugins.player import StrategyFailedError
-from seqsim.plugins.programs import conversation, timekeeper
+from seqsim.plugins.processes import watchdog
+from seqsim.plugins.programs import conversation
+from seqsim.plugins.programs.building import started
 from seqsim.plugins.programs.conversation import Conversation
-from seqsim.plugins.programs.limits import Limits
-from tests.programs import PYTHON, program
+from seqsim.plugins.programs.manifest import read_program
+from tests.programs import program
 from tests.workers.processes import PATIENCE, is_running, until
 
-HELLO = '{"type":"hello","parameters":{}}'
 WORDS = "print('thinking', file=sys.stderr, flush=True)\n"
 RAW = "sys.stdout.buffer.write({}); sys.stdout.flush(); continue"
 
 
-def converse(body="", above="", turns=2, move=PATIENCE, start_up=PATIENCE, view="{}"):
+def converse(body="", above="", turns=2, move=PATIENCE, start=None, printed=None):
+    """The places of the moves that it picks."""
     program("bot", body, above)
-    bot = Conversation([*PYTHON, "main.py"], Path("bot").resolve(), Limits(move, start_up))
+    position, limits = Position(), Limits(move, start or max(move, 0.5), trust=True)
+    stepper, codes = position._stepper, []
+    bot = Conversation(read_program(Path("bot").resolve()), {}, stepper, limits)
     try:
-        bot.greet(HELLO)
-        return [bot.turn(0, view, "[]", 3) for _ in range(turns)]
+        bot.begin(stepper, 0, 0)
+        for _ in range(turns):
+            codes.append(bot.answer(stepper, 1))
+            (printed if printed is not None else []).append(bot.process.printed.news())
+        return [position.legal_moves().index(stepper.move_of(code)) for code in codes]
     finally:
         bot.end()
 
 
 def failure_of(*arguments, **options):
-    with pytest.raises(StrategyFailedError) as failure:
+    with pytest.raises((StrategyFailedError, LoadError)) as failure:
         converse(*arguments, **options)
     return failure.value
 
@@ -46,8 +57,8 @@ def failure_of(*arguments, **options):
         ("id += 1", "error", """wrong id: '{"id": 2, "move": 0}'"""),
         ("id = True", "error", "wrong id"),
         ("say({'id': id, 'move': 0})", "error", "that turn's id, which was 2"),
-        ("move = 3", "illegal-move", "from 0 to 2"),
-        ("move = -1", "illegal-move", "from 0 to 2"),
+        ("move = len(moves)", "illegal-move", "from 0 to "),
+        ("move = -1", "illegal-move", "from 0 to "),
         ("move = 0.5", "illegal-move", "must be an index"),
         ("move = False", "illegal-move", "must be an index"),
         ("move = {'do': 'place'}", "illegal-move", "must be an index"),
@@ -80,8 +91,8 @@ def test_a_fault_is_named(body, cause, words):
     ],
 )
 def test_an_overrun_is_named(body, grace, words, monkeypatch):
-    monkeypatch.setattr(timekeeper, "_GRACE", grace)
-    failure = failure_of(body, above=WORDS, move=0.1)
+    monkeypatch.setattr(watchdog, "_GRACE", grace)
+    failure = failure_of(f"if id == 2:\n    {body}", above=WORDS, move=0.1, start=PATIENCE)
     assert failure.cause == "hang"
     assert words in failure.detail
     assert failure.detail.endswith("thinking")
@@ -93,27 +104,46 @@ def test_an_overrun_is_named(body, grace, words, monkeypatch):
 def test_an_early_silence_is_mentioned_before_the_limit(silent_at, told, monkeypatch):
     sentences = []
     monkeypatch.setattr(conversation, "tell_once", sentences.append)
-    monkeypatch.setattr(timekeeper, "_LONG_SILENCE", 0.4)
-    monkeypatch.setattr(timekeeper, "_GRACE", 0)
+    monkeypatch.setattr(watchdog, "_LONG_SILENCE", 0.4)
+    monkeypatch.setattr(watchdog, "_GRACE", 0)
     above = "" if silent_at else "time.sleep(600)"
-    limits = {"move": 0.9} if silent_at else {"start_up": 0.9}
-    failure_of(f"if id == {silent_at}: time.sleep(600)", above, **limits)
+    failure_of(f"if id == {silent_at}: time.sleep(600)", above, move=0.9)
     assert [each.partition(" to answer ")[2].partition(".")[0] for each in sentences] == told
     assert all("main.py" in each and "flush" in each for each in sentences)
 
 
 def test_one_that_does_not_read_cannot_block_its_worker():
-    above = "say({'ready': True}); time.sleep(600)"
-    assert failure_of(above=above, move=0.1, view=str([0] * 500_000)).cause == "hang"
+    answers = "for id in range(1, 999): say({'id': id, 'move': 0})"
+    above = f"say({{'ready': True}})\n{answers}\ntime.sleep(600)"
+    assert failure_of(above=above, turns=900, move=0.1).cause == "hang"
 
 
-def test_start_up_has_a_limit_of_its_own():
-    assert converse(above="time.sleep(0.5)", move=0.1, turns=0) == []
-    assert "start-up limit of 0.1 s" in failure_of(above="time.sleep(600)", start_up=0.1).detail
-    assert "before it was ready" in failure_of(above="import absent").detail
-    assert "answered hello with" in failure_of(above="say({'ready': False})").detail
-    assert Limits.under(0.1).start_up == 10
-    assert Limits.under(10).start_up == 30
+def test_starting_has_a_limit_of_its_own():
+    assert converse("time.sleep(0.3)", "time.sleep(0.3)", turns=1, move=0.1, start=PATIENCE) == [0]
+    assert "start limit of 0.1 s" in str(failure_of(above="time.sleep(600)", start=0.1))
+    assert "No module named" in str(failure_of(above="import absent"))
+    assert "answered hello with" in str(failure_of(above="say({'ready': False})"))
+    assert (usual_start_limit(0.1), usual_start_limit(10)) == (10, 30)
+
+
+@pytest.mark.parametrize(
+    ("times", "spent"),
+    [
+        pytest.param([(0.02, 0.0), (0.01, 0.08)], 0.03, id="a second thread waits for a core"),
+        pytest.param([(0.05, 0.05)] * 4, 0.1, id="its own threads keep each other waiting"),
+        pytest.param([(0.0, 0.0)], 0.1, id="it sleeps"),
+    ],
+)
+def test_it_is_charged_only_its_own_time(times, spent, monkeypatch):
+    wait = watchdog.Wait(1)
+    for now, threads in ((0.0, {}), (0.1, dict(enumerate(times)))):
+        monkeypatch.setattr(
+            watchdog, "time", SimpleNamespace(monotonic=lambda now=now: now, sleep=time.sleep)
+        )
+        monkeypatch.setattr(watchdog.usage, "thread_times", lambda _, it=threads: it)
+        wait.look([], 0)
+        monkeypatch.undo()
+    assert wait.spent == pytest.approx(spent)
 
 
 @pytest.mark.parametrize(
@@ -128,24 +158,27 @@ def test_harmless_differences_are_tolerated(line):
     assert converse(RAW.format(f"b'{line.decode()}' % id")) == [2, 2]
 
 
-def test_a_flood_on_standard_error_neither_blocks_nor_is_kept(capsys):
+def test_a_flood_on_standard_error_neither_blocks_nor_is_kept():
+    printed = []
     flood = "for _ in range(2000): sys.stderr.write('\\x1b[31mflood\\x08' * 1000 + '\\n')"
-    failure = failure_of(f"{flood}\nif id == 2: sys.exit('the end')")
+    failure = failure_of(f"{flood}\nif id == 2: sys.exit('the end')", printed=printed)
     assert failure.detail.endswith("…\n  the end")
     assert failure.detail.replace("\n", "").isprintable()
     assert len(failure.detail) < 5000
-    assert 0 < len(capsys.readouterr().err) < 70_000
+    assert 0 < len(printed[0]) < 70_000
 
 
-def test_what_it_prints_is_passed_on_within_the_same_move(capsys):
-    converse("print('turn', id, file=sys.stderr, flush=True)", turns=500)
-    assert capsys.readouterr().err == "".join(f"turn {id}\n" for id in range(1, 501))
+def test_what_it_prints_is_passed_on_within_the_same_move():
+    printed = []
+    converse("print('turn', id, file=sys.stderr, flush=True)", turns=500, printed=printed)
+    assert printed == [f"turn {id}\n" for id in range(1, 501)]
 
 
 def test_a_fault_ends_its_children_and_leaves_no_descriptor():
+    converse()
     before = len(os.listdir("/dev/fd"))  # noqa: PTH208
     start = "import subprocess; print(subprocess.Popen(['sleep', '600']).pid, file=sys.stderr)"
-    child = int(failure_of("move = 9", above=start).detail.split()[-1])
+    child = int(failure_of("move = 999", above=start).detail.split()[-1])
     until(lambda: not is_running(child))
     assert len(os.listdir("/dev/fd")) <= before  # noqa: PTH208
 
@@ -164,5 +197,5 @@ def test_a_fault_ends_its_children_and_leaves_no_descriptor():
 def test_a_command_that_cannot_start_is_named(word, script, words):
     Path("my-bot").write_text(script)
     with pytest.raises(LoadError) as refusal:
-        Conversation([word], Path.cwd(), Limits.under(None))
+        started([word], Path.cwd(), Limits(trust=True))
     assert words in str(refusal.value)

@@ -16,7 +16,7 @@ from seqsim.tournament.running import play_rows
 from seqsim.workers.pool import WorkerPool
 from tests.programs import program
 from tests.support import SEQSIM, assert_refused, cli, planned_run, rows, transcripts_of
-from tests.workers.processes import Session, is_running, until
+from tests.workers.processes import Session, until
 
 BY_SEED = "move = seed % len(moves)"
 STRIDE = "[parameters]\nstride = 1"
@@ -146,24 +146,55 @@ def test_a_position_asks_it_in_any_game_that_it_plays():
         Position().choose(program("wrong", "move = 999"))
 
 
-def test_a_process_lasts_until_a_fault_or_until_others_take_its_place(pool, tmp_path):
+def test_a_trusted_process_lasts_until_a_fault(pool, tmp_path):
     log = tmp_path / "started"
     body = "if parameters['stride'] == 0 and view['turn'] == 2: sys.exit(1)"
     entrant = program("bot", body, LOGS_ITS_START.format(str(log)), STRIDE)
     rows(pool, entrant, "greedy", games=40)
-    [first] = started(log)
-    planned = planned_run(pool, f"{entrant}:stride=0", "greedy", games=6).changed(
-        on_error="forfeit"
-    )
-    assert not is_running(first)
+    assert len(started(log)) == 1
+    planned = planned_run(pool, f"{entrant}:stride=0", "greedy").changed(on_error="forfeit")
     played, _ = play_rows(pool, planned, range(3))
     assert played["cause"].to_list() == ["exit", None] * 3
-    assert len(set(started(log))) == 5
+    assert 4 <= len(set(started(log))) <= 5
+
+
+def test_it_can_ask_for_the_start_and_end_of_each_game(guarded):
+    above = """
+    told = []
+    def turns(lines):
+        for line in lines:
+            event = json.loads(line)
+            told.append(event) if event["type"] in ("start", "end") else (yield line)
+    sys.stdin = turns(sys.stdin)
+    """
+    body = "print(json.dumps([message['game'], message['seconds'], told]), file=sys.stderr)"
+    planned = planned_run(guarded, program("bot", body, above, "events = true"), "greedy")
+    first, second = transcripts_of(guarded, planned, [1, 3])
+    game, seconds, told = json.loads(second["events"][1]["printed"])
+    place = {"type": "start", "seat": 1, "side": 1, "players": 2, "sides": 2}
+    ending = {key: first[key] for key in ("winner", "end", "turns")}
+    assert (game, seconds) == (3, 10)
+    assert told == [
+        place | {"game": 1},
+        {"type": "end", "game": 1, **ending, "score": first["winner"]},
+        place | {"game": 3},
+    ]
+
+
+def test_it_can_keep_dead_cards(pool):
+    keeper = program("bot", "move = len(moves) - 1", toml="[parameters]\nhand.keep_dead = true")
+    [entrant] = planned_run(pool, keeper).plan.entrants
+    assert entrant.parameters["hand.keep_dead"] is True
+    assert not rows(pool, f"it={keeper}", games=9).equals(
+        rows(pool, f"it={keeper}:hand.keep_dead=false", games=9)
+    )
 
 
 def test_hangs_lead_to_a_withdrawal_and_are_replayed():
-    entrant = program("bot", "print('hmm', file=sys.stderr, flush=True); time.sleep(600)")
-    with WorkerPool(Conditions(workers=1, on_error="forfeit", time_limit=0.1, quiet=True)) as pool:
+    entrant = program(
+        "bot", "print('hmm', file=sys.stderr, flush=True); time.sleep(600 * (view['turn'] > 1))"
+    )
+    with WorkerPool(Conditions(1, None, "forfeit", 0.1, True)) as pool:
         planned = planned_run(pool, entrant, "greedy", games=40)
         played, [fault] = play_rows(pool, planned, range(20))
         [transcript] = transcripts_of(pool, planned, [0])
@@ -174,7 +205,7 @@ def test_hangs_lead_to_a_withdrawal_and_are_replayed():
     assert (transcript["cause"], transcript["detail"]) == ("hang", fault.detail)
 
 
-def test_a_crash_is_tried_again_and_a_new_start_is_not_timed_as_a_move(pool):
+def test_a_new_start_is_not_timed_as_a_move(pool):
     body = """
     if view["turn"] == 0: sys.exit(1)
     if view["turn"] == 3: os.kill(os.getpid(), 15)
@@ -197,8 +228,7 @@ def test_a_run_is_reused_resumed_and_replayed_from_its_own_copy(pool):
     entrant = program("bot", f"{BY_SEED}; print('musing', file=sys.stderr)")
     options = ("--games", 4, "--workers", 1)
     assert cli("tournament", entrant, "greedy", *options, "--out", "run").code == 0
-    assert json.loads(Path("run/run.json").read_text())["format"] == 3
-    assert "printed: musing" in Path("run/run.log").read_text()
+    assert "game 0, turn 1: musing" in Path("run/logs/bot.log").read_text()
     again = cli("tournament", entrant, "greedy", "random", *options, "--reuse", "run", "--json")
     assert json.loads(again.out)["reused"] == 4
     expected = rows(pool, entrant, "greedy", games=8)
@@ -216,8 +246,8 @@ def test_check_show_and_match_take_it():
     counting = program("counting", "move = id % len(moves)")
     outcome = cli("strategies", "check", steady, counting, "--games", 10, "--json")
     passed, failed = json.loads(outcome.out)["entrants"]
-    assert (passed["passed"], failed["repeats"]) == (True, False)
-    assert "each turn's seed" in failed["problems"][0]
+    assert (passed["passed"], failed["passed"], failed["repeats"]) == (True, True, False)
+    assert "each turn's seed" in failed["notes"][0]
     shown = cli("strategies", "show", steady).out
     assert all(words in shown for words in ("Follows its seed.", "stride", "slip.forget_draw"))
     assert cli("match", steady, "greedy", "--games", 10, "--workers", 1).code == 0

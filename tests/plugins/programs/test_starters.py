@@ -30,8 +30,10 @@ def games_of_first():
 
 
 @pytest.mark.parametrize("language", languages())
-def test_a_starter_beats_random_at_every_game_with_the_others_moves(pool, language, games_of_first):
-    entrant = starter(language)
+def test_a_starter_beats_random_at_every_game_with_the_others_moves(
+    guarded, language, games_of_first
+):
+    pool, entrant = guarded, starter(language)
     for rules, games in GAMES.items():
         plan = planned_run(pool, entrant, "random", rules=rules, games=games).plan
         played, sums = rows(pool, entrant, "random", rules=rules, games=games), DealSums(POINT)

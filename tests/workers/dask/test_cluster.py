@@ -17,7 +17,7 @@ from seqsim.workers.dask import cluster as cluster_module
 from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
 from tests.programs import program
-from tests.support import SEQSIM, assert_refused, cli, planned_run, rows
+from tests.support import SEQSIM, assert_refused, bot, cli, planned_run, rows
 from tests.workers.processes import Session, paced_field, stored, until, until_played
 
 distributed = pytest.importorskip("distributed")
@@ -115,9 +115,19 @@ def test_a_cluster_plays_and_blames_as_local_workers_do(pool, dask, field, local
         ):
             play_rows(remote, planned_run(pool, "fussy.py"), range(1))
     log = Path("log").read_text().splitlines()
-    assert any("tcp://127.0.0.1" in line and "printed: paced is loaded" in line for line in log)
+    assert any("tcp://127.0.0.1" in line and "games from deal" in line for line in log)
     assert "Traceback" not in capsys.readouterr().err
     until(lambda: not any(worker.players() for worker in workers))
+
+
+def test_a_cluster_keeps_bots_in_the_sandbox(guarded, dask, tmp_path):
+    (tmp_path / "marks").touch()
+    nosy = bot("nosy.py", f"open({str(tmp_path / 'marks')!r})\nreturn 1")
+    planned = planned_run(guarded, nosy, "random")
+    dask.add_worker("--no-nanny")
+    with WorkerPool(Conditions(cluster=dask.address, trusts=False, quiet=True)) as remote:
+        [fault] = play_rows(remote, planned, range(1))[1]
+    assert "PermissionError" in fault.detail
 
 
 def test_workers_may_come_late_and_be_killed_midway(dask, field, local):
@@ -126,7 +136,7 @@ def test_workers_may_come_late_and_be_killed_midway(dask, field, local):
         until(lambda: "no workers" in running.process.stderr.readline())
         doomed = dask.add_worker("--no-nanny")
         dask.add_worker("--no-nanny")
-        until(lambda: Path("run/run.log").read_text().count("played deals") >= 2)
+        until(lambda: Path("run/run.log").read_text().count("games from deal") >= 2)
         until_played(dask.pulse, 30)
         doomed.process.kill()
         until(lambda: "has left" in Path("run/run.log").read_text())
