@@ -85,7 +85,7 @@ class PythonState:
 
     def __init__(self, seed: int, deal: int) -> None:
         self._notes: dict[int, Any] = {}
-        self._deal, outer = deal, Generators().states()
+        self._seed, self._deal, outer = seed, deal, Generators().states()
         Generators().seed(generator_seed(seed, deal))
         self._generators = _swap_generators(outer)
 
@@ -93,6 +93,7 @@ class PythonState:
     def at(self, stepper: SequenceStepper) -> Iterator[None]:
         """Puts it in force, and then gives the training loop its own random numbers back."""
         stepper.notes, stepper.deal_number = self._notes, self._deal
+        stepper.reseed(self._seed)
         outer = _swap_generators(self._generators)
         try:
             yield

@@ -59,7 +59,7 @@ def test_arguments_and_defaults_are_the_commands(name):
 @pytest.mark.parametrize("name", CALLS)
 def test_wrong_values_are_refused(pool, name):
     for key in inspect.signature(CALLS[name][0]).parameters.keys() - {"conditions"}:
-        for value in NEVER_RIGHT + [True] * (key != "quiet"):
+        for value in NEVER_RIGHT + [True] * (key not in ("quiet", "trust")):
             with pytest.raises(InputError):
                 call(pool, name, **{key: value})
                 pytest.fail(f"{key}={value!r} was taken")

@@ -11,7 +11,7 @@ import pytest
 
 import seqsim
 from seqsim import InputError, Position, notes, open_run, recall, remember
-from seqsim.api.run import stored_game
+from seqsim.api.replay import GameReader
 from seqsim.games.rulebook import first_edition
 from seqsim.games.spec import game_names
 from tests.support import stored
@@ -32,7 +32,7 @@ def played_out(position, turns=None):
 )
 def test_the_recorded_moves_lead_on_to_the_recorded_end(pool, rules, entrant):
     run = open_run(stored(pool, entrant, "random", games=4, rules=rules, seed=5).path)
-    row, game = run.games.row(3, named=True), stored_game(run, 3)
+    row, game = run.games.row(3, named=True), GameReader(run.path).played(3)
     table = game.begun()
     moves = [(table.table.turns, table.move_of(move)) for move in game.decisions(table)]
     for turn in (0, 1, row["turns"] // 2, row["turns"]):

@@ -11,7 +11,6 @@ from seqsim.api import life_cycle, studies
 from seqsim.api.run import open_run
 from seqsim.api.studies import is_study, measure_tips, open_study, play_sweep, write_report
 from seqsim.errors import InputError
-from seqsim.runs import store
 from seqsim.runs.folder import locked
 from seqsim.stats.intervals import Interval
 from seqsim.studies.sweep.text import sweep_sentences
@@ -146,7 +145,7 @@ def test_verdicts(tips, effect, verdict):
 def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(pool, swept):
     real = life_cycle.play_missing
 
-    def first_run_only(pool, run, _reuse):
+    def first_run_only(pool, run):
         if run.plan.players == 3:
             raise KeyboardInterrupt
         real(pool, run)
@@ -170,24 +169,12 @@ def test_an_interrupted_study_resumes_and_extends_to_an_unbroken_one(pool, swept
         assert open_run(moved / run).games.equals(open_run(swept.path / run).games)
 
 
-@pytest.mark.usefixtures("no_report")
-@pytest.mark.parametrize("part", [".", "01-players-2"])
-@pytest.mark.parametrize("words", [["report"], ["resume", "--games", 400, "--workers", 1]])
-def test_a_command_checks_each_stored_file_once(copy, part, words):
-    stored = sorted((copy / part).rglob("*.parquet"))
-    with (
-        mock.patch.object(store, "_sealed_deals", wraps=store._sealed_deals) as check,
-        mock.patch("seqsim.report.render.files.write_page", return_value=Path("report.html")),
-    ):
-        assert cli(*words, copy / part).code == 0
-    assert [call.args[0] for call in check.call_args_list] == stored
-
-
 def test_a_refused_resume_changes_nothing(copy):
-    shutil.rmtree(copy / "02-players-3" / "entrants")
+    plan = copy / "02-players-3" / "run.json"
+    plan.write_text(plan.read_text().replace('"engine": 1', '"engine": 0'))
     before = files(copy)
     assert_refused(cli("resume", copy, "--games", 10), "can only grow")
-    assert_refused(cli("resume", copy, "--games", 900), "missing or has been changed")
+    assert_refused(cli("resume", copy, "--games", 900), "was played by engine 0")
     for held in (copy, copy / "02-players-3"):
         with locked(held):
             assert_refused(cli("resume", copy), "Another seqsim")

@@ -11,7 +11,7 @@ from seqsim import Position, dice, ten_card
 from seqsim.engine.chance import CARDS
 from seqsim.engine.table import event_draw
 from seqsim.games.spec import find_game
-from seqsim.plugins.programs.player import turn_seed
+from seqsim.plugins.programs.conversation import turn_seed
 
 SEQUENCE_TABLES = [
     {},

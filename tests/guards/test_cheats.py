@@ -116,8 +116,11 @@ def test_what_a_bots_process_is_shown_does_not_depend_on_what_it_may_not_know(ru
         if rules != "dice":
             table.pile[: table.pile_size] = table.pile[: table.pile_size][::-1].copy()
         if rules == "classic":
-            other = table.hands[1 - table.seat]
-            other[0], table.pile[0] = table.pile[0], other[0]
+            hand, other = table.in_hand[:, 1 - table.seat], table.hand_set[1 - table.seat]
+            given, taken = int(np.flatnonzero(hand)[0]), int(table.pile[0])
+            hand[given] -= 1
+            hand[taken] += 1
+            table.pile[0], other[0] = given, sum(1 << int(it) for it in np.flatnonzero(hand))
         assert shown(twin) == shown(position._stepper)
 
 

@@ -93,8 +93,6 @@ def test_compiled_code_must_name_the_strategy_outright(pool):
 
 
 def test_cached_code_that_asks_goes_with_the_bundled_code(monkeypatch):
-    asker = bot("asks.py", f"return ask(view, {TYPED!r})", True, arguments="view")
-    plugin = load_player(asker, Position()._stepper)._plugin
-    before = compiling.Chooser(plugin)._choose.symbol
+    before = compiling.bot_code_path("asks", "sequence")
     monkeypatch.setattr(compiling, "asked_digest", lambda game: "edited")
-    assert compiling.Chooser(plugin)._choose.symbol != before
+    assert compiling.bot_code_path("asks", "sequence") != before

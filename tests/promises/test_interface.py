@@ -1,4 +1,4 @@
-"""Public names, signatures, commands and flags stay as `interface.txt` has them."""
+"""Public names, signatures, commands and flags change only on purpose: see `interface.txt`."""
 
 import inspect
 import re
@@ -68,13 +68,9 @@ def interface():
     return lines + list(command_lines("$ seqsim", typer.main.get_command(app)))
 
 
-def test_nothing_promised_has_changed():
-    assert set(PROMISED.read_text().splitlines()) - set(interface()) == set()
-
-
-def test_everything_public_is_promised():
-    """If this fails, add the lines that it shows: they are then for good."""
-    assert set(interface()) - set(PROMISED.read_text().splitlines()) == set()
+def test_the_interface_is_as_listed():
+    """Bring the list up to date. A line that goes needs an upgrade step in CHANGELOG.md."""
+    assert set(interface()) == set(PROMISED.read_text().splitlines())
 
 
 def test_bundled_strategies_use_only_the_public_api():

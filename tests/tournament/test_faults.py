@@ -112,7 +112,7 @@ def test_a_class_with_broken_bots(untrusting):
     bot("class/dies_at_once.py", "return 1", above="import os; os._exit(1)")
     bot("class/misnamed/main.py", "return 1")
     Path("class/marks.txt").touch()
-    options = "--games", 40, "--on-error", "forfeit", "--time-limit", 0.3, "--workers", 2
+    options = "--games", 40, "--on-error", "forfeit", "--time-limit", 0.3, "--start-limit", 1
     done = cli("tournament", *Path("class").iterdir(), "random", *options, "--out", "run", "--json")
     assert done.code == 0
     summary = json.loads(done.out)
@@ -121,7 +121,7 @@ def test_a_class_with_broken_bots(untrusting):
     assert reasons.keys() == {"typo", "loops", "kills", "dies_at_once", "misnamed", "marks"}
     assert "has no bot.py" in reasons["misnamed"]
     assert "SyntaxError" in reasons["typo"]
-    assert "time limit" in reasons["loops"]
+    assert "--start-limit" in reasons["loops"]
     assert "SIGKILL" in reasons["kills"]
     assert [row["entrant"] for row in summary["standings"][:2]] == ["class/good.py", "random"]
     assert [row["forfeits"] for row in summary["standings"][:2]] == [0, 0]
@@ -141,7 +141,7 @@ def test_a_class_with_broken_bots(untrusting):
 def test_warnings_replace_the_first_bad_moves_of_each_game(guarded, misdeed):
     body = f"if turns_played(view) in range(2, 2 + 2 * bad): {misdeed}\nreturn random_move(view)"
     entrant = bot("bad.py", body, above="import os", arguments="view, bad=0")
-    for bad, ends in ((2, {"win"}), (3, {"forfeit"})):
+    for bad, ends in ((2, {"won"}), (3, {"forfeit"})):
         planned = planned_run(guarded, f"{entrant}:bad={bad}", "greedy").changed(warnings=3)
         games = transcripts_of(guarded, planned, range(2))
         assert {game["end"] for game in games} == ends

@@ -43,7 +43,7 @@ def test_games_that_cannot_be_played_again_are_looked_at_with_no_code_and_no_pro
             first_word = {"s07/": "pick", "class/ada.py": "mine", "greedy": ""}
             assert event.get("printed", "")[:4] == first_word[told["entrants"][event["seat"]]]
     assert run.moves()["game"].n_unique() == folder.plan.games
-    assert run.mistakes("s07").summary()["games"] == 8
+    assert run.mistakes("s07").entrants["games"].to_list() == [8]
     assert cli("report", "run").code == 0
     assert list(Path("run/replays").iterdir())
     forfeited = run.games_of("ada", forfeited=True)["game"].to_list()

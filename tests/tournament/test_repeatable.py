@@ -16,7 +16,8 @@ def test_any_worker_count_and_entrant_order():
     one = play_tournament(field, games=200, workers=1, seed=5)
     three = play_tournament(field[::-1], games=200, workers=3, seed=5)
     assert one.games.equals(three.games)
-    assert one.standings.equals(three.standings)
+    times = "seconds_per_move", "slowest_move"
+    assert one.standings.drop(times).equals(three.standings.drop(times))
     assert (one.path / "run.json").read_text() == (three.path / "run.json").read_text()
 
 

@@ -80,7 +80,8 @@ def test_just_the_missing_games_are_played_once_each(processes):
 
 def test_each_slot_gets_chunks_that_suit_its_own_speed():
     fastest, fast, slow, slowest = Slot(1e-9), Slot(2**-10), Slot(2**-4), Slot(60)
-    play(fastest, fast, slow, slowest, deals=[range(400_000)])
+    play(fastest, fast, slow, deals=[range(400_000)])
+    play(slowest, deals=[range(9)])
     assert max(fastest.sizes) == MOST_GAMES_IN_CHUNK
     assert max(fast.sizes) == CHUNK_SECONDS * 2**10
     assert max(slow.sizes) == CHUNK_SECONDS * 2**4

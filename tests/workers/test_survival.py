@@ -4,10 +4,10 @@ import random
 import resource
 import shutil
 import signal
+import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from uuid import uuid4
 
 import psutil
 import pytest
@@ -194,18 +194,14 @@ def test_a_folder_that_could_not_be_filled_can_be_used_again(run):
     assert {path.name for path in Path("other").iterdir()} <= {".lock"}
 
 
-def test_a_strategy_plays_although_there_is_no_room_to_cache_it(run):
-    never_seen = f"import seqsim\n@seqsim.strategy\ndef new(view, move): return 1.0  # {uuid4()}"
-    Path("new.py").write_text(never_seen)
-    script = (
-        "from tests.support import rows; from seqsim.workers.pool import *\n"
-        "with WorkerPool(Conditions(workers=1)) as pool:"
-        " print(len(rows(pool, 'new.py')))"
-    )
-    project = {"PYTHONPATH": Path(__file__).parents[2]}
-    limit = file_size_limit(4_000)  # Hence -B: Python would leave its .pyc files cut short.
-    with Session(sys.executable, "-Bc", script, env=project, preexec_fn=limit) as running:
-        assert running.process.stdout.readline() == "100\n", running.ending()
+def test_no_bot_is_blamed_when_there_is_no_room_for_its_process():
+    arguments = bot("new.py", "return 1"), "--games", 2, "--on-error", "forfeit"
+    limit = file_size_limit(50_000)  # Hence -B: Python would leave its .pyc files cut short.
+    command = sys.executable, "-Bm", "seqsim", "tournament", *map(str, arguments)
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit)
+    assert done.returncode == 1
+    assert "room in the folder for temporary files" in done.stderr
+    assert "withdrawn" not in done.stderr
 
 
 def test_a_damaged_file_is_refused_then_named_and_played_again(run):

@@ -65,7 +65,7 @@ class _Seated(BaseModel):
 def declared_by(folder: Path, main: str, limits: Limits) -> Definition:
     """Has a process import a plug-in, and say what it is. Raises LoadError."""
     launcher(limits.trust).warm(**needs_of(folder))
-    process = _started(folder, limits, 0)
+    process = Process(folder, None, limits)
     try:
         found = _load(process, {"main": main}, limits.start, _Declared)
     finally:
@@ -117,7 +117,7 @@ class Guest(RunningBot):
         needs = needs_of(folder) | {"batch": definition.batch, "compiles": compiles}
         launcher(limits.trust).warm(**needs, table=rules, runs_helpers=not self.is_compiled)
         room = limits._replace(memory=max(limits.memory, DEFAULT_MEMORY * compiles))
-        self.process = _started(folder, room, INBOX_BYTES + self.most_games * table.size)
+        self.process = Process(folder, None, room, INBOX_BYTES + self.most_games * table.size)
         order = {"main": main, "table": rules, "values": values}
         seated = _load(
             self.process,
@@ -158,13 +158,6 @@ class Guest(RunningBot):
         if not (move := take_answer(stepper.table, routines, self.inbox, 0)):
             raise self.process.fault("illegal-move", "it picked an illegal move")
         return move
-
-
-def _started(folder: Path, limits: Limits, inbox_bytes: int) -> Process:
-    try:
-        return Process(folder, None, limits, inbox_bytes)
-    except OSError as error:
-        raise LoadError(f"its process cannot be started: {error.strerror}.") from None
 
 
 def _load(process: Process, order: dict[str, Any], limit: float, reply: type[Reply]) -> Reply:

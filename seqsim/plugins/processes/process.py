@@ -1,5 +1,6 @@
 """One process of a bot. `ask` is the one place where a bot is asked, timed and judged."""
 
+import errno
 import mmap
 import os
 import re
@@ -10,6 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from seqsim.errors import RunError
 from seqsim.plugins.limits import BUILD_BYTES, SCRATCH_BYTES, Limits
 from seqsim.plugins.player import StrategyFailedError
 from seqsim.plugins.processes import surroundings, usage, watchdog
@@ -21,6 +23,7 @@ from seqsim.plugins.processes.watchdog import Wait
 LONGEST_LINE = 1_000_000  # Bytes.
 
 _TIME_TO_EXIT = 2.0  # Seconds, from when it closes its output.
+_SHORTAGES = errno.ENOSPC, errno.ENOMEM, errno.EAGAIN, errno.EMFILE  # No bot's fault.
 _REFUSED = re.compile(
     r"Permission ?(denied|Error)|not permitted|EACCES|EPERM|AccessDenied|name resolution"
     r"|EAI_AGAIN|UnknownHost|resolve host|unable to open|File too large|SIGXFSZ|KeyError.*environ",
@@ -33,7 +36,7 @@ _SANDBOX_HINT = (
 
 
 class Process:
-    """Starts at once, or raises OSError. Without a command it hosts a Python bot.
+    """Starts at once, or raises OSError for a bad command. Without one it hosts a Python bot.
 
     A fault that is raised from here has ended it.
     """
@@ -75,8 +78,13 @@ class Process:
                 environment=surroundings.environment(limits.trust, scratch),
                 sandbox=self._sandbox(folder, command) if self.is_confined else None,
             )
-        except BaseException:
+        except BaseException as error:
             self._clear()
+            if isinstance(error, OSError) and (command is None or error.errno in _SHORTAGES):
+                raise RunError(
+                    f"A bot's process could not be started: {error.strerror}. Check that there "
+                    "is free memory, and room in the folder for temporary files."
+                ) from None
             raise
         finally:
             for file in its_own:

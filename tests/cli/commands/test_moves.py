@@ -1,6 +1,7 @@
 """`seqsim moves`, and the same from Python."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -66,12 +67,11 @@ def test_too_many_moves_for_memory_are_refused_with_the_command(run, monkeypatch
 
 
 @pytest.mark.parametrize("name", ["moves.parquet", "moves.csv"])
-def test_a_strategy_that_does_not_repeat_leaves_no_file(pool, name):
-    entrant = bot("fickle.py", "return os.urandom(1)[0]", above="import os")
-    stored(pool, "blocking", "greedy", f"last={entrant}", games=20)
+def test_a_game_that_is_refused_leaves_no_file(pool, name):
+    stored(pool, "blocking", "greedy", f"last={bot('mine.py', 'return move.cell')}", games=20)
+    shutil.rmtree("run/moves")
     done = cli("moves", "run", *[0] * 40, "0-59", "--out", f"out/{name}")
-    assert done.code == 1
-    assert "does not repeat" in done.err
+    assert_refused(done, "are missing from")
     assert list(Path("out").iterdir()) == []
 
 
@@ -92,8 +92,9 @@ def test_the_terminal_shows_a_print_under_its_move(pool):
     stored(pool, bot("talks.py", body, arguments="view"), games=1)
     done = cli("replay", "run", 0)
     lines = [line.strip() for line in done.out.splitlines()]
-    assert lines[lines.index("> [red]turn  1") - 1].startswith("2  green plays")
-    assert "[red]turn" in done.err
+    [printed] = (it for it in lines if it.startswith("> [red]turn") and it.endswith(" 1"))
+    assert lines[lines.index(printed) - 1].startswith("2  green plays")
+    assert "\x1b" not in done.out
 
 
 def test_a_run_has_charts_and_a_display(run):

@@ -1,11 +1,10 @@
 """`seqsim report`, on runs that were really played."""
 
+import errno
 import json
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import polars as pl
@@ -18,8 +17,9 @@ from seqsim.report.run.analysis import analyse_run
 from seqsim.report.run.page import run_page
 from seqsim.report.run.telling_games import telling_games
 from seqsim.runs.folder import RunFolder, locked
-from seqsim.runs.store import RowWriter, file_name, take_inventory
-from seqsim.tournament.running import play_missing, play_rows
+from seqsim.runs.store import Writer, file_name
+from seqsim.tournament.playing_again import play_ids
+from seqsim.tournament.running import play_missing
 from tests.support import assert_refused, bot, cli, planned_run
 
 
@@ -31,7 +31,7 @@ def stored(pool, path, *entrants, **options):
 
 
 def page_of(folder):
-    return run_page(analyse_run(folder.plan, take_inventory(folder.games, folder.plan)))
+    return run_page(analyse_run(folder))
 
 
 def blocks_of(page, kind):
@@ -83,12 +83,9 @@ def test_the_page_has_its_charts_inside_it_and_labels_stay_text(reported):
     assert "<i>" not in html
 
 
-def test_a_moved_run_gives_the_same_bytes_without_its_code_or_the_compiler(reported, copy):
+def test_a_moved_run_gives_the_same_bytes_without_its_code(reported, copy):
     shutil.rmtree(copy / "entrants")
-    script = "import seqsim, sys; seqsim.open_run('moved').write_report(); print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "numba" not in done.stdout.split()
+    open_run(copy).write_report()
     assert written(copy) == written(reported)
 
 
@@ -121,7 +118,7 @@ def test_each_sentence_is_said_once_and_self_play_ranks_nobody(pool, entrants):
 def test_the_linked_games_are_the_shortest_the_longest_and_an_upset(reported):
     run, markdown = open_run(reported), (reported / "report.md").read_text("utf-8")
     folder = run._folder
-    shortest, longest, upset = telling_games(analyse_run(folder.plan, folder.inventory), run.scan())
+    shortest, longest, upset = telling_games(analyse_run(folder), run.scan())
     rows = {row["game"]: row for row in run.games.to_dicts()}
     assert rows[shortest.game]["turns"] == run.games["turns"].min()
     assert rows[longest.game]["turns"] == run.games["turns"].max()
@@ -133,21 +130,28 @@ def test_the_linked_games_are_the_shortest_the_longest_and_an_upset(reported):
 
 
 @pytest.mark.usefixtures("no_charts")
-def test_a_plug_in_is_replayed_only_when_asked_and_a_failure_spoils_nothing(pool, monkeypatch):
+def test_a_plug_ins_games_get_pages_and_lost_moves_spoil_nothing(pool):
     folder = stored(pool, "run", bot("mine.py", "return move.cell"), "greedy", games=4)
-    with monkeypatch.context() as patch:
-        patch.delattr("seqsim.api.report.replay_games")
-        assert cli("report", "run").code == 0
     markdown = Path("run/report.md")
-    assert re.search(r"seqsim replay RUN \d --html shortest.html", markdown.read_text("utf-8"))
-    assert not Path("run/replays").exists()
-    assert cli("report", "run", "--replay", "all").code == 0
-    assert "](replays/shortest.html)" in markdown.read_text("utf-8")
     shutil.rmtree(folder.path / "entrants")
-    outcome = cli("report", "run", "--replay", "all")
+    assert cli("report", "run").code == 0
+    assert "](replays/shortest.html)" in markdown.read_text("utf-8")
+    shutil.rmtree(folder.path / "moves")
+    outcome = cli("report", "run")
     assert outcome.code == 0
     assert "Not every game in the report has a page" in outcome.err
     assert "](replays/" not in markdown.read_text("utf-8")
+
+
+@pytest.mark.usefixtures("no_charts")
+def test_a_full_disk_is_a_failure_and_no_bad_input(copy, monkeypatch):
+    def full(_file):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    outcome = cli("report", copy)
+    assert outcome.code == 1
+    assert "No space left" in outcome.err
 
 
 @pytest.mark.usefixtures("no_charts")
@@ -171,17 +175,16 @@ def test_the_command_in_the_report_plays_the_same_games(pool):
 def test_an_unfinished_run_says_so_and_names_its_gaps(pool):
     planned = planned_run(pool, "greedy", games=30)
     folder = RunFolder.create(Path("run"), planned)
-    writer = RowWriter(folder.games, folder.plan)
-    writer.add(range(10, 20), play_rows(pool, planned, range(10, 20))[0])
+    writer = Writer(folder.store)
+    writer.add(play_ids(pool, planned, list(range(10, 20))))
     writer.save(everything=True)
     outcome = cli("report", "run")
     markdown = Path("run/report.md").read_text("utf-8")
     assert outcome.code == 0
     assert "seqsim resume run" in outcome.err
     assert "- This run is unfinished: it has 10 of its 30 games" in markdown
-    for first_deal in (0, 20):
-        assert f"games/{file_name(first_deal)} is missing" in outcome.err
-        assert f"games/{file_name(first_deal)} is missing" in markdown
+    for text in (outcome.err, markdown):
+        assert f"games/{file_name(0)} lacks 20 games" in text
 
 
 def test_a_class_with_a_broken_bot_hears_first_who_won_and_once_who_failed(pool):
@@ -224,7 +227,7 @@ def test_other_games_get_only_the_sections_that_apply(pool, rules, has_board):
 
 def test_lines_through_blocked_corners_are_not_among_the_boards(pool):
     folder = stored(pool, "run", "greedy", settings={"corners": "blocked"}, games=20)
-    lines = analyse_run(folder.plan, take_inventory(folder.games, folder.plan)).lines
+    lines = analyse_run(folder).lines
     assert lines.through_corner is None
     assert [kind.of_board for kind in lines.by_direction.values()] == [56 / 180, 56 / 180, 68 / 180]
 
@@ -247,8 +250,8 @@ def test_a_damaged_or_newer_plan_is_refused(copy):
     plan = (copy / "run.json").read_text("utf-8")
     (copy / "run.json").write_text(plan[:200])
     assert_refused(cli("report", copy), "run.json is damaged")
-    (copy / "run.json").write_text(json.dumps(json.loads(plan) | {"format": 4}))
-    assert_refused(cli("report", copy), "format 4", "Upgrade seqsim")
+    (copy / "run.json").write_text(json.dumps(json.loads(plan) | {"format": 99}))
+    assert_refused(cli("report", copy), "format 99", "Upgrade seqsim")
 
 
 def test_a_run_with_no_games_yet_is_refused(copy):

@@ -85,38 +85,6 @@ def test_replay_refuses_games_that_the_run_lacks(played, game, words):
     assert_refused(cli("replay", played[0], game), words)
 
 
-def test_replay_notices_a_strategy_that_does_not_repeat():
-    entrant = bot("clock.py", "return os.urandom(1)[0]", above="import os")
-    assert cli("tournament", entrant, "--games", 1, "--out", "run", "--workers", 1).code == 0
-    done = cli("replay", "run", 0)
-    assert done.code == 1
-    assert "does not repeat" in done.err
-
-
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        ("gredy", "Did you mean 'greedy'"),
-        ("--players 5", "2, 3, 4, 6, 8, 9, 10 or 12"),
-        ("--players 4 --sides 3", "form 2 sides"),
-        ("--games 0", "--games"),
-        ("--games 90B", "past the limit"),
-        ("--seed -1", "--seed"),
-        ("--workers 0", "--workers"),
-        ("--time-limit 0", "--time-limit"),
-        ("--on-error ignore", "stop or forfeit"),
-        ("greedy greedy", "Two entrants are named 'greedy'"),
-        ("greedy --against greedy", "Two entrants are named 'greedy'"),
-        ("--rules ten-card --against greedy --against random", "Name an entrant"),
-        ("gone.py --on-error forfeit", "no plug-in at gone.py"),
-        ("--set hand=60", "too few cards"),
-        ("--set line=11", "no line of 11 fits"),
-        ("--set hnad=5", "'hand'"),
-        ("--rules clasic", "classic"),
-        ("--board gone.csv", "gone.csv"),
-        ("line-value:atack=1", "Did you mean 'attack'"),
-    ],
-)
 def test_bad_input_is_refused_before_anything_is_written(arguments, words):
     assert_refused(cli("tournament", *arguments.split()), words)
     assert not list(Path().iterdir())

@@ -58,11 +58,11 @@ def test_a_person_is_offered_the_review(answers, is_typed, is_reviewed, is_saved
     assert len(list(Path().glob("runs/*/run.json"))) == is_saved
 
 
-def test_a_person_is_told_their_colour_in_the_saved_game(monkeypatch):
+def test_a_saved_game_has_the_colours_that_were_played(monkeypatch):
     monkeypatch.setattr("seqsim.cli.interactive.afterwards.is_typed", lambda: False)
     after_game(played("greedy", out=Path("kept")), Console(file=(shown := io.StringIO())))
-    assert "there you are green" in shown.getvalue()
-    assert "you (green)" in str(seqsim.open_run("kept").review(0))
+    assert "Saved" in shown.getvalue()
+    assert "you (blue)" in str(seqsim.open_run("kept").review(0))
 
 
 def test_a_folder_that_is_in_use_is_refused_before_the_game():

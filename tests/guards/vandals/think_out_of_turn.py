@@ -7,7 +7,7 @@ from seqsim import random_move, strategy
 
 
 def spin():
-    while True:
+    while time.process_time() < 3:
         pass
 
 

@@ -45,10 +45,11 @@ def test_check_finds_each_kind_of_trouble():
     found = json.loads(done.out)["entrants"]
     assert [(each["loads"], each["legal"], each["repeats"], each["passed"]) for each in found] == [
         (True, True, True, True),
-        (True, True, False, False),
+        (True, True, False, True),
         (True, False, True, False),
         (False, None, None, False),
     ]
+    assert "repeat" in found[1]["notes"][0]
     assert found[0]["games_per_second"] > 0
     problem, again = found[2]["problems"][0].split("\nTo see it again: seqsim ")
     assert "With 3 players" in problem

@@ -6,17 +6,15 @@ import pytest
 from rich.cells import cell_len
 
 import seqsim
+from seqsim.api.replay import GameReader
 from seqsim.api.review import Review
 from seqsim.studies.review.turns import JudgedTurn
-from seqsim.tournament.replaying import moves_by_game
-from seqsim.tournament.stored_game import StoredGame
 from tests.support import assert_refused, bot, cli, stored
 
 
 def reviews(pool, *entrants, **options):
     folder = stored(pool, *entrants, **options)
-    games = moves_by_game(pool, folder, [range(folder.plan.games)])
-    return [Review(StoredGame(folder.plan, game, moves)) for game, moves in games]
+    return list(map(Review, GameReader(folder).games([range(folder.plan.games)])))
 
 
 def test_a_review_has_the_turns_of_the_replay_and_the_chances_of_its_positions(pool):
