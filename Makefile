@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(VENV)/lib seqsim || true
 
 .DEFAULT_GOAL := help
-.PHONY: help install run verify test lint wheel bench scale strength model calibration tune-expert reports
+.PHONY: help install run verify test lint reference wheel bench scale strength model calibration tune-expert reports
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -29,6 +29,9 @@ lint: $(VENV)/.installed-dev ## Check style, types and the direction of imports
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: $(VENV)/.installed ## Make the Python reference from the docstrings
+	$(BIN)/python -m docs.reference
 
 wheel: $(VENV)/.installed-dev ## Build a wheel, install it elsewhere, and play with it
 	PYTHON=$(BIN)/python .ci/check-wheel

@@ -26,9 +26,9 @@ _WARM_UP_DEALS = 100
 
 
 def cpu_seconds() -> float:
-    """Of this process and all its living descendants."""
+    """Of this process and all its descendants, living or ended."""
     me = psutil.Process()
-    return float(sum(sum(each.cpu_times()[:2]) for each in [me, *me.children(recursive=True)]))
+    return float(sum(sum(each.cpu_times()[:4]) for each in [me, *me.children(recursive=True)]))
 
 
 def measure(folder: Path, rules: str, games: int, workers: int | None) -> tuple[float, float]:

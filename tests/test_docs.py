@@ -1,7 +1,6 @@
 """The manual's commands and code, run as a reader would run them, but with few games."""
 
 import glob
-import inspect
 import re
 import shlex
 from pathlib import Path
@@ -12,12 +11,13 @@ import typer
 import seqsim
 import seqsim.dice
 import seqsim.ten_card
+from docs import reference
 from seqsim.cli.command_tree import app
 from seqsim.games.rulebook import editions, load_rules
 from tests.support import cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FEW_GAMES = {"tournament": 4, "sweep": 4, "tips": 2, "match": 4, "tune": 200, "verify": 1000}
 
@@ -77,23 +77,12 @@ def test_every_link_leads_somewhere(page):
             ]
 
 
-@pytest.mark.parametrize(
-    ("module", "pages"),
-    [(seqsim, ["reference"]), (seqsim.dice, ["dice"]), (seqsim.ten_card, ["ten-card"])],
-)
-def test_the_reference_has_every_public_name(module, pages):
-    text = "".join((ROOT / "docs" / f"{page}.md").read_text("utf-8") for page in pages)
-    for name in module.__all__:
-        assert re.search(rf"`@?{name}\b", text), name
-        value = getattr(module, name)
-        if (
-            module is seqsim
-            and callable(value)
-            and not inspect.isclass(value)
-            and name != "strategy"
-        ):
-            arguments = ", ".join(inspect.signature(value).parameters)
-            assert f"`{name}({arguments})`" in text.replace("*, ", "")
+def test_the_reference_is_made_from_the_docstrings_and_has_every_public_name():
+    text = reference.PAGE.read_text("utf-8")
+    assert text == reference.made(), "run: make reference"
+    for module in (seqsim, seqsim.dice, seqsim.ten_card):
+        for name in module.__all__:
+            assert re.search(rf"`(\w+\.)?{name}\b", text), name
 
 
 def test_every_rules_key_is_documented():

@@ -1,5 +1,6 @@
 """Replacing a file that a reader has open, as Windows treats it."""
 
+import os
 import sys
 from itertools import count
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from seqsim import files
+from seqsim.files import clear_partials, whole_file
 
 
 def hold_open(monkeypatch, tries):
@@ -40,3 +42,13 @@ def test_a_reader_who_stays_leaves_the_old_file_and_nothing_else(rows, monkeypat
     with pytest.raises(PermissionError):
         files.write_whole(rows, b"new")
     assert [each.read_bytes() for each in rows.parent.iterdir()] == [b"old"]
+
+
+def test_what_a_killed_command_was_writing_is_removed_but_not_what_a_live_one_is():
+    left = Path(f".{'a' * 16}.partial")
+    left.touch()
+    with whole_file(Path("live")) as file:
+        for path in (left, file.name):
+            os.utime(path, (0, 0))
+        clear_partials(Path())
+    assert [path.name for path in Path().iterdir()] == ["live"]

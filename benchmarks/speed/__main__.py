@@ -85,7 +85,7 @@ def main(
     except subprocess.CalledProcessError:
         raise typer.BadParameter(f"'{against}' is not a commit that can be installed.") from None
     sections = []
-    cases = [case for case in CASES if case.name in wanted and (theirs or ours).can_play(case)]
+    cases = [case for case in CASES if case.name in wanted]
     if rows := [rate_row(case, ours, theirs, rounds) for case in cases]:
         other = against or "Plain Python"
         headings = ["Self-play", "This tree", other, "Times as fast", "All rounds"]

@@ -22,6 +22,7 @@ class Case(NamedTuple):
     games: int
     arguments: str
     lists_moves: bool = False  # Whether what is timed is `seqsim moves` of the run, not its play.
+    trust: bool = False
 
 
 CASES = (
@@ -31,8 +32,10 @@ CASES = (
     Case("expert", 8_000, "expert"),
     Case("master", 1_000, "master"),
     Case("search", 150, "search"),
-    Case("compiled-plug-in", 400_000, "compiled.py"),
+    Case("trusted-plug-in", 300_000, "compiled.py", trust=True),
+    Case("compiled-plug-in", 60_000, "compiled.py"),
     Case("plain-plug-in", 3_000, "plain.py"),
+    Case("program", 400, "program/"),
     Case("three-sides", 300_000, "blocking --players 3"),
     Case("teams", 300_000, "blocking --players 4"),
     Case("line-6", 40_000, "blocking --set line=6"),

@@ -1,21 +1,25 @@
 """Runs and times the commands of one installed seqsim."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 from benchmarks.speed.cases import PLUG_INS, WAITS, Case
 from seqsim import open_run
 from seqsim.kernels.cache import CACHE_VARIABLE
+from seqsim.plugins.limits import TRUST_VARIABLE
+from seqsim.plugins.programs.starting import starter
 
 _CHECKOUT = Path(__file__).parents[2]
+# On one core the clock counts every process, even a bot's that is killed and never waited for.
+_ONE_CORE = ["taskset", "--cpu-list", "0"] if shutil.which("taskset") else []
 
 
 class Cost(NamedTuple):
@@ -40,18 +44,11 @@ class Install:
         self._start_up: dict[Case, float] = {}
 
     def play(self, case: Case) -> Round:
-        """Times a whole command on one worker: rows, files and all."""
+        """Times a whole command on one core: rows, files and all."""
         if case not in self._start_up:  # The first of these may compile.
-            self._start_up[case] = median(self._tournament(case, 2)[0] for _ in range(3))
+            self._start_up[case] = min(self._tournament(case, 2)[0] for _ in range(3))
         cpu, traces = self._tournament(case, case.games)
         return Round(case.games / (cpu - self._start_up[case]), traces)
-
-    def can_play(self, case: Case) -> bool:
-        """Whether it is new enough to have the case's command."""
-        if not case.lists_moves:
-            return True
-        command = [str(self._python), "-I", "-m", "seqsim", "moves", "--help"]
-        return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
     def waits(self) -> dict[str, Cost]:
         """What a user waits for, on all the cores."""
@@ -61,14 +58,18 @@ class Install:
 
     def _tournament(self, case: Case, games: int) -> tuple[float, list[int]]:
         with _scratch() as folder:
-            line = f"tournament {case.arguments} --games {games} --workers 1 --out run"
-            cost = self._cost(folder, line, {})
+            line = f"tournament {case.arguments} --games {games} --seed 0 --workers 1 --out run"
+            cost = self._cost(folder, line, {TRUST_VARIABLE: str(int(case.trust))}, _ONE_CORE)
             if case.lists_moves:
-                cost = self._cost(folder, "moves run --workers 1 --out moves.parquet", {})
-            return cost.cpu, open_run(folder / "run").games["trace"].to_list()
+                cost = self._cost(
+                    folder, "moves run --workers 1 --out moves.parquet", {}, _ONE_CORE
+                )
+            return cost.clock, open_run(folder / "run").games["trace"].to_list()
 
-    def _cost(self, folder: Path, line: str, variables: dict[str, str]) -> Cost:
-        command = [str(self._python), "-m", "seqsim", *line.split()]
+    def _cost(
+        self, folder: Path, line: str, variables: dict[str, str], prefix: Sequence[str] = ()
+    ) -> Cost:
+        command = [*prefix, str(self._python), "-m", "seqsim", *line.split()]
         cpu, clock = _cpu_of_children(), time.perf_counter()
         subprocess.run(
             command, cwd=folder, env=os.environ | variables, check=True, capture_output=True
@@ -107,6 +108,7 @@ def _scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
         for file, code in PLUG_INS.items():
             Path(name, file).write_text(code)
+        starter("python").write_to(Path(name, "program"))
         yield Path(name)
 
 

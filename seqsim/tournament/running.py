@@ -28,6 +28,7 @@ from seqsim.workers.pool import WorkerPool
 
 _WORTH_TRUSTING = 30.0  # Seconds.
 _SECONDS_TO_JUDGE_BY = 2.0
+_CROSSING_SECONDS = 0.4e-6  # About what a compiled bot's move costs more in a process of its own.
 _IS_FAULTY = ~pl.col("cause").is_in(NOT_PLAYED).fill_null(True)
 
 
@@ -111,9 +112,6 @@ class _FolderSink(MemorySink):
                 "If these bots are your own, --trust would save more than half a minute: compiled "
                 "bots then play at the engine's full speed."
             )
-
-
-_CROSSING_SECONDS = 0.4e-6  # About what a compiled bot's move costs more in a process of its own.
 
 
 def play_games(

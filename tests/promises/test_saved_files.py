@@ -78,6 +78,13 @@ def test_a_run_is_replayed_and_extended(name, untrusting):
     assert cli("replay", path, f"0-{len(after) - 1}", "--json").code == 0
 
 
+def test_stored_moves_mean_what_they_meant():
+    shutil.rmtree(copy_of("format-4/moves") / "entrants")
+    run = open_run("format-4/moves")
+    for then in map(json.loads, (SAVED / "format-4/moves.jsonl").read_text().splitlines()):
+        assert run.replay(then["game"]) == then
+
+
 def test_an_old_runs_code_needs_trust_where_there_is_no_sandbox(untrusting, monkeypatch):
     monkeypatch.setattr("seqsim.runs.folder.why_no_sandbox", lambda: "it needs Linux")
     path = copy_of("format-3/programs")

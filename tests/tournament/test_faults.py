@@ -9,9 +9,12 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from seqsim import InputError, open_run
+from seqsim import InputError, Position, open_run
+from seqsim.plugins.processes import launching
+from seqsim.plugins.processes.without_fork import LauncherWithoutFork
+from seqsim.plugins.running_bot import end_kept
 from seqsim.tournament.running import play_rows
-from tests.support import bot, cli, planned_run, transcripts_of
+from tests.support import assert_refused, bot, cli, planned_run, transcripts_of
 
 # Most of these fail only in the few games that last long enough.
 LATE = "if turns_played(view) > 66:\n    {}\nreturn {}"
@@ -153,5 +156,25 @@ def test_warnings_replace_the_first_bad_moves_of_each_game(guarded, misdeed):
 def test_a_slow_start_names_its_option(guarded, monkeypatch):
     slow = bot("slow.py", "return 1", above="import time; time.sleep(0.5)")
     monkeypatch.setattr(guarded, "conditions", replace(guarded.conditions, start_limit=0.2))
-    with pytest.raises(InputError, match="start limit of 0.2 s.*--start-limit"):
+    with pytest.raises(InputError, match=r"start limit of 0.2 s.*--start-limit"):
         planned_run(guarded, slow)
+
+
+def test_a_bot_that_makes_much_garbage_stays_within_its_memory(pool):
+    body = "for _ in range(5): POSITION.copy()\nreturn random_move(view)"
+    entrant = bot("copies.py", body, above="POSITION = Position()", arguments="view")
+    planned = planned_run(pool, entrant, "greedy", games=10).changed(memory_limit=300 * 2**20)
+    assert play_rows(pool, planned, range(planned.plan.deals))[1] == []
+
+
+def test_without_the_compiler_there_is_one_clear_message(monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    assert_refused(cli("tournament"), "NUMBA_DISABLE_JIT")
+
+
+def test_a_bot_plays_where_there_is_no_fork(monkeypatch):
+    monkeypatch.setitem(launching._launchers, True, launcher := LauncherWithoutFork())
+    position, entrant = Position(), bot("far.py", "return -move.cell")
+    assert position.choose(entrant).cell == min(move.cell for move in position.legal_moves())
+    end_kept()
+    launcher.close()

@@ -30,7 +30,7 @@ from seqsim.plugins.processes.watchdog import Wait
 from seqsim.plugins.running_bot import RunningBot
 from seqsim.plugins.source import mentioned_names, uses_global_generators
 
-_COMPILED_GAMES = 64  # More would no longer fit the processor's cache.
+_COMPILED_GAMES = 32  # More would no longer fit the processor's cache.
 _LONGEST_CODE = 1 << 26
 _LONGEST_DETAIL = 2_000
 _GARBLED = "it wrote to a file descriptor that is seqsim's."

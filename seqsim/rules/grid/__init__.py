@@ -1,1 +1,1 @@
-"""The one reader of boards and positions. Its rules are stated in docs/rules-files.md."""
+"""The one reader of boards and positions. Its rules are stated in docs/variants.md."""

@@ -88,7 +88,7 @@ def test_a_game_is_listed_up_to_a_crash_and_a_withdrawn_one_has_no_rows():
 
 
 def test_the_terminal_shows_a_print_under_its_move(pool):
-    body = "print('[red]turn\\x1b', turns_played(view)); return random_move(view)"
+    body = "print('[red]turn\\x1b[1m', turns_played(view)); return random_move(view)"
     stored(pool, bot("talks.py", body, arguments="view"), games=1)
     done = cli("replay", "run", 0)
     lines = [line.strip() for line in done.out.splitlines()]

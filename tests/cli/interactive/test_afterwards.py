@@ -62,7 +62,7 @@ def test_a_saved_game_has_the_colours_that_were_played(monkeypatch):
     monkeypatch.setattr("seqsim.cli.interactive.afterwards.is_typed", lambda: False)
     after_game(played("greedy", out=Path("kept")), Console(file=(shown := io.StringIO())))
     assert "Saved" in shown.getvalue()
-    assert "you (blue)" in str(seqsim.open_run("kept").review(0))
+    assert "you (red)" in str(seqsim.open_run("kept").review(0))
 
 
 def test_a_folder_that_is_in_use_is_refused_before_the_game():

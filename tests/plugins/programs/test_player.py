@@ -182,11 +182,11 @@ def test_it_can_ask_for_the_start_and_end_of_each_game(guarded):
 
 
 def test_it_can_keep_dead_cards(pool):
-    keeper = program("bot", toml="[parameters]\nhand.keep_dead = true")
+    keeper = program("bot", "move = seed % len(moves)", toml="[parameters]\nhand.keep_dead = true")
     [entrant] = planned_run(pool, keeper).plan.entrants
     assert entrant.parameters["hand.keep_dead"] is True
-    assert not rows(pool, f"it={keeper}", games=9).equals(
-        rows(pool, f"it={keeper}:hand.keep_dead=false", games=9)
+    assert not rows(pool, f"it={keeper}", games=20).equals(
+        rows(pool, f"it={keeper}:hand.keep_dead=false", games=20)
     )
 
 

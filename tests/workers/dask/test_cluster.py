@@ -1,15 +1,18 @@
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
+import textwrap
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from polars.testing import assert_frame_equal
 
+from seqsim import open_run
 from seqsim.kernels.cache import cache_root
 from seqsim.runs.options import Conditions
 from seqsim.tournament.running import play_rows
@@ -17,7 +20,7 @@ from seqsim.workers.dask import cluster as cluster_module
 from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
 from tests.programs import program
-from tests.support import SEQSIM, assert_refused, bot, cli, planned_run, rows
+from tests.support import SEQSIM, assert_refused, bot, cli, planned_run, process, rows
 from tests.workers.processes import Session, paced_field, stored, until, until_played
 
 distributed = pytest.importorskip("distributed")
@@ -31,8 +34,9 @@ OLD_SEQSIM = {"__init__.py": "", "version.py": "VERSION = '0.9.0'"}
 class Dask(ExitStack):
     """A scheduler that has no seqsim, and workers that share none of the test's plug-ins."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, **variables):
         super().__init__()
+        self.variables = {name: str(value) for name, value in variables.items()}
         self.folder, self.pulse = folder, folder / "pulse"
         self._started = 0
 
@@ -57,6 +61,7 @@ class Dask(ExitStack):
         (home / "cache").mkdir(parents=True)
         (home / "cache" / "code").symlink_to(cache_root() / "code")  # Spares compiling the engine.
         env = {"SEQSIM_CACHE": home / "cache", "PULSE": self.pulse, "TMPDIR": home}
+        env |= self.variables
         for name, code in (seqsim or {}).items():
             (home / "seqsim").mkdir(exist_ok=True)
             (home / "seqsim" / name).write_text(code)
@@ -233,3 +238,17 @@ def test_what_is_not_an_address_is_refused(address):
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert_refused(cli("tournament", "--cluster", "unused"), 'pip install ".[cluster]"')
+
+
+def test_the_manuals_steps_give_a_cluster_that_only_the_keys_holder_can_use(tmp_path, field, local):
+    page = (Path(__file__).parents[3] / "docs" / "tournaments.md").read_text("utf-8")
+    subprocess.run(re.search(r"\$ (openssl .*)", page)[1].split(), check=True, capture_output=True)
+    settings = textwrap.dedent(re.search(r"```yaml\n(.*?) *```", page, re.DOTALL)[1])
+    Path("cluster.yaml").write_text(settings.replace("cluster.pem", str(tmp_path / "cluster.pem")))
+    with Dask(tmp_path, DASK_CONFIG=tmp_path / "cluster.yaml") as dask:
+        dask.start().add_worker("--no-nanny")
+        assert dask.address.startswith("tls://")
+        options = *field, "--games", GAMES, "--cluster", dask.address, "--out", "run"
+        assert process("tournament", *options).code == 2
+        assert process("tournament", *options, env=os.environ | dask.variables).code == 0
+    assert_frame_equal(open_run("run").games, local)
