@@ -45,14 +45,17 @@ class Replay(NamedTuple):
 
 
 class GameReader:
-    """The games of one run. `trust` and `time_limit` matter only where no moves were stored."""
+    """The games of one run. `trust` and `time_limit` matter only where no moves were stored.
+
+    The environment cannot give trust here: whoever only looks at a run expects no code to be run.
+    """
 
     def __init__(
         self, run: RunFolder | PathLike, trust: bool | None = None, time_limit: float | None = None
     ) -> None:
         self.folder = run_folder(run)
         limit = self.folder.plan.time_limit if time_limit is None else time_limit
-        self._conditions = Conditions(time_limit=limit, trusts=trust)
+        self._conditions = Conditions(time_limit=limit, trusts=False if trust is None else trust)
 
     @cached_property
     def looker(self) -> "Looker":
@@ -122,7 +125,8 @@ def games_of(folder: RunFolder, entrant: str, lost: bool, forfeited: bool) -> pl
     has_forfeited = pl.any_horizontal(
         it & (pl.col("forfeiter") == n) for n, it in enumerate(is_its)
     )
-    games = scan_rows(folder).filter(pl.any_horizontal(is_its))
+    stopped = [it.rows.lazy() for it in [folder.store.stopped()] if it]
+    games = pl.concat([scan_rows(folder), *stopped]).filter(pl.any_horizontal(is_its))
     games = games.filter(has_forfeited) if switch(forfeited, "forfeited") else games
     listed = games.select(
         "game",

@@ -65,8 +65,9 @@ def _write_games(
     if replay == "none" or plan.engine != plan.game.engine:
         return [], []
     from seqsim.report.viewer.page import game_html
-    from seqsim.tournament.looking import MovesNotStoredError
+    from seqsim.tournament.looking import ForgedError, MovesNotStoredError
 
+    reader.looker.check_stored_moves()
     with reader.playing_again() if replay == "all" else nullcontext() as play_again:
         for each in games:
             try:
@@ -76,6 +77,8 @@ def _write_games(
                 written.append(each.game)
             except MovesNotStoredError:
                 pass
+            except ForgedError:
+                raise
             except (InputError, RunError, OSError) as error:
                 cautions = [f"Not every game in the report has a page. {error}"]
     return written, cautions

@@ -40,6 +40,12 @@ _JUDGEMENT = {
 }
 _LUCK = dict.fromkeys(("luck", "exchange_luck", "hand_luck"), pl.Float64())
 _WHOSE = {"game": pl.Int64(), "entrant": pl.String()}
+_RECORD = {
+    "entrant": pl.String(),
+    **dict.fromkeys(("games", "moves"), pl.Int64()),
+    **dict.fromkeys(("loss", "low", "high"), pl.Float64()),
+    **dict.fromkeys(("inaccuracies", "mistakes", "blunders", "lost_games"), pl.Int64()),
+}
 _PEAK = {"side": pl.Int64(), "turn": pl.Int64(), "win_chance": pl.Float64(), "loss": pl.Float64()}
 
 
@@ -96,7 +102,7 @@ class Mistakes(Result):
     @property
     def entrants(self) -> pl.DataFrame:
         """A row for each entrant: the chance that it gave up a move, with its 95% interval."""
-        return pl.DataFrame(self._found.entrant_rows())
+        return pl.DataFrame(self._found.entrant_rows(), _RECORD)
 
     @property
     def worst_moves(self) -> pl.DataFrame:

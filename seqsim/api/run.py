@@ -41,6 +41,12 @@ class Run(Result):
     def _results(self) -> Results:
         counted_store(self._folder)
         results = summarize(read_tally(self._folder), self._folder.plan.withdrawn)
+        forfeiters = set(results.forfeits["entrant"])
+        for name in self._folder.plan.withdrawn.keys() - forfeiters if self.finished else ():
+            raise InputError(
+                f"{self.path} says that {name} was withdrawn, but it forfeited no game. The run's "
+                "files have been changed; restore them from a copy."
+            )
         return with_times(results, self._folder)
 
     @property

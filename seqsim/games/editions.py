@@ -1,5 +1,6 @@
 """The rules that come with seqsim."""
 
+import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from seqsim.errors import InputError, suggest
 from seqsim.games.spec import find_game, game_names
 from seqsim.rules.building import build_rules
 from seqsim.rules.model import Rules
-from seqsim.rules.toml_file import read_keys
+from seqsim.rules.toml_file import without_format
 
 DEFAULT_EDITION = "classic"
 
@@ -22,7 +23,7 @@ def editions() -> dict[str, Path]:
 @cache
 def load_edition(name: str) -> Rules:
     """The rules of one of `editions`."""
-    keys, _ = read_keys(editions()[name])
+    keys = without_format(tomllib.loads(editions()[name].read_text(encoding="utf-8")))
     if "base" in keys:
         keys = load_edition(keys.pop("base")).as_keys() | keys
     return build_rules(rules_type(keys["game"]), keys)

@@ -19,9 +19,9 @@ from seqsim.games.editions import (
 from seqsim.games.rule_differences import describe, with_changes_named
 from seqsim.rules.building import build_rules
 from seqsim.rules.model import Rules
-from seqsim.rules.overrides import BoardError, blaming, validated, with_changes
+from seqsim.rules.overrides import BoardError, validated, with_changes
 from seqsim.rules.python_values import is_list_of, plain, wrong_type
-from seqsim.rules.remarks import Remarks
+from seqsim.rules.text import blaming
 from seqsim.rules.toml_file import read_keys, without_format
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def load_rules(
     """
     if not isinstance(changes, Mapping | None):
         raise wrong_type("settings", "a dictionary such as {'hand': 5}", changes)
-    model, keys, remarks = _starting_point(source)
+    model, keys = _starting_point(source)
     changed = with_changes(model, keys, plain(changes or {}, "settings"))
     if board is not None:
         if "board" not in model.model_fields:
@@ -78,7 +78,7 @@ def load_rules(
             if board is not None or changed["board"] not in boards:
                 raise
             raise InputError(f"{error} {_OLD_BOARD}") from None
-    return with_changes_named(rules, keys, changed).with_remarks(remarks)
+    return with_changes_named(rules, keys, changed)
 
 
 def parse_settings(settings: Iterable[str]) -> dict[str, object]:
@@ -100,14 +100,14 @@ def rules_from_json(data: Mapping[str, Any]) -> Rules:
     return validated(rules_type(data.get("game")), data)
 
 
-def _starting_point(source: object) -> tuple[type[Rules], dict[str, Any], Remarks]:
+def _starting_point(source: object) -> tuple[type[Rules], dict[str, Any]]:
     """The game and the keys that the rules have before any changes."""
     if isinstance(source, str) and (name := source.strip().casefold()) in editions():
-        return type(load_edition(name)), load_edition(name).as_keys(), Remarks()
+        return type(load_edition(name)), load_edition(name).as_keys()
     if isinstance(source, Mapping):
-        given, remarks, labels = plain(source, "rules"), Remarks(), {}
+        given, labels = plain(source, "rules"), {}
     elif isinstance(source, str | os.PathLike):
-        given, remarks = read_keys(_rules_path(source))
+        given = read_keys(_rules_path(source))
         labels = {"name": Path(source).stem, "about": ""}
     else:
         raise wrong_type("rules", "an edition's name, a path or a dictionary of rules", source)
@@ -115,7 +115,7 @@ def _starting_point(source: object) -> tuple[type[Rules], dict[str, Any], Remark
         given = without_format(given)
         base = _base(given.pop("base", None), given.pop("game", None))
         inherited = base.as_keys() | labels | ({"about": ""} if "name" in given else {})
-        return type(base), with_changes(type(base), inherited, given), remarks
+        return type(base), with_changes(type(base), inherited, given)
 
 
 def _place(source: RulesSource) -> str:

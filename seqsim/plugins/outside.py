@@ -4,6 +4,7 @@ The one exception is a trusted bot's machine code, which is linked into the engi
 """
 
 import json
+import re
 from collections.abc import Hashable, Mapping
 from functools import cache, cached_property
 from itertools import count
@@ -20,9 +21,10 @@ from seqsim.plugins.player import Player, StrategyFailedError, show_prints
 from seqsim.plugins.programs.conversation import Conversation
 from seqsim.plugins.programs.manifest import read_program
 from seqsim.plugins.running_bot import RunningBot, end_kept, keep, take_kept
-from seqsim.plugins.source import PROBLEM_FILE, PROGRAM_MAIN, uses_global_generators
+from seqsim.plugins.source import FOLDER_MAIN, PROBLEM_FILE, PROGRAM_MAIN, uses_global_generators
 
 _GAME_NUMBER = -1  # Its key among a stepper's notes, which last as long as a game.
+_MARKED = re.compile(rb"@[\w.]*strategy\b")
 _game_numbers = count(-1, -1)
 
 
@@ -32,6 +34,13 @@ def outside_definition(folder: Path, main: str, limits: Limits) -> Definition:
         raise LoadError((folder / PROBLEM_FILE).read_text(encoding="utf-8"))
     if main == PROGRAM_MAIN:
         return read_program(folder).definition
+    # A lone file takes along the neighbours that it imports, which may be a rival's work.
+    for other in folder.rglob("*.py") if main != FOLDER_MAIN and not limits.trust else ():
+        if other != folder / main and _MARKED.search(other.read_bytes()):
+            raise LoadError(
+                f"it imports {other.name}, which is another bot. If both are your own, put them in "
+                f"a folder with this one as {FOLDER_MAIN}, or give --trust."
+            )
     return declared_by(folder, main, limits)
 
 

@@ -153,7 +153,8 @@ def _files_under(folder: Path, main: str = "") -> list[Path]:
 def _belongs(path: Path, main: str = "") -> bool:
     """Build tools keep their settings in hidden files, so a program has most of those too."""
     is_hidden = _PRIVATE.fullmatch(path.name) if main == PROGRAM_MAIN else path.name[0] == "."
-    is_generated = any(os.path.lexists(path / mark) for mark in ("pyvenv.cfg", "run.json"))
+    is_run = all(os.path.lexists(path / part) for part in ("run.json", "rules.toml", "games"))
+    is_generated = is_run or os.path.lexists(path / "pyvenv.cfg")
     return not (is_hidden or is_generated or path.name.lower() in ("__pycache__", "__macosx"))
 
 
@@ -200,6 +201,8 @@ def _neighbour_files(module: Path) -> list[Path]:
         return []
     if module.is_file():
         return [module]
+    if (package / FOLDER_MAIN).exists() or (package / PROGRAM_MAIN).exists():  # Another bot.
+        return []
     _check_link(package, module.parent)
     return [path for path in _files_under(package) if path.suffix == ".py"]
 

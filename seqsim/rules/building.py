@@ -3,13 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from seqsim.rules.grid.notation import Notation
-from seqsim.rules.grid.reader import read_grid
-from seqsim.rules.grid.rectangle import as_texts
+from seqsim.rules.grid import Notation, as_texts, read_grid
 from seqsim.rules.model import Rules
-from seqsim.rules.overrides import blaming, check_keys, validated
+from seqsim.rules.overrides import check_keys, validated
 from seqsim.rules.python_values import is_list_of
-from seqsim.rules.text_file import read_file
+from seqsim.rules.text import blaming, read_file
 
 
 def build_rules(model: type[Rules], keys: dict[str, Any]) -> Rules:
@@ -24,11 +22,7 @@ def build_rules(model: type[Rules], keys: dict[str, Any]) -> Rules:
     check_keys(model, keys, but="board")
     read_cell = model.cell_reader(keys)
     assert read_cell is not None  # Only games with a board have the key.
-    if isinstance(board, Path):
-        file = read_file(board)
-        with file.blamed():
-            grid = read_grid(file.text, Notation(read_cell))
-    else:
-        with blaming("board"):
-            grid = read_grid(board, Notation(read_cell))
-    return validated(model, keys | {"board": grid.cells}).with_remarks(grid.remarks)
+    text = read_file(board) if isinstance(board, Path) else board
+    with blaming(board if isinstance(board, Path) else "board"):
+        cells, remarks = read_grid(text, Notation(read_cell))
+    return validated(model, keys | {"board": cells}).with_remarks(remarks)

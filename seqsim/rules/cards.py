@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from seqsim.errors import InputError, suggest
-from seqsim.rules.text_file import has_control_characters
-from seqsim.rules.typography import straightened
+from seqsim.rules.text import has_control_characters, straightened
 
 MAX_CARD_NAME = 12
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -14,7 +13,7 @@ SUIT_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 PLAYING_CARDS = tuple(rank + suit for suit in SUIT_SYMBOLS for rank in RANKS)
 
 # Phones put a variation selector (U+FE0E or U+FE0F) after a suit symbol.
-_PLAIN_SUITS = str.maketrans("♠♤♥♡♦♢♣♧", "SSHHDDCC", "\ufe0e\ufe0f -_")
+_PLAIN_SUITS = str.maketrans("♠♤♥♡❤♦♢♣♧", "SSHHHDDCC", "\ufe0e\ufe0f -_")
 _SPELLINGS = {
     spelling: card
     for card in PLAYING_CARDS

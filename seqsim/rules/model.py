@@ -16,7 +16,7 @@ from pydantic import (
 from seqsim.engine.limits import MAX_SEATS, MAX_SIDES
 from seqsim.errors import InputError
 from seqsim.rules.remarks import Remarks
-from seqsim.rules.text_file import has_control_characters
+from seqsim.rules.text import has_control_characters
 from seqsim.wording import listed
 
 MAX_TURN_LIMIT = 100_000

@@ -2,8 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import Any, get_origin
 
 from pydantic import ValidationError
@@ -93,15 +92,6 @@ def plain_key(typed: str) -> str:
     """`Turn-Limit` as `turn_limit`. What follows a dot, such as a card's name, stays as it is."""
     name, dot, entry = typed.strip().partition(".")
     return name.casefold().replace("-", "_").replace(" ", "_") + dot + entry
-
-
-@contextmanager
-def blaming(place: object) -> Iterator[None]:
-    """Starts the message of a refusal with the file, key or value that led to it."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def _known_key(model: type[Rules], typed: str) -> str:

@@ -12,6 +12,8 @@ _MOST_ITEMS = 2000
 
 def plain(value: Any, argument: str, depth: int = 0) -> Any:
     """Lists for tuples and arrays, Python's numbers for NumPy's, and text for a table's keys."""
+    if hasattr(value, "to_numpy"):  # A frame, of Polars or pandas.
+        value = value.to_numpy()
     is_array = hasattr(value, "tolist") and hasattr(value, "size")
     if isinstance(value, str | bytes) or not (
         is_array or isinstance(value, Mapping | Sequence | Set)

@@ -9,17 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from seqsim.errors import InputError
-from seqsim.rules.garbled_names import check_names
 from seqsim.rules.model import Rules
-from seqsim.rules.remarks import Remarks
-from seqsim.rules.text_file import read_file
-from seqsim.rules.typography import DOUBLE_QUOTES, SINGLE_QUOTES, quoted, straightened
+from seqsim.rules.text import DOUBLE_QUOTES, blaming, quoted, read_file, straightened
 
 FORMAT = 1
 
 _PAGE_WIDTH = 88
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
-_STRAIGHT_QUOTES = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 _CURLY_TRIPLE_QUOTE = re.compile(f'[{DOUBLE_QUOTES}"]{{3}}')
 _TOKEN = re.compile(
     r"""(?P<sound>\"{3}(?s:.*?)\"{3}|'{3}(?s:.*?)'{3}|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#.*|\\.)"""
@@ -34,15 +30,13 @@ _HEADER = f"""\
 format = {FORMAT}"""
 
 
-def read_keys(path: Path) -> tuple[dict[str, Any], Remarks]:
-    """The keys in a rules file, and any doubt about how it was read."""
-    file = read_file(path)
-    if not file.text.strip():
+def read_keys(path: Path) -> dict[str, Any]:
+    """The keys in a rules file."""
+    if not (text := read_file(path)).strip():
         raise InputError(f"{path} is empty. `seqsim rules classic` prints a file to start from.")
-    with file.blamed():
+    with blaming(path):
         is_sheet = path.suffix.casefold() in (".csv", ".tsv")
-        keys = parse_toml(file.text, _BOARD_ADVICE if is_sheet else _RULE_ADVICE)
-        return without_format(keys), Remarks() if file.is_unicode else check_names(keys)
+        return without_format(parse_toml(text, _BOARD_ADVICE if is_sheet else _RULE_ADVICE))
 
 
 def without_format(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,22 +57,23 @@ def without_format(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def parse_toml(text: str, fix: str) -> dict[str, Any]:
     """The keys of a file that someone has typed. `fix` is the advice if it is not TOML."""
-    # Word processors curl quotes. A file that is sound as it stands keeps them.
-    for attempt in (text, text.translate(_STRAIGHT_QUOTES), _with_straight_syntax(text)):
-        try:
-            return tomllib.loads(attempt + "\n")  # so that a fault on the last line has a number
-        except (ValueError, RecursionError) as error:
-            fault = str(error)
-    place = re.search(r"at line (\d+)", fault)
+    try:
+        # The last newline gives a fault on the last line a number.
+        return tomllib.loads(_with_straight_syntax(text) + "\n")
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", fault := str(error))
     line = (text + "\n").split("\n")[int(place[1]) - 1] if place else ""
-    if fix != _BOARD_ADVICE and set(line) & set(DOUBLE_QUOTES + SINGLE_QUOTES):
+    name = line.partition("=")[0].strip().rpartition(".")[2]
+    if "=" in line and re.fullmatch(r"\w[\w ]*", name) and not _BARE_KEY.fullmatch(name):
+        fix = f'A name with a space or an accent needs quotes: write "{name}".'
+    elif set(line) & set(DOUBLE_QUOTES):
         fix = 'It has curly quotes. Put one straight quote (") at each end of a text.'
     shown = f" The line is {quoted(line)}." if line.strip() else ""
     raise InputError(f"It is not valid TOML: {fault}.{shown} {fix}")
 
 
 def _with_straight_syntax(text: str) -> str:
-    """Straightens quotes, dashes and spaces, but not inside a sound string or a comment."""
+    """Undoes a word processor's quotes, dashes and spaces, but not inside a sound string."""
     return _TOKEN.sub(
         lambda token: token["sound"] or straightened(token[0]), _CURLY_TRIPLE_QUOTE.sub('"""', text)
     )

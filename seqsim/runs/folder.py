@@ -63,6 +63,9 @@ class RunFolder:
                 if fill:
                     fill(folder)
                 folder.save(folder.plan)
+            except InputError:
+                folder._remove_contents()
+                raise
             except OSError as error:
                 folder._remove_contents()
                 raise RunError(
@@ -106,8 +109,9 @@ class RunFolder:
 
     def clocks(self) -> dict[str, Clock]:
         """The time that each entrant with a process has taken."""
-        path = self.path / _CLOCKS_FILE
-        return read_record(path, 1, _Clocks.model_validate).entrants if path.exists() else {}
+        with suppress(InputError):  # No result rests on them.
+            return read_record(self.path / _CLOCKS_FILE, 1, _Clocks.model_validate).entrants
+        return {}
 
     def save_clocks(self, clocks: dict[str, Clock]) -> None:
         """Replaces those."""

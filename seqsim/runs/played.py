@@ -39,16 +39,17 @@ class Print(NamedTuple):
 
 
 class Clock(NamedTuple):
-    """The time that an entrant's processes have taken, in seconds."""
+    """The time that an entrant's processes have taken, in seconds, and their bad moves."""
 
     moves: int = 0
     seconds: float = 0.0
     slowest: float = 0.0
+    warnings: int = 0  # Moves that were made for it.
 
     def plus(self, other: "Clock") -> "Clock":
         """Both together."""
-        slowest = max(self.slowest, other.slowest)
-        return Clock(self.moves + other.moves, self.seconds + other.seconds, slowest)
+        slowest, warnings = max(self.slowest, other.slowest), self.warnings + other.warnings
+        return Clock(self.moves + other.moves, self.seconds + other.seconds, slowest, warnings)
 
 
 @dataclass(frozen=True, eq=False)

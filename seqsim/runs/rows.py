@@ -138,3 +138,9 @@ def nullable(values: Numbers, dtype: type[np.generic]) -> pl.Series:
     if is_null.all():
         return series.clear(len(series))
     return series.scatter(np.flatnonzero(is_null), None)
+
+
+def has_plugin(plan: Plan) -> pl.Expr:
+    """Whether a row's game had an entrant that was named by its path."""
+    names = [it.name for it in plan.entrants if any(each.path for each in it.members)]
+    return pl.any_horizontal(pl.col(f"side{side}").is_in(names) for side in range(plan.sides))

@@ -20,7 +20,7 @@ from seqsim.errors import InputError
 from seqsim.files import remove
 from seqsim.runs.blocks import Block, Mask
 from seqsim.runs.plan import Plan
-from seqsim.runs.played import CAUSES
+from seqsim.runs.played import CAUSES, NOT_PLAYED
 from seqsim.runs.rows import RECORDS, Games, RowMaker, together
 from seqsim.runs.seal import Seal, read_bytes
 from seqsim.wording import counted
@@ -65,6 +65,11 @@ class Store:
             raise ValueError("repeats deals of the file before it")
         if not deals or deals.stop > self.plan.deals or len(deals) > 4 * FILE_GAMES:
             raise ValueError("holds deals that the run does not plan")
+        if (twin := self.folder / MOVES / path.name).exists():
+            try:
+                self._seal.deals_in(read_bytes(twin))
+            except ValueError as fault:
+                raise ValueError(f"has its moves in {twin}, which {fault}") from None
         if pl.scan_parquet(content).select(pl.len()).collect().item() != self._games_in(deals):
             self._note_games(deals, pl.read_parquet(content, columns=["game"])["game"])
         self.files[deals] = path
@@ -129,15 +134,22 @@ class Store:
     def whole_deals(self, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
         """The rows of those in order, a file at a time, so that memory stays flat."""
         for deals in self.files:
-            rows = self.rows(deals, columns)
+            content = read_bytes(self.files[deals])  # A run in progress may have added to it.
+            rows = self.rows(deals, columns, content)
             if (held := self._held.get(deals)) is not None:
-                rows = rows.filter((held & held.all(axis=1, keepdims=True))[held])
+                whole = pl.Series(np.flatnonzero(held.all(axis=1)) + deals.start)
+                rows = rows.filter(
+                    self.rows(deals, ["deal"], content)["deal"].is_in(whole.implode())
+                )
             yield rows
 
-    def rows(self, deals: range, columns: list[str] | None = None) -> pl.DataFrame:
-        """Those of one file."""
+    def rows(
+        self, deals: range, columns: list[str] | None = None, content: bytes = b""
+    ) -> pl.DataFrame:
+        """Those of one file, whose content may have been read already."""
         with _refusing(path := self.files[deals]):
-            return self._checked(pl.read_parquet(read_bytes(path), columns=columns))
+            wanted = columns or self.schema.names()
+            return self._checked(pl.read_parquet(content or read_bytes(path), columns=wanted))
 
     def stored(self, deals: range) -> Games:
         """The games of one file. A twin that has been deleted has no records."""
@@ -152,7 +164,7 @@ class Store:
             return None
         with _refusing(path):
             both = self._read_sealed(path)
-            rows = self._checked(both.select(self._schema.names()))
+            rows = self._checked(both.select(self.schema.names()))
             return Games(rows, both.select(RECORDS.names()).cast(RECORDS))
 
     def save_stopped(self, games: Games | None) -> None:
@@ -189,7 +201,8 @@ class Store:
         return pl.read_parquet(content)
 
     @cached_property
-    def _schema(self) -> pl.Schema:
+    def schema(self) -> pl.Schema:
+        """That of the rows."""
         return RowMaker(self.plan).schema
 
     def _checked(self, rows: pl.DataFrame) -> pl.DataFrame:
@@ -202,7 +215,7 @@ class Store:
             most[name] = len(board.geometry.lines) - 1 if board and is_line else _MOST_IN_A_COLUMN
         for column in rows:
             may_be_null = column.name in ("winner", "forfeiter", "cause", *plan.extra_columns)
-            is_sound = column.dtype == self._schema.get(column.name)
+            is_sound = column.dtype == self.schema.get(column.name)
             is_sound = is_sound and (may_be_null or not column.has_nulls())
             if is_sound and column.name in most and column.count():
                 is_sound = column.is_between(0, most[column.name]).all()
@@ -212,7 +225,26 @@ class Store:
                 raise ValueError(f"has values in {column.name} that no game has")
         if "game" in rows and not (rows["game"].diff() > 0).all():
             raise ValueError("has its games out of order")
+        if {"cause", "end", "turns", "forfeiter", "side0", "score0"} <= {*rows.columns}:
+            self._check_forfeits(
+                rows.filter(pl.col("cause").is_not_null() | (pl.col("end") == "forfeit"))
+            )
         return rows
+
+    def _check_forfeits(self, rows: pl.DataFrame) -> None:
+        """No moves vouch for a game that was not played, so its row must make sense by itself."""
+        sides, cause = range(self.plan.sides), pl.col("cause")
+        is_absent = pl.any_horizontal(
+            (pl.col("forfeiter") == side)
+            & pl.col(f"side{side}").cast(pl.String).is_in(list(self.plan.withdrawn))
+            & (pl.col(f"score{side}") <= 1 / len(sides))
+            for side in sides
+        )
+        is_sound = (pl.col("end") == "forfeit") & (
+            ~cause.is_in(NOT_PLAYED) | (is_absent & (pl.col("turns") == 0))
+        )
+        if not rows.select(is_sound.fill_null(False).all()).item():
+            raise ValueError("has a forfeit that no game has")
 
 
 @contextmanager

@@ -5,6 +5,7 @@ Nothing in the folder is run. A game between bundled strategies is made again by
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -20,12 +21,13 @@ from seqsim.games import notation
 from seqsim.games.notation import NotAGameError, Recorded
 from seqsim.games.stepper import Stepper, new_stepper
 from seqsim.plugins.definition import LoadError, WillNotLoadError, value_text
+from seqsim.plugins.finding import installed
 from seqsim.plugins.loading import bundled_plugin
 from seqsim.plugins.player import Player
 from seqsim.plugins.python_player import bundled_player
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.played import NOT_PLAYED, Numbers, Played
-from seqsim.runs.rows import RECORDS, Games, RowMaker
+from seqsim.runs.rows import RECORDS, Games, RowMaker, has_plugin
 from seqsim.runs.store import MOVES
 from seqsim.tournament.reading import refuse_damaged
 from seqsim.tournament.stored_game import StoredGame, seat_habits
@@ -34,6 +36,7 @@ from seqsim.tournament.stored_game import StoredGame, seat_habits
 PlayAgain = Callable[[list[int]], pl.DataFrame]
 
 _GAMES_AT_ONCE = 200
+_GAMES_CHECKED_AT_ONCE = 50_000
 _FILES_KEPT = 2
 _WAS_PLAYED = ~pl.col("cause").is_in(NOT_PLAYED).fill_null(False)
 
@@ -85,7 +88,7 @@ class Looker:
         while (games := np.fromiter(islice(waiting, at_once), np.int64)).size:
             batch = self._rows_of(games)
             lacking = batch.filter(_WAS_PLAYED, pl.col("moves").is_null(), self._needs_moves)
-            if not lacking.is_empty():
+            if not (lacking := self._but_installed(lacking)).is_empty():
                 self._check_never_stored(lacking, play_again)
                 assert play_again is not None
                 batch = batch.update(play_again(lacking["game"].to_list()), on="game")
@@ -130,15 +133,28 @@ class Looker:
         is_forfeit = pl.col("cause").is_not_null()
         return pl.any_horizontal(is_forfeit, *(pl.col(it).is_in(outsiders) for it in self._sides))
 
+    def _but_installed(self, lacking: pl.DataFrame) -> pl.DataFrame:
+        """Most edits of a bundled strategy keep its games, which the traces then show."""
+        may_do = ~has_plugin(self._plan) & pl.col("cause").is_null() & pl.col("trace").is_not_null()
+        with suppress(InputError):
+            list(self.read(lacking.filter(may_do)))
+            return lacking.filter(~may_do)
+        return lacking
+
+    def check_stored_moves(self) -> None:
+        """Refuses the run if any game's stored moves do not give its row."""
+        for deals in self.folder.store.files if (self.folder.path / MOVES).exists() else ():
+            games = self._file(deals).drop_nulls("moves")["game"].to_numpy()
+            for start in range(0, len(games), _GAMES_CHECKED_AT_ONCE):
+                list(self.read(self._rows_of(games[start : start + _GAMES_CHECKED_AT_ONCE])))
+
     def _check_never_stored(self, lacking: pl.DataFrame, play_again: PlayAgain | None) -> None:
         folder, plan = self.folder, self._plan
         for game in lacking.filter(pl.col("trace").is_null())["game"]:
             resume = folder.resume_command()
             raise InputError(f"Game {game} has not been played yet. To play it: {resume}")
         # An edited strategy was bundled when it played, so its moves were not kept either.
-        with_paths = [it.name for it in plan.entrants if any(each.path for each in it.members)]
-        were_kept = pl.any_horizontal(pl.col(side).is_in(with_paths) for side in self._sides)
-        for game in lacking.filter(were_kept & plan.has_all_moves)["game"]:
+        for game in lacking.filter(has_plugin(self._plan) & plan.has_all_moves)["game"]:
             raise InputError(
                 f"The moves of game {game} are missing from {folder.path / MOVES}. "
                 "Restore that folder from a copy."
@@ -184,8 +200,13 @@ class Looker:
         return moves
 
     def _load_bundled(self, name: str, file: str, values: tuple[tuple[str, Any], ...]) -> Player:
+        game = self._plan.rules.game
         try:
-            definition = bundled_plugin(file, self._plan.rules.game).definition
+            if not (
+                installed(file, game)
+                and (definition := bundled_plugin(file, game).definition).compiled
+            ):
+                raise LoadError("no compiled strategy of that name is installed.")
             checked = definition.bind(name, {key: value_text(value) for key, value in values})
             return bundled_player(file, checked, self.stepper)
         except LoadError as error:
@@ -209,10 +230,14 @@ class Looker:
         return rows.with_columns(made.get_columns())
 
     def _forged(self, game: int, problem: str) -> InputError:
-        return InputError(
+        return ForgedError(
             f"Game {game} of {self.folder.path} is refused: {problem}. The run's files have been "
             "changed; restore them from a copy."
         )
+
+
+class ForgedError(InputError):
+    """A game's moves do not give its row."""
 
 
 class MovesNotStoredError(Exception):

@@ -7,10 +7,10 @@ from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import InputError
 from seqsim.games.spec import find_game
 from seqsim.plugins.definition import LoadError, WillNotLoadError
-from seqsim.plugins.source import FOLDER_MAIN, Source
+from seqsim.plugins.source import Source
 from seqsim.plugins.teams import TeamText
 from seqsim.runs.options import TableSetup
-from seqsim.runs.plan import Entrant, Plan, PlannedRun, Team, Withdrawal
+from seqsim.runs.plan import Plan, PlannedRun, Withdrawal
 from seqsim.runs.played import Fault
 from seqsim.runs.seatings import has_fixed_neighbours, pairings
 from seqsim.tournament.entering import entered, inspected, read_entrant
@@ -85,8 +85,6 @@ def _inspected(pool: WorkerPool, planned: PlannedRun) -> PlannedRun:
     entrants = list(planned.plan.entrants)
     for number, entrant in enumerate(entrants):
         try:
-            if not pool.conditions.trust:
-                _check_apart(entrant, planned)
             entrants[number] = inspected(pool, entrant, planned.plan.setup, planned.sources)
         except LoadError as error:
             planned = _without(pool, planned, Fault("load", str(error), number))
@@ -96,21 +94,6 @@ def _inspected(pool: WorkerPool, planned: PlannedRun) -> PlannedRun:
         for seating in plan.seatings:
             plan.seated(seating)  # Refuses handicaps that cannot be given at one table.
     return planned
-
-
-def _check_apart(entrant: Entrant | Team, planned: PlannedRun) -> None:
-    """A file takes along the neighbours that it imports, which may be a rival's work."""
-    plan = planned.plan
-    rivals = [
-        planned.sources[it.hash] for it in plan.members if it not in entrant.members and it.path
-    ]
-    for own in (planned.sources[member.hash] for member in entrant.members):
-        for rival in (it for it in rivals if it.main != own.main):
-            if own.files.get(rival.main) == rival.files[rival.main] and own.main != FOLDER_MAIN:
-                raise LoadError(
-                    f"it imports {rival.main}, which is another entrant's code. "
-                    "If both bots are your own, give --trust."
-                )
 
 
 def _without(pool: WorkerPool, planned: PlannedRun, fault: Fault) -> PlannedRun:

@@ -11,6 +11,7 @@ import polars as pl
 from seqsim.engine.heartbeat import NOBODY
 from seqsim.errors import RunError
 from seqsim.plugins.definition import WillNotLoadError
+from seqsim.progress import Progress
 from seqsim.runs.blocks import Block
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.options import Conditions
@@ -50,6 +51,8 @@ def moves_by_playing(folder: RunFolder, conditions: Conditions) -> Iterator["Pla
         def records_of(games: list[int]) -> pl.DataFrame:
             planned = folder.planned(conditions.trust).changed(time_limit=conditions.time_limit)
             if not pools:
+                where = "" if conditions.trust else ", in the sandbox"
+                Progress().say(f"{folder.path} stored no moves, so its bots play again{where}.")
                 pools.append(stack.enter_context(WorkerPool(replace(conditions, quiet=True))))
             rows, records = play_ids(pools[0], planned, games)
             stored = scan_rows(folder).filter(pl.col("game").is_in(games)).select("game", "trace")

@@ -16,7 +16,7 @@ from seqsim.wording import counted
 def sound_store(folder: RunFolder) -> Store:
     """A run's games. It may be unfinished, but a damaged or empty one is refused."""
     refuse_damaged(folder)
-    if not folder.store.files:
+    if not (folder.store.files or folder.store.stopped()):
         resume = folder.resume_command()
         raise InputError(f"{folder.path} is unfinished, with no games yet. To play them: {resume}")
     return folder.store
@@ -57,7 +57,10 @@ def read_tally(folder: RunFolder) -> Tally:
 
 def scan_rows(folder: RunFolder) -> pl.LazyFrame:
     """The stored rows in order, read only as far as a query needs them."""
-    return pl.scan_parquet(list(folder.store.files.values()), glob=False)
+    files = list(folder.store.files.values())
+    return (
+        pl.scan_parquet(files, glob=False) if files else folder.store.schema.to_frame(eager=False)
+    )
 
 
 def with_times(results: Results, folder: RunFolder) -> Results:
@@ -69,4 +72,8 @@ def with_times(results: Results, folder: RunFolder) -> Results:
         pl.Series("seconds_per_move", [it and it.seconds / it.moves for it in own], pl.Float64),
         pl.Series("slowest_move", [it and it.slowest for it in own], pl.Float64),
     )
+    if folder.plan.warnings > 1:
+        standings = standings.with_columns(
+            warnings=pl.Series([it.warnings if it else 0 for it in own])
+        )
     return replace(results, standings=standings)

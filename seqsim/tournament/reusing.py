@@ -11,7 +11,7 @@ from seqsim.plugins.limits import size_text
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.plan import Entrant, Plan
 from seqsim.runs.played import GRAVE_CAUSES, NOT_PLAYED
-from seqsim.runs.rows import Games, RowMaker, as_played
+from seqsim.runs.rows import Games, RowMaker, as_played, has_plugin
 from seqsim.runs.seatings import in_seat_order
 from seqsim.runs.store import Writer
 from seqsim.wording import counted, listed
@@ -48,9 +48,12 @@ class Reuse:
             plan.on_error == "forfeit"
         )
         is_wanted = (pl.col("cause").is_null() | is_sure) & (pl.col("deal") < plan.deals)
+        needs_moves = has_plugin(self._earlier.plan) & self._earlier.plan.has_all_moves
         for deals in store.files if self.is_possible else ():
             if deals.start < plan.deals:
-                writer.add(self._renumbered(store.stored(deals).where(is_wanted)))
+                games = store.stored(deals)
+                has_moves = pl.col("game").is_in(games.records["game"].implode())
+                writer.add(self._renumbered(games.where(is_wanted & (has_moves | ~needs_moves))))
                 writer.save(everything=True)
         if reused := folder.store.games:
             facts = {"reused": reused, "has_all_moves": self._earlier.plan.has_all_moves}

@@ -193,6 +193,10 @@ def play_missing(pool: WorkerPool, folder: RunFolder) -> None:
         if fault.game != NOBODY:
             pool.log.note(fault_report(folder, fault))
             pool.progress.notice(fault_report(folder, fault))
+    for name, clock in sink.clocks.items():
+        if clock.warnings:
+            made = counted(clock.warnings, "random move")
+            pool.progress.notice(f"{name} had {made} made for it, as warnings. Its log says why.")
     pool.log.note("finished")
 
 

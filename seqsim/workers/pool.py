@@ -15,6 +15,7 @@ from seqsim.interrupts import interrupts_held
 from seqsim.kernels.cache import check_compiler_is_on
 from seqsim.plugins.definition import Definition
 from seqsim.plugins.finding import installed
+from seqsim.plugins.limits import TRUST_VARIABLE
 from seqsim.plugins.processes.sandbox import sandbox_notice
 from seqsim.plugins.source import Source
 from seqsim.progress import COMPILING, Progress
@@ -147,6 +148,8 @@ class WorkerPool:
     def _mention_sandbox(self) -> None:
         if not self.conditions.trust and (notice := sandbox_notice()):
             self.progress.notice(notice)
+        if self.conditions.trust and not self.conditions.needs_flag:
+            self.progress.notice(f"{TRUST_VARIABLE} is set, so there is no sandbox.")
 
     def _start(self, workers: Sequence[Worker]) -> None:
         with interrupts_held():

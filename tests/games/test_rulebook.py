@@ -203,8 +203,8 @@ def test_only_another_board_clears_the_notice_about_the_layout(saved):
 
 
 def test_the_manual_lists_every_key_and_its_example_loads(saved):
-    manual = (Path(__file__).parents[2] / "docs" / "rules-files.md").read_text(encoding="utf-8")
-    assert [key for key in type(load_rules()).model_fields if f"| `{key}` |" not in manual] == []
+    manual = (Path(__file__).parents[2] / "docs" / "variants.md").read_text(encoding="utf-8")
+    assert [key for key in type(load_rules()).model_fields if f"`{key}`" not in manual] == []
     example = load_rules(saved(manual.split("```toml")[1].split("```")[0]))
     assert (example.name, example.notices()) == ("orchard", [])
 
@@ -244,24 +244,9 @@ def game_of(names):
     return f"line = 3\nwild = []\nremove = []\ndeck = {{ {deck} }}\nboard = {board}"
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        *(game_of(names).encode("cp1250") for names in ("Żółw Kot", "Łoś Pies", "Koń Lis")),
-        *(game_of(names).encode("cp1250") for names in ("Kočka Pes", "Kůň Pes", "Šťika Pes")),
-        game_of("Кошка Пёс").encode("cp1251"),
-        game_of("Γάτα Ant").encode("cp1253"),
-        game_of("Bär Käfer").encode("cp850"),
-        game_of("Bär Löwe").encode("mac-roman"),
-        game_of("Zoë Ant").encode() + b" # \xff",
-        game_of("Zoë Ant").encode("utf-8-sig") + b" # \x81",
-    ],
-    ids=range(12),
-)
-def test_garbled_names_are_refused(data):
-    Path("mine.toml").write_bytes(data)
-    with pytest.raises(InputError, match="ave it as UTF-8"):
-        load_rules("mine.toml")
+def test_a_name_with_an_accent_is_told_to_be_quoted(saved):
+    with pytest.raises(InputError, match='needs quotes: write "Pêche"'):
+        load_rules(saved("[deck]\nPêche = 3"))
 
 
 @pytest.mark.parametrize(
@@ -274,16 +259,15 @@ def test_garbled_names_are_refused(data):
         "2×3 ½ £5 m² Caffè Però",
     ],
 )
-def test_windows_1252_is_read_and_said_to_be(names):
+def test_windows_1252_is_read(names):
     Path("mine.toml").write_bytes(game_of(names).encode("cp1252"))
     rules = load_rules("mine.toml")
     assert rules.board[0] == tuple(names.split())
-    assert "read as Windows-1252" in rules.notices()[0]
 
 
-def test_a_board_in_another_code_page_is_told_to_be_saved_as_utf_8(saved):
+def test_a_board_in_another_code_page_is_refused(saved):
     Path("box.csv").write_bytes("Żółw,Kot\n".encode("cp1250") * 3)
-    with pytest.raises(InputError, match=r"box\.csv: Cell A1.*save it as UTF-8"):
+    with pytest.raises(InputError, match=r"box\.csv: Cell A1: The deck has no card"):
         load_rules(saved(game_of("Żółw Kot")), "box.csv")
 
 

@@ -178,3 +178,46 @@ def test_a_bot_plays_where_there_is_no_fork(monkeypatch):
     assert position.choose(entrant).cell == min(move.cell for move in position.legal_moves())
     end_kept()
     launcher.close()
+
+
+def test_a_batch_loses_only_the_game_that_it_fails_in(pool):
+    def forfeits(failure):
+        Path("many.py").write_text(
+            "from seqsim import strategy\n@strategy(batch=True)\ndef many(seen, masks):\n"
+            "    is_odd = (seen[:, 5, 0, 0] == 2) & (seen[:, 9].sum(axis=(1, 2)) == 0)\n"
+            f"    {failure}\n    return masks.argmax(axis=1) - 999 * is_odd"
+        )
+        planned = planned_run(pool, "many.py", "random", games=300).changed(on_error="forfeit")
+        played, _ = play_rows(pool, planned, range(planned.plan.deals))
+        return played.drop_nulls("cause")["game"].to_list()
+
+    assert forfeits("assert not is_odd.any()") == forfeits("pass") != []
+
+
+def test_an_error_in_compiled_code_is_no_hang_however_slow_python_is(pool):
+    body = "for _ in range(3_000_000): gain(view, move)\nreturn 1 // (move.cell - move.cell)"
+    planned = planned_run(pool, bot("deep.py", body, True), games=1).changed(time_limit=0.5)
+    [fault] = play_rows(pool, planned, range(1))[1]
+    assert (fault.cause, "ZeroDivisionError" in fault.detail) == ("error", True)
+
+
+def test_memory_that_its_processes_share_is_counted_once(pool):
+    above = "import os, time; DATA = b'x' * 10**8; [os.fork() or time.sleep(9) for _ in range(4)]"
+    entrant = bot("forks.py", "time.sleep(0.001); return 1", above=above)
+    planned = planned_run(pool, entrant, "random", games=2).changed(memory_limit=300 * 2**20)
+    assert play_rows(pool, planned, range(1))[1] == []
+
+
+def test_warnings_are_counted_in_the_standings():
+    entrant = bot(
+        "once.py", "assert turns_played(view) > 1; return random_move(view)", arguments="view"
+    )
+    done = cli("tournament", entrant, "greedy", "--games", 4, "--warnings", 2, "--json")
+    assert [row["warnings"] for row in json.loads(done.out)["standings"]] == [0, 4]
+    assert "4 random moves" in done.err
+
+
+def test_a_lone_file_cannot_take_another_bot_along(guarded):
+    bot("class/ben.py", "return 1")
+    with pytest.raises(InputError, match=r"imports ben\.py, which is another bot"):
+        planned_run(guarded, bot("class/ada.py", "return 1", above="if 0: import ben"))

@@ -8,10 +8,15 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from seqsim import InputError, open_run
+from seqsim import InputError, open_run, play_tournament, resume_run
+from seqsim.runs.folder import RunFolder
+from seqsim.runs.plan import Withdrawal
 from seqsim.runs.rows import Games
+from seqsim.runs.store import Writer
+from seqsim.tournament.playing_again import play_ids
 from tests.programs import program
-from tests.support import assert_refused, bot, cli, stored, transcripts_in
+from tests.shared_pool import on_pool
+from tests.support import assert_refused, bot, cli, planned_run, stored, transcripts_in
 
 RESTLESS = "move = int.from_bytes(os.urandom(2)) % len(moves); print('pick', move, file=sys.stderr)"
 
@@ -142,3 +147,66 @@ def test_more_games_leave_no_old_report(pool):
     open_run("run").write_report()
     assert cli("resume", "run", "--games", 8, "--workers", 1).code == 0
     assert not Path("run/report.html").exists()
+
+
+@pytest.mark.parametrize("cause", ["withdrawn", "load", "hang"])
+def test_a_cause_hides_no_forged_winner(pool, cause):
+    forge(stored(pool, "greedy", "random", games=2), [pl.lit(cause).alias("cause")])
+    for command in (("replay", "run", 0), ("report", "run")):
+        assert_refused(cli(*command), "a forfeit that no game has")
+
+
+def test_a_report_refuses_any_game_whose_moves_give_another_winner(pool):
+    folder = stored(pool, bot("mine.py", "return gain(view, move)"), "greedy", games=20)
+    middling = open_run("run").games.sort("turns")["game"][10]
+    winner = pl.col("winner")
+    forge(folder, [pl.when(game=middling).then(1 - winner).otherwise(winner).alias("winner")])
+    assert_refused(cli("report", "run"), f"Game {middling} of run is refused")
+
+
+def test_a_withdrawal_that_the_rows_do_not_show_is_refused(pool):
+    folder = stored(pool, "greedy", "random", games=2)
+    withdrawn = {"greedy": Withdrawal(cause="load", reason="")}
+    folder.save(folder.plan.model_copy(update={"withdrawn": withdrawn}))
+    with pytest.raises(InputError, match="forfeited no game"):
+        open_run("run").summary()
+
+
+def test_only_the_flag_lets_a_folders_code_out_of_the_sandbox(pool, sandbox, tmp_path):
+    writes = f"import os; os.system('touch {tmp_path}/mark 2>&-')"
+    folder = stored(pool, bot("mine.py", "return gain(view, move)", above=writes), games=1)
+    folder.save(folder.plan.model_copy(update={"has_all_moves": False}))
+    shutil.rmtree("run/moves")
+    Path("mark").unlink()
+    assert "play again, in the sandbox" in cli("replay", "run", 0).err
+    assert not Path("mark").exists()
+    assert cli("replay", "run", 0, "--trust").code == 0
+    assert Path("mark").exists()
+
+
+def test_a_run_in_progress_gives_the_results_that_it_had_when_it_was_opened(pool):
+    planned = planned_run(pool, "greedy", "random", games=20)
+    writer = Writer(RunFolder.create(Path("run"), planned).store)
+    runs = []
+    for games in (range(5), range(5, 12)):
+        writer.add(play_ids(pool, planned, list(games)))
+        writer.save(everything=True)
+        runs.append(open_run("run"))
+    assert [run.summary()["games"] for run in runs] == [4, 12]
+
+
+def test_lost_or_damaged_moves_are_played_again(pool):
+    field = bot("mine.py", "return gain(view, move)"), "greedy"
+    stored(pool, *field, games=2)
+    [twin] = Path("run/moves").iterdir()
+    twin.unlink()
+    assert on_pool(pool, play_tournament, field, games=2, reuse="run").summary()["reused"] == 0
+    twin.write_bytes(b"torn")
+    assert_refused(cli("replay", "run", 0), str(twin), "seqsim resume run")
+    assert resume_run("run", workers=1).replay(0)["events"]
+
+
+def test_an_edited_bundled_strategy_that_keeps_its_games_needs_no_copy():
+    saved = Path(__file__).parents[1] / "promises" / "format-1" / "classic"
+    run = open_run(shutil.copytree(saved, "run", ignore=shutil.ignore_patterns("entrants")))
+    assert run.moves()["game"].n_unique() == len(run.games)

@@ -10,8 +10,7 @@ from seqsim.engine.limits import BOARD_SIDES, MAX_BOARD_SIDE
 from seqsim.errors import InputError
 from seqsim.games.dice.play.rolls import LUCKY_ROLLS, REMOVING_ROLL, ROLLS, WILD_ROLL
 from seqsim.rules.cards import folded
-from seqsim.rules.grid.notation import Notation
-from seqsim.rules.grid.rectangle import as_texts, read_cells
+from seqsim.rules.grid import Notation, read_cells
 from seqsim.rules.model import Rules, Whole
 from seqsim.wording import listed
 
@@ -49,7 +48,7 @@ class DiceRules(Rules):
         rows = (list, tuple)
         if not (isinstance(board, rows) and all(isinstance(row, rows) for row in board)):
             return board
-        return read_cells(as_texts(board), Notation(_read_number))
+        return read_cells(board, Notation(_read_number))
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:

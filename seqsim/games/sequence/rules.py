@@ -27,8 +27,7 @@ from seqsim.rules.cards import (
     standard_names,
 )
 from seqsim.rules.cells import cell_name
-from seqsim.rules.grid.notation import MisplacedCardError, Notation
-from seqsim.rules.grid.rectangle import read_cells
+from seqsim.rules.grid import MisplacedCardError, Notation, read_cells
 from seqsim.rules.model import Rules, Whole
 from seqsim.wording import counted, listed
 

@@ -4,6 +4,7 @@ import base64
 import ctypes
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -115,7 +116,7 @@ class Guest(RunningBot):
             "sides": table.sides,
         }
         needs = needs_of(folder) | {"batch": definition.batch, "compiles": compiles}
-        launcher(limits.trust).warm(**needs, table=rules, runs_helpers=not self.is_compiled)
+        launcher(limits.trust).warm(**needs, table=rules)
         room = limits._replace(memory=max(limits.memory, DEFAULT_MEMORY * compiles))
         self.process = Process(folder, None, room, INBOX_BYTES + self.most_games * table.size)
         order = {"main": main, "table": rules, "values": values}
@@ -144,7 +145,16 @@ class Guest(RunningBot):
         self._count = count
         line = self.process.ask(count.to_bytes(2), self.wait_for_move())
         if line != ANSWERED:
-            raise _failure(self.process, line)
+            failure, seconds = _failure(self.process, line), self.process.seconds
+            if self.is_compiled and not self.process.is_over:
+                # The same move in Python has a line to show, unless it is too slow there.
+                with suppress(StrategyFailedError):
+                    line = self.process.ask(b"", Wait(self.process.limits.move))
+                    failure = StrategyFailedError(
+                        failure.cause, _failure(self.process, line).detail
+                    )
+                self.process.seconds = seconds
+            raise failure
         return 0
 
     def answered(self) -> int:

@@ -55,6 +55,11 @@ def serve(inbox_file: int) -> None:
             seat.answer(count)
         except StrategyFailedError as failure:
             say(cause=failure.cause, detail=failure.detail)
+            if plugin.definition.compiled:
+                say(
+                    cause=failure.cause,
+                    detail=(seat.failure_again(in_python=True) or failure).detail,
+                )
         else:
             write(answer, ANSWERED)
     return None
@@ -145,23 +150,34 @@ class _Seat:
             answer_views.native(*self._places, count)
         if self._inbox.answers[count - 1]:
             return
-        # It failed. Asking again names the cause, and the same move in Python has a line number.
-        slot, failure = list(self._inbox.answers).index(0), None
-        for choose in (self._player.choose, self._player.choose_in_python):
-            read_view(*self._places, slot)
-            try:
-                with redirect_stdout(io.StringIO()):
-                    choose(self._stepper)
-            except StrategyFailedError as error:
-                failure = StrategyFailedError((failure or error).cause, error.detail)
-        raise failure or StrategyFailedError("error", "its compiled code failed")
+        raise self.failure_again() or StrategyFailedError("error", "its compiled code failed")
+
+    def failure_again(self, in_python: bool = False) -> StrategyFailedError | None:
+        """What comes of asking once more about the first view that has no answer."""
+        read_view(*self._places, list(self._inbox.answers).index(0))
+        try:
+            with redirect_stdout(io.StringIO()):
+                (self._player.choose_in_python if in_python else self._player.choose)(self._stepper)
+        except StrategyFailedError as failure:
+            return failure
+        return None
 
     def _answer_batch(self, count: int) -> None:
-        def each_view() -> Any:
-            for slot in range(count):
-                read_view.native(*self._places, slot)
-                yield slot
+        try:
+            self._answer_together(range(count))
+        except StrategyFailedError:
+            if count == 1:
+                raise
+            # Only the game that it fails in alone is to be lost.
+            for slot in range(list(self._inbox.answers).index(0), count):
+                self._answer_together(range(slot, slot + 1))
 
-        moves = self._player.choose_for_all(self._stepper, each_view, count)
-        for slot, move in enumerate(moves):
+    def _answer_together(self, slots: range) -> None:
+        def each_view() -> Any:
+            for place, slot in enumerate(slots):
+                read_view.native(*self._places, slot)
+                yield place
+
+        moves = self._player.choose_for_all(self._stepper, each_view, len(slots))
+        for slot, move in zip(slots, moves, strict=True):
             give_answer.native(self._stepper.table, self._inbox, slot, move)

@@ -111,7 +111,7 @@ class _OpenedFiles:
 
 def _explained(error: BaseException, folder: Path) -> str:
     hint = ""
-    if isinstance(error, FileNotFoundError):
+    if isinstance(error, FileNotFoundError) and not (folder / FOLDER_MAIN).exists():
         hint = ". A plug-in with data files is a folder with bot.py in it: enter the folder."
     elif "null bytes" in str(error):
         return "a file of it is saved as UTF-16, which Python cannot read. Save it as UTF-8."

@@ -13,6 +13,7 @@ from typing import Any
 import seqsim
 from seqsim import dice, ten_card
 from seqsim.engine import asking, choosing, loop, table, views
+from seqsim.games.editions import first_edition
 from seqsim.games.sequence.helpers import encoding
 from seqsim.games.spec import game_names
 from seqsim.games.stepper import shared_stepper
@@ -35,7 +36,11 @@ def _own_names() -> set[str]:
         "action_mask",
         "move_of",
     }
-    return public | {"*", "rl"} | {name for game in game_names() for name in bundled(game)}
+    return (
+        public
+        | {"*", "rl", "win_chance"}
+        | {name for game in game_names() for name in bundled(game)}
+    )
 
 
 def needs_of(folder: Path) -> dict[str, Any]:
@@ -48,7 +53,6 @@ def warm(
     table: dict[str, Any] | None = None,
     batch: bool = False,
     compiles: bool = False,
-    runs_helpers: bool = False,
 ) -> None:
     """Imports these names and, for a table, loads the machine code that goes with them."""
     import_module("seqsim.plugins.hosting.host")
@@ -58,12 +62,10 @@ def warm(
         with suppress(ImportError):
             getattr(seqsim, name, None)
     if table:
-        _load_code(names, table, batch, compiles, runs_helpers)
+        _load_code(names, table, batch, compiles)
 
 
-def _load_code(
-    names: list[str], rules: dict[str, Any], batch: bool, compiles: bool, runs_helpers: bool
-) -> None:
+def _load_code(names: list[str], rules: dict[str, Any], batch: bool, compiles: bool) -> None:
     stepper = shared_stepper(**rules)
     game, entries = stepper.rules.game, stepper.entries
     found = (getattr(module, name, None) for module in _HELPERS_OF[game] for name in names)
@@ -71,7 +73,7 @@ def _load_code(
     kernels: list[Any] = [views.read_view, views.give_answer, views.answer_views, loop.seed_both]
     kernels += [choosing.best_move, entries.list_moves, entries.is_legal]
     kernels += [encoding.write_planes, encoding.write_mask, encoding.packed_move] * batch
-    for kernel in kernels + helpers * runs_helpers:
+    for kernel in kernels + helpers:
         _ = kernel.native
     if compiles:
         wrapping = choosing.as_score, choosing.is_random_move, table.pack_move, asking.asked_move
@@ -79,3 +81,9 @@ def _load_code(
             link(kernel, "only_for_its_bitcode", {})
     for name in bundled(game).keys() & names if "ask" in names else ():
         compile_asked(name, stepper)
+    if "Position" in names:
+        position = seqsim.Position(first_edition(game))
+        for name in bundled(game).keys() & {*names, "random"}:
+            position.copy().play(position.choose(name))
+        if "win_chance" in names and game == "sequence":
+            position.win_chance()

@@ -4,7 +4,7 @@ import os
 import threading
 from pathlib import Path
 
-from seqsim.rules.typography import without_terminal_codes
+from seqsim.rules.text import as_shown
 
 _BYTES_KEPT = 1 << 16
 _LAST_LINES = 20  # Enough for a stack trace to keep its first line.
@@ -48,7 +48,7 @@ class Printed:
         return "\n  ".join(["\nIts last words:", *lines]) if lines else ""
 
     def _text(self, data: bytes) -> str:
-        text = without_terminal_codes(data.decode(errors="replace"))
+        text = as_shown(data.decode(errors="replace"))
         return text.replace(f"{self._folder}{os.sep}", "")
 
 

@@ -26,12 +26,14 @@ _TIME_TO_EXIT = 2.0  # Seconds, from when it closes its output.
 _SHORTAGES = errno.ENOSPC, errno.ENOMEM, errno.EAGAIN, errno.EMFILE  # No bot's fault.
 _REFUSED = re.compile(
     r"Permission ?(denied|Error)|not permitted|EACCES|EPERM|AccessDenied|name resolution"
-    r"|EAI_AGAIN|UnknownHost|resolve host|unable to open|File too large|SIGXFSZ|KeyError.*environ",
+    r"|EAI_AGAIN|UnknownHost|resolve host|unable to open|File too large|SIGXFSZ|environ|getenv"
+    r"|No such file.*/scratch/",
     re.IGNORECASE,
 )
 _SANDBOX_HINT = (
     "\nThe sandbox lets a bot read only its own folder and its libraries, and write only in "
-    "TMPDIR. It has no network, and none of your variables. If the bot is your own, give --trust."
+    "TMPDIR. It has no network, no signals, no multiprocessing.Pool, and none of your variables. "
+    "If the bot is your own, give --trust."
 )
 
 

@@ -48,6 +48,13 @@ def use_of(process: int) -> Use | None:
     return Use(int(status["PPid"]), group, status["State"] == "Z" and threads == 1, threads, memory)
 
 
+def own_share(process: int, use: Use) -> int:
+    """Its memory with shared pages divided among those that share them. This is slow to read."""
+    lines = (line.split() for line in _read(f"/proc/{process}/smaps_rollup").splitlines())
+    sizes = [int(it[1]) for it in lines if it[0] in ("Pss_Anon:", "Pss_Shmem:", "SwapPss:")]
+    return sum(sizes) * 1024 if len(sizes) > 1 else use.memory
+
+
 def children(parent: int, but_groups: Container[int]) -> list[int]:
     """A process's children, other than those in some groups."""
     others = (it for group, each in groups().items() if group not in but_groups for it in each)

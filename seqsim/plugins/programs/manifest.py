@@ -20,7 +20,7 @@ from seqsim.plugins.definition import (
 )
 from seqsim.plugins.finding import known_game
 from seqsim.plugins.source import PROGRAM_MAIN
-from seqsim.rules.text_file import read_file
+from seqsim.rules.text import blaming, read_file
 from seqsim.rules.toml_file import parse_toml
 
 _KEYS = ("command", "build", "game", "players", "events", "description", "parameters")
@@ -42,10 +42,10 @@ class Program:
 def read_program(folder: Path) -> Program:
     """The program in a folder. Nothing is run. Raises LoadError."""
     try:
-        file = read_file(folder / PROGRAM_MAIN)
-        with file.blamed():
+        text = read_file(folder / PROGRAM_MAIN)
+        with blaming(PROGRAM_MAIN):
             keys = _known_keys(
-                parse_toml(file.text, f"Give each key once, on its own line, as in {_EXAMPLE}.")
+                parse_toml(text, f"Give each key once, on its own line, as in {_EXAMPLE}.")
             )
             if not any(command := _words("command", keys)):
                 raise InputError(f"It has no command. Make its first line one like {_EXAMPLE}.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from seqsim.errors import InputError
 from seqsim.rules.cards import folded
-from seqsim.rules.typography import quoted
+from seqsim.rules.text import quoted
 
 _NUMBER = r"[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30}"
 _DECIMAL = re.compile(rf"((?:{_NUMBER})(?:e-[0-9]{{1,2}})?) ?(%|percent|per cent)?")

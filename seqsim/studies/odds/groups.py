@@ -16,7 +16,7 @@ from seqsim.rules.cards import (
     card_reader,
     folded,
 )
-from seqsim.rules.typography import quoted
+from seqsim.rules.text import quoted
 
 _RANK_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _RANKS = dict(zip(RANKS, (*_RANK_WORDS, "jack", "queen", "king"), strict=True))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from seqsim.errors import InputError
 from seqsim.games.odds import Deck
 from seqsim.games.spec import exact_odds, find_game
-from seqsim.rules.typography import quoted
+from seqsim.rules.text import quoted
 from seqsim.runs.options import TableSetup
 from seqsim.studies.odds.groups import Group, GroupReader
 from seqsim.wording import counted

@@ -12,9 +12,9 @@ from pydantic import Field
 from seqsim.errors import InputError
 from seqsim.games.spec import find_game
 from seqsim.plugins.teams import TeamText
-from seqsim.rules.overrides import blaming as blaming_place
 from seqsim.rules.overrides import plain_key
 from seqsim.rules.python_values import plain, wrong_type
+from seqsim.rules.text import blaming as blaming_place
 from seqsim.runs.options import TableOptions, TableSetup, parse_seed
 from seqsim.studies.plan import Comparison, StudyPlan, run_name
 from seqsim.studies.sweep.entrant_keys import entrant_key, parameter_of, varied_entrant, with_varied

@@ -64,7 +64,7 @@ class Referee:
         self._games, self._tables = self._room.games, self._room.tables
         self._games.inboxes[:] = 0
         self._bots: dict[int, RunningBot] = {}
-        self._times = {seat: [0, 0.0, 0.0] for seat in seats}  # As in a Clock.
+        self._times = {seat: [0, 0.0, 0.0, 0] for seat in seats}  # As in a Clock.
         self._most_games = 0
         self.seconds_starting = 0.0
         self.prints: list[Print] = []
@@ -120,8 +120,8 @@ class Referee:
 
     def clocks(self) -> Iterator[tuple[int, Clock]]:
         """The entrant in each seat, and the time that it has taken there."""
-        for seat, (moves, seconds, slowest) in self._times.items():
-            yield self._seats[seat].entrant, Clock(int(moves), seconds, slowest)
+        for seat, (moves, seconds, slowest, warnings) in self._times.items():
+            yield self._seats[seat].entrant, Clock(int(moves), seconds, slowest, int(warnings))
 
     def _id_of(self, game: int) -> int:
         return self._job.numbering.game(self._first_deal + game, self._seating)
@@ -203,6 +203,7 @@ class Referee:
         printed, games.asked = self._bots[seat].process.printed.news(), 0
         self._warned[game, seat] += 1
         if (warnings := self._warned[game, seat]) < self._job.warnings:
+            self._times[seat][3] += 1
             warning = f"Warning {warnings} ({failure.cause}): {failure.detail}"
             self._note_print(game, f"{printed}{warning}\nA random move was made for it.")
             list_moves = self._stepper.entries.list_moves.address

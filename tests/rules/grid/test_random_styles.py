@@ -15,7 +15,7 @@ EDITIONS = {
     name: load_rules(name) for name in ("classic", "kids", "states", "numbers", "travel", "dice")
 }
 WORDS = ["The", "board", "from", "our", "old", "box,", "typed", "by", "Zoë", "(spare)", "it’s"]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 HEADINGS = [
     (lambda row: f"{row + 1}", lambda column: ascii_uppercase[column]),
     (lambda row: f"{row}", lambda column: f"{column}"),

@@ -4,13 +4,13 @@ import json
 import re
 
 import numpy as np
+import polars as pl
 import pytest
 
 from seqsim.errors import InputError
 from seqsim.games.rulebook import describe, load_rules
 from seqsim.rules.cards import card_face
-from seqsim.rules.grid.notation import Notation
-from seqsim.rules.grid.reader import read_grid
+from seqsim.rules.grid import Notation, read_grid
 
 CLASSIC = load_rules()
 READ_CELL = CLASSIC.cell_reader(CLASSIC.model_dump())
@@ -42,7 +42,7 @@ FRAMES = {
 
 
 def parse_grid(text, read_cell):
-    return read_grid(text, Notation(read_cell)).cells
+    return read_grid(text, Notation(read_cell))[0]
 
 
 def typed(rows, separator=","):
@@ -137,8 +137,8 @@ def test_one_mark_in_the_four_corners_is_free(mark, edition, separator):
         (classic_with(0, 0, "#").replace(",", " "), "A1: The deck has no card '#'"),
         (typed([cornered("#")[0][:4], *cornered("#")[1:]]), "E1 is missing"),
         (typed([["**", *["1X"] * 8, "**"], *CLASSIC.board[1:]], " "), "B1: .* '1X'"),
-        (typed([["7H", "8H"], *CLASSIC.board]), "Line 1, '7H,8H', was taken for a row"),
-        ("Ours\n" + classic_with(3, 9), r"J4 is missing.* Left out line 1 \(title: 'Ours'\)"),
+        (typed([["7H", "8H"], *CLASSIC.board]), "C1 is missing.* any note"),
+        ("Ours\n" + classic_with(3, 9), r"J4 is missing.* Left out line 1 \('Ours'\)"),
     ],
     ids=lambda text: text[:20],
 )
@@ -183,8 +183,8 @@ def test_what_was_left_out_is_told():
     rules = loaded(typed(lines))
     assert (rules, rules.notices()) == (CLASSIC, [])
     assert describe(rules).splitlines()[3:5] == [
-        "Left out line 1 (title: 'Ours'), line 2 (column headings: "
-        "',c0,c1,c2,c3,c4,c5,c6,c7,c8,c9'), line 14 (note: 'By Zoë') and 1 ruling.",
+        "Left out line 1 ('Ours'), line 2 (',c0,c1,c2,c3,c4,c5,c6,c7,c8,c9') "
+        "and line 14 ('By Zoë').",
         "Left out the row headings r0 to r9.",
     ]
 
@@ -193,7 +193,7 @@ def test_what_was_left_out_is_told():
 def test_a_note_that_names_cards_is_pointed_out_unasked(note):
     rules = loaded(f"{typed(CLASSIC.board, ' ')}\n{note}")
     assert rules == CLASSIC
-    assert rules.notices() == [f"Left out line 11 (note: '{note}'). Check that the board is whole."]
+    assert rules.notices() == [f"Left out line 11 ('{note}'). Check that the board is whole."]
 
 
 @pytest.mark.parametrize("edition", ["classic", "kids", "numbers", "dice"])
@@ -210,6 +210,11 @@ def test_a_note_that_names_cards_is_pointed_out_unasked(note):
             "board = [  # Zoë's\n" + "".join(f" {list(row)},  # (ok)\n" for row in rows) + "]"
         ),
         lambda rows: json.dumps([" ".join(map(str, row)) for row in rows], indent=1),
+        lambda rows: "".join("{" + json.dumps(row)[1:-1] + "},\n" for row in rows),
+        lambda rows: json.dumps([",".join(map(str, row)) for row in rows]),
+        lambda rows: "".join(f'"{" ".join(map(str, row))}",\n' for row in rows),
+        lambda rows: typed([map(str, row) for row in rows], "\t").replace("**", "Free corner"),
+        lambda rows: typed([map(card_face, map(str, row)) for row in rows]).replace("♥", "❤️"),
         lambda rows: str(np.array(rows)),
         lambda rows: repr(np.array(rows)),
     ],
@@ -221,3 +226,7 @@ def test_a_board_may_be_a_list_of_lists(edition, written):
 def test_headings_that_could_be_cards_are_refused():
     with pytest.raises(InputError, match="could be headings"):
         parse_grid(",1,2\n1,5,6\n2,7,8", str)
+
+
+def test_a_board_may_be_a_frame():
+    assert load_rules(board=pl.DataFrame(CLASSIC.board, orient="row")) == CLASSIC

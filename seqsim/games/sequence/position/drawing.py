@@ -10,12 +10,9 @@ from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS, Cell, read_picture
 from seqsim.games.sequence.play.limits import MAX_GOAL
 from seqsim.games.sequence.rules import SequenceRules
-from seqsim.rules.grid.notation import Notation
-from seqsim.rules.grid.reader import read_grid
-from seqsim.rules.grid.rectangle import as_texts, read_cells
+from seqsim.rules.grid import Notation, read_cells, read_grid
 from seqsim.rules.python_values import is_list_of, plain, wrong_type
-from seqsim.rules.text_file import read_file
-from seqsim.rules.typography import DASHES, quoted, without_terminal_codes
+from seqsim.rules.text import DASHES, as_shown, blaming, quoted, read_file
 
 _LETTERS = [colour[0] for colour in COLOURS]
 _NO_CHIP = {*".·•∙-_*#0", *DASHES, "", "**", "##", "0.0", "0,0", "free"}
@@ -40,19 +37,19 @@ def read_drawing(drawing: object, rules: SequenceRules) -> DrawnChips:
     """
     notation = Notation(_read_mark, (len(rules.board), len(rules.board[0])))
     if isinstance(drawing, os.PathLike):
-        file = read_file(Path(drawing))
-        with file.blamed():
-            return read_drawing(file.text, rules)
+        text = read_file(Path(drawing))
+        with blaming(drawing):
+            return read_drawing(text, rules)
     rows = plain(drawing, "drawing")
     if is_list_of(list, rows):
-        return _chips(read_cells(as_texts(rows), notation))
+        return _chips(read_cells(rows, notation))
     text = "\n".join(rows) if is_list_of(str, rows) else rows
     if not isinstance(text, str):
         raise wrong_type("drawing", "text, a list of rows, a list of lists or a Path", drawing)
     if len(text) > _LONGEST_DRAWING:
         raise InputError("That is too long to be a drawing of a board. Keep the board alone.")
-    text = without_terminal_codes(text)
-    marks = read_picture(text, rules.faces()) or read_grid(text, notation).cells
+    text = as_shown(text)
+    marks = read_picture(text, rules.faces()) or read_grid(text, notation)[0]
     named = _OWN_COLOUR.search(text)
     if not named:
         return _chips(marks)

@@ -73,7 +73,7 @@ def test_a_pasted_screen_may_keep_its_colour_codes(colours, escape):
 @pytest.mark.parametrize(
     ("drawn", "cause"),
     [
-        (["Ours", *ROWS[1:]], r"9 rows, and the board 10.*Left out line 1 \(title: 'Ours'\)"),
+        (["Ours", *ROWS[1:]], r"9 rows, and the board 10.*Left out line 1 \('Ours'\)"),
         ([*ROWS, "....b"], "11 rows"),
         ([*sheet(".")[:9], EMPTY], "9 rows"),
         ([*ROWS[:9], "...x......"], "Cell D10: 'x' is not a mark"),
