@@ -47,12 +47,18 @@ def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Blo
 
 def time_blocks(results: Results) -> list[Block]:
     """The time a move of each entrant that has had a process."""
+    has_warnings = "warnings" in results.standings
     rows = [
-        (row["entrant"], *(_duration(row[key]) for key in ("seconds_per_move", "slowest_move")))
+        (
+            row["entrant"],
+            *(_duration(row[key]) for key in ("seconds_per_move", "slowest_move")),
+            *[f"{row.get('warnings', 0):,}"] * has_warnings,
+        )
         for row in results.standings.to_dicts()
         if row.get("seconds_per_move") is not None
     ]
-    return [Table(("Entrant", "Mean", "Slowest"), rows, left=[0])] if rows else []
+    headings = "Entrant", "Mean", "Slowest", *["Warnings"] * has_warnings
+    return [Table(headings, rows, left=[0])] if rows else []
 
 
 def _duration(seconds: float) -> str:
