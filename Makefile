@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # pip would compile every module on one core, the libraries' own tests included.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
 	--constraint constraints.txt --editable
-COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(VENV)/lib seqsim || true
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(VENV)/lib src || true
 
 .DEFAULT_GOAL := help
 .PHONY: help install run verify test lint reference wheel bench scale strength model calibration tune-expert reports
@@ -50,13 +50,13 @@ strength: $(VENV)/.installed ## Judge the strong players on deals new to them
 	@$(BIN)/python -m benchmarks.strength $(ARGS)
 
 model: $(VENV)/.installed ## Learn the model of the chance of winning again, in under an hour
-	@OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.model $(ARGS)
+	@OMP_NUM_THREADS=1 $(BIN)/python -m training.model $(ARGS)
 
 calibration: $(VENV)/.installed ## Check the model's chances against fresh games
-	@$(BIN)/python -m benchmarks.model.calibration $(ARGS)
+	@$(BIN)/python -m training.model.calibration $(ARGS)
 
 tune-expert: $(VENV)/.installed ## Find expert's numbers again
-	@$(BIN)/python -m benchmarks.tune_expert $(ARGS)
+	@$(BIN)/python -m training.tuning $(ARGS)
 
 reports: $(VENV)/.installed ## Rebuild the published study in reports/
 	@$(BIN)/python -m reports.source $(ARGS)

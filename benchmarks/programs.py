@@ -14,11 +14,10 @@ from pathlib import Path
 
 import psutil
 
-from seqsim.plugins.programs.manifest import read_program
-from seqsim.plugins.programs.starting import languages, starter
-from seqsim.runs.options import Conditions, TableOptions
-from seqsim.tournament.planning import plan_run
-from seqsim.tournament.running import play_rows
+from seqsim.bots.programs.manifest import languages, read_program, starter
+from seqsim.plans.options import Conditions, TableOptions
+from seqsim.runs.planning import plan_run
+from seqsim.runs.playing import play_rows
 from seqsim.workers.pool import WorkerPool
 
 OPPONENT = "greedy"
@@ -38,7 +37,7 @@ def measure(folder: Path, rules: str, games: int, workers: int | None) -> tuple[
         planned = plan_run(pool, setup, [str(folder)], [OPPONENT], games)
         play_rows(pool, planned, range(_WARM_UP_DEALS))
         began, cpu_before = time.perf_counter(), cpu_seconds()
-        rows, faults = play_rows(pool, planned, range(planned.plan.deals))
+        rows, faults = play_rows(pool, planned, range(planned.deals))
         seconds, cpu = time.perf_counter() - began, cpu_seconds() - cpu_before
     if faults:
         raise SystemExit(f"{folder.name} failed: {faults[0].detail}")

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from seqsim.runs.options import parse_count
+from seqsim.plans.options import parse_count
 
 PAIRINGS = 10  # Of the default field.
 MOST_MEGABYTES = 600

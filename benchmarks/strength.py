@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seqsim.bots.by_hand import load_player
 from seqsim.engine.heartbeat import GAMES_DONE, HEARTBEAT_FIELDS
 from seqsim.engine.loop import play_deals
 from seqsim.engine.outcome import FIRST_EXTRA_ROW, WINNERS_ROW
 from seqsim.games.rulebook import load_rules
+from seqsim.games.spec import find_game
 from seqsim.games.stepper import new_stepper
-from seqsim.plugins.finding import bundled
-from seqsim.plugins.in_process import load_player
 from seqsim.report.formats import interval
 from seqsim.stats.intervals import POINT, DealSums
 
@@ -79,7 +79,7 @@ def judge_against_yardstick(scale: float) -> None:
 
 def judge_against_field(scale: float) -> None:
     """Both against every other bundled strategy, and each other."""
-    for opponent in bundled("sequence"):
+    for opponent in find_game("sequence").bundled():
         if opponent not in STRONG:
             for players, sides in TABLES:
                 play("expert", opponent, round(3_000 * scale), players, sides)

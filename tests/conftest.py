@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from seqsim.plugins.processes.sandbox import why_no_sandbox
-from seqsim.runs.options import Conditions
+from seqsim.bots.processes.sandbox import why_no_sandbox
+from seqsim.plans.options import Conditions
 from seqsim.workers.pool import WorkerPool
 
 pytest.register_assert_rewrite("tests.support")

@@ -1,7 +1,7 @@
 """Positions on the classic board, from the names of their cells."""
 
 from seqsim import Position, card_count, card_name
-from seqsim.rules.cells import parse_cell
+from seqsim.rules.cards import parse_cell
 
 
 def cell(name):

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from unittest import mock
 
 from seqsim.cli.app import main
+from seqsim.plans.options import TableOptions
 from seqsim.runs.folder import RunFolder
-from seqsim.runs.options import TableOptions
+from seqsim.runs.looking import Looker
+from seqsim.runs.planning import plan_run
+from seqsim.runs.playing import play_rows
+from seqsim.runs.playing_again import play_ids
 from seqsim.runs.store import Writer
-from seqsim.tournament.looking import Looker
-from seqsim.tournament.planning import plan_run
-from seqsim.tournament.playing_again import play_ids
-from seqsim.tournament.running import play_rows
 
 SEQSIM = [sys.executable, "-m", "seqsim"]
 
@@ -38,7 +38,7 @@ def planned_run(pool, *entrants, games=100, rules="classic", settings=None, agai
 def rows(pool, *entrants, **options):
     """The rows of a tournament, with no folder and no new process."""
     planned = planned_run(pool, *entrants, **options)
-    played, faults = play_rows(pool, planned, range(planned.plan.deals))
+    played, faults = play_rows(pool, planned, range(planned.deals))
     assert not faults
     return played
 
@@ -46,7 +46,7 @@ def rows(pool, *entrants, **options):
 def transcripts_of(pool, planned, games):
     """Some games of a plan, move by move, up to any fault."""
     planned, path = planned.changed(on_error="forfeit"), tempfile.mkdtemp(dir=".")
-    planned = planned.changed(deals=max(planned.plan.deals, max(games) + 1))
+    planned = planned.changed(deals=max(planned.deals, max(games) + 1))
     folder = _filled(path, planned, play_ids(pool, planned, list(games)))
     return transcripts_in(folder, games)
 
@@ -60,7 +60,7 @@ def transcripts_in(folder, games):
 def stored(pool, *entrants, path="run", on_error="stop", **options):
     """The folder of a tournament, with no new process and no charts."""
     planned = planned_run(pool, *entrants, **options).changed(on_error=on_error)
-    return _filled(path, planned, play_ids(pool, planned, list(range(planned.plan.games))))
+    return _filled(path, planned, play_ids(pool, planned, list(range(planned.games))))
 
 
 def _filled(path, planned, games):

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from seqsim.shell import command
+from seqsim.wording import command
 
 
 def test_a_posix_shell_reads_the_words_back(monkeypatch):

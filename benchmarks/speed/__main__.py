@@ -17,7 +17,7 @@ from seqsim.cli.output import console
 from seqsim.errors import suggest
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.rules import SequenceRules
-from seqsim.report.page import Page, Section, Table
+from seqsim.report.page import Page, Section, TextTable
 from seqsim.report.render.terminal import print_page
 from seqsim.wording import counted
 
@@ -89,11 +89,11 @@ def main(
     if rows := [rate_row(case, ours, theirs, rounds) for case in cases]:
         other = against or "Plain Python"
         headings = ["Self-play", "This tree", other, "Times as fast", "All rounds"]
-        sections.append(Section("Games per CPU-second", [Table(headings, rows)]))
+        sections.append(Section("Games per CPU-second", [TextTable(headings, rows)]))
     if "waits" in wanted:
         installs = {"Seconds (CPU)": ours} | ({str(against): theirs} if theirs else {})
         rows = wait_rows(list(installs.values()), rounds)
-        sections.append(Section("Waits", [Table(["Command", *installs], rows)]))
+        sections.append(Section("Waits", [TextTable(["Command", *installs], rows)]))
     print_page(console(), Page("Speed", [], sections, f"The median of {counted(rounds, 'round')}."))
 
 

@@ -14,15 +14,12 @@ from reports.source.article import UnsupportedError, fill_in
 from reports.source.comparison import comparison
 from reports.source.lab import SEED, Lab
 from seqsim.files import write_whole
+from seqsim.plans.options import DEFAULT_GAMES, Conditions, TableOptions
 from seqsim.report.charts.games import luck_chart
 from seqsim.report.page import CHARTS_FOLDER, Chart, Page, Section
-from seqsim.report.render.files import write_page
-from seqsim.report.render.html import draw_pictures
-from seqsim.report.render.markdown import as_block
+from seqsim.report.render.files import as_block, draw_pictures, write_page
 from seqsim.report.run.page import run_page
-from seqsim.runs.options import DEFAULT_GAMES, Conditions, TableOptions
-from seqsim.studies.tips.chart import tips_chart
-from seqsim.studies.tips.page import tips_page
+from seqsim.studies.tips.page import tips_chart, tips_page
 from seqsim.studies.verify.page import verification_page
 from seqsim.studies.verify.verification import verify
 from seqsim.workers.pool import WorkerPool

@@ -10,8 +10,8 @@ import jinja2
 
 from reports.source.figure import Figure
 from seqsim.report.formats import percent, points, share_cells
-from seqsim.report.page import Fold, Table
-from seqsim.report.render.markdown import as_block
+from seqsim.report.page import Fold, TextTable
+from seqsim.report.render.files import as_block
 
 
 class UnsupportedError(Exception):
@@ -53,7 +53,7 @@ class _Draft:
         """A folded table of all that was quoted since the last one."""
         rows = [(label, *cells) for label, cells in self.rows.items()]
         self.rows = {}
-        table = Table(("What", "Measured", "95% interval", "Games"), rows)
+        table = TextTable(("What", "Measured", "95% interval", "Games"), rows)
         return as_block(Fold("These figures, with their intervals", [table]), {})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from reports.source.figure import Figure
-from seqsim.report.charts.dots import dot_chart
+from seqsim.report.charts.style import dot_chart
 from seqsim.report.formats import percent
 from seqsim.report.page import Chart
 

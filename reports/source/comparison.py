@@ -3,7 +3,7 @@
 from reports.source.lab import Lab, pairing_score
 from reports.source.published import FIRST_PLAYER, MEDIAN_TURNS, PLAYERS, SOURCE, WIN_RATES
 from seqsim.report.formats import interval
-from seqsim.report.page import Fold, Page, Paragraph, Section, Table
+from seqsim.report.page import Fold, Page, Paragraph, Section, TextTable
 
 GAMES = 100_000
 
@@ -18,12 +18,12 @@ def comparison(lab: Lab) -> tuple[Page, float]:
     rate_gap = max(abs(100 * ours[pair].value - WIN_RATES[pair]) for pair in ours)
     first_gap = max(abs(100 * alone[name].first_mover.value - FIRST_PLAYER[name]) for name in alone)
     turn_gap = max(abs((alone[name].median_turns or 0) - MEDIAN_TURNS[name]) for name in alone)
-    pairings = Table(
+    pairings = TextTable(
         ["Player", "Against", "Published", "seqsim"],
         [[*pair, f"{WIN_RATES[pair]}%", interval(ours[pair])] for pair in ours],
         left=(0, 1),
     )
-    self_play = Table(
+    self_play = TextTable(
         ["Player", "First player wins: published", "seqsim", "Median turns: published", "seqsim"],
         [
             [
@@ -36,7 +36,7 @@ def comparison(lab: Lab) -> tuple[Page, float]:
             for name, results in alone.items()
         ],
     )
-    players = Table(["The study's name", "In seqsim"], list(PLAYERS.items()), left=(0, 1))
+    players = TextTable(["The study's name", "In seqsim"], list(PLAYERS.items()), left=(0, 1))
     differences = (
         "The study has no limit on chips, calls a draw at 500 turns, and counts nine in a line as "
         "two Sequences only where the first five lay at one end. Its figures for self-play and "

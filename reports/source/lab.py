@@ -7,15 +7,16 @@ from typing import Any
 
 import polars as pl
 
-from seqsim.api.life_cycle import play
-from seqsim.api.run import open_run
-from seqsim.api.studies import findings_of, open_study, tips_on
+from seqsim.plans.options import TableOptions
 from seqsim.report.run.analysis import RunAnalysis, analyse_run
 from seqsim.runs.folder import RunFolder
-from seqsim.runs.options import TableOptions
+from seqsim.runs.planning import plan_run
 from seqsim.stats.intervals import Interval
+from seqsim.studies.life_cycle import play
+from seqsim.studies.run import open_run
+from seqsim.studies.study import findings_of, open_study
 from seqsim.studies.tips.findings import TipsFindings
-from seqsim.tournament.planning import plan_run
+from seqsim.studies.tips.playing import tips_on
 from seqsim.workers.pool import WorkerPool
 
 # No strategy was tuned on this seed.

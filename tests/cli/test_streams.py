@@ -5,14 +5,13 @@ import subprocess
 
 import pytest
 
-from seqsim.cli.streams import prepare_streams
 from tests.support import SEQSIM, assert_refused, cli
 
 
-def test_signs_that_an_encoding_lacks_are_written_plainly():
-    prepare_streams()
-    assert "Q♥ 1–2 ±3 ┌─→ Zoë 围".encode("ascii", "seqsim-plainly") == b"QH 1-2 +/-3 +-> Zoe ?"
-    assert "Q♥ Zoë".encode("cp1252", "seqsim-plainly") == b"QH Zo\xeb"
+def test_output_is_utf_8_whatever_the_locale():
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*SEQSIM, "odds", "7♥>=1"], env=ascii_only, capture_output=True)
+    assert (done.returncode, "–" in done.stdout.decode()) == (0, True)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It needs a POSIX shell.")

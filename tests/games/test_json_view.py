@@ -8,10 +8,10 @@ import pytest
 
 import seqsim as sq
 from seqsim import Position, dice, ten_card
+from seqsim.bots.programs.conversation import turn_seed
 from seqsim.engine.chance import CARDS
 from seqsim.engine.table import event_draw
 from seqsim.games.spec import find_game
-from seqsim.plugins.programs.conversation import turn_seed
 
 SEQUENCE_TABLES = [
     {},

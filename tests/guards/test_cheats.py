@@ -9,9 +9,9 @@ import pytest
 
 import seqsim
 from seqsim import Position, RunError
+from seqsim.bots.by_hand import load_player
+from seqsim.bots.running_bot import keep
 from seqsim.engine.seeds import secret_seed
-from seqsim.plugins.in_process import load_player
-from seqsim.plugins.running_bot import keep
 from tests.support import bot, cli, planned_run, rows, transcripts_of
 
 CHEATS = Path(__file__).with_name("cheats")
@@ -82,7 +82,7 @@ def test_importing_a_rival(pool, guarded):
         bot("best.py", "return gain(view, move)"),
         bot("copy_of.py", "return 1", above="import best"),
     )
-    assert planned_run(pool, *field).plan.names == list(field)
+    assert planned_run(pool, *field).names == list(field)
     with pytest.raises(seqsim.InputError, match="another entrant's code"):
         planned_run(guarded, *field)
 

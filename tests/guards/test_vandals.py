@@ -18,7 +18,7 @@ import pytest
 
 from seqsim import Position, RunError
 from seqsim.kernels.cache import CODE, PLUGINS, cache_root
-from seqsim.tournament.running import play_rows
+from seqsim.runs.playing import play_rows
 from tests.support import bot, planned_run
 from tests.workers.processes import is_running, until
 

@@ -7,11 +7,9 @@ import numba
 import numpy as np
 import pytest
 
-from seqsim.kernels.bits import _nth_bit_by_loop, nth_bit
-from seqsim.kernels.hints import assume, either, rarely
+from seqsim.kernels.instructions import _nth_bit_by_loop, assume, call_at, either, nth_bit, rarely
 from seqsim.kernels.jit import Kernel, entry, kernel
 from seqsim.kernels.linking import UNKNOWN_KERNELS
-from seqsim.kernels.pointers import call_at
 from seqsim.kernels.records import Array, Record, Shape, array, record
 
 

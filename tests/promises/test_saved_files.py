@@ -11,7 +11,7 @@ from seqsim import open_run
 from seqsim.games.rulebook import load_rules
 from seqsim.games.spec import game_names
 from seqsim.runs.folder import RunFolder
-from seqsim.tournament.running import play_rows
+from seqsim.runs.playing import play_rows
 from tests.support import assert_refused, cli
 
 SAVED = Path(__file__).parent

@@ -1,7 +1,6 @@
 import pytest
 
-from seqsim.runs.names import shown_names
-from seqsim.runs.plan import Entrant, Plan, Team
+from seqsim.plans.plan import Entrant, Plan, Team, shown_names
 from tests.support import bot, cli
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from seqsim.errors import InputError
-from seqsim.rules.cells import cell_name, parse_cell
+from seqsim.rules.cards import cell_name, parse_cell
 
 
 def test_cells_are_named_as_in_a_spreadsheet():

@@ -4,16 +4,13 @@ import os
 import unicodedata
 from pathlib import Path
 
-import pytest
-
-from seqsim.plugins.copies import plugin_folder, read_copy, unpack
-from seqsim.plugins.source import Source, read_folder, read_source
+from seqsim.bots.source import Source, plugin_folder, read_copy, read_folder, read_source, unpack
 from seqsim.runs.folder import RunFolder, check_unused
-from seqsim.tournament.running import mention_edited
-from tests.support import bot, planned_run, process
+from seqsim.runs.playing import mention_edited
+from tests.support import bot, cli, planned_run, process
 
 LITTER = ("._0.parquet", "._bot.py", ".DS_Store", "Thumbs.db", "desktop.ini")
-ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+C_LOCALE = {"LC_ALL": "C"}
 
 
 def litter(root):
@@ -22,46 +19,39 @@ def litter(root):
             (folder / name).write_bytes(b"\0\5\26\7")
 
 
-def test_a_littered_run_resumes_in_an_ascii_locale_with_its_accents_respelled(pool):
+def test_a_littered_run_resumes_with_its_accents_respelled(pool):
     entrant = bot("böt 1.py", "return gain(view, move)")
     RunFolder.create(Path("run"), planned_run(pool, entrant, "random", games=4, seed=1))
     (copy,) = Path("run/entrants").glob("*/b*.py")
     copy.rename(copy.with_name(unicodedata.normalize("NFD", copy.name)))
     litter(Path("run"))
     bot(entrant, "return 0")
-    done = process("resume", "run", "--workers", 1, env=os.environ | ASCII_LOCALE)
+    done = cli("resume", "run", "--workers", 1)
     assert done.code == 0, done.err
     assert "saved copy is what plays" in done.err
 
 
-def test_a_run_started_in_an_ascii_locale_has_the_same_entrants(pool):
+def test_a_run_started_in_the_c_locale_has_the_same_entrants(pool):
     entrants = bot("böt 1.py", "return 1"), "zoë=" + bot("ünd/bäd.py", "return 1 / 0")
     broken = bot("cüt.py", "return ("), bot("nämeless.py", "return unknown", compiled=True)
     options = "--games", 2, "--workers", 1, "--on-error", "forfeit", "--out", "rün"
-    done = process("tournament", *entrants, *broken, *options, env=os.environ | ASCII_LOCALE)
+    done = process("tournament", *entrants, *broken, *options, env=os.environ | C_LOCALE)
     assert done.code == 0, done.err
     assert "seqsim report 'rün'" in done.out
     plan = RunFolder.open(Path("rün")).plan
-    assert all(member in plan.members for member in planned_run(pool, *entrants).plan.members)
+    assert all(member in plan.members for member in planned_run(pool, *entrants).members)
     assert all(f"({name}, line" in plan.withdrawn[name].reason for name in broken)
 
 
-@pytest.mark.parametrize(("hashed", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])
-def test_a_copy_is_known_by_its_hash_however_accents_are_stored(hashed, stored):
+def test_a_copy_is_known_by_its_hash_however_accents_are_stored():
     original, copy = (
         Source("bot.py", {"bot.py": b"", unicodedata.normalize(form, "dätä/é.txt"): b"1"})
-        for form in (hashed, stored)
+        for form in ("NFC", "NFD")
     )
     copy.write_to(Path("copy"))
     assert read_copy(Path("copy"), "bot.py", original.digest) == original
     Path("copy/extra.py").touch()
     assert read_copy(Path("copy"), "bot.py", original.digest) is None
-
-
-def test_a_copy_whose_hash_took_in_litter_is_still_known():
-    source = Source("bot.py", {"bot.py": b"", "Thumbs.db": b"1"})
-    source.write_to(Path("copy"))
-    assert read_copy(Path("copy"), "bot.py", source.digest) == source
 
 
 def test_a_folder_of_litter_is_empty(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from seqsim import InputError
-from seqsim.runs.options import parse_count
+from seqsim.plans.options import parse_count
 
 
 @pytest.mark.parametrize("typed", ["250000", "250_000", "250k", "250K", "0.25M", "250,000", 2.5e5])

@@ -1,7 +1,7 @@
 import pytest
 
 from seqsim import InputError
-from seqsim.runs.seatings import pairings
+from seqsim.plans.seatings import pairings
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from polars.testing import assert_frame_equal
 
 from seqsim.runs import store
 from seqsim.runs.folder import RunFolder
+from seqsim.runs.playing import clear_damage
 from seqsim.runs.rows import RECORDS, Games
 from seqsim.runs.store import Store, Writer, file_name
-from seqsim.tournament.running import clear_damage
 from tests.support import planned_run, rows
 from tests.workers.processes import files_of, stored
 
@@ -110,7 +110,7 @@ def test_any_changed_byte_or_cut_is_noticed(folder, played):
 
 @pytest.mark.parametrize("change", [{"seed": 1}, {"settings": {"hand": 5}}, {"players": 4}])
 def test_a_file_of_another_run_does_not_count(pool, folder, played, change):
-    write(folder, played, range(50), plan=planned_run(pool, "greedy", "random", **change).plan)
+    write(folder, played, range(50), plan=planned_run(pool, "greedy", "random", **change))
     assert list(inventory(folder).damaged.values()) == ["belongs to another run"]
 
 

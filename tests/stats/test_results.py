@@ -7,8 +7,7 @@ import polars as pl
 import pytest
 
 from seqsim.errors import InputError
-from seqsim.stats.matrix import score_matrix
-from seqsim.stats.results import cycles
+from seqsim.stats.results import cycles, score_matrix
 from tests.stats.simulated import (
     ended,
     gauntlet,

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from seqsim.stats.intervals import Interval
-from seqsim.stats.sequential import ConfidenceSequence, verdict
+from seqsim.stats.intervals import ConfidenceSequence, Interval, verdict
 
 
 def match(strength, seed, deals=1500, batch=100):

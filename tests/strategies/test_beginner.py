@@ -2,10 +2,10 @@
 
 import pytest
 
-from seqsim.api.position import Position
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.play.state import CLAIM, REMOVE
-from seqsim.rules.cells import cell_name
+from seqsim.rules.cards import cell_name
+from seqsim.studies.position import Position
 from strategies.beginner import beginner
 
 BOARD = load_rules().board

@@ -4,9 +4,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from seqsim.runs.blocks import Block
-from seqsim.runs.numbering import Numbering
-from seqsim.runs.played import Fault, Played
+from seqsim.plans.played import Fault, Played
+from seqsim.plans.seatings import Block, Numbering
 from seqsim.workers.messages import CannotPlayError, WorkerLostError
 from seqsim.workers.scheduler import (
     CHUNK_SECONDS,

@@ -14,11 +14,10 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from seqsim import open_run
-from seqsim.api.life_cycle import reopen
-from seqsim.api.tournaments import finish_run
 from seqsim.interrupts import interrupts_held
 from seqsim.runs.folder import RunFolder
-from seqsim.tournament.running import play_missing
+from seqsim.runs.playing import play_missing
+from seqsim.studies.life_cycle import finish_run, reopen
 from tests.support import SEQSIM, assert_refused, bot, cli, planned_run, rows
 from tests.workers.processes import Session, files_of, paced_field, stored, until, until_played
 

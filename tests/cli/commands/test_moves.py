@@ -61,7 +61,7 @@ def test_ids_that_are_no_games_are_refused(run, games):
 def test_too_many_moves_for_memory_are_refused_with_the_command(run, monkeypatch):
     turns = run.games["turns"].sum()
     for limit in (turns - 1, turns):  # Before any is played, and once exchanges are counted too.
-        monkeypatch.setattr("seqsim.api.moves.MAX_ROWS", limit)
+        monkeypatch.setattr("seqsim.studies.moves.MAX_ROWS", limit)
         with pytest.raises(InputError, match=r"seqsim moves .* --out moves\.parquet"):
             run.moves()
 

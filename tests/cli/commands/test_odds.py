@@ -10,7 +10,7 @@ import pytest
 
 from seqsim import odds_of
 from seqsim.games.rulebook import editions, load_rules
-from seqsim.games.sequence.odds import shuffling
+from seqsim.games.sequence import sampling
 from tests.support import SEQSIM, assert_refused, cli
 
 ANY_JACK = 1 - Fraction(comb(96, 7), comb(104, 7))
@@ -37,8 +37,8 @@ def test_the_engine_agrees_on_every_deck(rules):
 
 
 def test_a_shuffle_that_loses_a_card_is_caught(monkeypatch):
-    draw = shuffling.draw_from
-    monkeypatch.setattr(shuffling, "draw_from", lambda it, pile, *more: draw(it, pile[1:], *more))
+    draw = sampling.draw_from
+    monkeypatch.setattr(sampling, "draw_from", lambda it, pile, *more: draw(it, pile[1:], *more))
     done = cli("odds", "AS>=1")
     assert done.code == 1 and "DISAGREES" in done.out
 

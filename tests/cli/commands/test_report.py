@@ -10,16 +10,16 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from seqsim.api.run import open_run
-from seqsim.report.page import Chart, Code, Fold, Paragraph, Table, unfolded
-from seqsim.report.render.html import Picture
+from seqsim.report.page import Chart, Code, Fold, Paragraph, TextTable, unfolded
+from seqsim.report.render.files import Picture
 from seqsim.report.run.analysis import analyse_run
 from seqsim.report.run.page import run_page
 from seqsim.report.run.telling_games import telling_games
 from seqsim.runs.folder import RunFolder, locked
+from seqsim.runs.playing import play_missing
+from seqsim.runs.playing_again import play_ids
 from seqsim.runs.store import Writer, file_name
-from seqsim.tournament.playing_again import play_ids
-from seqsim.tournament.running import play_missing
+from seqsim.studies.run import open_run
 from tests.support import assert_refused, bot, cli, planned_run
 
 
@@ -62,7 +62,7 @@ def reported(pool, tmp_path_factory):
 def no_charts(monkeypatch):
     """Charts take most of a small report's time."""
     monkeypatch.setattr(
-        "seqsim.report.render.html._picture", lambda _chart: Picture(b"", 6, True, "")
+        "seqsim.report.render.files._picture", lambda _chart: Picture(b"", 6, True, "")
     )
 
 
@@ -209,7 +209,7 @@ def test_a_run_of_forfeits_alone_says_who_and_why(pool):
     folds = {block.title: block.blocks for block in blocks if isinstance(block, Fold)}
     assert "Forfeits decided 10 of 10 games" in page.lead[1]
     assert "announce=true changes nothing" in folds["Before you read on"][0].items[0]
-    assert [("random", "load", "10")] in [table.rows for table in blocks_of(page, Table)]
+    assert [("random", "load", "10")] in [table.rows for table in blocks_of(page, TextTable)]
     assert sections["Forfeits"][-1].items == ["random was withdrawn: it will not load: <why>"]
     assert folds["How to reproduce it"][4].items[1].startswith("random: It did not load.")
     assert not {"Moving first", "Luck", "Where games are won"} & sections.keys()

@@ -1,8 +1,7 @@
 import json
 from pathlib import Path
 
-from seqsim.games.spec import game_names
-from seqsim.plugins.finding import bundled
+from seqsim.games.spec import find_game, game_names
 from tests.support import assert_refused, cli
 
 
@@ -14,7 +13,7 @@ def test_new_overwrites_nothing():
 
 def test_the_listing_has_every_bundled_strategy():
     listed = json.loads(cli("strategies", "--json").out)["strategies"]
-    expected = {(game, name) for game in game_names() for name in bundled(game)}
+    expected = {(game, name) for game in game_names() for name in find_game(game).bundled()}
     assert {(each["game"], each["name"]) for each in listed} == expected
     assert all(each["description"] for each in listed)
     keys = ["name", "game", "description", "form", "compiled", "parameters", "engine_parameters"]

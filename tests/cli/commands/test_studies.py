@@ -3,7 +3,7 @@ from unittest import mock
 
 import pytest
 
-from seqsim.api import studies
+from seqsim.studies import study
 from tests.support import assert_refused, cli
 
 FAILS_WITH_THREE = """
@@ -18,7 +18,7 @@ def fussy(view, move):
 @pytest.fixture(autouse=True)
 def narrow_screen_and_no_charts(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    with mock.patch.object(studies.Study, "write_report"):
+    with mock.patch.object(study.Study, "write_report"):
         yield
 
 
@@ -26,7 +26,7 @@ def test_tips_prints_each_reading_and_verdict():
     outcome = cli("tips", "--games", 30, "--players", 3, "--workers", 1, "--out", "tips")
     assert outcome.code == 0, outcome
     text = " ".join(outcome.out.split())
-    for each in studies.open_study("tips")._findings.effects:
+    for each in study.open_study("tips")._findings.effects:
         assert f"{each.trial.name}. {each.trial.reading}" in text
     assert "equals get 33.3%" in text
     assert "…" not in text
@@ -42,7 +42,7 @@ def test_a_failing_entrant_stops_a_sweep_that_then_resumes_with_forfeits():
     finished = cli("resume", "it", "--on-error", "forfeit", "--workers", 1)
     assert finished.code == 0, finished
     assert "In 02-players-3, 4 games ended in a forfeit." in finished.out
-    assert studies.open_study("it").summary()["values"][1]["mean_turns"] is None
+    assert study.open_study("it").summary()["values"][1]["mean_turns"] is None
 
 
 @pytest.mark.parametrize(

@@ -155,10 +155,10 @@ def test_the_help_gives_each_command_one_line_in_its_panel():
 
 
 def test_a_worker_starts_without_the_code_for_programs_and_replays():
-    code = "import sys, seqsim.workers.child.requests; print(*sys.modules)"
+    code = "import sys, seqsim.workers.playing; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "seqsim.workers.child.chunk_play" in loaded
-    assert not {"seqsim.plugins.programs.manifest", "seqsim.engine.recording"} & set(loaded)
+    assert "seqsim.workers.playing" in loaded
+    assert not {"seqsim.bots.programs.manifest", "seqsim.engine.notation"} & set(loaded)
 
 
 def test_an_interrupt_while_the_commands_load_is_quiet(monkeypatch):
@@ -183,3 +183,13 @@ def test_python_refuses_an_argument_of_the_wrong_type(name, value):
 def test_usage_marks_a_repeated_argument_once(command):
     usage = next(line for line in cli(command, "--help").out.splitlines() if "Usage" in line)
     assert usage.count("...") == 1
+
+
+def test_four_sides_are_refused_once_with_all_that_must_be_set():
+    table = "tournament", "greedy", "--players", 8, "--sides", 4, "--games", 1
+    assert cli(*table, *re.search("give (--set.*)\\.", cli(*table).err)[1].split()).code == 0
+
+
+def test_a_misspelt_partner_and_a_huge_count_are_named():
+    assert_refused(cli("tournament", "line-value:attack=1+bloking"), "Did you mean 'blocking'")
+    assert_refused(cli("odds", "jack>=1000000000000"), "far more than any deck has")

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from seqsim.games.odds import Claim
-from seqsim.games.sequence.odds import exact as odds
+from seqsim.games.sequence import odds
 from tests.support import assert_refused, cli
 
 FIELDS = ["id", "claimed", "exact", "simulated", "low", "high", "holds"]

@@ -5,10 +5,10 @@ import pytest
 from rich.console import Console
 
 import seqsim
-from seqsim.api.interactive import InteractiveGame, line_up
-from seqsim.api.saved_game import review_of, save_game
-from seqsim.cli.interactive.afterwards import after_game
+from seqsim.cli.conversation import after_game
 from seqsim.games.sequence.typed_moves import MoveReader
+from seqsim.studies.play import InteractiveGame, line_up
+from seqsim.studies.saved_game import review_of, save_game
 from tests.support import assert_refused, bot, cli
 
 
@@ -51,7 +51,7 @@ def test_a_saved_game_is_the_game_that_was_played(entrants, table):
 )
 def test_a_person_is_offered_the_review(answers, is_typed, is_reviewed, is_saved, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO(answers))
-    monkeypatch.setattr("seqsim.cli.interactive.afterwards.is_typed", lambda: is_typed)
+    monkeypatch.setattr("seqsim.cli.conversation.is_typed", lambda: is_typed)
     after_game(played("greedy"), Console(file=(shown := io.StringIO()), width=80))
     assert ("See a review" in shown.getvalue()) == is_typed
     assert ("Chance of winning for you (red)" in shown.getvalue()) == is_reviewed
@@ -59,7 +59,7 @@ def test_a_person_is_offered_the_review(answers, is_typed, is_reviewed, is_saved
 
 
 def test_a_saved_game_has_the_colours_that_were_played(monkeypatch):
-    monkeypatch.setattr("seqsim.cli.interactive.afterwards.is_typed", lambda: False)
+    monkeypatch.setattr("seqsim.cli.conversation.is_typed", lambda: False)
     after_game(played("greedy", out=Path("kept")), Console(file=(shown := io.StringIO())))
     assert "Saved" in shown.getvalue()
     assert "you (red)" in str(seqsim.open_run("kept").review(0))

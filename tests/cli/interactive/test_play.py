@@ -11,13 +11,12 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from seqsim.api.interactive import InteractiveGame, line_up
-from seqsim.cli.interactive.conversation import Conversation
+from seqsim.cli.conversation import Conversation
 from seqsim.games.sequence.play.hands import redeal_unseen
-from seqsim.games.sequence.position.setup import arrange
-from seqsim.games.sequence.position.spec import PositionSpec
+from seqsim.games.sequence.position import PositionSpec, arrange
 from seqsim.games.sequence.typed_moves import MoveReader
 from seqsim.rules.cards import card_face
+from seqsim.studies.play import InteractiveGame, line_up
 from tests.support import SEQSIM, assert_refused, cli
 from tests.workers.processes import until
 

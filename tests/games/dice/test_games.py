@@ -10,10 +10,10 @@ import polars as pl
 import pytest
 from rich.console import Console
 
+from seqsim.bots.entrants import bundled
 from seqsim.errors import InputError
 from seqsim.games.dice.game import GAME
 from seqsim.games.rulebook import load_rules
-from seqsim.plugins.finding import bundled
 from tests.referee.dice import BrokenRuleError, check_game
 from tests.support import planned_run, rows, transcripts_of
 

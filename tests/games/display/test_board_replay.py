@@ -2,9 +2,9 @@
 
 from rich.console import Console
 
-from seqsim.games.display.board_replay import FollowedBoard, player_name
+from seqsim.games.display.transcript import FollowedBoard, player_name
 from seqsim.games.rulebook import load_rules
-from seqsim.games.sequence.drawing import draw_game, draw_position
+from seqsim.games.sequence.view import draw_game, draw_position
 
 COLOURS = ("blue", "green")
 

@@ -1,9 +1,9 @@
 """Positions from a few words."""
 
 from seqsim.games.rulebook import load_rules
-from seqsim.games.sequence.position.setup import arrange
+from seqsim.games.sequence.position import arrange
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.studies.advise.typed_position import TypedPosition, read_position
+from seqsim.studies.advise.asking import TypedPosition, read_position
 
 
 def table(hand, mine="", theirs="", third="", rules="classic", settings=None, **typed):

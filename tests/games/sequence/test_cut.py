@@ -1,6 +1,6 @@
 from collections import Counter
 
-from seqsim.games.sequence.cut import cut_for_deal
+from seqsim.studies.play import cut_for_deal
 
 LOW_TO_HIGH = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 

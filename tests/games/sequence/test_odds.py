@@ -5,7 +5,7 @@ import pytest
 
 from seqsim.engine.board.geometry import Geometry
 from seqsim.games.rulebook import editions, load_rules
-from seqsim.games.sequence.odds.fewest_chips import fewest_chips
+from seqsim.games.sequence.odds import fewest_chips
 from seqsim.games.spec import exact_odds
 
 KNOWN = {

@@ -18,7 +18,7 @@ CARELESS = "slip.forget_draw=0.05,slip.table_talk=0.03,slip.forget_announce=0.5,
 def refereed(pool, *entrants, games, **options):
     """Plays games, has each judged, and counts what happened in them."""
     planned = planned_run(pool, *entrants, games=games, **options)
-    plan, seen = planned.plan, Counter()
+    plan, seen = planned, Counter()
     rules = plan.rules.model_dump(mode="json")
     for transcript in transcripts_of(pool, planned, range(plan.games)):
         check_game(transcript, rules, plan.sides)
@@ -148,7 +148,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_the_referee_refuses_damaged_games(pool, damage):
     planned = planned_run(pool, "random", games=10)
-    rules = planned.plan.rules.model_dump(mode="json")
+    rules = planned.rules.model_dump(mode="json")
     for transcript in transcripts_of(pool, planned, range(10)):
         damaged = copy.deepcopy(transcript)
         DAMAGE[damage](damaged)

@@ -1,6 +1,6 @@
 from seqsim.engine.board.geometry import Geometry
 from seqsim.games.spec import BoardPlan
-from seqsim.report.charts.board_map import board_map
+from seqsim.report.charts.games import board_map
 
 
 def test_a_map_shows_each_face_as_text_with_its_value():

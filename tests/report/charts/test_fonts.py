@@ -1,4 +1,4 @@
-from seqsim.report.charts.fonts import MAIN_FONT, font_cautions, fonts_for
+from seqsim.report.charts.style import MAIN_FONT, font_cautions, fonts_for
 
 
 def test_another_font_is_found_for_what_the_main_one_lacks():

@@ -18,7 +18,7 @@ from seqsim.report.page import (
     Page,
     Paragraph,
     Section,
-    Table,
+    TextTable,
 )
 from seqsim.report.render.files import write_page
 from tests.report.fields import ODD_NAMES
@@ -48,7 +48,12 @@ def page_of(*blocks):
 
 
 def page_full_of(text):
-    blocks = [Paragraph(text), Bullets([text]), Table([text], [[text]]), Link(text, "a b/c.html")]
+    blocks = [
+        Paragraph(text),
+        Bullets([text]),
+        TextTable([text], [[text]]),
+        Link(text, "a b/c.html"),
+    ]
     return Page(text, [text], [Section(text, [*blocks, Fold(text, [Code(text)])])], subtitle=text)
 
 

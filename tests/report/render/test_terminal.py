@@ -5,7 +5,17 @@ import io
 import pytest
 from rich.console import Console
 
-from seqsim.report.page import Bullets, Chart, Code, Definitions, Link, Note, Page, Section, Table
+from seqsim.report.page import (
+    Bullets,
+    Chart,
+    Code,
+    Definitions,
+    Link,
+    Note,
+    Page,
+    Section,
+    TextTable,
+)
 from seqsim.report.render.terminal import print_page
 from tests.report.fields import ODD_NAMES
 
@@ -18,7 +28,7 @@ def printed(*sections, lead=(), **options):
 
 @pytest.mark.parametrize("text", ODD_NAMES)
 def test_text_stays_text(text):
-    tables = [Table([text], [[text]]), Definitions("abc", [[text] * 3])]
+    tables = [TextTable([text], [[text]]), Definitions("abc", [[text] * 3])]
     blocks = [Note(text), Bullets([text]), Code(text), Link(text, "a.html"), *tables]
     assert printed(Section(text, blocks), lead=[text]).count(text) == 11
 
@@ -29,6 +39,6 @@ def test_charts_are_not_drawn_and_the_findings_come_last():
 
 
 def test_a_tone_colours_its_own_cell():
-    table = Table(["Tip", "Verdict"], [["1", "helps"]], (0, 1), {(0, 1): "good"})
+    table = TextTable(["Tip", "Verdict"], [["1", "helps"]], (0, 1), {(0, 1): "good"})
     text = printed(Section("Tips", [table]), force_terminal=True, color_system="standard")
     assert text.count("\x1b[36m") == text.count("\x1b[36mhelps") == 1

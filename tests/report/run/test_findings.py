@@ -6,7 +6,7 @@ import pytest
 from seqsim.engine.board.geometry import Geometry
 from seqsim.games.spec import BoardPlan
 from seqsim.report.run import findings
-from seqsim.report.run.results_text import luck_verdict
+from seqsim.report.run.screen import luck_verdict
 from seqsim.stats.intervals import Interval
 from seqsim.stats.luck import Luck, LuckGroup
 from seqsim.stats.winning_lines import LineShare, WinningLines

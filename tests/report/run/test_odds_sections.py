@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from seqsim.games.rulebook import load_rules
-from seqsim.report.page import Chart, Table
+from seqsim.report.page import Chart, TextTable
 from seqsim.report.run.odds_sections import odds_fold
 
 
@@ -12,7 +12,7 @@ def blocks(edition, kind):
 
 
 def test_the_classic_table():
-    assert blocks("classic", Table)[0].rows[0] == ("7 (2 players)", "24.65%", "43.89%")
+    assert blocks("classic", TextTable)[0].rows[0] == ("7 (2 players)", "24.65%", "43.89%")
 
 
 def test_only_a_board_gets_a_map():

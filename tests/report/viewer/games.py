@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from seqsim.api.replay import GameReader
-from seqsim.tournament.stored_game import StoredGame
+from seqsim.runs.looking import StoredGame
+from seqsim.studies.replay import GameReader
 from tests.support import stored
 
 

@@ -14,13 +14,11 @@ from seqsim.report.charts.style import TEXT_SIZE, WIDTH, new_chart
 from seqsim.report.page import Chart, Page, Section
 from seqsim.report.render.files import write_page
 from seqsim.report.viewer.page import game_html
-from seqsim.rules.cards import card_face
-from seqsim.rules.cells import cell_name
+from seqsim.rules.cards import card_face, cell_name
 from seqsim.runs.folder import RunFolder
-from seqsim.studies.review.commentary import commentary_on
-from seqsim.studies.review.game import review_game
-from seqsim.studies.review.turns import ERRORS
-from seqsim.tournament.stored_game import StoredGame
+from seqsim.runs.looking import StoredGame
+from seqsim.studies.review.game import ERRORS, review_game
+from seqsim.studies.review.page import commentary_on
 from tests.report.viewer.games import Played, played
 from tests.support import bot
 

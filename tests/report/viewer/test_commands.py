@@ -38,7 +38,7 @@ def test_review_writes_its_verdict_and_keeps_its_json_clean(run):
 
 @pytest.mark.parametrize("command", ["replay", "review"])
 def test_a_file_that_exists_is_refused_before_any_game_is_played(command, monkeypatch):
-    monkeypatch.delattr("seqsim.api.replay.GameReader.games")
+    monkeypatch.delattr("seqsim.studies.replay.GameReader.games")
     Path("mine.html").write_text("mine")
     assert_refused(cli(command, "run", 0, "--html", "mine.html"), "mine.html already exists")
     assert Path("mine.html").read_text() == "mine"

@@ -9,7 +9,7 @@ import pytest
 
 from seqsim.errors import InputError
 from seqsim.games.rulebook import load_rules
-from seqsim.games.sequence.position.drawing import read_drawing
+from seqsim.games.sequence.position import read_drawing
 
 EDITIONS = {
     name: load_rules(name) for name in ("classic", "kids", "states", "numbers", "travel", "dice")

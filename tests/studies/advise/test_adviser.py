@@ -4,19 +4,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from seqsim.bots.by_hand import load_player
 from seqsim.engine.outcome import PLAYING
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.rulebook import load_rules
-from seqsim.games.sequence.helpers.spaces import is_locked
+from seqsim.games.sequence.helpers import is_locked
 from seqsim.games.sequence.play.state import REMOVE
-from seqsim.games.sequence.position.setup import arrange
-from seqsim.games.sequence.position.spec import PositionSpec, likely_discards
+from seqsim.games.sequence.position import PositionSpec, arrange, likely_discards
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.sequence.typed_moves import MoveReader
-from seqsim.plugins.in_process import load_player
-from seqsim.rules.cells import cell_name
+from seqsim.rules.cards import cell_name
 from seqsim.studies.advise.adviser import Adviser
-from seqsim.studies.advise.text import full_advice, hint
+from seqsim.studies.advise.asking import full_advice, hint
 from tests.games.sequence.positions import table
 
 GAMES = 300

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 
 from seqsim.games.rulebook import first_edition, load_rules
-from seqsim.games.spec import game_names
-from seqsim.plugins.finding import bundled
-from seqsim.runs.options import TableOptions
-from seqsim.studies.check.checkup import check_entrant
+from seqsim.games.spec import find_game, game_names
+from seqsim.plans.options import TableOptions
+from seqsim.studies.check import check_entrant
 from tests.support import assert_refused, bot, cli
 
 
@@ -17,7 +16,7 @@ def table(game):
 
 
 @pytest.mark.parametrize(
-    ("game", "name"), [(game, name) for game in game_names() for name in bundled(game)]
+    ("game", "name"), [(game, name) for game in game_names() for name in find_game(game).bundled()]
 )
 def test_every_bundled_strategy_passes_the_check(pool, game, name):
     checkup = check_entrant(pool, table(game), name, games=20)

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from seqsim import open_run
-from seqsim.studies.match import playing
-from seqsim.tournament.running import play_missing
+from seqsim.runs.playing import play_missing
+from seqsim.studies import match as playing
 from tests.support import bot, cli
 
 

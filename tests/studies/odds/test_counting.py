@@ -12,8 +12,7 @@ import pytest
 from seqsim import InputError, odds_of
 from seqsim.rules.cards import PLAYING_CARDS, RANKS
 from seqsim.studies.odds.counting import chances_by_cards
-from seqsim.studies.odds.groups import Group
-from seqsim.studies.odds.question import Condition
+from seqsim.studies.odds.question import Condition, Group
 
 SIGNS = {">=": operator.ge, "<=": operator.le, "=": operator.eq, ">": operator.gt, "<": operator.lt}
 SUITS = ["spades", "hearts", "diamonds", "clubs"]

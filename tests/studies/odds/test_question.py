@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from seqsim import InputError
-from seqsim.runs.options import TableOptions
-from seqsim.studies.odds.claim import read_claim
+from seqsim.plans.options import TableOptions
+from seqsim.studies.odds.answer import read_claim
 from seqsim.studies.odds.question import read_question
 
 

@@ -1,12 +1,10 @@
 import pytest
 
-from seqsim.api.result import Result
 from seqsim.games.display.board_picture import COLOURS
-from seqsim.studies.review.game import GameReview
+from seqsim.studies.result import Result
+from seqsim.studies.review.game import GameReview, JudgedTurn, Play
 from seqsim.studies.review.mistakes import Findings, LostGame, Record
-from seqsim.studies.review.page import game_page, mistakes_page
-from seqsim.studies.review.sketch import sketch
-from seqsim.studies.review.turns import JudgedTurn, Play
+from seqsim.studies.review.page import game_page, mistakes_page, sketch
 
 PAIR = Play("7H", (4, 8), "makes a pair")
 CLAIM = Play(None, (0, 0), "finishes the first Sequence")

@@ -6,9 +6,9 @@ import pytest
 from rich.cells import cell_len
 
 import seqsim
-from seqsim.api.replay import GameReader
-from seqsim.api.review import Review
-from seqsim.studies.review.turns import JudgedTurn
+from seqsim.studies.replay import GameReader
+from seqsim.studies.review.game import JudgedTurn
+from seqsim.studies.review.results import Review
 from tests.support import assert_refused, bot, cli, stored
 
 

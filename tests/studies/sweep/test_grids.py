@@ -2,8 +2,9 @@ import polars as pl
 import pytest
 
 from seqsim import InputError
-from seqsim.api.studies import open_study, play_sweep
-from seqsim.studies.sweep.text import sweep_sentences
+from seqsim.studies.study import open_study
+from seqsim.studies.sweep.page import sweep_sentences
+from seqsim.studies.sweep.playing import play_sweep
 from tests.shared_pool import on_pool
 from tests.support import bot
 

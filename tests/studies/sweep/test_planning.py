@@ -1,7 +1,7 @@
 import pytest
 
 from seqsim.errors import InputError
-from seqsim.runs.options import TableOptions
+from seqsim.plans.options import TableOptions
 from seqsim.studies.sweep.planning import MAX_VALUES, plan_sweep, swept_tables
 
 

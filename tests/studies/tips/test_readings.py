@@ -2,20 +2,20 @@ import polars as pl
 import pytest
 
 from seqsim.games.rulebook import load_rules
+from seqsim.runs.playing import play_rows
+from seqsim.runs.reading import new_tally
 from seqsim.studies.tips.findings import tip_effect
 from seqsim.studies.tips.readings import READINGS, TIPS, idle_tips, plan_tips
-from seqsim.tournament.reading import new_tally
-from seqsim.tournament.running import play_rows
 from tests.support import planned_run
 
 
 def played(pool, changed, others, games, **table):
     planned = planned_run(pool, changed, against=[others], games=games, **table)
-    rows, faults = play_rows(pool, planned, range(planned.plan.deals))
+    rows, faults = play_rows(pool, planned, range(planned.deals))
     assert not faults
-    tally = new_tally(planned.plan)
+    tally = new_tally(planned)
     tally.add(rows)
-    return planned.plan, tally, rows
+    return planned, tally, rows
 
 
 def test_every_tip_is_read_for_both_players():

@@ -1,10 +1,9 @@
 from seqsim.games.rulebook import load_rules
-from seqsim.runs.options import make_setup
+from seqsim.plans.options import make_setup
 from seqsim.stats.intervals import Interval
-from seqsim.studies.tips.chart import tips_chart
 from seqsim.studies.tips.findings import TipEffect, TipsFindings
-from seqsim.studies.tips.plan import TipTrial
-from seqsim.studies.tips.text import pitfalls, tips_sentences
+from seqsim.studies.tips.page import pitfalls, tips_chart, tips_sentences
+from seqsim.studies.tips.readings import TipTrial
 
 
 def effect(name, value, control="beginner"):

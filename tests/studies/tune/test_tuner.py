@@ -3,7 +3,7 @@ import json
 import pytest
 
 from seqsim import InputError
-from seqsim.api.tune import tune_strategy
+from seqsim.studies.tune import tune_strategy
 from tests.shared_pool import on_pool
 from tests.support import bot, cli
 

@@ -13,7 +13,7 @@ from seqsim.games.sequence.play.state import State
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.spec import exact_odds
 from seqsim.kernels.jit import Kernel
-from seqsim.runs.options import make_setup
+from seqsim.plans.options import make_setup
 from seqsim.studies.agreement import smaller_tail
 from seqsim.studies.verify.verification import judge, verify
 

@@ -14,9 +14,9 @@ from polars.testing import assert_frame_equal
 
 from seqsim import open_run
 from seqsim.kernels.cache import cache_root
-from seqsim.runs.options import Conditions
-from seqsim.tournament.running import play_rows
-from seqsim.workers.dask import cluster as cluster_module
+from seqsim.plans.options import Conditions
+from seqsim.runs.playing import play_rows
+from seqsim.workers import dask_cluster
 from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
 from tests.programs import program
@@ -98,12 +98,12 @@ def test_a_cluster_plays_and_blames_as_local_workers_do(pool, dask, field, local
     with WorkerPool(Conditions(cluster=dask.address)) as remote:
         remote.log.write_to(Path("log"))
         planned = planned_run(pool, *field, games=GAMES)
-        assert_frame_equal(play_rows(remote, planned, range(planned.plan.deals))[0], local)
+        assert_frame_equal(play_rows(remote, planned, range(planned.deals))[0], local)
 
         build = "build = ['touch', 'made']"
         built = program("built", "move = seed % len(moves)", above="open('made')", toml=build)
         planned = planned_run(pool, built, "greedy", games=20)
-        on_cluster = play_rows(remote, planned, range(planned.plan.deals))[0]
+        on_cluster = play_rows(remote, planned, range(planned.deals))[0]
         assert_frame_equal(on_cluster, rows(pool, built, "greedy", games=20))
 
         bot = "import os, seqsim\n{}\n@seqsim.strategy(compiled=False)\ndef bot(view, move): {}"
@@ -187,7 +187,9 @@ def test_a_worker_with_another_seqsim_or_none_is_refused(dask):
 def test_another_dask_is_refused_with_both_versions(dask, monkeypatch):
     theirs = distributed.__version__
     monkeypatch.setattr(distributed, "__version__", "2020.1.0")
-    assert_refused(cli("tournament", "--cluster", dask.address), "scheduler", theirs, "2020.1.0")
+    dask.add_worker("--no-nanny")
+    dask.await_workers(1)
+    assert_refused(cli("tournament", "--cluster", dask.address), "Dask", theirs, "2020.1.0")
 
 
 SCRIPT = """
@@ -221,7 +223,7 @@ def test_a_script_is_left_as_it_was(dask):
 
 @pytest.mark.parametrize("listens", [False, True])
 def test_a_scheduler_that_does_not_answer_is_refused(listens, monkeypatch):
-    monkeypatch.setattr(cluster_module, "SECONDS_TO_CONNECT", 0.3)
+    monkeypatch.setattr(dask_cluster, "SECONDS_TO_CONNECT", 0.3)
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         if listens:

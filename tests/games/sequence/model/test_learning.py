@@ -5,10 +5,10 @@ import pytest
 from scipy.special import expit
 
 import seqsim
-from benchmarks.model.gradient import add_slopes
-from benchmarks.model.self_play import Course, Lesson, play_lessons
 from seqsim.games.sequence.model.network import Activity, Network, log_odds_of
 from seqsim.games.sequence.weights import Model, aligned, nearest_network, rows_of
+from training.model.gradient import add_slopes
+from training.model.self_play import Course, Lesson, play_lessons
 
 
 def test_the_slopes_are_those_of_the_network():

@@ -4,11 +4,11 @@ import polars as pl
 import pytest
 
 import seqsim
-from benchmarks.model.calibration import by_band, forecasts, mean_by_games
 from seqsim.games.sequence.chances import move_chances, untrained_for
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.weights import TRAINED_TABLES
 from tests.games.sequence.positions import table
+from training.model.calibration import by_band, forecasts, mean_by_games
 
 ODD_TABLES = [
     {"rules": "kids"},

@@ -10,7 +10,7 @@ from rich.console import Console
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS, BoardPicture
 from seqsim.games.rulebook import load_rules
-from seqsim.games.sequence.position.drawing import DrawnChips, read_drawing
+from seqsim.games.sequence.position import DrawnChips, read_drawing
 from tests.drawings import drawing
 
 CLASSIC = load_rules()

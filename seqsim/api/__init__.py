@@ -1,1 +1,0 @@
-"""What Python programs and the command line call."""

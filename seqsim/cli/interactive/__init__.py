@@ -1,1 +1,0 @@
-"""Sequence at the terminal: what `play` and `advise` show and ask."""

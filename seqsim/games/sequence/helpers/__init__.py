@@ -1,1 +1,0 @@
-"""What a strategy may ask about a game of Sequence."""

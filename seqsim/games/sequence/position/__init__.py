@@ -1,1 +1,0 @@
-"""From a position that someone describes to a game that can be played on."""

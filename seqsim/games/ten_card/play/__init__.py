@@ -1,1 +1,0 @@
-"""The compiled rules of ten-card sequence."""

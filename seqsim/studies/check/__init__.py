@@ -1,1 +1,0 @@
-"""Does this bot load, play legally and repeat?"""

@@ -1,1 +1,0 @@
-"""Plans a run, plays it, reads it back and replays its games."""

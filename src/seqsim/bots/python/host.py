@@ -1,0 +1,256 @@
+"""Inside a Python bot's process: loads the bot, and answers the views that it is shown."""
+
+import base64
+import hashlib
+import io
+import json
+import math
+import mmap
+import os
+import random
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numba import _helperlib as numba_generators
+
+from seqsim.bots.definition import LoadError, Value
+from seqsim.bots.player import StrategyFailedError
+from seqsim.bots.python.compiling import own_chooser
+from seqsim.bots.python.loading import Plugin, import_plugin
+from seqsim.bots.python.player import PythonPlayer
+from seqsim.bots.source import uses_global_generators
+from seqsim.engine.chance import choices_of
+from seqsim.engine.loop import generator_seed, seed_both
+from seqsim.engine.views import Inbox, answer_views, give_answer, read_view
+from seqsim.games.stepper import Stepper, shared_stepper
+
+_WORDS = 624  # In the state of a Mersenne Twister. Its place among them comes next.
+
+ANSWERED = b"+\n"
+_GAMES_REMEMBERED = 4096  # An environment takes turns between its games.
+
+
+def seed_for(stepper: Stepper[Any, Any], seat: int) -> int:
+    """The even seed of a seat's generators. Under a secret seed, no seat can work out another's."""
+    routines, deal = stepper.routines, stepper.deal_number
+    if not routines.secret:
+        return generator_seed(routines.seed, deal)
+    facts = b"%d %d %d" % (routines.secret, deal, choices_of.function(seat))
+    return int.from_bytes(hashlib.blake2s(facts, digest_size=4).digest()) & ~1
+
+
+class Generators:
+    """Python's two, or Numba's own copies of them. The same seed starts both pairs alike."""
+
+    def __init__(self, is_compiled: bool = False) -> None:
+        self._numba = (
+            [numba_generators.rnd_get_py_state_ptr(), numba_generators.rnd_get_np_state_ptr()]
+            if is_compiled
+            else []
+        )
+
+    def seed(self, seed: int) -> None:
+        """Starts them."""
+        if self._numba:
+            return seed_both(seed)
+        np.random.seed(seed + 1)
+        words: Any = np.random.get_state()
+        random.setstate((3, (*words[1].tolist(), _WORDS), None))
+        return np.random.seed(seed)
+
+    def states(self) -> Any:
+        """Where they have got to."""
+        if self._numba:
+            return list(map(numba_generators.rnd_get_state, self._numba))
+        return random.getstate(), np.random.get_state()
+
+    def set_states(self, states: Any) -> None:
+        """Takes them back there."""
+        for generator, state in zip(self._numba, states, strict=False):
+            numba_generators.rnd_set_state(generator, state)
+        if not self._numba:
+            random.setstate(states[0])
+            np.random.set_state(states[1])
+
+    def save(self, rows: Any) -> None:
+        """Writes each as plain numbers: its words, its place, and any spare Gaussian."""
+        own, numpys = self.states()
+        if self._numba:
+            rows[:] = [[*words, place, math.nan] for place, words in (own, numpys)]
+            return
+        rows[0] = [*own[1], math.nan if own[2] is None else own[2]]
+        rows[1, :_WORDS], rows[1, _WORDS:] = numpys[1], [numpys[2], numpys[4]]
+        rows[1, -1] = numpys[4] if numpys[3] else math.nan
+
+    def restore(self, rows: Any) -> None:
+        """Reads what another bot's process has saved, which may be anything."""
+        with suppress(ValueError, OverflowError), np.errstate(invalid="ignore"):
+            words = rows[:, :_WORDS].astype(np.uint32)
+            own, numpys = (int(row[_WORDS]) % (_WORDS + 1) for row in rows)
+            spare = [None if math.isnan(row[-1]) else float(row[-1]) for row in rows]
+            if self._numba:
+                return self.set_states([(own, words[0].tolist()), (numpys, words[1].tolist())])
+            numpy_state = "MT19937", words[1], numpys, spare[1] is not None, spare[1] or 0.0
+            self.set_states([(3, (*words[0].tolist(), own), spare[0]), numpy_state])
+        return None
+
+
+def serve(inbox_file: int) -> None:
+    """The whole life of the process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    inbox = (Inbox * 1).from_buffer(memory)[0] if len(memory := _mapped(inbox_file)) > 1 else None
+    orders, answers = _take_standard_streams()
+    order = json.loads(orders.readline())
+
+    def say(**message: Any) -> None:
+        answers.write(json.dumps(message).encode() + b"\n")
+        answers.flush()
+
+    try:
+        plugin = import_plugin(Path.cwd(), order["main"], order["trust"])
+        if inbox is None:
+            return say(**asdict(plugin.definition))
+        seat = _Seat(
+            plugin, order["values"], shared_stepper(**order["table"]), inbox, order["code"]
+        )
+    except LoadError as error:
+        return say(cause="error", detail=str(error))
+    say(**seat.facts)
+    read, write, asked, answer = os.read, os.write, orders.fileno(), answers.fileno()
+    while count := int.from_bytes(read(asked, 2)):
+        try:
+            seat.answer(count)
+        except StrategyFailedError as failure:
+            say(cause=failure.cause, detail=failure.detail)
+            if plugin.definition.compiled:
+                say(
+                    cause=failure.cause,
+                    detail=(seat.failure_again(in_python=True) or failure).detail,
+                )
+        else:
+            write(answer, ANSWERED)
+    return None
+
+
+def _mapped(file: int) -> mmap.mmap:
+    """With the file open, the bot could cut it short, and so crash the worker that writes to it."""
+    memory = mmap.mmap(file, 0)
+    if sys.platform != "win32":
+        os.closerange(file, file + 64)  # The map has a descriptor of its own.
+    return memory
+
+
+def _take_standard_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:
+    """Leaves the bot no input, and one output for all that it prints."""
+    ours = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout, sys.stderr = (
+        io.TextIOWrapper(io.FileIO(it, "w"), "utf-8", "backslashreplace", write_through=True)
+        for it in (1, 2)
+    )
+    return ours
+
+
+class _Seat:
+    """The bot at a table of its own, which takes on each view in turn."""
+
+    def __init__(
+        self,
+        plugin: Plugin,
+        values: Mapping[str, Value],
+        stepper: Stepper[Any, Any],
+        inbox: Inbox,
+        code: str,
+    ) -> None:
+        definition, chooser, new_code = plugin.definition, None, None
+        if definition.compiled:
+            chooser, new_code = own_chooser(plugin, stepper.shape, base64.b64decode(code))
+        self._player = PythonPlayer(plugin, values, chooser)
+        for seat in range(stepper.table.players):
+            self._player.sit(stepper, seat)
+        self._stepper, self._inbox = stepper, inbox
+        self._places = stepper.table, stepper.layout.address, inbox
+        is_seeded = not chooser or uses_global_generators(plugin.folder)
+        self._generators = Generators(is_compiled=bool(chooser)) if is_seeded else None
+        self._game: int | None = None
+        self._set_aside: dict[int | None, tuple[dict[int, Any], Any]] = {}
+        self._answer: Callable[[int], None] = self._answer_plain
+        if chooser or definition.batch:
+            self._answer = self._answer_compiled if chooser else self._answer_batch
+        self.facts = {
+            "asks_about_lines": self._player.asks_about_lines,
+            "is_linkable": bool(chooser and not chooser.uses_objects),
+            "code": None if new_code is None else base64.b64encode(new_code).decode(),
+        }
+
+    def answer(self, count: int) -> None:
+        """Answers the views in the first slots. Raises StrategyFailedError."""
+        inbox, generators = self._inbox, self._generators
+        if inbox.game != self._game:
+            self._change_game()
+        if not (generators and inbox.shares_generators):
+            return self._answer(count)
+        if inbox.has_generators:
+            generators.restore(inbox.generators)
+        self._answer(count)
+        return generators.save(inbox.generators)
+
+    def _change_game(self) -> None:
+        stepper, generators, kept = self._stepper, self._generators, self._set_aside
+        if self._inbox.game < 0:  # Stepped by hand, so the last game may not be over.
+            kept[self._game] = stepper.notes, generators and generators.states()
+            if len(kept) > _GAMES_REMEMBERED:
+                del kept[next(iter(kept))]
+        self._game = self._inbox.game
+        stepper.notes, states = kept.pop(self._game, ({}, None))
+        if generators:
+            generators.set_states(states) if states else generators.seed(self._inbox.generator_seed)
+
+    def _answer_plain(self, _count: int) -> None:
+        table, layout, inbox = self._places
+        read_view.native(table, layout, inbox, 0)
+        give_answer.native(table, inbox, 0, self._player.choose_in_python(self._stepper))
+
+    def _answer_compiled(self, count: int) -> None:
+        with suppress(Exception):
+            answer_views.native(*self._places, count)
+        if self._inbox.answers[count - 1]:
+            return
+        raise self.failure_again() or StrategyFailedError("error", "its compiled code failed")
+
+    def failure_again(self, in_python: bool = False) -> StrategyFailedError | None:
+        """What comes of asking once more about the first view that has no answer."""
+        read_view(*self._places, list(self._inbox.answers).index(0))
+        try:
+            with redirect_stdout(io.StringIO()):
+                (self._player.choose_in_python if in_python else self._player.choose)(self._stepper)
+        except StrategyFailedError as failure:
+            return failure
+        return None
+
+    def _answer_batch(self, count: int) -> None:
+        try:
+            self._answer_together(range(count))
+        except StrategyFailedError:
+            if count == 1:
+                raise
+            # Only the game that it fails in alone is to be lost.
+            for slot in range(list(self._inbox.answers).index(0), count):
+                self._answer_together(range(slot, slot + 1))
+
+    def _answer_together(self, slots: range) -> None:
+        def each_view() -> Any:
+            for place, slot in enumerate(slots):
+                read_view.native(*self._places, slot)
+                yield place
+
+        moves = self._player.choose_for_all(self._stepper, each_view, len(slots))
+        for slot, move in zip(slots, moves, strict=True):
+            give_answer.native(self._stepper.table, self._inbox, slot, move)

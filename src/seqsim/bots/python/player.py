@@ -1,0 +1,160 @@
+"""The player of a Python strategy in the process that has imported it, compiled or plain."""
+
+import math
+import re
+import reprlib
+import signal
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from seqsim.bots.definition import Value
+from seqsim.bots.player import Player, StrategyFailedError
+from seqsim.bots.python.blame import explain
+from seqsim.bots.python.compiling import asks_about_lines, bundled_chooser
+from seqsim.bots.python.loading import Plugin, bundled_plugin
+from seqsim.bots.source import mentions_random
+from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
+from seqsim.games.stepper import Stepper
+from seqsim.kernels.machine_code import MachineCode
+
+# What compiled code raises where a path through a scorer has no `return`.
+_NO_SCORE = re.compile(r"expected \w+, got None")
+
+
+class PythonPlayer(Player):
+    """For tables of the shape that its `chooser` was compiled for, if it has one."""
+
+    def __init__(
+        self, plugin: Plugin, values: Mapping[str, Value], chooser: MachineCode | None
+    ) -> None:
+        definition = plugin.definition
+        self._plugin, self._chooser = plugin, chooser
+        self.compiled, self.needs_seeding = chooser is not None, False
+        self.asks_about_lines = chooser is None or asks_about_lines(chooser)
+        own = {name: values.get(name, default) for name, default in definition.parameters.items()}
+        self._numbers = list(own.values()) if self.compiled else []
+        self._habits = {**definition.habits, **values}
+        changed = {
+            name: value for name, value in own.items() if value != definition.parameters[name]
+        }
+        self._function = partial(plugin.function, **changed) if changed else plugin.function
+        self._picks, self._is_batch = definition.picks, definition.batch
+
+    def sit(self, stepper: Stepper[Any, Any], seat: int) -> None:
+        stepper.table.choosers[seat] = self._chooser.address if self._chooser else 0
+        stepper.set_habits(seat, self._habits)
+        self.give_parameters(stepper, seat)
+
+    def give_parameters(self, stepper: Stepper[Any, Any], seat: int) -> None:
+        stepper.table.parameters[seat, : len(self._numbers)] = self._numbers
+
+    def choose(self, stepper: Stepper[Any, Any]) -> int:
+        if self._chooser is None:
+            return self.choose_in_python(stepper)
+        try:
+            move: int = self._chooser.call(stepper.table)
+        except BaseException as error:
+            stepper.table.is_asking = False  # The error may have come from within `ask`.
+            if isinstance(error, TypeError) and _NO_SCORE.fullmatch(str(error)):
+                raise StrategyFailedError("bad-score", "it scored a move as None") from None
+            raise self._failure(error) from None
+        if move == NOT_A_NUMBER:
+            raise StrategyFailedError("bad-score", "it scored a move as NaN")
+        if move == ILLEGAL:
+            raise StrategyFailedError("illegal-move", "it picked an illegal move")
+        return move
+
+    def choose_in_python(self, stepper: Stepper[Any, Any]) -> int:
+        if self._is_batch:
+            return next(self.choose_for_all(stepper, lambda: [0], 1))
+        view, function = stepper.view, self._function
+        moves = [] if self._picks else stepper.legal_moves()
+        try:
+            answer = function(view) if self._picks else [function(view, move) for move in moves]
+        except BaseException as error:
+            raise self._failure(error) from error
+        return _legal_code(stepper, answer) if self._picks else _best_code(stepper, moves, answer)
+
+    def choose_for_all(
+        self, stepper: Stepper[Any, Any], each_game: Callable[[], Iterable[int]], count: int
+    ) -> Iterator[int]:
+        """A batch strategy's moves. `each_game` puts each on the table, and gives its place."""
+        from seqsim.games.sequence import encoding
+
+        table, planes = stepper.table, encoding.plane_count.function(stepper.table.sides)
+        observations = np.empty((count, planes, stepper.layout.cells), np.int8)
+        masks = np.empty((count, stepper.layout.cells + encoding.OTHER_ACTIONS), np.bool_)
+        for game in each_game():
+            encoding.write_planes.native(table, table.seat, observations[game])
+            encoding.write_mask.native(table, masks[game])
+        try:
+            shape = count, planes, -1, stepper.layout.width
+            actions = np.asarray(self._function(observations.reshape(shape), masks))
+        except BaseException as error:
+            raise self._failure(error) from error
+        if actions.shape != (count,) or actions.dtype.kind not in "iu":
+            given = f"{actions.dtype} of shape {actions.shape}"
+            wanted = "a whole number for each game"
+            raise StrategyFailedError("illegal-move", f"it must return {wanted}, not {given}")
+        for game in each_game():
+            if not (move := encoding.packed_move.native(table, int(actions[game]) % 2**63)):
+                detail = f"it picked action {actions[game]}, which its mask does not allow"
+                raise StrategyFailedError("illegal-move", detail)
+            yield move
+
+    def _failure(self, error: BaseException) -> BaseException:
+        if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
+            return error
+        cause = "exit" if isinstance(error, SystemExit) else "error"
+        cause = "memory" if isinstance(error, MemoryError) else cause
+        return StrategyFailedError(cause, explain(error, self._plugin.folder))
+
+
+def bundled_player(file: str, values: Mapping[str, Value], stepper: Stepper[Any, Any]) -> Player:
+    """An installed strategy, compiled for a table. Raises LoadError."""
+    plugin = bundled_plugin(file, stepper.rules.game)
+    chooser = bundled_chooser(plugin, stepper.shape) if plugin.definition.compiled else None
+    player = PythonPlayer(plugin, values, chooser)
+    player.needs_seeding = mentions_random(plugin.folder / file)
+    return player
+
+
+def _user_can_interrupt() -> bool:
+    return signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
+
+
+def _legal_code(stepper: Stepper[Any, Any], move: object) -> int:
+    code = stepper.code_of(move)
+    if code is not None:
+        return code
+    if isinstance(move, stepper.move_type):
+        raise StrategyFailedError(
+            "illegal-move", f"it picked an illegal move: {stepper.describe(move)}"
+        )
+    raise StrategyFailedError(
+        "illegal-move", f"it returned {reprlib.repr(move)}, which is not a Move"
+    )
+
+
+def _best_code(stepper: Stepper[Any, Any], moves: list[Any], scores: list[Any]) -> int:
+    try:
+        stepper.table.scores[: len(scores)] = array("d", scores)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    else:
+        if (code := best_move.native(stepper.table)) != NOT_A_NUMBER:
+            return code
+    move, score = next(pair for pair in zip(moves, scores, strict=True) if not _is_number(pair[1]))
+    detail = f"it scored the move '{stepper.describe(move)}' as {reprlib.repr(score)}"
+    raise StrategyFailedError("bad-score", f"{detail}, which is not a number")
+
+
+def _is_number(score: Any) -> bool:
+    try:
+        return not math.isnan(score)
+    except (TypeError, ValueError, OverflowError):
+        return False

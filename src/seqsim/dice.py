@@ -1,0 +1,92 @@
+"""What a strategy for Sequence Dice imports."""
+
+from seqsim.bots import decorator
+from seqsim.bots.python.compiling import ask
+from seqsim.engine.board.helpers import (
+    board_width,
+    cell_count,
+    cell_name,
+    chip_at,
+    gaps,
+    is_live,
+    line_cell,
+    line_count,
+    line_length,
+    lines_needing,
+    lines_through,
+    nth_line_through,
+)
+from seqsim.engine.board.state import EMPTY
+from seqsim.engine.helpers import (
+    chance,
+    is_over,
+    my_seat,
+    my_side,
+    notes,
+    pick,
+    player_count,
+    recall,
+    remember,
+    side_count,
+    turns_played,
+    winner,
+)
+from seqsim.games.dice.helpers import (
+    block,
+    gain,
+    hit_chance,
+    is_safe,
+    legal_moves,
+    number_at,
+    random_move,
+    rolled,
+    wins,
+)
+from seqsim.games.dice.play import PASS, PLACE, REMOVE, REPLACE, Move, View
+
+__all__ = [
+    "EMPTY",
+    "PASS",
+    "PLACE",
+    "REMOVE",
+    "REPLACE",
+    "Move",
+    "View",
+    "ask",
+    "block",
+    "board_width",
+    "cell_count",
+    "cell_name",
+    "chance",
+    "chip_at",
+    "gain",
+    "gaps",
+    "hit_chance",
+    "is_live",
+    "is_over",
+    "is_safe",
+    "legal_moves",
+    "line_cell",
+    "line_count",
+    "line_length",
+    "lines_needing",
+    "lines_through",
+    "my_seat",
+    "my_side",
+    "notes",
+    "nth_line_through",
+    "number_at",
+    "pick",
+    "player_count",
+    "random_move",
+    "recall",
+    "remember",
+    "rolled",
+    "side_count",
+    "strategy",
+    "turns_played",
+    "winner",
+    "wins",
+]
+
+strategy = decorator.for_game(decorator.strategy, "dice")

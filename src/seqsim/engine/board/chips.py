@@ -1,0 +1,103 @@
+"""Chips come and go, in every game that is won by making lines."""
+
+from seqsim.engine.board.lines import cell_bit, refresh_live
+from seqsim.engine.board.state import (
+    ALL_DIRECTIONS,
+    DIRECTIONS,
+    EMPTY,
+    LIVE_SHIFT,
+    WINDOW,
+    Board,
+    grid_at,
+)
+from seqsim.engine.board.tallies import mark_contested, mark_ray, tally_chip, tally_usability
+from seqsim.kernels.instructions import lowest_bit, without_lowest
+from seqsim.kernels.jit import entry, kernel
+
+
+@kernel
+def _fullness_round(board: Board, cell: int, side: int) -> int:
+    """NEARLY_FULL and FULL as they may hold through a cell, moved up a bit for each direction."""
+    grid, fullness = grid_at(board.layout), 0
+    for direction in range(DIRECTIONS):
+        around = board.pattern[side, grid.ray[cell, direction]] >> grid.offset[cell, direction]
+        fullness |= grid.fullness[around & WINDOW] << direction
+    return fullness
+
+
+@kernel
+def _block_lines(board: Board, cell: int, side: int) -> None:
+    """A side's new chip ends every other side's lines through it."""
+    grid = grid_at(board.layout)
+    for ahead in range(1, board.sides):
+        rival = side + ahead - board.sides * (side + ahead >= board.sides)
+        for direction in range(DIRECTIONS):
+            blocked = grid.reach[cell, direction] << LIVE_SHIFT
+            board.pattern[rival, grid.ray[cell, direction]] &= ~blocked
+
+
+@kernel
+def occupy(board: Board, cell: int, side: int) -> bool:
+    """Gives an empty space to a side, and says whether that puts it in a full line."""
+    grid = grid_at(board.layout)
+    board.owner[cell] = side
+    for direction in range(DIRECTIONS):
+        board.pattern[side, grid.ray[cell, direction]] |= cell_bit(grid, cell, direction)
+    fullness = _fullness_round(board, cell, side)
+    if board.follows_lines:
+        _block_lines(board, cell, side)
+        if grid.is_tallied:
+            tally_chip(board, cell, side, False)
+    # If nobody asks about lines, only a full one matters.
+    directions = (fullness if board.follows_lines else fullness >> DIRECTIONS) & ALL_DIRECTIONS
+    return directions != 0 and mark_contested(board, cell, side, directions)
+
+
+@kernel
+def _reopen_lines(board: Board, cell: int, side: int) -> None:
+    """A side may have lines again through a cell that a rival's chip has left."""
+    for direction in range(DIRECTIONS):
+        refresh_live(board, grid_at(board.layout).ray[cell, direction], side)
+    directions = _fullness_round(board, cell, side) & ALL_DIRECTIONS
+    if directions:
+        mark_contested(board, cell, side, directions)
+
+
+@entry
+def vacate(board: Board, cell: int) -> None:
+    """Takes a chip off the board."""
+    grid, owner = grid_at(board.layout), board.owner[cell]
+    board.owner[cell] = EMPTY
+    for direction in range(DIRECTIONS):
+        board.pattern[owner, grid.ray[cell, direction]] &= ~cell_bit(grid, cell, direction)
+    if board.follows_lines:
+        for side in range(board.sides):
+            if side != owner:
+                _reopen_lines(board, cell, side)
+        if grid.is_tallied:
+            tally_chip(board, cell, owner, True)
+
+
+@kernel
+def _toggle_usable(board: Board, ray: int, side: int, lines: int) -> None:
+    board.usable[side, ray] ^= lines
+    while lines and grid_at(board.layout).is_tallied:
+        tally_usability(board, ray, lowest_bit(lines), side)
+        lines = without_lowest(lines)
+
+
+@kernel
+def retire_lines(board: Board, ray: int, side: int, lines: int) -> None:
+    """Stops some lines of a ray from counting for a side."""
+    if board.follows_lines:
+        _toggle_usable(board, ray, side, lines & board.usable[side, ray])
+        board.pattern[side, ray] &= ~(lines << LIVE_SHIFT)
+
+
+@kernel
+def restore_lines(board: Board, ray: int, side: int, lines: int) -> None:
+    """Lets some lines of a ray count for a side again."""
+    if board.follows_lines:
+        _toggle_usable(board, ray, side, lines & ~board.usable[side, ray])
+        refresh_live(board, ray, side)
+        mark_ray(board, ray)

@@ -1,0 +1,138 @@
+"""From a strategy's answers to the move that is played."""
+
+import math
+
+from seqsim.engine.chance import below, choices_of
+from seqsim.engine.outcome import PLAYING
+from seqsim.engine.table import Table, table_at, unpack_move
+from seqsim.kernels.instructions import address_of, call_at, call_for_float, copy_bytes, either
+from seqsim.kernels.jit import entry, kernel
+
+# What a chooser answers in place of a move.
+NOT_A_NUMBER = -1
+ILLEGAL = -2
+
+# The best score so far, how many of `Table.leaders` share it, and whether any score was NaN.
+Lead = tuple[float, int, bool]
+NO_LEAD = (-math.inf, 0, False)
+
+_LEADERS_BYTES = Table.fields["leaders"].dtype.itemsize
+
+
+@kernel
+def as_score(score: float) -> float:
+    """Its annotation turns any kind of number into a float, and refuses all else."""
+    return score
+
+
+@kernel
+def rank_move(table: Table, lead: Lead, move: int, score: float) -> Lead:
+    """Takes in one more scored move."""
+    best, ties, has_nan = lead
+    # Always written and only sometimes kept, since no processor can predict which will lead.
+    ties = either(score > best, 0, ties)
+    table.leaders[ties] = move
+    return score if score > best else best, ties + (score >= best), has_nan | (score != score)
+
+
+@kernel
+def choose_leader(table: Table, lead: Lead, thrifty_lead: Lead) -> int:
+    """One of the best moves. Ties go to the thrifty ones, which came first, and then to chance."""
+    best, ties, has_nan = lead
+    if has_nan:
+        return NOT_A_NUMBER
+    ties = either((thrifty_lead[0] == best) & (thrifty_lead[1] > 0), thrifty_lead[1], ties)
+    return table.leaders[below(table, choices_of(table.seat), ties)]
+
+
+@entry
+def best_move(table: Table) -> int:
+    """The choice of a plain-Python scorer, which has filled in `scores`."""
+    lead = thrifty_lead = NO_LEAD
+    for index in range(table.move_count):
+        lead = rank_move(table, lead, table.moves[index], table.scores[index])
+        if index < table.thrifty_moves:
+            thrifty_lead = lead
+    return choose_leader(table, lead, thrifty_lead)
+
+
+@kernel
+def is_random_move(table: Table, kind: int, card: int, cell: int) -> bool:
+    """Whether a picker gives back what `random_move` gave it, which needs no checking."""
+    drawn_kind, drawn_card, drawn_cell = unpack_move(table.random_move)
+    return (drawn_kind != 0) & (drawn_kind == kind) & (drawn_card == card) & (drawn_cell == cell)
+
+
+@entry
+def count_listed(table: Table) -> int:
+    """How many moves the seat to move has."""
+    return table.move_count if table.end == PLAYING else 0
+
+
+@kernel
+def is_listed(table: Table, kind: int, card: int, cell: int) -> bool:
+    """Whether a move is on the list. It is not packed first, since it may hold any numbers."""
+    index, count = 0, count_listed(table)
+    while index < count and unpack_move(table.moves[index]) != (kind, card, cell):
+        index += 1
+    return index < count
+
+
+@entry
+def place_in_list(table: Table, move: int) -> int:
+    """Where a packed move is on the list, or the list's length if it is not."""
+    index, count = 0, count_listed(table)
+    while index < count and table.moves[index] != move:
+        index += 1
+    return index
+
+
+@entry
+def is_code_listed(table: Table, code: int) -> bool:
+    """Whether any number at all is a packed move on the list."""
+    return place_in_list(table, code) < count_listed(table)
+
+
+@entry
+def listed_at(table: Table, place: int) -> int:
+    """The packed move at any place from 0 up, or 0 if the list is shorter."""
+    return table.moves[place] if place < count_listed(table) else 0
+
+
+@kernel
+def any_listed(table: Table) -> int:
+    """One of the packed moves, each as likely as another."""
+    if table.end != PLAYING:
+        raise ValueError("the game is over, so there is no move to make")
+    table.random_move = table.moves[below(table, choices_of(table.seat), table.move_count)]
+    return table.random_move
+
+
+@kernel
+def choose_listed(table: Table, scorer: int) -> int:
+    """The packed move that the compiled scorer at an address likes best."""
+    lead = NO_LEAD
+    for index in range(table.move_count):
+        kind, card, cell = unpack_move(table.moves[index])
+        score = call_for_float(scorer, (table, kind, card, cell))
+        lead = rank_move(table, lead, table.moves[index], score)
+    return choose_leader(table, lead, NO_LEAD)
+
+
+@kernel
+def asked_move(table: Table, chooser: int) -> int:
+    """The packed move of the chooser at an address, which reads `asked_parameters`."""
+    if table.end != PLAYING:
+        raise ValueError("the game is over, so there is no move to ask for")
+    if table.forced:
+        return table.forced
+    real = table_at(table.real)
+    # A scorer that asks is half-way through its own ranking of the moves.
+    copy_bytes(address_of(table.askers_leaders), address_of(table.leaders), _LEADERS_BYTES)
+    real.is_asking = True
+    move = call_at(chooser, (table,))
+    real.is_asking = False
+    copy_bytes(address_of(table.leaders), address_of(table.askers_leaders), _LEADERS_BYTES)
+    if move < 0:
+        raise ValueError("the strategy that was asked gave no move: check its parameters")
+    return move

@@ -1,0 +1,183 @@
+"""A position as planes of small numbers, and a move as one action. See docs/learning.md."""
+
+from typing import Annotated
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from seqsim.engine.board.state import EMPTY, FREE
+from seqsim.engine.board.values import lines_with_gaps, still_needed
+from seqsim.engine.outcome import PLAYING
+from seqsim.engine.table import NONE, pack_move, unpack_move
+from seqsim.games.sequence.play.hands import first_dead_card
+from seqsim.games.sequence.play.moves import list_moves
+from seqsim.games.sequence.play.state import (
+    EXCHANGE,
+    PASS,
+    WILD,
+    Move,
+    State,
+    View,
+    layout_at,
+    state_at,
+)
+from seqsim.kernels.instructions import WORD, lowest_bit, without_lowest
+from seqsim.kernels.jit import entry, helper, kernel
+
+Planes = Annotated[NDArray[np.int8], types.int8[:, :, ::1]]  # By plane, row and column.
+FlatPlanes = Annotated[NDArray[np.int8], types.int8[:, ::1]]  # By plane and cell.
+Mask = Annotated[NDArray[np.bool_], types.boolean[::1]]
+
+# The planes that every table has.
+IS_EMPTY, IS_FREE, IS_LOCKED, HELD, UNSEEN = range(5)
+TWO_EYED_HELD, ONE_EYED_HELD, TWO_EYED_UNSEEN, ONE_EYED_UNSEEN = range(5, 9)
+COMMON_PLANES = 9
+# Then these for each side in turn order, the observer's first.
+CHIPS, ONE_GAP, TWO_GAPS, THREE_GAPS, NEEDED = range(5)
+SIDE_PLANES = 5
+LARGEST_COUNT = 127
+
+# The actions that follow those of the cells.
+PASSING, EXCHANGING = range(2)
+OTHER_ACTIONS = 2
+
+
+@kernel
+def plane_count(sides: int) -> int:
+    """How many planes an observation has."""
+    return COMMON_PLANES + SIDE_PLANES * sides
+
+
+@kernel
+def _unseen(game: State, seat: int, card: int) -> int:
+    return layout_at(game.layout).copies[card] - game.in_hand[card, seat] - game.discarded[card]
+
+
+@kernel
+def _fill(planes: FlatPlanes, plane: int, count: int) -> None:
+    for cell in range(planes.shape[1]):
+        planes[plane, cell] = min(count, LARGEST_COUNT)
+
+
+@kernel
+def _mark(game: State, owner: int, planes: FlatPlanes, plane: int) -> None:
+    for cell in range(planes.shape[1]):
+        planes[plane, cell] = game.owner[cell] == owner
+
+
+@kernel
+def _write_spaces(game: State, planes: FlatPlanes) -> None:
+    _mark(game, EMPTY, planes, IS_EMPTY)
+    _mark(game, FREE, planes, IS_FREE)
+    for cell in range(planes.shape[1]):
+        planes[IS_LOCKED, cell] = game.owner[cell] >= 0
+    for word in range(layout_at(game.layout).cell_words):
+        loose = game.loose[word]
+        while loose:
+            planes[IS_LOCKED, word * WORD + lowest_bit(loose)] = False
+            loose = without_lowest(loose)
+
+
+@kernel
+def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
+    layout = layout_at(game.layout)
+    for cell in range(planes.shape[1]):
+        card, held, unseen = layout.card_at[cell], 0, 0
+        if card != NONE:
+            held, unseen = game.in_hand[card, seat], _unseen(game, seat, card)
+        planes[HELD, cell], planes[UNSEEN, cell] = held, min(unseen, LARGEST_COUNT)
+    for kind in range(2):  # Two-eyed, then one-eyed.
+        held = unseen = 0
+        for special in range(layout.special_count):
+            card = layout.specials[special]
+            if (layout.power[card] == WILD) == (kind == 0):
+                held += game.in_hand[card, seat]
+                unseen += _unseen(game, seat, card)
+        _fill(planes, TWO_EYED_HELD + kind, held)
+        _fill(planes, TWO_EYED_UNSEEN + kind, unseen)
+
+
+@kernel
+def _write_side(game: State, side: int, planes: FlatPlanes) -> None:
+    _mark(game, side, planes, CHIPS)
+    for plane in range(ONE_GAP, THREE_GAPS + 1):
+        for cell in range(planes.shape[1]):
+            planes[plane, cell] = lines_with_gaps(game, 1 + plane - ONE_GAP, cell, side)
+    _fill(planes, NEEDED, max(still_needed(game, side), 0))
+
+
+@entry
+def write_planes(game: State, seat: int, planes: FlatPlanes) -> None:
+    """Fills in all that a seat observes, whether or not it is to move."""
+    _write_spaces(game, planes)
+    _write_cards(game, seat, planes)
+    for later in range(game.sides):
+        _write_side(game, (seat + later) % game.sides, planes[plane_count(later) :])
+
+
+@kernel
+def _card_to_exchange(game: State) -> int:
+    return first_dead_card(game, game.seat) if game.may_exchange else NONE
+
+
+@kernel
+def _can_only_pass(game: State) -> bool:
+    """True at the end too: a policy that is asked there would divide by an empty mask."""
+    return game.end != PLAYING or game.forced != 0
+
+
+@entry
+def write_mask(game: State, mask: Mask) -> None:
+    """Marks the actions of the seat to move."""
+    cells = layout_at(game.layout).cells
+    mask[:] = False
+    if _can_only_pass(game):
+        mask[cells + PASSING] = True
+        return
+    for index in range(list_moves(game)):
+        mask[unpack_move(game.moves[index])[2]] = True
+    mask[cells + EXCHANGING] = _card_to_exchange(game) != NONE
+
+
+@entry
+def packed_move(game: State, action: int) -> int:
+    """The move that an action stands for, or 0 if it is not legal."""
+    cells = layout_at(game.layout).cells
+    if _can_only_pass(game):
+        return pack_move(PASS, NONE, NONE) if action == cells + PASSING else 0
+    if action == cells + EXCHANGING and _card_to_exchange(game) != NONE:
+        return pack_move(EXCHANGE, _card_to_exchange(game), NONE)
+    for index in range(list_moves(game)):  # Jacks come last, so the cheapest card is found first.
+        if unpack_move(game.moves[index])[2] == action:
+            return game.moves[index]
+    return 0
+
+
+@helper
+def observe(view: View) -> Planes:
+    """What I know, as an array of planes, rows and columns."""
+    game = state_at(view)
+    layout, count = layout_at(game.layout), plane_count(game.sides)
+    planes = np.empty((count, layout.cells), np.int8)
+    write_planes(game, game.seat, planes)
+    return planes.reshape((count, layout.cells // layout.width, layout.width))
+
+
+@helper
+def action_mask(view: View) -> Mask:
+    """Which actions are legal: one for each cell, then passing, then turning in a dead card."""
+    game = state_at(view)
+    mask = np.empty(layout_at(game.layout).cells + OTHER_ACTIONS, np.bool_)
+    write_mask(game, mask)
+    return mask
+
+
+@helper
+def move_of(view: View, action: int) -> Move:
+    """The move that a legal action stands for. It spends a Jack only if no other card will do."""
+    move = packed_move(state_at(view), action)
+    if not move:
+        raise ValueError("that action is not legal here: choose one that action_mask(view) allows")
+    kind, card, cell = unpack_move(move)
+    return Move(kind, card, cell)

@@ -1,0 +1,126 @@
+"""A game of Sequence in memory, and the tables that its rules become."""
+
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from seqsim.engine.board.helpers import BoardView
+from seqsim.engine.board.state import CELL_WORDS, MAX_CELLS, MAX_RAYS, Board, Grid
+from seqsim.engine.limits import BOARD_SIDES, MAX_SEATS
+from seqsim.games.sequence.constants import MAX_CARD_KINDS, MAX_CARDS, MAX_GOAL, MAX_SPECIAL_KINDS
+from seqsim.kernels.instructions import WORD, cast_to, word_of
+from seqsim.kernels.jit import kernel
+from seqsim.kernels.records import Array, Shape, array, record
+
+# Kinds of move.
+PLACE: Final = 1
+REMOVE: Final = 2
+CLAIM: Final = 3
+PASS: Final = 4
+EXCHANGE: Final = 5
+DISCARD: Final = 6  # The penalty for table talk.
+# Kinds of event that are nobody's move.
+FORGET_DRAW: Final = 7
+TABLE_TALK: Final = 8
+FORGET_ANNOUNCE: Final = 9
+ANNOUNCE: Final = 10
+# These two come just before the event that caused them.
+LOCK: Final = 11
+UNLOCK: Final = 12
+
+# Kinds of card.
+ORDINARY: Final = 0
+WILD: Final = 1
+REMOVER: Final = 2
+
+CARD_WORDS: Final = -(-MAX_CARD_KINDS // WORD)
+
+
+class Move(NamedTuple):
+    """Something that a player can do. A part that it lacks is -1."""
+
+    kind: int  # PLACE, REMOVE, CLAIM, PASS or EXCHANGE
+    card: int
+    cell: int  # row * width + column
+
+
+class View(BoardView):
+    """What the seat to move may know of a game of Sequence. Read it with the helpers."""
+
+
+@record
+class Layout(Grid):
+    """The board and the deck."""
+
+    judge: int  # The address of the model's `Judge`.
+    announce: bool
+    exchange: bool
+    locks: Shape
+    kinds: int
+    deck_size: int
+    card_words: Shape  # How many words a set of cards takes.
+    cell_words: Shape
+    spaces_each: Shape  # How many spaces each card on the board has, or 0 if they differ.
+    claimable_corners: Shape
+    special_count: int
+    specials: Array[int] = array(np.uint16, 2 * MAX_SPECIAL_KINDS)
+    corners: Array[int] = array(np.uint8, MAX_CELLS)
+    copies: Array[int] = array(np.uint16, MAX_CARD_KINDS)
+    power: Array[int] = array(np.uint8, MAX_CARD_KINDS)  # ORDINARY, WILD or REMOVER
+    cards_with: Array[int] = array(np.int64, 3, CARD_WORDS)  # The set of cards of each power.
+    card_at: Array[int] = array(np.int16, MAX_CELLS)  # NONE on a corner.
+    # A card's spaces, as a stretch of `spaces` and as a set. A Jack's set is every cell.
+    first_space: Array[int] = array(np.uint16, MAX_CARD_KINDS + 1)
+    spaces: Array[int] = array(np.uint8, MAX_CELLS)
+    space_moves: Array[int] = array(np.uint32, MAX_CELLS)  # The packed move onto each of those.
+    space_set: Array[int] = array(np.int64, MAX_CARD_KINDS, CELL_WORDS)
+    corners_in: Array[int] = array(np.uint8, 4 * MAX_CELLS)  # For each line.
+    open_lines: Array[int] = array(np.uint32, MAX_RAYS)  # Those with no blocked corner.
+
+
+@record
+class State(Board):
+    """The chips and the cards."""
+
+    dealing_rounds: int
+    pile_size: int
+    empty_count: int
+    loose_count: int
+    may_exchange: bool
+    playable_count: int
+    has_plain_card: bool  # A playable one that is not a Jack.
+    claim_count: int
+    # Sets of cells. A loose chip is one that is not locked.
+    empty: Array[int] = array(np.int64, CELL_WORDS)
+    loose: Array[int] = array(np.int64, CELL_WORDS)
+    loose_of: Array[int] = array(np.int64, BOARD_SIDES, CELL_WORDS)
+    claims: Array[int] = array(np.int64, CELL_WORDS)  # Open to the seat to move.
+    # Sets of cards.
+    open_cards: Array[int] = array(np.int64, CARD_WORDS)  # Those with an empty space.
+    playable: Array[int] = array(np.int64, CARD_WORDS)  # By the seat to move.
+    hand_set: Array[int] = array(np.int64, MAX_SEATS, CARD_WORDS)
+
+    loose_count_of: Array[int] = array(np.int16, BOARD_SIDES)
+    chips_left: Array[int] = array(np.int16, BOARD_SIDES)
+    sequence_lines: Array[int] = array(np.uint16, BOARD_SIDES, MAX_GOAL)
+    hand_size: Array[int] = array(np.int16, MAX_SEATS)
+    opening_size: Array[int] = array(np.uint8, MAX_SEATS)  # Of each hand.
+    # A move whose Sequence was not called out: its cell, and one bit for each direction.
+    silent_cell: Array[int] = array(np.uint8, MAX_SEATS)
+    silent_directions: Array[int] = array(np.uint8, MAX_SEATS)
+    sealed: Array[int] = array(np.uint32, BOARD_SIDES, MAX_RAYS)  # Spaces in counted Sequences.
+    open_spaces: Array[int] = array(np.int16, MAX_CARD_KINDS)
+    discarded: Array[int] = array(np.uint16, MAX_CARD_KINDS)
+    pile: Array[int] = array(np.uint16, MAX_CARDS)  # In no order: each draw picks at random.
+    in_hand: Array[int] = array(np.uint8, MAX_CARD_KINDS, MAX_SEATS)
+
+
+layout_at = cast_to(Layout)
+state_at = cast_to(State)
+view_of = cast_to(View)
+
+
+@kernel
+def card_word(game: State, card: int) -> int:
+    """Which word of a set of cards holds a card. Most decks take only one."""
+    return word_of(card) if layout_at(game.layout).card_words > 1 else 0

@@ -1,0 +1,59 @@
+"""Gives a table the model's learned numbers, and room to work in."""
+
+import ctypes
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seqsim.games.sequence.model.judge import Judge
+from seqsim.games.sequence.model.network import Activity, Network, Sight
+from seqsim.games.sequence.play.state import State
+from seqsim.kernels.records import Record
+from seqsim.kernels.vectors import UNITS
+
+WEIGHTS_FILE = Path(__file__).with_name("model") / "weights.npy"
+# The players and sides of each network in that file. A last row starts with its correction.
+TRAINED_TABLES = ((2, 2), (4, 2), (3, 3))
+UNCORRECTED = (1.0, 0.0, 0.0)  # The last fields of a `Judge`.
+
+_CACHE_LINE = 64
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+class Model:
+    """Owns all that a `Judge` points to."""
+
+    def __init__(
+        self, table: State, network: Network, correction: Sequence[float] = UNCORRECTED
+    ) -> None:
+        self.network, self.activity, self._sight = network, aligned(Activity), Sight()
+        constants = (name for name, field in State.fields.items() if field.is_constant)
+        self._trial = State(**{name: getattr(table, name) for name in constants})
+        parts = self.network, self.activity, self._sight, self._trial
+        self.judge = Judge(*(part.address for part in parts), *correction)
+
+
+@cache
+def nearest_network(players: int, sides: int) -> tuple[Network, list[float]]:
+    """That of the trained table which is most like this one, with its correction."""
+    table = (3, 3) if sides > 2 else (min(players, 4), 2)
+    network, rows = aligned(Network), np.load(WEIGHTS_FILE)[TRAINED_TABLES.index(table)]
+    rows_of(network)[:] = rows[:-1]
+    return network, rows[-1, : len(UNCORRECTED)].tolist()
+
+
+def aligned(kind: type[AnyRecord]) -> AnyRecord:
+    """A record that starts a cache line, so that no vector of its units straddles two."""
+    room = np.zeros(ctypes.sizeof(kind) + _CACHE_LINE, np.uint8)
+    item: AnyRecord = (kind * 1).from_buffer(room.data, -room.ctypes.data % _CACHE_LINE)[0]
+    return item
+
+
+def rows_of(network: Network) -> NDArray[np.float32]:
+    """All of a network's numbers, in place."""
+    return np.frombuffer(memoryview(network), np.float32).reshape(-1, UNITS)

@@ -1,0 +1,197 @@
+"""Decorators that compile a function, on first use, for exactly the types in its annotations."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cached_property, update_wrapper, wraps
+from pathlib import Path
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from numba.extending import typeof_impl
+
+from seqsim.kernels.cache import check_compiler_is_on, code_folder, digest, kept, source_digest
+from seqsim.kernels.calls import type_of_kernel
+from seqsim.kernels.linking import (
+    KERNEL_PREFIX,
+    compiler_name,
+    kernels_by_symbol,
+    translate,
+    translator,
+)
+from seqsim.kernels.machine_code import MachineCode, machine_code
+from seqsim.kernels.numba_types import numba_type
+from seqsim.kernels.records import Handle
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_COMPILED_FORM = "_seqsim_kernel"
+
+check_compiler_is_on()
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A function that is compiled, or read from the cache, when it is first needed."""
+
+    def __init__(
+        self,
+        function: Callable[Arguments, Result],
+        inlined: bool = False,
+        releases_gil: bool = False,
+    ) -> None:
+        update_wrapper(self, function)
+        self.function = function  # As plain Python, which will do for arithmetic.
+        self.symbol = f"{KERNEL_PREFIX}{function.__module__}.{function.__qualname__}"
+        self._inlined, self._releases_gil = inlined, releases_gil
+        self._machine_code: dict[str, MachineCode] = {}
+        kernels_by_symbol[self.symbol] = self
+
+    @cached_property
+    def signature(self) -> Any:
+        """Its annotations, as Numba's types."""
+        signature = inspect.signature(self.function)
+        arguments = [numba_type(each.annotation) for each in signature.parameters.values()]
+        return numba_type(signature.return_annotation)(*arguments)
+
+    @cached_property
+    def as_type(self) -> Any:
+        """What Numba makes of its name in other compiled code."""
+        return type_of_kernel(self)
+
+    @cached_property
+    def bitcode(self) -> bytes:
+        """Its own code, which calls other kernels by name."""
+        return kept(self._cache_file(".bitcode"), self._translate)
+
+    def for_shape(self, shape: Mapping[str, int]) -> MachineCode:
+        """Machine code that is right only where these `Shape` fields have these values."""
+        key = repr(shape)
+        if key not in self._machine_code:
+            path = self._cache_file(".machine", key)
+            self._machine_code[key] = machine_code(self, path, shape, self._releases_gil)
+        return self._machine_code[key]
+
+    @cached_property
+    def native(self) -> Callable[Arguments, Result]:
+        """The machine code for any shape, as a Python callable."""
+        return self.for_shape({}).call
+
+    @property
+    def address(self) -> int:
+        """Where that code is, for `call_at`."""
+        return self.for_shape({}).address
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        return self.native(*args, **kwargs)
+
+    def _source_digest(self) -> str:
+        """What its code depends on, beyond the kernel sources."""
+        return source_digest(Path(self.function.__code__.co_filename))
+
+    def _cache_file(self, suffix: str, *facts: object) -> Path:
+        name = digest(self.symbol, self._source_digest(), *facts)
+        return code_folder(compiler_name()) / f"{self.function.__name__}_{name}{suffix}"
+
+    def _translate(self) -> bytes:
+        # Every option is stated, since one that is left out is inherited from the first caller.
+        self._translated = translator(
+            self.function, forceinline=self._inlined, error_model="numpy", boundscheck=False
+        )
+        return translate(self, self._translated)
+
+
+class GeneratedKernel(Kernel[..., Any]):
+    """One that is written at run time round a user's code. Its module's name covers that code."""
+
+    @cached_property
+    def bitcode(self) -> bytes:
+        """Never kept: a user's code may hold Python objects, as `print` does."""
+        return self._translate()
+
+    def _source_digest(self) -> str:
+        return ""
+
+
+@typeof_impl.register(Kernel)  # type: ignore[untyped-decorator]
+def _type_of_kernel(value: Kernel[..., Any], _context: Any) -> Any:
+    return value.as_type
+
+
+_type_of_plain_function = typeof_impl.dispatch(FunctionType)
+
+
+@typeof_impl.register(FunctionType)  # type: ignore[untyped-decorator]
+def _type_of_function(value: FunctionType, context: Any) -> Any:
+    compiled = getattr(value, _COMPILED_FORM, None)
+    if compiled is None or value.__code__.co_filename != __file__:  # `wraps` copies attributes.
+        return _type_of_plain_function(value, context)
+    return compiled.as_type
+
+
+def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """Compiled into each of its callers."""
+    return Kernel(function, inlined=True)
+
+
+def entry(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """Compiled on its own, to be called from Python, by address, or from a kernel's rare path."""
+    return Kernel(function)
+
+
+def long_running(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """An entry that lets other threads run meanwhile."""
+    return Kernel(function, releases_gil=True)
+
+
+def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Public: compiled into compiled strategies, and callable from plain ones."""
+    compiled = kernel(function)
+    signature = inspect.signature(function)
+    gives_view = inspect.isclass(signature.return_annotation) and issubclass(
+        signature.return_annotation, Handle
+    )
+
+    # A function, since plain strategies spend most of their time in these calls, and Python
+    # calls a function far sooner than an object.
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if kwargs:
+            args = signature.bind(*args, **kwargs).args
+        try:
+            result: Any = compiled.native(*args)  # type: ignore[call-arg]
+        except (TypeError, AttributeError, SystemError, OverflowError, ValueError) as error:
+            raise _misuse(function, args, error) from None
+        if gives_view:
+            result._owner = args[0]._owner
+        return result
+
+    setattr(call, _COMPILED_FORM, compiled)
+    return call
+
+
+def compiled_form(value: object) -> Kernel[..., Any] | None:
+    """The kernel behind a helper, if this is one."""
+    return getattr(value, _COMPILED_FORM, None)
+
+
+def _misuse(function: Callable[..., Any], args: tuple[Any, ...], error: Exception) -> Exception:
+    """What a helper's error means to whoever called it."""
+    if isinstance(error, OverflowError):
+        return ValueError(f"{function.__name__}() was given a number that is far out of range")
+    parameters = inspect.signature(function).parameters
+    wanted = [each.annotation for each in parameters.values()]
+    if args and isinstance(args[0], Handle) and not isinstance(args[0], wanted[0]):
+        return TypeError(f"{function.__name__}() is for another game than this view's")
+    if isinstance(error, ValueError) and all(map(_is_well_formed, args, wanted)):
+        return error
+    given = ", ".join(type(argument).__name__ for argument in args)
+    return TypeError(
+        f"{function.__name__}() takes ({', '.join(parameters)}), but was given ({given})"
+    )
+
+
+def _is_well_formed(value: object, wanted: Any) -> bool:
+    """Numba raises ValueError for these mistakes too, in words that would not help."""
+    if hasattr(wanted, "_fields"):
+        return isinstance(value, tuple) and len(value) == len(wanted._fields)
+    return not isinstance(value, str)

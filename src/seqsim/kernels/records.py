@@ -1,0 +1,150 @@
+"""Records, whose fields read the same in Python and in kernels, and handles that hide them."""
+
+import ctypes
+import inspect
+import zlib
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+
+import numpy as np
+
+Item_co = TypeVar("Item_co", covariant=True)
+
+# A number that never changes once a table is set up, and is never negative.
+Constant = Annotated[int, "constant"]
+# One that can also be compiled in, which gives code that is only for tables with that value.
+Shape = Annotated[int, "shape"]
+
+_SCALARS: dict[Any, Any] = {
+    int: np.int64,
+    Constant: np.int64,
+    Shape: np.int64,
+    float: np.float64,
+    bool: np.bool_,
+}
+_GAP_WORTH_SKIPPING = 512  # Bytes. A shorter one is copied sooner than it is stepped over.
+
+
+class Array(Protocol[Item_co]):
+    """A fixed-size array inside a record. Python sees a NumPy array.
+
+    In a kernel, an index is neither checked nor counted from the end, and a whole number of any
+    width reads as an `int`.
+    """
+
+    def __getitem__(self, index: int | tuple[int, ...]) -> Item_co: ...
+    def __setitem__(self, index: Any, value: Any) -> None: ...
+    def __iter__(self) -> Iterator[Item_co]: ...
+
+
+class Field(NamedTuple):
+    """Where a field of a record is, and what it holds."""
+
+    name: str
+    dtype: np.dtype[Any]  # With a shape, if it is an array.
+    offset: int
+    is_constant: bool
+    is_shape: bool
+
+
+def array(dtype: type[np.generic], *shape: int) -> Any:
+    """Declares an array field of a record."""
+    return np.dtype((dtype, shape))
+
+
+class Record(ctypes.Structure):
+    """Base of all records. One that extends another can be passed wherever that one is wanted."""
+
+    fields: ClassVar[dict[str, Field]] = {}
+
+    def __new__(cls, *_values: Any, **_named: Any) -> Self:
+        """Every record is an item of a ctypes array, which owns its memory."""
+        item: Self = (cls * 1)()[0]
+        return item
+
+    @cached_property
+    def address(self) -> int:
+        """Where the record is in memory."""
+        return ctypes.addressof(self)
+
+    @classmethod
+    def spans_in_use(cls, first_field: str, used: Mapping[str, Any]) -> list[tuple[int, int]]:
+        """The start and size of each stretch of bytes in use, from a field on.
+
+        `used` has an index, as NumPy takes it, for each array that is only partly in use.
+        """
+        marks = np.arange(ctypes.sizeof(cls)) >= cls.fields[first_field].offset
+        for name, part in used.items():
+            _, dtype, offset, *_ = cls.fields[name]
+            field_marks = marks[offset : offset + dtype.itemsize].reshape(*dtype.shape, -1)
+            field_marks[...] = False
+            field_marks[part] = True
+        in_use = np.flatnonzero(marks)
+        stretches = np.split(in_use, np.flatnonzero(np.diff(in_use) > _GAP_WORTH_SKIPPING) + 1)
+        return [(int(each[0]), int(each[-1] - each[0]) + 1) for each in stretches]
+
+
+class Lookup(Record):
+    """Base of the records that Python fills in and kernels only read."""
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+def record(cls: type[AnyRecord]) -> type[AnyRecord]:
+    """Lays out a class's annotated fields in memory, in order, after those of its base."""
+    annotations = inspect.get_annotations(cls)
+    dtypes = {
+        name: np.dtype(_SCALARS.get(it) or vars(cls)[name]) for name, it in annotations.items()
+    }
+    stored = {name: f"_{name}" if dtype.shape else name for name, dtype in dtypes.items()}
+    cls._fields_ = [(stored[name], np.ctypeslib.as_ctypes_type(it)) for name, it in dtypes.items()]
+    cls.fields = dict(cls.fields)
+    for name, dtype in dtypes.items():
+        is_constant = annotations[name] in (Constant, Shape) or issubclass(cls, Lookup)
+        offset = getattr(cls, stored[name]).offset
+        cls.fields[name] = Field(name, dtype, offset, is_constant, annotations[name] == Shape)
+        if dtype.shape:
+            _expose_array(cls, name, dtype)
+    return cls
+
+
+def _expose_array(cls: type[Record], name: str, dtype: np.dtype[Any]) -> None:
+    def as_numpy(self: Record) -> Any:
+        # Python cannot free a cycle that passes through NumPy, so this must not hold the record.
+        memory: Any = self._b_base_
+        start = self.address - ctypes.addressof(memory) + cls.fields[name].offset
+        return np.frombuffer(memory, dtype, 1, start)[0]
+
+    view = cached_property(as_numpy)
+    view.__set_name__(cls, name)
+    setattr(cls, name, view)
+
+
+class Handle:
+    """The address of a record, with no way to read it but through helpers."""
+
+    # Each kind keeps its address under a name of its own, so no helper takes another game's view.
+    _address_names: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        # Short, since it is hashed anew in every call from Python.
+        own_name = f"_{zlib.crc32(f'{cls.__module__}.{cls.__name__}'.encode()):x}"
+        cls._address_names = (own_name, *cls._address_names)
+
+    def __init__(self, address: int, owner: Any = None) -> None:
+        for name in self._address_names:
+            setattr(self, name, address)
+        self._owner = owner  # Keeps the memory alive.
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a view cannot be copied or saved; use imagine() to look ahead")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: read it with seqsim's helpers>"
+
+
+def owner_of(handle: Handle) -> Any:
+    """The Python object that a handle's record belongs to."""
+    return handle._owner

@@ -1,0 +1,233 @@
+"""A game as one HTML file that needs nothing outside itself.
+
+A place is an element's id. A look is a value that the macro of its class's name draws.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import jinja2
+from rich.cells import cell_len
+
+from seqsim.games.display.board_picture import Cell
+from seqsim.games.display.scenes import Card, Deed, Scene, Tabletop
+from seqsim.games.display.transcript import colours_of, ending, player_name, title
+from seqsim.games.spec import Transcript
+from seqsim.plans.plan import Plan, shown_names
+from seqsim.report.formats import percent, printable, printable_line
+from seqsim.report.render.files import templates_of
+from seqsim.rules.cards import PLAYING_CARDS, card_face, cell_name, column_name
+
+_SUITS = {card_face(card): card[-1] for card in PLAYING_CARDS}
+
+
+class Better(NamedTuple):
+    """A move that would have been better. A claim has no card, and a pass no cell either."""
+
+    face: str | None
+    cell: Cell | None
+    words: str
+
+
+class Comment(NamedTuple):
+    """One turn, judged."""
+
+    side: int
+    win_chance: float  # Before the move.
+    loss: float
+    grade: str
+    is_error: bool
+    words: str
+    better: Better | None
+
+
+class Commentary(NamedTuple):
+    """The verdict on a game, and a comment on each of its turns."""
+
+    verdict: Sequence[str]
+    comments: Sequence[Comment]
+
+
+class Space(NamedTuple):
+    """A space of the board."""
+
+    face: str
+    chip: str  # A colour, or nothing.
+    is_locked: bool
+    mark: str  # "last", "played", "better" or nothing.
+    used_by: tuple[str, ...]  # For a free corner, the colours whose Sequences run through it.
+
+
+class Cards(NamedTuple):
+    """A hand, a seat's slots, or the top discard."""
+
+    cards: tuple[Card, ...]
+    better: int | None = None  # Which of them the better move plays.
+
+
+class Caption(NamedTuple):
+    """A step in words."""
+
+    title: str
+    stage: str
+    deeds: tuple[Deed, ...]
+    dice: tuple[int, ...]
+    comment: Comment | None
+    is_end: bool
+    is_before: bool = False  # Whether the table shows the better move.
+
+
+Look = Space | Cards | Caption
+Looks = dict[str, Look]
+
+
+class Step(NamedTuple):
+    """The page after a turn."""
+
+    caption: Caption
+    looks: Looks
+    better_looks: Looks | None  # The page before that turn's move, with a better one marked.
+
+
+def steps_of(scenes: Sequence[Scene], turns: int, comments: Sequence[Comment]) -> list[Step]:
+    """A step for each scene. Step N follows turn N, as people count."""
+    steps, by_number = [], dict(enumerate(comments, 1))
+    for number, scene in enumerate(scenes):
+        title, comment = _title(number, turns), by_number.get(number)
+        is_end = number == len(scenes) - 1
+        caption = Caption(title, scene.stage, tuple(scene.deeds), scene.table.dice, comment, is_end)
+        last = _last_move(scene)
+        looks = _looks(scene.table, dict.fromkeys(last, "last")) | {"caption": caption}
+        better_looks = None
+        if comment and comment.better and scene.before:
+            better_looks = _better_looks(scene.before, scene.deeds[0].seat, last, comment.better)
+            better_looks["caption"] = caption._replace(is_before=True)
+        steps.append(Step(caption, looks, better_looks))
+    return steps
+
+
+def _title(number: int, turns: int) -> str:
+    if number > turns:
+        return f"Turn {number}, unfinished"
+    return f"Turn {number} of {turns}" if number else "The start"
+
+
+def _last_move(scene: Scene) -> list[Cell]:
+    return list(scene.table.board.marks) if scene.table.board else []
+
+
+def _better_looks(table: Tabletop, seat: int, played: list[Cell], better: Better) -> Looks:
+    marks = dict.fromkeys(played, "played") | ({better.cell: "better"} if better.cell else {})
+    hand = table.hands[seat]
+    chosen = next((at for at, card in enumerate(hand) if card.face == better.face), None)
+    return _looks(table, marks) | {f"cards-{seat}": Cards(hand, chosen)}
+
+
+def _looks(table: Tabletop, marks: dict[Cell, str]) -> Looks:
+    looks = _spaces(table, marks)
+    for seat, cards in enumerate(table.hands or table.slots):
+        looks[f"cards-{seat}"] = Cards(cards)
+    if table.slots:
+        looks["discard"] = Cards((table.discard,) if table.discard else ())
+    return looks
+
+
+def _spaces(table: Tabletop, marks: dict[Cell, str]) -> Looks:
+    if not (board := table.board):
+        return {}
+    return {
+        cell_name(*cell): Space(
+            face,
+            board.chips.get(cell, ""),
+            cell in board.locked,
+            marks.get(cell, ""),
+            table.used_corners.get(cell, ()),
+        )
+        for row, faces in enumerate(board.faces)
+        for column, face in enumerate(faces)
+        for cell in [(row, column)]
+    }
+
+
+class Seat(NamedTuple):
+    """Who sits in a seat."""
+
+    name: str  # As in "blue 2".
+    colour: str  # Nothing, in a game without chips.
+    entrant: str
+
+
+def game_html(plan: Plan, transcript: Transcript, commentary: Commentary | None = None) -> str:
+    """The page of one game of a run, from the object of `replay --json`."""
+    scenes = list(plan.game.scenes(plan.rules, transcript))
+    steps = steps_of(scenes, transcript["turns"], commentary.comments if commentary else ())
+    table, shown = scenes[0].table, shown_names(plan)
+    entrants = [printable(shown[name]) for name in transcript["entrants"]]
+    seats = _seats(transcript, entrants, has_chips=table.board is not None)
+    sides = [seat.colour or seat.name for seat in seats[: len(entrants)]]
+    looks, playback = _playback(steps)
+    result = ending(transcript | {"entrants": entrants}, sides).plain
+    verdict = commentary.verdict if commentary else ()
+    return _template().render(
+        title=title(transcript, plan.rules.name).plain,
+        lead=verdict if verdict and transcript["end"] == "won" else [result, *verdict],
+        ending=result,
+        last_printed=transcript.get("printed", ""),
+        entrants=entrants,
+        seats=seats,
+        table=table,
+        captions=[step.caption for step in steps],
+        commentary=commentary,
+        looks=[(type(look).__name__, look) for look in looks],
+        playback=playback,
+    )
+
+
+def _seats(transcript: Transcript, entrants: Sequence[str], has_chips: bool) -> list[Seat]:
+    players, colours = transcript["players"], colours_of(transcript)
+    if not has_chips:
+        return [Seat(f"seat {seat}", "", entrant) for seat, entrant in enumerate(entrants)]
+    members = transcript.get("seats") or entrants
+    return [
+        Seat(
+            player_name(seat, players, colours).plain,
+            colours[seat % len(colours)],
+            printable(members[seat % len(members)]),
+        )
+        for seat in range(players)
+    ]
+
+
+def _playback(steps: Sequence[Step]) -> tuple[list[Look], list[dict[str, Any]]]:
+    """Every distinct look, and for the script, the places that each step changes to which."""
+    numbers: dict[Look, int] = {}
+
+    def changes(old: Looks, new: Looks) -> dict[str, int]:
+        changed = (place for place in new if new[place] != old.get(place))
+        return {place: numbers.setdefault(new[place], len(numbers)) for place in changed}
+
+    playback, shown = [], Looks()
+    for caption, looks, better_looks in steps:
+        playback.append(
+            {
+                "title": caption.title,
+                "seat": caption.deeds[0].seat if caption.deeds else None,
+                "isError": bool(caption.comment and caption.comment.is_error),
+                "changes": changes(shown, looks),
+                "better": better_looks and changes(looks, better_looks),
+            }
+        )
+        shown = looks
+    return list(numbers), playback
+
+
+def _template() -> jinja2.Template:
+    templates = templates_of("seqsim.report.viewer")
+    templates.filters.update(
+        printable_line=printable_line,
+        percent=percent,
+        column_name=column_name,
+        letters=cell_len,
+        suit=_SUITS.get,
+    )
+    return templates.get_template("game.html.jinja")

@@ -1,0 +1,107 @@
+"""The Gymnasium environment: one learner against an entrant."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+from gymnasium.error import ResetNeeded
+from gymnasium.utils import EzPickle
+from numpy.typing import NDArray
+
+from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
+from seqsim.games.sequence.play.state import View
+from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.plans.options import parse_seed
+from seqsim.rl.batch import Batch
+from seqsim.rl.loop import DEAL, END, NEW_GAME, REWARD, SEAT
+from seqsim.rl.opponent import OpponentSource
+from seqsim.rl.table import (
+    RENDER_MODES,
+    AnyLegalAction,
+    LearningTable,
+    LegalActions,
+    checked_render_mode,
+    draw,
+    seen_from,
+)
+
+Observation = NDArray[np.int8]
+
+
+class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
+    """The learner plays every seat of one side, which is drawn for each game."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
+    def __init__(self, opponent: OpponentSource, render_mode: str | None, **table: Any) -> None:
+        EzPickle.__init__(self, opponent, render_mode, **table)
+        self.render_mode = checked_render_mode(render_mode)
+        self._table = LearningTable.of(table)
+        self._batch = Batch(1, opponent, self._table)
+        self._mask, self._ledger = self._batch.masks[0], self._batch.ledger[:, 0]
+        self._orders = np.zeros(1, np.int64)
+        self.observation_space = self._table.observation_space()
+        self.action_space = LegalActions(self._mask)
+        arguments = {"opponent": opponent, "render_mode": render_mode, **table}
+        self.spec = EnvSpec("seqsim/Sequence-v0", "seqsim.rl:single_env", kwargs=arguments)
+
+    @property
+    def view(self) -> View:
+        """What the learner may know, for seqsim's helpers. It is good until the next `step`."""
+        return self._stepper().view
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Starts the next deal, or the first of a seed."""
+        if seed is not None:
+            seed = parse_seed(seed, "seed")
+            self._batch.seed(0, seed)
+        super().reset(seed=seed)
+        observation, *_, info = self._carry_out(NEW_GAME)
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Makes the learner's move, and the opponent's up to the learner's next."""
+        self._batch.check_ready()
+        if self._ledger[END] != PLAYING:
+            raise ResetNeeded("The game is over. Call reset() to start the next.")
+        number = self._table.action_number(action)
+        if not self._mask[number]:
+            if not isinstance(action, AnyLegalAction):
+                raise self._table.illegal(number)
+            number = int(self.np_random.choice(np.flatnonzero(self._mask)))
+        return self._carry_out(number)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal now."""
+        self._batch.check_ready()
+        return np.array(self._mask)
+
+    def close(self) -> None:
+        self._batch.close()
+
+    def render(self) -> Any:
+        """The table as text, or printed if `render_mode` is `human`."""
+        return draw(self._stepper(), self.render_mode)
+
+    def _stepper(self) -> SequenceStepper:
+        self._batch.check_ready()
+        return seen_from(self._batch.stepper_of(0), int(self._ledger[SEAT]))
+
+    def _carry_out(self, order: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        self._orders[0] = order
+        observation = self._batch.step(self._orders)[0]
+        if self.render_mode == "human":
+            self.render()
+        ledger = self._ledger.tolist()
+        end, info = ledger[END], {"seat": ledger[SEAT], "deal": ledger[DEAL]}
+        return observation, float(ledger[REWARD]), end == WON, end == TURN_LIMIT, info
+
+
+def single_env(
+    opponent: OpponentSource = "greedy", *, render_mode: str | None = None, **table: Any
+) -> SingleEnv:
+    """A Gymnasium environment against an entrant. `table` takes the options of `Position`."""
+    return SingleEnv(opponent, render_mode, **table)

@@ -1,0 +1,146 @@
+"""The batched Gymnasium environment: many games in one compiled call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Discrete
+from gymnasium.utils import EzPickle
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from seqsim.arguments import whole_number
+from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
+from seqsim.engine.seeds import MAX_SEED
+from seqsim.errors import InputError
+from seqsim.plans.options import parse_seed
+from seqsim.rl.batch import Batch
+from seqsim.rl.loop import DEAL, END, NEW_GAME, OBSERVE, REWARD, SEAT, SKIP, first_illegal
+from seqsim.rl.opponent import OpponentSource
+from seqsim.rl.table import LearningTable, LegalActionBatches
+
+MAX_GAMES_AT_ONCE = 16_384
+
+Observations = NDArray[np.int8]
+Flags = NDArray[np.bool_]
+
+
+class BatchedEnv(VectorEnv[Observations, Any, Any], EzPickle):
+    """Plays as Gymnasium's `SyncVectorEnv` would with a `single_env` for each game."""
+
+    def __init__(
+        self, count: int, opponent: OpponentSource, mode: AutoresetMode, table: dict[str, Any]
+    ) -> None:
+        # A copy must be made afresh, since the compiled loop holds this one's addresses.
+        EzPickle.__init__(self, count, opponent, mode, table)
+        self.num_envs, self._table, self.autoreset_mode = count, LearningTable.of(table), mode
+        self.metadata = {"autoreset_mode": mode, "render_modes": []}
+        self._batch = Batch(count, opponent, self._table)
+        self.single_observation_space = self._table.observation_space()
+        self.single_action_space = Discrete(self._table.actions)
+        self.observation_space = batch_space(self.single_observation_space, count)
+        self.action_space = LegalActionBatches(self._batch.masks)
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Observations, dict[str, Any]]:
+        """Starts new games: all, or those of `options["reset_mask"]`. Game `i` gets `seed + i`."""
+        chosen = np.ones(self.num_envs, np.bool_)
+        if options and "reset_mask" in options:
+            chosen = self._one_each(options["reset_mask"], "reset_mask", "b", "True or False")
+            self._batch.check_ready()
+        seeds = self._seeds(seed)
+        super().reset(seed=seeds[0])
+        for game, each in enumerate(seeds):
+            if each is not None and chosen[game]:
+                self._batch.seed(game, each)
+        return self._batch.step(np.where(chosen, NEW_GAME, OBSERVE)), self._infos(chosen)
+
+    def step(
+        self, actions: Any
+    ) -> tuple[Observations, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+        """Makes a move in each game, or in none if one of them is illegal."""
+        batch = self._batch
+        batch.check_ready()
+        given = self._one_each(actions, "actions", "iu", "a whole number")
+        orders, is_over = given.astype(np.int64), batch.ledger[END] != PLAYING
+        if self.autoreset_mode is AutoresetMode.DISABLED and is_over.any():
+            raise ResetNeeded(
+                f"Game {is_over.argmax()} is over. Call reset(options={{'reset_mask': ...}})."
+            )
+        if (game := first_illegal.native(orders, batch.masks, is_over)) >= 0:
+            raise self._table.illegal(int(given[game]), f"in game {game}")
+        orders[is_over] = NEW_GAME
+        observations = batch.step(orders)
+        rewards, ends = batch.ledger[REWARD].astype(np.float64), batch.ledger[END]
+        terminated, truncated = ends == WON, ends == TURN_LIMIT
+        finals = {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and ends.any():
+            finals = self._restart(terminated | truncated, observations)
+        infos = self._infos(np.ones(self.num_envs, np.bool_)) | finals
+        return observations, rewards, terminated, truncated, infos
+
+    def action_masks(self) -> Flags:
+        """Which actions are legal now, with a row for each game."""
+        self._batch.check_ready()
+        return self._batch.masks.copy()
+
+    def _restart(self, is_over: Flags, observations: Observations) -> dict[str, Any]:
+        """Deals those games again, and gives the infos that tell how they ended."""
+        last = np.full(self.num_envs, None, object)
+        for game in np.flatnonzero(is_over):
+            last[game] = observations[game].copy()
+        finals = {"final_obs": last, "final_info": self._infos(is_over)}
+        self._batch.step(np.where(is_over, NEW_GAME, SKIP), observations)
+        return finals | {f"_{key}": is_over.copy() for key in finals}
+
+    def _infos(self, games: Flags) -> dict[str, Any]:
+        seats, deals = self._batch.ledger[SEAT] * games, self._batch.ledger[DEAL] * games
+        return {"seat": seats, "_seat": games.copy(), "deal": deals, "_deal": games.copy()}
+
+    def _seeds(self, seed: Any) -> list[int | None]:
+        if seed is None:
+            return [None]
+        if np.ndim(seed) == 0:
+            first = parse_seed(seed, "seed")
+            return [(first + game) & MAX_SEED for game in range(self.num_envs)]
+        if len(seed) != self.num_envs:
+            raise InputError(f"Give one seed, or {self.num_envs} of them, not {len(seed)}.")
+        return [None if each is None else parse_seed(each, "seed") for each in seed]
+
+    def _one_each(self, given: Any, name: str, dtype_kinds: str, wanted: str) -> NDArray[Any]:
+        values = np.asarray(given)
+        if values.shape != (self.num_envs,) or values.dtype.kind not in dtype_kinds:
+            raise InputError(
+                f"{name} must hold {wanted} for each of the {self.num_envs} games, "
+                f"not {values.dtype} in the shape {values.shape}."
+            )
+        return values
+
+    def close_extras(self, **_: Any) -> None:
+        self._batch.close()
+
+
+def vector_env(
+    n: int,
+    opponent: OpponentSource = "greedy",
+    *,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    **table: Any,
+) -> BatchedEnv:
+    """`n` games against an entrant, as a Gymnasium `VectorEnv`. `table` is as for `Position`."""
+    count = whole_number(n, "n")
+    if not 1 <= count <= MAX_GAMES_AT_ONCE:
+        raise InputError(f"n must be from 1 to {MAX_GAMES_AT_ONCE:,} games, not {count:,}.")
+    try:
+        mode = AutoresetMode(autoreset_mode)
+    except ValueError:
+        raise InputError(
+            f"autoreset_mode must be 'NextStep', 'SameStep' or 'Disabled', not {autoreset_mode!r}."
+        ) from None
+    return BatchedEnv(count, opponent, mode, table)

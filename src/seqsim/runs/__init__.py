@@ -1,0 +1,1 @@
+"""A run in its folder: planned, played, stored, reused and read back."""

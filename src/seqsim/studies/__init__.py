@@ -1,0 +1,1 @@
+"""All that a user can ask for, each with its function, its result and its page."""

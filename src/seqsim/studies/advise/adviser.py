@@ -1,0 +1,171 @@
+"""Ranks the moves of a position: by the model, or by playing them out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from seqsim.engine.table import NONE
+from seqsim.games.display.board_picture import Cell
+from seqsim.games.sequence.chances import move_chances, untrained_for
+from seqsim.games.sequence.play.state import Move
+from seqsim.games.sequence.reasons import reason_for
+from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.stats.intervals import Interval
+from seqsim.studies.advise.playouts import (
+    FIRST_DEALING,
+    Heats,
+    Rating,
+    card_to_turn_in,
+    imagine_on,
+    losing_gaps,
+    try_move,
+)
+
+DEFAULT_GAMES = 50_000
+MODEL_MARGIN = 0.02  # On average the model is right within this: see `make calibration`.
+_TOO_CLOSE = 0.005
+_CERTAIN = Interval(1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class RatedMove:
+    """A move, and the chance of winning after it."""
+
+    card: str | None
+    cell: Cell | None
+    reason: str
+    chance: Interval
+    games: int  # Those played on from it: none if the model rated it, or if it wins at once.
+    too_close: bool = False  # Whether it cannot be told from the first move.
+
+    def summary(self) -> dict[str, Any]:
+        """The move as `--json` has it."""
+        value, low, high = self.chance
+        return {
+            "card": self.card,
+            "cell": list(self.cell) if self.cell else None,
+            "win_chance": value,
+            "low": low,
+            "high": high,
+            "games": self.games,
+            "too_close": self.too_close,
+            "reason": self.reason,
+        }
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What to do. There are no moves if all depends on the card that replaces a dead one."""
+
+    moves: list[RatedMove]  # Best first.
+    turn_in: str | None = None
+    threats: list[Cell] = field(default_factory=list)  # Gaps in fours that would lose the game.
+    threats_left: int = 0  # The fewest of those that a move leaves.
+    takes_risk: bool = False  # Whether the best move leaves more.
+    gamble: RatedMove | None = None  # One that leaves more, and is not ranked, but may be better.
+    by_model: bool = False
+    untrained_for: str = ""  # Why the model was not asked, if it would have been.
+
+    def summary(self) -> dict[str, Any]:
+        """The advice as `--json` has it."""
+        return {"moves": [move.summary() for move in self.moves], "turn_in": self.turn_in}
+
+
+class Adviser:
+    """Advises whoever is to move at a stepper's table, and leaves that table as it is."""
+
+    def __init__(self, stepper: SequenceStepper, colours: Sequence[str]) -> None:
+        self._stepper, self._game, self._colours = stepper, stepper.table, colours
+        players, sides = self._game.players, self._game.sides
+        self._trial = SequenceStepper(stepper.rules, players, sides, stepper.routines.seed)
+
+    def advise(self, games: int | None, top: int) -> Advice:
+        """The `top` best moves. They are played out if `games` is given, or if they must be."""
+        novelty = untrained_for(self._stepper) if games is None else ""
+        by_model = games is None and not novelty
+        advice = self._advice(None if by_model else games or DEFAULT_GAMES, top)
+        return replace(advice, by_model=by_model, untrained_for=novelty)
+
+    def _advice(self, games: int | None, top: int) -> Advice:
+        dead = card_to_turn_in(self._game)
+        turn_in = None if dead == NONE else self._stepper.cards[dead]
+        if turn_in and self._game.forced:
+            return Advice([], turn_in)
+        chances = self._best_for_each_cell() if games is None else {}
+        moves = list(chances) or self._thriftiest_for_each_cell()
+        if winning := [move for move in moves if self._try(move)]:
+            return Advice([self._described(Rating(move, _CERTAIN)) for move in winning[:top]])
+        threats = losing_gaps(self._game, self._game.side)
+        left = {move: self._threats_after(move) for move in moves}
+        # Gaps differ in danger, so the chances choose between moves that leave different ones.
+        safest = [move for move in moves if not any(gaps < left[move] for gaps in left.values())]
+        rated = (
+            _by_chance(chances, safest) if games is None else self._heats.rank(safest, games, top)
+        )
+        gamble = None
+        if rated[0].move not in safest and not self._game.event_count:
+            # The risk depends on how old the four is, which a typed position does not tell.
+            gamble = self._described(rated[0])
+            rated = _by_chance({move: chances[move] for move in safest}, safest)
+        return Advice(
+            list(map(self._described, _with_a_safe_move(rated, safest, top))),
+            turn_in,
+            threats=[divmod(cell, self._stepper.layout.width) for cell in threats],
+            threats_left=min(map(len, left.values())),
+            takes_risk=rated[0].move not in safest,
+            gamble=gamble,
+        )
+
+    @cached_property
+    def _heats(self) -> Heats:
+        return Heats(self._stepper, self._trial)
+
+    def _best_for_each_cell(self) -> dict[Move, float]:
+        """By the model, best first."""
+        by_cell: dict[int, tuple[Move, float]] = {}
+        for code, chance in sorted(move_chances(self._stepper).items(), key=lambda it: -it[1]):
+            move = self._stepper.move_of(code)
+            by_cell.setdefault(move.cell, (move, chance))
+        return dict(by_cell.values())
+
+    def _thriftiest_for_each_cell(self) -> list[Move]:
+        by_cell: dict[int, Move] = {}
+        for move in self._stepper.legal_moves():
+            by_cell.setdefault(move.cell, move)
+        return list(by_cell.values())
+
+    def _try(self, move: Move) -> bool:
+        imagine_on(self._trial.table, self._game, self._trial.routines.seed, FIRST_DEALING)
+        return try_move(self._trial.table, move)
+
+    def _threats_after(self, move: Move) -> set[int]:
+        self._try(move)
+        return set(losing_gaps(self._trial.table, self._game.side))
+
+    def _described(self, rating: Rating) -> RatedMove:
+        move, chance, games, too_close = rating
+        card = None if move.card == NONE else self._stepper.cards[move.card]
+        cell = None if move.cell == NONE else divmod(move.cell, self._stepper.layout.width)
+        reason = reason_for(self._stepper, move, self._colours)
+        return RatedMove(card, cell, reason, chance, games, too_close)
+
+
+def _by_chance(chances: dict[Move, float], safest: list[Move]) -> list[Rating]:
+    """The safest moves, and any that the model likes better than all of those."""
+    first, best = next(iter(chances.items()))
+    return [
+        Rating(
+            move,
+            Interval(chance, max(chance - MODEL_MARGIN, 0.0), min(chance + MODEL_MARGIN, 1.0)),
+            too_close=move != first and best - chance < _TOO_CLOSE,
+        )
+        for move, chance in chances.items()
+        if move in safest or chance > chances[safest[0]]
+    ]
+
+
+def _with_a_safe_move(rated: list[Rating], safest: list[Move], top: int) -> list[Rating]:
+    """The first few. If those all take a risk, the last gives way to the best that does not."""
+    safe = next(rating for rating in rated if rating.move in safest)
+    return rated[:top] if top == 1 or safe in rated[:top] else [*rated[: top - 1], safe]

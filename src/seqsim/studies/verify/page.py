@@ -1,0 +1,306 @@
+"""Checks a game's odds, and gives the result in words, tables, charts and files."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from seqsim.files import PathLike, out_folder
+from seqsim.games.odds import Claim, Fact, OddsTable
+from seqsim.games.rulebook import BoardSource, RulesSource, Settings
+from seqsim.games.spec import find_game
+from seqsim.plans.options import Conditions, TableOptions, parse_count
+from seqsim.progress import Progress
+from seqsim.report.charts import odds as odds_charts
+from seqsim.report.charts import style
+from seqsim.report.formats import bounds, chance_text, decimals_for, percent
+from seqsim.report.page import Block, Chart, Fold, Note, Page, Section, TextTable
+from seqsim.report.render.csv_file import write_csv
+from seqsim.report.render.files import write_page
+from seqsim.report.run.odds_sections import (
+    LINES_NAME,
+    facts_blocks,
+    lines_blocks,
+    meaning_of,
+    table_chart,
+)
+from seqsim.report.run.screen import first_few
+from seqsim.rules.cards import cell_name
+from seqsim.runs.folder import check_unused, new_folder
+from seqsim.stats.intervals import Interval
+from seqsim.studies.agreement import SEEDS_PER_FALSE_ALARM
+from seqsim.studies.result import Result
+from seqsim.studies.verify.verification import Check, Verification, verify
+from seqsim.wording import counted
+
+_SCHEMA = {
+    "id": pl.String,
+    "meaning": pl.String,
+    **dict.fromkeys(("claimed", "exact", "simulated", "low", "high"), pl.Float64),
+    "holds": pl.Boolean,
+    "numerator": pl.String,  # Too large, at times, for any integer column.
+    "denominator": pl.String,
+}
+
+CLAIMS_NAME = "claims"
+_RESULT_HEADERS = ("Exact", "Simulated", "95% interval", "Holds")
+_MOST_FAILURES_SHOWN = 20
+_CLAIM_HEIGHT = 0.42  # Inches.
+_FAILING = (
+    "About one 95% interval in 20 misses by chance, so a check fails only beyond a wider bound, "
+    f"which a correct engine crosses for at most one seed in {SEEDS_PER_FALSE_ALARM:,}."
+)
+
+
+def checks_frame(checks: Iterable[Check]) -> pl.DataFrame:
+    """A row for each check, with its exact value also as a fraction."""
+    rows = []
+    for check in checks:
+        exact = Fraction(check.truth.exact)
+        fraction = {"numerator": str(exact.numerator), "denominator": str(exact.denominator)}
+        rows.append(check.summary() | fraction | {"meaning": meaning_of(check.truth)})
+    return pl.DataFrame(rows, schema=_SCHEMA)
+
+
+def verification_page(verification: Verification) -> Page:
+    """The report and the screen alike."""
+    setup = verification.setup
+    return Page(
+        title=f"The odds of {find_game(setup.rules.game).title}, verified",
+        subtitle=setup.describe(),
+        lead=[*_verdict(verification), *setup.rules.notices()],
+        lead_title="Verdict",
+        sections=_sections(verification),
+    )
+
+
+def _sections(verification: Verification) -> list[Section]:
+    odds = verification.odds
+    estimates = {key: each.simulated for key, each in verification.checks.items() if each.simulated}
+    sample = odds_charts.Sample(estimates, counted(verification.games, odds.trial))
+    sections = [_failures_section(verification.failures)] if verification.failures else []
+    if odds.claims:
+        sections.append(_claims(verification))
+    for table in odds.tables:
+        rows = _sampled_table(table, verification)
+        figures = Fold("The figures as a table", [Note(table.note), rows])
+        sections.append(Section(table.title, [table_chart(table, sample), figures]))
+    if board := lines_blocks(verification.setup.rules, odds):
+        sections.append(Section("The board", board))
+    if not odds.claims:
+        sections.append(Section("Counts", facts_blocks(odds)))
+    return [*sections, Section("Method", [Fold("When a check fails", [Note(_FAILING)])])]
+
+
+def _verdict(verification: Verification) -> list[str]:
+    odds, checks = verification.odds, verification.checks.values()
+    findings = []
+    if odds.claims:
+        failed = [meaning_of(check.truth) for check in verification.headline if not check.holds]
+        claims, verb = len(odds.claims), "fails" if len(failed) == 1 else "fail"
+        findings.append(
+            f"{len(failed)} of the rules guide's {claims} claims {verb}: {first_few(failed)}."
+            if failed
+            else f"All {claims} of the rules guide's claims hold."
+        )
+    misses = sum(not check.sample_agrees for check in checks)
+    verdict = f"disagrees with {misses} of the" if misses else "agrees with all"
+    findings.append(
+        f"What the engine deals {verdict} {len(odds.chances)} exact chances, each sampled over "
+        f"{counted(verification.games, odds.trial)}."
+    )
+    return findings
+
+
+def _claims(verification: Verification) -> Section:
+    rows = [
+        (meaning_of(check.truth), _claim_text(check.claim), *_results(check))
+        for check in verification.headline
+    ]
+    description = "How far the guide's chances and the simulated ones lie from the exact values."
+    chart = Chart(CLAIMS_NAME, partial(_claims_chart, verification), description)
+    table = TextTable(("Claim", "Guide", *_RESULT_HEADERS), rows)
+    return Section("The guide's claims", [chart, Fold("Every claim", [table])])
+
+
+def _sampled_table(table: OddsTable, verification: Verification) -> TextTable:
+    is_wide = len(table.columns) > 1
+    rows = [
+        (label, *[name] * is_wide, *_results(verification.checks[chance.id]))
+        for name, chances in table.columns.items()
+        for label, chance in zip(table.rows, chances, strict=True)
+    ]
+    headers = (table.heading, *["Chance of"] * is_wide, *_RESULT_HEADERS)
+    return TextTable(headers, rows, left=range(1 + is_wide))
+
+
+def _failures_section(failures: Sequence[Check]) -> Section:
+    rows = [
+        (meaning_of(check.truth), *_results(check)[:-1], _objection(check))
+        for check in failures[:_MOST_FAILURES_SHOWN]
+    ]
+    blocks: list[Block] = [TextTable(("Check", *_RESULT_HEADERS[:-1], "Why"), rows, left=(0, 4))]
+    if len(failures) > len(rows):
+        blocks.append(Note(f"And {len(failures) - len(rows):,} more: see checks.csv."))
+    return Section("What fails", blocks)
+
+
+def _objection(check: Check) -> str:
+    objections = []
+    if check.claim and not check.guide_agrees:
+        detail = f" ({check.claim.detail})" if check.claim.detail else ""
+        objections.append(f"the guide says {_claim_text(check.claim)}{detail}")
+    if not check.sample_agrees:
+        objections.append("the sample is too far off")
+    return "; ".join(objections)
+
+
+def _results(check: Check) -> tuple[str, str, str, str]:
+    truth, sample = check.truth, check.simulated
+    exact = f"{truth.exact:,}" if isinstance(truth, Fact) else chance_text(truth.exact)
+    holds = "yes" if check.holds else "NO"
+    if sample is None:
+        return exact, "", "", holds
+    simulated = chance_text(sample.value) if sample.value else "never"
+    return exact, simulated, bounds(sample, max(decimals_for(sample), 2)), holds
+
+
+def _claim_text(claim: Claim | None) -> str:
+    if claim is None:
+        return ""
+    if claim.reading == "percent":
+        return percent(float(claim.figure), 0)
+    if claim.reading == "below":
+        return f"under {claim.figure}"
+    return str(claim.figure).replace("/", " in ")
+
+
+@style.chart_style()
+def _claims_chart(verification: Verification) -> Figure:
+    checks = [check for check in verification.headline if check.claim and check.simulated]
+    claimed, sampled = zip(*map(_points_off, checks), strict=True)
+    rows = range(len(checks))
+    furthest = max(rows, key=lambda row: abs(claimed[row]))
+    figure, axes = style.new_chart(
+        f"The guide's chances are at most {abs(claimed[furthest]):.2f} points from the exact ones",
+        "The guide rounds, so it may be half a point off. Each dot is "
+        f"from {counted(verification.games, verification.odds.trial)}.",
+        style.AXIS_HEIGHT + odds_charts.LEGEND_HEIGHT + _CLAIM_HEIGHT * len(checks),
+    )
+    keys = {
+        "Exact": axes.axvline(0, color=style.MUTED, linewidth=1, linestyle="--"),
+        "The guide": axes.scatter(claimed, rows, marker="D", s=52, color=style.NEUTRAL),
+        odds_charts.SAMPLED: odds_charts.draw_samples(axes, rows, sampled),
+    }
+    accent = style.GOLD if checks[furthest].holds else style.SUIT_RED
+    axes.scatter(claimed[furthest], furthest, marker="D", s=72, color=accent)
+    for row, check in enumerate(checks):
+        text = f"{chance_text(check.truth.exact)}\nguide: {_claim_text(check.claim)}"
+        style.write_beside(axes, row, text if check.holds else f"FAILS: {text}", row == furthest)
+    style.label_rows(axes, [check.truth.meaning for check in checks], accents=[furthest])
+    axes.set_xlabel("Percentage points from the exact value")
+    odds_charts.add_legend(figure, keys)
+    return figure
+
+
+def _points_off(check: Check) -> tuple[float, Interval]:
+    assert check.claim
+    assert check.simulated
+    exact = float(check.truth.exact)
+    sampled = Interval(*(100 * (bound - exact) for bound in check.simulated))
+    return 100 * (float(check.claim.figure) - exact), sampled
+
+
+def write_verification(verification: Verification, page: Page, folder: Path) -> None:
+    """Writes the report with its charts, and each table as CSV."""
+    write_page(page, folder)
+    write_csv(checks_frame(verification.checks.values()), folder / "checks.csv")
+    if verification.odds.claims:
+        write_csv(checks_frame(verification.headline), folder / f"{CLAIMS_NAME}.csv")
+    for table in verification.odds.tables:
+        chances = [chance for column in table.columns.values() for chance in column]
+        checks = [verification.checks[chance.id] for chance in chances]
+        write_csv(checks_frame(checks), folder / f"{table.name}.csv")
+    rules = verification.setup.rules
+    if board := find_game(rules.game).board(rules):
+        faces = [face for row in board.faces for face in row]
+        cells = [cell_name(*divmod(cell, board.geometry.width)) for cell in range(len(faces))]
+        lines = {"cell": cells, "face": faces, "lines": verification.odds.lines_through}
+        write_csv(pl.DataFrame(lines), folder / f"{LINES_NAME}.csv")
+
+
+class VerifyResult(Result):
+    """What `verify_claims` found."""
+
+    def __init__(self, verification: Verification, page: Page, path: Path) -> None:
+        self._verification, self._report, self._path = verification, page, path
+
+    @property
+    def holds(self) -> bool:
+        """Whether every check does."""
+        return not self._verification.failures
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """A row for each of the guide's claims, or where it makes none, the game's own figures."""
+        return checks_frame(self._verification.headline)
+
+    @property
+    def checks(self) -> pl.DataFrame:
+        """Those rows, and one for every other check on the engine."""
+        return checks_frame(self._verification.checks.values())
+
+    @property
+    def path(self) -> Path:
+        """The folder of the report."""
+        return self._path
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `seqsim verify --json` prints."""
+        found = self._verification
+        return {"folder": str(self.path), "seed": found.setup.seed, **found.summary()}
+
+    def _page(self) -> Page:
+        return self._report
+
+    def _footer(self) -> str:
+        return f"The report, its charts and CSV files are in {self.path}"
+
+    def _brief(self) -> str:
+        checks, failures = self._verification.checks, self._verification.failures
+        return f"{self.path}: {len(checks) - len(failures)} of {len(checks)} checks hold"
+
+
+def verify_claims(
+    *,
+    games: int | str = 1_000_000,
+    seed: int | str = 0,
+    players: int | None = None,
+    sides: int | None = None,
+    rules: RulesSource = "classic",
+    board: BoardSource | None = None,
+    settings: Settings | None = None,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    quiet: bool = False,
+) -> VerifyResult:
+    """Sets quoted figures and the engine against the exact odds, as `seqsim verify` does.
+
+    A check that fails raises nothing: see `holds`.
+    """
+    setup = TableOptions(seed, players, sides, rules, board, settings).setup()
+    count = parse_count(games)
+    conditions = Conditions(workers, quiet=quiet)
+    out = out_folder(out)
+    check_unused(out)
+    # Imported only now, so that bad input need not wait for matplotlib.
+
+    verification = verify(setup, count, conditions.workers, Progress(conditions.quiet))
+    page = verification_page(verification)
+    with new_folder(out, "verify") as path:
+        write_verification(verification, page, path)
+    return VerifyResult(verification, page, path)
