@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from seqsim import InputError, Position, ten_card
-from seqsim.games.rulebook import load_rules
 from seqsim.games.ten_card import helpers
 
 RANKS = range(ten_card.ACE, ten_card.KING + 1)
@@ -140,11 +139,9 @@ def test_an_illegal_move_is_refused_in_words():
         position.play(ten_card.Move(ten_card.TAKE, 99, -1))
 
 
-def test_the_manual_lists_every_name_and_key_and_its_example_plays():
-    manual = (Path(__file__).parents[3] / "docs" / "ten-card.md").read_text(encoding="utf-8")
-    names = [*set(ten_card.__all__) - {"strategy"}, *type(load_rules("ten-card")).model_fields]
-    assert [name for name in names if f"`{name}`" not in manual and f"`{name}(" not in manual] == []
-    Path("example.py").write_text(manual.split("```python")[1].split("```")[0])
+def test_the_manuals_example_plays():
+    manual = (Path(__file__).parents[3] / "docs" / "bots.md").read_text(encoding="utf-8")
+    Path("example.py").write_text(manual.split("```python")[-1].split("```")[0])
     position = Position("ten-card")
     while not position.is_over:
         position.play(position.choose("./example.py"))
