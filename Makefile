@@ -21,8 +21,9 @@ run: $(VENV)/.installed ## Play the default field over a million games
 verify: $(VENV)/.installed ## Check the rules guide's numbers
 	@$(BIN)/seqsim verify $(ARGS)
 
+# Many tests wait for a process, so even two cores have room for three at once.
 test: $(VENV)/.installed-dev ## Run the tests
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest -q -n 3 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.installed-dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

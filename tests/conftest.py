@@ -1,10 +1,13 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 
 from seqsim.bots.processes.sandbox import why_no_sandbox
 from seqsim.plans.options import Conditions
+from seqsim.report.render.files import Picture
 from seqsim.workers.pool import WorkerPool
+from tests import warm_workers
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -41,3 +44,19 @@ def untrusting(sandbox, monkeypatch):
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def shortcuts(request):
+    with nullcontext() if request.node.get_closest_marker("in_full") else warm_workers.shortcuts():
+        yield
+
+
+def pytest_sessionfinish():
+    warm_workers.end_idle()
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    """Charts take most of a small report's time."""
+    monkeypatch.setattr("seqsim.report.render.files._picture", lambda _: Picture(b"", 6, True, ""))

@@ -83,7 +83,7 @@ def bot(path, body, compiled=False, above="", arguments="view, move"):
 
 
 def cli(*arguments):
-    """Runs a command in this process. One that plays games still starts a worker."""
+    """Runs a command in this process."""
     out, err, code = io.StringIO(), io.StringIO(), 0
     with (
         mock.patch.object(sys, "argv", ["seqsim", *map(str, arguments)]),

@@ -39,7 +39,7 @@ def run_command(line):
 
 
 @each_page
-def test_the_commands_and_code_run(page, monkeypatch):
+def test_the_commands_and_code_run(page, monkeypatch, no_charts):
     """A Python block that starts with a file's name is saved as that file."""
     monkeypatch.setattr("sys.stdin", None)
     monkeypatch.setattr("builtins.input", lambda *_: "quit")

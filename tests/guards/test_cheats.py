@@ -83,7 +83,7 @@ def test_importing_a_rival(pool, guarded):
         bot("copy_of.py", "return 1", above="import best"),
     )
     assert planned_run(pool, *field).names == list(field)
-    with pytest.raises(seqsim.InputError, match="another entrant's code"):
+    with pytest.raises(seqsim.InputError, match="another bot"):
         planned_run(guarded, *field)
 
 

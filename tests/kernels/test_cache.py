@@ -12,7 +12,7 @@ import pytest
 from seqsim.kernels import cache
 
 PROGRAM = """
-from seqsim.kernels.activity import on_cache_miss
+from seqsim.kernels.cache import on_cache_miss
 from seqsim.kernels.jit import entry, kernel
 
 @kernel

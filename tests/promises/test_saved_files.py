@@ -38,7 +38,7 @@ def rows_of(path):
 
 
 @pytest.mark.parametrize("name", RUNS)
-def test_a_run_opens_and_reports(name):
+def test_a_run_opens_and_reports(name, no_charts):
     run = open_run(copy_of(name))
     then = json.loads((SAVED / f"{name}.json").read_text())
     assert run.finished

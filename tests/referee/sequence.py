@@ -83,7 +83,8 @@ class Board:
 
     def hold(self, side, cell):
         """Gives the side a space, and returns the rays whose worth that raises."""
-        rays = self.rays[cell]
+        held = self.held[side]
+        rays = [ray for ray in self.rays[cell] if len(held.intersection(ray)) >= self.line - 1]
         before = [sum(map(self.worth, self.runs(side, ray))) for ray in rays]
         self.held[side].add(cell)
         after = [sum(map(self.worth, self.runs(side, ray))) for ray in rays]

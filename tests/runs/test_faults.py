@@ -202,8 +202,9 @@ def test_an_error_in_compiled_code_is_no_hang_however_slow_python_is(pool):
 
 
 def test_memory_that_its_processes_share_is_counted_once(pool):
-    above = "import os, time; DATA = b'x' * 10**8; [os.fork() or time.sleep(9) for _ in range(4)]"
-    entrant = bot("forks.py", "time.sleep(0.001); return 1", above=above)
+    children = "[os.fork() or time.sleep(1) or os._exit(0) for _ in range(4)]"
+    above = f"import os, time; DATA = b'x' * 10**8; {children}"
+    entrant = bot("forks.py", "time.sleep(0.0005); return 1", above=above)
     planned = planned_run(pool, entrant, "random", games=2).changed(memory_limit=300 * 2**20)
     assert play_rows(pool, planned, range(1))[1] == []
 

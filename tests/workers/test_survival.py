@@ -155,12 +155,12 @@ def test_an_unwritable_cache_is_replaced_once_however_slow_that_is(tmp_path):
     Path("file").touch()
     script = (
         "import tempfile, time; from seqsim.workers.pool import *\n"
-        "from seqsim.plugins.finding import bundled, read_source\n"
+        "from seqsim.bots.entrants import installed\n"
         "make, made = tempfile.mkdtemp, []\n"
         "tempfile.mkdtemp = lambda **it: made.append(time.sleep(0.2)) or make(**it)\n"
         "with WorkerPool(Conditions(workers=2)) as pool:\n"
         "    pool._start(pool._workers)\n"
-        "    pool.inspect(read_source(bundled('sequence')['greedy']), 'sequence')\n"
+        "    pool.inspect(installed('greedy.py', 'sequence'), 'sequence')\n"
         "print(len(made))"
     )
     env = {"SEQSIM_CACHE": tmp_path / "file" / "cache", "TMPDIR": tmp_path}

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import count
+from typing import TYPE_CHECKING
 
-from seqsim.stats.intervals import Interval
+if TYPE_CHECKING:
+    from seqsim.stats.intervals import Interval
 
 COULD_BE_EVEN = "~ marks a score that could be even."
 SHORT_NAME_WIDTH = 22
@@ -20,7 +22,7 @@ def percent(share: float, decimals: int = 1) -> str:
     return f"{share:.{decimals}%}"
 
 
-def decimals_for(estimate: Interval) -> int:
+def decimals_for(estimate: "Interval") -> int:
     """The fewest decimals of a percentage, from one up, at which the two bounds differ."""
     for decimals in range(1, _MOST_DECIMALS):
         if percent(estimate.low, decimals) != percent(estimate.high, decimals):
@@ -28,24 +30,24 @@ def decimals_for(estimate: Interval) -> int:
     return _MOST_DECIMALS
 
 
-def bounds(estimate: Interval, decimals: int | None = None) -> str:
+def bounds(estimate: "Interval", decimals: int | None = None) -> str:
     """'52.8–53.2%', or '-0.2 to 0.3%' where a dash would read as a sign."""
     decimals = decimals_for(estimate) if decimals is None else decimals
     joiner = " to " if estimate.low < 0 else "–"
     return f"{100 * estimate.low:.{decimals}f}{joiner}{percent(estimate.high, decimals)}"
 
 
-def interval(estimate: Interval) -> str:
+def interval(estimate: "Interval") -> str:
     """'53.0% (52.8–53.2%)'."""
     return "{} ({})".format(*share_cells(estimate))
 
 
-def share_cells(share: Interval) -> tuple[str, str]:
+def share_cells(share: "Interval") -> tuple[str, str]:
     """'53.0%' and '52.8–53.2%'."""
     return percent(share.value, decimals_for(share)), bounds(share)
 
 
-def points(change: Interval) -> tuple[str, str]:
+def points(change: "Interval") -> tuple[str, str]:
     """A change and its bounds in percentage points: '+3.0' and '+2.4 to +3.6'."""
     decimals = min(decimals_for(change), 2)
     value, low, high = (f"{100 * bound:+z.{decimals}f}" for bound in change)
@@ -76,7 +78,7 @@ def signed(number: float) -> str:
     return f"{round(number):+,}" if round(number) else "0"
 
 
-def signed_bounds(estimate: Interval) -> str:
+def signed_bounds(estimate: "Interval") -> str:
     """'-12 to +83'."""
     return f"{signed(estimate.low)} to {signed(estimate.high)}"
 

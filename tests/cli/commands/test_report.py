@@ -11,7 +11,6 @@ import polars as pl
 import pytest
 
 from seqsim.report.page import Chart, Code, Fold, Paragraph, TextTable, unfolded
-from seqsim.report.render.files import Picture
 from seqsim.report.run.analysis import analyse_run
 from seqsim.report.run.page import run_page
 from seqsim.report.run.telling_games import telling_games
@@ -56,14 +55,6 @@ def reported(pool, tmp_path_factory):
     assert (outcome.code, outcome.err) == (0, "")
     assert str(path / "report.html") in outcome.out
     return path
-
-
-@pytest.fixture
-def no_charts(monkeypatch):
-    """Charts take most of a small report's time."""
-    monkeypatch.setattr(
-        "seqsim.report.render.files._picture", lambda _chart: Picture(b"", 6, True, "")
-    )
 
 
 @pytest.fixture

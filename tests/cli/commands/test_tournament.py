@@ -85,6 +85,30 @@ def test_replay_refuses_games_that_the_run_lacks(played, game, words):
     assert_refused(cli("replay", played[0], game), words)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("gredy", "Did you mean 'greedy'"),
+        ("--players 5", "2, 3, 4, 6, 8, 9, 10 or 12"),
+        ("--players 4 --sides 3", "form 2 sides"),
+        ("--games 0", "--games"),
+        ("--games 90B", "past the limit"),
+        ("--seed -1", "--seed"),
+        ("--workers 0", "--workers"),
+        ("--time-limit 0", "--time-limit"),
+        ("--on-error ignore", "stop or forfeit"),
+        ("greedy greedy", "Two entrants are named 'greedy'"),
+        ("greedy --against greedy", "Two entrants are named 'greedy'"),
+        ("--rules ten-card --against greedy --against random", "Name an entrant"),
+        ("gone.py --on-error forfeit", "no plug-in at gone.py"),
+        ("--set hand=60", "too few cards"),
+        ("--set line=11", "no line of 11 fits"),
+        ("--set hnad=5", "'hand'"),
+        ("--rules clasic", "classic"),
+        ("--board gone.csv", "gone.csv"),
+        ("line-value:atack=1", "Did you mean 'attack'"),
+    ],
+)
 def test_bad_input_is_refused_before_anything_is_written(arguments, words):
     assert_refused(cli("tournament", *arguments.split()), words)
     assert not list(Path().iterdir())
@@ -116,8 +140,8 @@ def test_a_real_process_beside_a_bot_named_random():
     seed = json.loads(next(Path("runs").glob("*/run.json")).read_text())["seed"]
     notices = [line for line in done.err.splitlines() if "Compiling" not in line]
     assert notices[0] == f"The seed is {seed}."
-    assert "changes nothing" in notices[1]
-    assert len(notices) == 2
+    assert "changes nothing" in notices[2]
+    assert (notices[1], len(notices)) == ("SEQSIM_TRUST is set, so there is no sandbox.", 3)
 
 
 def test_a_script_needs_no_main_guard():
@@ -158,7 +182,7 @@ def test_a_worker_starts_without_the_code_for_programs_and_replays():
     code = "import sys, seqsim.workers.playing; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "seqsim.workers.playing" in loaded
-    assert not {"seqsim.bots.programs.manifest", "seqsim.engine.notation"} & set(loaded)
+    assert not {"seqsim.bots.programs.manifest", "seqsim.workers.referee"} & set(loaded)
 
 
 def test_an_interrupt_while_the_commands_load_is_quiet(monkeypatch):

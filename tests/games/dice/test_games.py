@@ -10,10 +10,10 @@ import polars as pl
 import pytest
 from rich.console import Console
 
-from seqsim.bots.entrants import bundled
 from seqsim.errors import InputError
 from seqsim.games.dice.game import GAME
 from seqsim.games.rulebook import load_rules
+from seqsim.games.spec import find_game
 from tests.referee.dice import BrokenRuleError, check_game
 from tests.support import planned_run, rows, transcripts_of
 
@@ -131,7 +131,7 @@ def test_the_field_is_ranked_and_the_starter_beats_random(pool):
 
 @pytest.mark.parametrize("name", ["random", "blocking"])
 def test_plain_python_plays_the_same_games_as_compiled(pool, name):
-    code = bundled("dice")[name].read_text()
+    code = find_game("dice").bundled()[name].read_text()
     Path("twin.py").write_text(code.replace('game="dice"', 'game="dice", compiled=False'))
     compiled, plain = (rows(pool, each, games=50, rules="dice") for each in (name, "./twin.py"))
     assert plain["trace"].equals(compiled["trace"])
@@ -139,9 +139,9 @@ def test_plain_python_plays_the_same_games_as_compiled(pool, name):
 
 def test_a_strategy_for_another_game_is_refused(pool):
     with pytest.raises(InputError, match="it plays Sequence Dice, and these rules are for Seq"):
-        planned_run(pool, bundled("dice")["greedy"])
+        planned_run(pool, find_game("dice").bundled()["greedy"])
     with pytest.raises(InputError, match="it plays Sequence, and these rules are for Sequence D"):
-        planned_run(pool, bundled("sequence")["greedy"], rules="dice")
+        planned_run(pool, find_game("sequence").bundled()["greedy"], rules="dice")
 
 
 def test_a_replay_tells_every_roll_and_marks_the_winning_line(won_game):

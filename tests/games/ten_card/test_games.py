@@ -9,9 +9,9 @@ import polars as pl
 import pytest
 from rich.console import Console
 
-from seqsim.bots.entrants import bundled
 from seqsim.errors import InputError
 from seqsim.games.rulebook import load_rules
+from seqsim.games.spec import find_game
 from seqsim.games.ten_card.game import GAME
 from tests.referee.ten_card import BrokenRuleError, check_game
 from tests.support import planned_run, rows, transcripts_of
@@ -119,7 +119,7 @@ def test_greedy_and_the_starter_beat_random(pool, entrant):
 
 @pytest.mark.parametrize("name", GAME.default_field)
 def test_plain_python_plays_the_same_games_as_compiled(pool, name):
-    code = bundled("ten-card")[name].read_text()
+    code = find_game("ten-card").bundled()[name].read_text()
     Path("twin.py").write_text(code.replace('game="ten-card"', 'game="ten-card", compiled=False'))
     compiled, plain = (rows(pool, each, games=9, rules="ten-card") for each in (name, "./twin.py"))
     assert plain["trace"].equals(compiled["trace"])
@@ -127,7 +127,7 @@ def test_plain_python_plays_the_same_games_as_compiled(pool, name):
 
 def test_a_strategy_for_another_game_is_refused(pool):
     with pytest.raises(InputError, match="it plays Ten-card sequence"):
-        planned_run(pool, bundled("ten-card")["greedy"], rules="dice")
+        planned_run(pool, find_game("ten-card").bundled()["greedy"], rules="dice")
     with pytest.raises(InputError, match="no strategy 'blocking' for Ten-card sequence"):
         planned_run(pool, "blocking", rules="ten-card")
 

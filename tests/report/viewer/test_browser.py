@@ -74,7 +74,7 @@ def game(pool, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def review(game):
-    return review_game(game.stored, COLOURS)
+    return review_game(game.stored)
 
 
 def assert_at(page, move):

@@ -22,7 +22,7 @@ _TO_FIND_SEQSIM = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "HOME")
 _TIME_TO_CLEAR_UP = 2.0
 
 _HOST = (
-    "import os, sys; from seqsim.plugins.hosting.host import serve; "
+    "import os, sys; from seqsim.bots.python.host import serve; "
     "serve(os.open(sys.argv[1], os.O_RDWR))"
 )
 

@@ -235,7 +235,7 @@ def _conditions_in(typed: str, reader: GroupReader) -> Iterator[Condition]:
             f'{quoted(typed)} has two comparisons. Give each its own condition, as in "jack>=1" '
             '"jack<=2".'
         )
-    if parts and rest.strip().isdecimal():
+    if re.search(r"[<>=] ?\d{10}", rest):
         raise InputError(f"The count in {quoted(typed)} is far more than any deck has. Lower it.")
     if rest or not all(group.strip() for group in parts[::3]):
         raise InputError(f'{quoted(typed)} is not a condition. {_FORM}, as in "jack>=1".')
