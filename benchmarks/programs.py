@@ -14,10 +14,11 @@ from pathlib import Path
 
 import psutil
 
-from seqsim.bots.programs.manifest import languages, read_program, starter
+from seqsim.bots.programs.manifest import read_program
 from seqsim.plans.options import Conditions, TableOptions
 from seqsim.runs.planning import plan_run
 from seqsim.runs.playing import play_rows
+from seqsim.studies.strategies import languages, starter
 from seqsim.workers.pool import WorkerPool
 
 OPPONENT = "greedy"

@@ -45,10 +45,10 @@ def rows(pool, *entrants, **options):
 
 def transcripts_of(pool, planned, games):
     """Some games of a plan, move by move, up to any fault."""
-    planned, path = planned.changed(on_error="forfeit"), tempfile.mkdtemp(dir=".")
+    planned = planned.changed(on_error="forfeit")
     planned = planned.changed(deals=max(planned.deals, max(games) + 1))
-    folder = _filled(path, planned, play_ids(pool, planned, list(games)))
-    return transcripts_in(folder, games)
+    with tempfile.TemporaryDirectory() as path:
+        return transcripts_in(_filled(path, planned, play_ids(pool, planned, list(games))), games)
 
 
 def transcripts_in(folder, games):

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from benchmarks.speed.cases import PLUG_INS, WAITS, Case
 from seqsim import open_run
 from seqsim.bots.limits import TRUST_VARIABLE
-from seqsim.bots.programs.manifest import starter
 from seqsim.kernels.cache import CACHE_VARIABLE
+from seqsim.studies.strategies import starter
 
 _CHECKOUT = Path(__file__).parents[2]
 # On one core the clock counts every process, even a bot's that is killed and never waited for.

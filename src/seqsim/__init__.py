@@ -119,7 +119,7 @@ if TYPE_CHECKING:
     from seqsim.studies.tips.playing import measure_tips
     from seqsim.studies.tournament import play_tournament
     from seqsim.studies.tune import tune_strategy
-    from seqsim.studies.verify.page import verify_claims
+    from seqsim.studies.verify.claims import verify_claims
 else:
     _MODULES = {
         "Position": "seqsim.studies.position",
@@ -135,7 +135,7 @@ else:
         "play_tournament": "seqsim.studies.tournament",
         "resume_run": "seqsim.studies.resume",
         "tune_strategy": "seqsim.studies.tune",
-        "verify_claims": "seqsim.studies.verify.page",
+        "verify_claims": "seqsim.studies.verify.claims",
     }
 
     def __getattr__(name: str) -> object:

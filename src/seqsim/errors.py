@@ -1,7 +1,8 @@
 """The two ways in which seqsim says no."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _MOST_CHOICES_LISTED = 16
 
@@ -23,3 +24,12 @@ def suggest(typed: str, choices: Iterable[str]) -> str:
     names = sorted(by_folded_name.values())
     more = ", …" if len(names) > _MOST_CHOICES_LISTED else "."
     return f"Choose from {', '.join(names[:_MOST_CHOICES_LISTED])}{more}"
+
+
+@contextmanager
+def blaming(place: object) -> Iterator[None]:
+    """Starts the message of a refusal with the file, key or value that led to it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

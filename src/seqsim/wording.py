@@ -23,10 +23,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def command(*words: object) -> str:
     """A seqsim command, ready to paste."""
-    return " ".join(quoted(str(word)) for word in ("seqsim", *words))
+    return " ".join(shell_quoted(str(word)) for word in ("seqsim", *words))
 
 
-def quoted(word: str) -> str:
+def shell_quoted(word: str) -> str:
     """One argument, ready to paste."""
     return _quoted_for_windows(word) if sys.platform == "win32" else shlex.quote(word)
 

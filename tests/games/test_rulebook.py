@@ -246,7 +246,7 @@ def game_of(names):
 
 def test_a_name_with_an_accent_is_told_to_be_quoted(saved):
     with pytest.raises(InputError, match='needs quotes: write "Pêche"'):
-        load_rules(saved("[deck]\nPêche = 3"))
+        load_rules(saved("deck = { Ant = 2, Pêche = 3 }"))
 
 
 @pytest.mark.parametrize(

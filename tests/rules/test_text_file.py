@@ -27,9 +27,10 @@ def test_very_short_files_and_files_of_signs_are_read(tmp_path, encoding, text):
     [
         (b"PK\x03\x04sheet", "Save the sheet as CSV"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not a text file"),
+        ("Pêche".encode("mac-roman"), "as UTF-8"),
         (b"x" * (MAX_FILE_BYTES + 1), "larger than 256 kB"),
     ],
-    ids=["workbook", "picture", "huge"],
+    ids=["workbook", "picture", "undecodable", "huge"],
 )
 def test_other_files_are_refused(tmp_path, data, cause):
     path = tmp_path / "board"

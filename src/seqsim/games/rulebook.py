@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from seqsim.arguments import is_list_of, plain, wrong_type
-from seqsim.errors import InputError, suggest
+from seqsim.errors import InputError, blaming, suggest
 from seqsim.files import PathLike
 from seqsim.games.spec import find_game, game_names
+from seqsim.rules.grid import as_texts
 from seqsim.rules.keys import BoardError, build_rules, validated, with_changes
 from seqsim.rules.model import MAX_NAME, Rules
-from seqsim.rules.text import blaming
 from seqsim.rules.toml_file import read_keys, toml_value, without_format
 from seqsim.wording import counted, listed
 
@@ -233,6 +233,10 @@ def _board_key(board: object) -> object:
     if isinstance(board, str | os.PathLike) and board:
         return Path(board)
     rows = plain(board, "board")
+    if hasattr(
+        board, "columns"
+    ):  # A frame that was read from a file may have a row for its header.
+        return "\n".join("\t".join(row) for row in as_texts([board.columns, *rows]))
     if not (is_list_of(list, rows) or is_list_of(str, rows)):
         raise wrong_type("board", "a path or a list of rows", board)
     return rows

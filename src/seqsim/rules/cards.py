@@ -1,13 +1,14 @@
 """The names of cards and cells: how people type them, and how they are shown."""
 
 import re
+import reprlib
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from string import ascii_uppercase
 
 from seqsim.errors import InputError, suggest
-from seqsim.rules.text import has_control_characters, straightened
+from seqsim.rules.text import has_control_characters, quoted, straightened
 
 MAX_CARD_NAME = 12
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -22,7 +23,6 @@ _SPELLINGS = {
     for rank in (card[:-1], card[:-1].replace("10", "T"))
     for spelling in (rank + card[-1], card[-1] + rank)
 }
-_LONGEST_TEXT_QUOTED = 40
 
 _CELL = re.compile(r"([A-Z])\s*([0-9]{1,4})")
 
@@ -32,8 +32,7 @@ class UnknownCardError(InputError):
 
     def __str__(self) -> str:
         text, names = self.args
-        typed = text.strip()[:_LONGEST_TEXT_QUOTED]
-        return f"The deck has no card '{typed}'. {_hint(typed, names)}"
+        return f"The deck has no card {quoted(text)}. {_hint(quoted(text)[1:-1], names)}"
 
 
 def playing_card(text: str) -> str | None:
@@ -55,8 +54,8 @@ def standard_names(typed: Iterable[str]) -> list[str]:
     uses = Counter(map(folded, names))
     for name in names:
         if len(name) > MAX_CARD_NAME or has_control_characters(name):
-            shown = name[:_LONGEST_TEXT_QUOTED]
-            raise InputError(f"shorten {shown!r} to at most {MAX_CARD_NAME} plain characters.")
+            shown = reprlib.repr(name)
+            raise InputError(f"shorten {shown} to at most {MAX_CARD_NAME} plain characters.")
         if uses[folded(name)] > 1:
             raise InputError(f"{name} is listed twice. List it once, with all its copies.")
     return names

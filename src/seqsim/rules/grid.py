@@ -5,16 +5,17 @@ import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from statistics import multimode
 from typing import Any, Generic, TypeVar
 
 from seqsim.engine.limits import MAX_BOARD_SIDE
-from seqsim.errors import InputError
+from seqsim.errors import InputError, blaming
 from seqsim.rules.cards import cell_name
-from seqsim.rules.text import as_shown, blaming, quoted, straightened
+from seqsim.rules.model import Remarks
+from seqsim.rules.text import as_shown, quoted, straightened
 from seqsim.wording import counted, listed
 
 Value = TypeVar("Value")
@@ -25,22 +26,13 @@ _MOST_LINES, _MOST_CELLS = 4 * MAX_BOARD_SIDE**2, 3 * MAX_BOARD_SIDE
 _MOST_LINES_LISTED = 5
 _BARS = str.maketrans("│┃║¦", "||||")
 _RULING = re.compile(r"(?=.*[-=_~─━═]{2})[-=_~+|:\s\u2500-\u257f]*+|\s*```\w*\s*")
-_COMMENT = re.compile(r"\s*(#|//) [^#/]*")
+_MARKDOWN_RULING = re.compile(r"\|(:?-+:?\|)+")
+_COMMENT = re.compile(r"(?:^|(?<=[\s,\]]))(#(?![#,\]])|//).*", re.MULTILINE)
+_HEADED_CELL = re.compile(r"(\D*\d+[.:)]) +(\S+)")
 _LIST = re.compile(r"[\[({][^][(){}]{1,2000}+[\])}]")
 _STRING = re.compile(r"\"[^\"\n]*+\"|'[^'\n]*+'")
 _NO_VALUE = ("None", "null", "nan", "NaN")
 _LABEL = re.compile(r"(.*?)(?:0*(\d{1,4})(?:\.0|ST|ND|RD|TH)?|([A-Z]))[.:)]?", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Remarks:
-    """All remarks compare equal, so that the same rules from different files do too."""
-
-    account: tuple[str, ...] = field(default=(), compare=False)  # Told when asked for.
-    doubts: tuple[str, ...] = field(default=(), compare=False)  # Told whenever the rules are used.
-
-    def __add__(self, other: "Remarks") -> "Remarks":
-        return Remarks(self.account + other.account, self.doubts + other.doubts)
 
 
 class MisplacedCardError(InputError):
@@ -74,6 +66,10 @@ class _Line:
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    def holds_cells(self, notation: Notation[Any]) -> bool:
+        cells = self.cells if self.text.strip(" ,") else []
+        return len(cells) > 2 and notation.knows_most(cells)
 
 
 def read_grid(
@@ -145,12 +141,16 @@ def _lines(text: str, notation: Notation[Any]) -> list[_Line]:
             f"A board has at most {MAX_BOARD_SIDE} rows, and this has {count:,} lines. "
             "Check that it is the right file."
         )
+    code = _COMMENT.sub("", text)
     for pattern in (_LIST, _STRING):
-        parts = list(pattern.finditer(text))[:_MOST_LINES]
-        lines = [_line(text.count("\n", 0, it.start()) + 1, it[0][1:-1], notation) for it in parts]
-        if sum(len(it.cells) > 2 and notation.knows_most(it.cells) for it in lines) > 1:
+        parts = list(pattern.finditer(code))[:_MOST_LINES]
+        lines = [_line(code.count("\n", 0, it.start()) + 1, it[0][1:-1], notation) for it in parts]
+        rest = (_line(0, it, notation) for it in pattern.sub("\n", code).split("\n")[:_MOST_LINES])
+        if sum(it.holds_cells(notation) for it in lines) > 1 and not any(
+            it.holds_cells(notation) for it in rest
+        ):
             return [line for line in lines if len(line.cells) > 1]
-    numbered = enumerate(text.split("\n")[: 2 * _MOST_LINES], 1)
+    numbered = enumerate(_MARKDOWN_RULING.sub("", text).split("\n")[: 2 * _MOST_LINES], 1)
     lines = [_line(number, line, notation) for number, line in numbered if line.strip(" ")]
     width = notation.shape and notation.shape[1]  # A row of a position may be all dashes.
     return [
@@ -162,10 +162,14 @@ def _lines(text: str, notation: Notation[Any]) -> list[_Line]:
 
 def _line(number: int, text: str, notation: Notation[Any]) -> _Line:
     plain = text.replace("\n", " ")
+    plain = plain[1:-1] if plain[:1] == plain[-1:] == "|" else plain
     separator = next((sign for sign in "\t;|," if plain.count(sign) > (" " in plain)), " ")
     cells: list[str] = []
     for cell in _split(plain, separator):
         words = cell.split()  # Bars may stand only round a row.
+        if not cells and (headed := _HEADED_CELL.fullmatch(cell)):
+            cells += headed.groups()
+            continue
         cells += words if len(words) > 2 and notation.knows_most(words) else [cell]
     if notation.shape and len(cells) < notation.shape[1] - 2:
         cells = _marks("".join(cells), notation.shape[1], notation) or cells
@@ -178,7 +182,7 @@ def _split(text: str, separator: str) -> list[str]:
         cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     except csv.Error:
         return [text]
-    return [_unquoted(cell.strip(" ,|")) for cell in cells[:_MOST_CELLS]]
+    return [_unquoted(cell.strip(" ,|[]{}")) for cell in cells[:_MOST_CELLS]]
 
 
 def _unquoted(cell: str) -> str:
@@ -232,7 +236,7 @@ def _blanks_count(lines: list[_Line], notation: Notation[Any]) -> bool:
 def _rows(lines: list[_Line], notation: Notation[Any]) -> list[_Line]:
     """From the first line that is a row to the last, but for comments."""
     width = _usual(len(it.filled) for it in lines if notation.knows_most(it.filled))
-    lines = [it for it in lines if len(it.filled) == width or not _COMMENT.fullmatch(it.text)]
+    lines = [line for line in lines if not _is_comment(line, width, notation)]
     if not notation.shape:
         rows = [line for line in lines if _is_row_of_cards(line, width, notation)] or lines
         return rows and lines[lines.index(rows[0]) : lines.index(rows[-1]) + 1]
@@ -246,9 +250,28 @@ def _rows(lines: list[_Line], notation: Notation[Any]) -> list[_Line]:
     return rows and lines[lines.index(rows[0]) : lines.index(rows[-1]) + 1]
 
 
+def _is_comment(line: _Line, width: int, notation: Notation[Any]) -> bool:
+    """A row may start with # too, as the mark of a corner."""
+    if not _COMMENT.match(line.text.strip()):
+        return False
+    cells = line.filled
+    is_marked = len(cells) == width or cells[0] == cells[-1] or not line.is_spaced
+    return not (
+        len(cells) > 1
+        and is_marked
+        and notation.knows_most(cells[1:-1])
+        and notation.knows(cells[1])
+    )
+
+
 def _is_row_of_cards(line: _Line, width: int, notation: Notation[Any]) -> bool:
     """Whether it is mostly cards, or is as long as a row and does not read as a sentence."""
     cells = line.filled
+    if (
+        not any(notation.knows(it) and it.strip("*") and it.lower() != "free" for it in cells)
+        and len(cells) < width - 2
+    ):
+        return False  # Such as the legend "** = free".
     corner = cells.index(cells[-1])  # A heading and two marked corners may outnumber the cards.
     if notation.knows_most(cells) or (corner < 3 and notation.knows_most(cells[corner + 1 : -1])):
         return True

@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from seqsim.arguments import is_list_of
-from seqsim.errors import InputError, suggest
+from seqsim.errors import InputError, blaming, suggest
 from seqsim.rules.grid import Notation, as_texts, read_grid
 from seqsim.rules.model import Rules
-from seqsim.rules.text import blaming, read_file
+from seqsim.rules.text import read_file
 
 _LONGEST_VALUE_QUOTED = 40
 _GRID_FILES = (".csv", ".tsv", ".txt", ".xlsx")

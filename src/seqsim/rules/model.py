@@ -1,6 +1,7 @@
 """What every game's rules have in common."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
@@ -15,7 +16,6 @@ from pydantic import (
 
 from seqsim.engine.limits import MAX_SEATS, MAX_SIDES
 from seqsim.errors import InputError
-from seqsim.rules.grid import Remarks
 from seqsim.rules.text import has_control_characters
 from seqsim.wording import listed
 
@@ -31,6 +31,17 @@ def _not_a_switch(value: object) -> object:
 
 # Left alone, pydantic would read `true` as 1.
 Whole = Annotated[int, BeforeValidator(_not_a_switch)]
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """All remarks compare equal, so that the same rules from different files do too."""
+
+    account: tuple[str, ...] = field(default=(), compare=False)  # Told when asked for.
+    doubts: tuple[str, ...] = field(default=(), compare=False)  # Told whenever the rules are used.
+
+    def __add__(self, other: "Remarks") -> "Remarks":
+        return Remarks(self.account + other.account, self.doubts + other.doubts)
 
 
 class Rules(BaseModel):

@@ -1,10 +1,9 @@
 """Text as editors, spreadsheets, word processors and terminals leave it."""
 
+import logging
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from seqsim.errors import InputError
@@ -49,19 +48,13 @@ def read_file(path: Path) -> str:
         )
     from bs4 import UnicodeDammit  # Most commands read no file of the user's.
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if "\0" in text:
+    logging.getLogger("bs4.dammit").disabled = True
+    reading = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text = reading.unicode_markup or ""
+    is_guessed = not str(reading.original_encoding).startswith(("utf", "cp1252"))
+    if is_guessed or "\ufffd" in text or "\0" in text:
         raise InputError(f"{path} is not a text file that seqsim can read. Save it as UTF-8.")
     return as_shown(text)
-
-
-@contextmanager
-def blaming(place: object) -> Iterator[None]:
-    """Starts the message of a refusal with the file, key or value that led to it."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def as_shown(text: str) -> str:

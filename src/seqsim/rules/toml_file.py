@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from seqsim.errors import InputError
+from seqsim.errors import InputError, blaming
 from seqsim.rules.model import Rules
-from seqsim.rules.text import DOUBLE_QUOTES, blaming, quoted, read_file, straightened
+from seqsim.rules.text import DOUBLE_QUOTES, quoted, read_file, straightened
 
 FORMAT = 1
 
@@ -63,8 +63,8 @@ def parse_toml(text: str, fix: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+)", fault := str(error))
     line = (text + "\n").split("\n")[int(place[1]) - 1] if place else ""
-    name = line.partition("=")[0].strip().rpartition(".")[2]
-    if "=" in line and re.fullmatch(r"\w[\w ]*", name) and not _BARE_KEY.fullmatch(name):
+    names = re.findall(r"(?:^|[{,.])\s*(\w[\w ]*?)\s*=", line)
+    if name := next((it for it in names if not _BARE_KEY.fullmatch(it)), None):
         fix = f'A name with a space or an accent needs quotes: write "{name}".'
     elif set(line) & set(DOUBLE_QUOTES):
         fix = 'It has curly quotes. Put one straight quote (") at each end of a text.'

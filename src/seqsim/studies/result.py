@@ -29,9 +29,9 @@ class Result(ABC):
     def _page(self) -> Page:
         """What a notebook shows."""
 
-    @abstractmethod
     def _brief(self) -> str:
         """The few words that follow the class's name in `repr`."""
+        return self._page().title
 
     def _screen(self) -> Page:
         """What the terminal shows."""

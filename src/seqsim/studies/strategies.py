@@ -3,19 +3,30 @@
 import keyword
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from seqsim.bots.definition import Definition, value_text
+from seqsim.bots.definition import (
+    Definition,
+    value_text,
+)
 from seqsim.bots.entrants import known_game
-from seqsim.bots.programs.manifest import starter
-from seqsim.errors import InputError
+from seqsim.bots.source import PROGRAM_MAIN, Source, read_folder
+from seqsim.errors import InputError, suggest
 from seqsim.files import user_path
 from seqsim.games.rulebook import DEFAULT_EDITION, first_edition
 from seqsim.games.spec import find_game, game_names
+from seqsim.kernels.cache import PACKAGE
+from seqsim.report.page import Page, Paragraph, Section, TextTable
+from seqsim.studies.result import Result
 from seqsim.wording import command
+
+_MOST_PARAMETERS_LISTED = 5
+_STARTERS = PACKAGE / "bots" / "programs" / "starters"
+_OTHER_NAMES = {"js": "javascript", "node": "javascript", "c++": "cpp"}
 
 
 class Strategy(NamedTuple):
@@ -24,24 +35,30 @@ class Strategy(NamedTuple):
     name: str
     definition: Definition
 
-    @property
-    def game_title(self) -> str:
-        """What it plays."""
-        return find_game(self.definition.game).title
+    def row(self) -> tuple[str, str, str]:
+        """Its name, the start of its description, and its first few parameters."""
+        shown = [f"{name}={value_text(it)}" for name, it in self.definition.parameters.items()]
+        if (more := len(shown) - _MOST_PARAMETERS_LISTED) > 0:
+            shown[-more:] = [f"and {more} more"]
+        return self.name, self.definition.description.partition("\n\n")[0], " ".join(shown)
 
-    @property
-    def parameters(self) -> dict[str, str]:
-        """The default of each of its own parameters, as it would be typed."""
-        return {name: value_text(value) for name, value in self.definition.parameters.items()}
-
-    @property
-    def habits(self) -> list[tuple[str, str, str]]:
-        """The name, default and meaning of each parameter that the engine acts on."""
-        game, defaults = find_game(self.definition.game), self.definition.habits
-        return [
-            *((name, value_text(it), game.habits[name].meaning) for name, it in defaults.items()),
+    def page(self) -> Page:
+        """Its whole description, and every parameter, the engine's too."""
+        definition, game = self.definition, find_game(self.definition.game)
+        rows = [
+            *((name, value_text(it), "") for name, it in definition.parameters.items()),
+            *(
+                (name, value_text(it), game.habits[name].meaning)
+                for name, it in definition.habits.items()
+            ),
             *((name, "the rules'", it.meaning) for name, it in game.handicaps.items()),
         ]
+        table = TextTable(("Parameter", "Default", "Meaning"), rows, left=(0, 2))
+        sections = [
+            Section(self.name, list(map(Paragraph, definition.description.split("\n\n")))),
+            Section("", [table if rows else Paragraph("It has no parameters.")]),
+        ]
+        return Page(self.name, [], sections)
 
     def summary(self) -> dict[str, Any]:
         """Its part of `seqsim strategies --json`."""
@@ -66,10 +83,29 @@ def bundled_names() -> set[str]:
     return {name for game in game_names() for name in find_game(game).bundled()}
 
 
-def list_strategies() -> list[Strategy]:
+class Strategies(Result):
     """Every bundled strategy, game by game."""
-    games = sorted(game_names(), key=lambda game: find_game(game).bundled_folder)
-    return [describe_strategy(name, game) for game in games for name in find_game(game).bundled()]
+
+    def __init__(self) -> None:
+        games = sorted(map(find_game, game_names()), key=lambda game: game.bundled_folder)
+        self._by_game = {
+            it.title: [describe_strategy(name, it.name) for name in it.bundled()] for it in games
+        }
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `seqsim strategies --json` prints."""
+        return {"strategies": [it.summary() for each in self._by_game.values() for it in each]}
+
+    def _page(self) -> Page:
+        headers = "Name", "What it does", "Parameters"
+        sections = [
+            Section(title, [TextTable(headers, [it.row() for it in each], left=(0, 1, 2))])
+            for title, each in self._by_game.items()
+        ]
+        return Page("Strategies", [], sections)
+
+    def _footer(self) -> str:
+        return "For one in full: seqsim strategies show NAME"
 
 
 def describe_strategy(entrant: str, game: str, trust: bool | None = None) -> Strategy:
@@ -138,3 +174,22 @@ def _function_name(stem: str, template: str) -> str:
     name = re.sub(r"\W", "_", stem)
     is_taken = keyword.iskeyword(name) or name in re.findall(r"\w+", template)
     return name if name.isidentifier() and not is_taken else "my_bot"
+
+
+def languages() -> list[str]:
+    """Those that have a starter."""
+    return sorted(path.parent.name for path in _STARTERS.glob(f"*/{PROGRAM_MAIN}"))
+
+
+def starter(language: str) -> Source:
+    """The files of a program that plays every game."""
+    name = _OTHER_NAMES.get(language.lower(), language.lower())
+    if name not in languages():
+        raise InputError(
+            f"There is no starter in '{language}'. {suggest(language, languages())} "
+            "Any other language can follow the same protocol."
+        )
+    files = read_folder(_STARTERS / name, PROGRAM_MAIN).files
+    if sys.platform == "win32":
+        files[PROGRAM_MAIN] = files[PROGRAM_MAIN].replace(b'"python3"', b'"python"')
+    return Source(PROGRAM_MAIN, files)

@@ -34,7 +34,7 @@ from seqsim.stats.results import forfeit_count
 from seqsim.studies.arguments import entrant_list, one_entrant, searched_list, settle_seed
 from seqsim.studies.measures import points_by_deal, sides_held, with_bounds
 from seqsim.studies.result import Result
-from seqsim.wording import counted, listed, quoted
+from seqsim.wording import counted, listed, shell_quoted
 from seqsim.workers.pool import WorkerPool
 
 if TYPE_CHECKING:
@@ -282,7 +282,7 @@ def tune_page(tuned: Tuned) -> Page:
     search = f"Tuned on {counted(tuned.search_games, 'game')} against {listed(tuned.opponents)}"
     sections = [
         Section(search, [table, *map(Paragraph, _verdict(tuned)), chart]),
-        Section("", [Code(quoted(tuned.entrant))]),
+        Section("", [Code(shell_quoted(tuned.entrant))]),
     ]
     return Page("The best parameters found", [], sections, tuned.setup.describe())
 

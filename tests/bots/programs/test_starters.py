@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from seqsim.bots.programs.manifest import languages, read_program
+from seqsim.bots.programs.manifest import read_program
 from seqsim.stats.intervals import POINT, DealSums
 from seqsim.studies.measures import points_by_deal, sides_held
+from seqsim.studies.strategies import languages
 from tests.support import assert_refused, cli, planned_run, rows
 
 # Enough for the whole interval to lie above a half.

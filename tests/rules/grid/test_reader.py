@@ -230,3 +230,34 @@ def test_headings_that_could_be_cards_are_refused():
 
 def test_a_board_may_be_a_frame():
     assert load_rules(board=pl.DataFrame(CLASSIC.board, orient="row")) == CLASSIC
+
+
+@pytest.mark.parametrize("edition", ["classic", "dice"])
+@pytest.mark.parametrize(
+    "spoilt",
+    [
+        lambda line: f"# {line}\n{line}",
+        lambda line: f"// {line}\n{line}",
+        lambda line: line.replace("[", ""),
+        lambda line: line.replace("]", ""),
+        lambda line: line.replace(",", ",  # edge (left)\n", 1),
+    ],
+)
+def test_a_list_keeps_its_rows_and_gains_none_from_a_comment(edition, spoilt):
+    lines = [f"{row}," for row in rows_of(edition)]
+    lines[2] = spoilt(lines[2])
+    assert loaded("\n".join(lines), edition) == load_rules(edition)
+
+
+@pytest.mark.parametrize(
+    "note", ["# rows 4/5", "#middle", "#", "# one two three a b c d e f", "// x"]
+)
+@pytest.mark.parametrize("separator", [",", " "])
+def test_a_comment_may_stand_within_a_board_and_a_legend_below(note, separator):
+    lines = typed(CLASSIC.board, separator).split("\n")
+    assert loaded("\n".join([*lines[:4], note, *lines[4:], "** = free"])) == CLASSIC
+
+
+def test_a_frame_keeps_a_row_that_was_taken_for_its_header():
+    with pytest.raises(InputError, match="J1"):
+        load_rules(board=pl.read_csv(typed(CLASSIC.board).encode()))

@@ -19,7 +19,7 @@ from seqsim.bots.processes.usage import how_it_ended, remove_folder
 from seqsim.bots.programs.manifest import Program
 from seqsim.files import write_whole
 from seqsim.kernels.cache import cache_root, digest
-from seqsim.wording import quoted
+from seqsim.wording import shell_quoted
 
 _LINES_AT_EACH_END = 12
 
@@ -84,7 +84,7 @@ def _build(program: Program, folder: Path, limits: Limits) -> None:
     if code != 0:
         remove_folder(folder)
         how = f"ran past {BUILD_SECONDS:g} s" if code is None else f"failed ({how_it_ended(code)})"
-        words = " ".join(map(quoted, program.build))
+        words = " ".join(map(shell_quoted, program.build))
         lines = _both_ends(process.printed.lines())
         raise LoadError(process.explained("\n  ".join([f"its build {how}: {words}", *lines])))
 

@@ -19,7 +19,7 @@ from seqsim.engine.chance import choices_of
 from seqsim.games.json_view import JsonView, compact
 from seqsim.games.spec import find_game
 from seqsim.games.stepper import Stepper
-from seqsim.wording import quoted
+from seqsim.wording import shell_quoted
 
 PROTOCOL = 1
 
@@ -117,7 +117,7 @@ class Conversation(RunningBot):
         return answer, line
 
     def _mention_silence(self) -> None:
-        words = " ".join(map(quoted, self._program.command))
+        words = " ".join(map(shell_quoted, self._program.command))
         awaited = "its first turn" if self._id else "hello"
         tell_once(
             f"Still waiting for '{shown(words)}' to answer {awaited}.\n"

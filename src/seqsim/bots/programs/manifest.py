@@ -1,28 +1,24 @@
-"""Reads `bot.toml`, which says how a program is built and run, and finds the starters."""
+"""Reads `bot.toml`, which says how a program is built and run, and what it takes."""
 
 import math
 import os
 import shlex
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from seqsim.bots.definition import Definition, LoadError, Value, habit_defaults, is_own, table_sizes
 from seqsim.bots.entrants import known_game
-from seqsim.bots.source import PROGRAM_MAIN, Source, read_folder
-from seqsim.errors import InputError, suggest
+from seqsim.bots.source import PROGRAM_MAIN
+from seqsim.errors import InputError, blaming, suggest
 from seqsim.games.rulebook import load_rules
 from seqsim.kernels.cache import digest
-from seqsim.rules.text import blaming, read_file
+from seqsim.rules.text import read_file
 from seqsim.rules.toml_file import parse_toml
 
 _KEYS = ("command", "build", "game", "players", "events", "description", "parameters")
 _EXAMPLE = 'command = ["node", "bot.js"]'
 _SHELL_SIGNS = {"&&", "||", "|", ";", ">", "<", "&"}
-
-_STARTERS = Path(__file__).with_name("starters")
-_OTHER_NAMES = {"js": "javascript", "node": "javascript", "c++": "cpp"}
 
 
 @dataclass(frozen=True)
@@ -135,22 +131,3 @@ def _parameters(defaults: object) -> dict[str, Value]:
         if not (is_finite or isinstance(default, int | str)):
             raise InputError(f"The default of {name} must be a number, true, false or text.")
     return defaults
-
-
-def languages() -> list[str]:
-    """Those that have a starter."""
-    return sorted(path.parent.name for path in _STARTERS.glob(f"*/{PROGRAM_MAIN}"))
-
-
-def starter(language: str) -> Source:
-    """The files of a program that plays every game."""
-    name = _OTHER_NAMES.get(language.lower(), language.lower())
-    if name not in languages():
-        raise InputError(
-            f"There is no starter in '{language}'. {suggest(language, languages())} "
-            "Any other language can follow the same protocol."
-        )
-    files = read_folder(_STARTERS / name, PROGRAM_MAIN).files
-    if sys.platform == "win32":
-        files[PROGRAM_MAIN] = files[PROGRAM_MAIN].replace(b'"python3"', b'"python"')
-    return Source(PROGRAM_MAIN, files)

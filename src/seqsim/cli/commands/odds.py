@@ -96,7 +96,7 @@ def verify(
     **shared: Any,
 ) -> None:
     """Check often-quoted figures and the shuffle against exact odds."""
-    from seqsim.studies.verify.page import verify_claims
+    from seqsim.studies.verify.claims import verify_claims
 
     verified = verify_claims(games=games, out=out, **options.read(seed, **shared))
     show(verified, as_json)

@@ -7,7 +7,7 @@ import typer
 
 from seqsim.cli import options
 from seqsim.cli.options import Panel
-from seqsim.cli.output import console, print_json, show
+from seqsim.cli.output import print_json, show
 
 panel = Panel("Try a rule change")
 
@@ -31,10 +31,10 @@ def rules(
     """List the editions, or check one and print it as a file to edit."""
     from seqsim.games.rulebook import describe
     from seqsim.rules.toml_file import to_toml
-    from seqsim.studies.editions import check_rules
+    from seqsim.studies.editions import Editions, check_rules
 
     if source is None and not (board or settings):
-        _list_editions(as_json)
+        show(Editions(), as_json)
         return
     checked = check_rules(source, board, settings or [])
     if as_json:
@@ -43,28 +43,6 @@ def rules(
     print(to_toml(checked), end="", flush=True)
     # Last, so that it stays in sight below a long file, and apart, so that it is not saved with it.
     print(f"\nUnderstood as {describe(checked)}", file=sys.stderr)
-
-
-def _list_editions(as_json: bool) -> None:
-    from seqsim.report.render.terminal import add_row, new_table
-    from seqsim.studies.editions import edition_summary, list_editions
-
-    editions = list_editions()
-    if as_json:
-        print_json({"editions": [edition_summary(rules) for rules in editions]})
-        return
-    notices = list(dict.fromkeys(notice for rules in editions for notice in rules.notices()))
-    table = new_table("Name", "Players", "About", left=(0, 1, 2))
-    for rules in editions:
-        stars = "".join(f" {'*' * (notices.index(notice) + 1)}" for notice in rules.notices())
-        add_row(table, rules.name + stars, " ".join(map(str, rules.player_counts)), rules.about)
-    screen = console()
-    screen.print(table)
-    for number, notice in enumerate(notices, start=1):
-        screen.print(f"{'*' * number} {notice}", style="dim")
-    screen.print(
-        "\nPlay one with --rules NAME, or start your own: seqsim rules classic > mine.toml"
-    )
 
 
 @panel.command(

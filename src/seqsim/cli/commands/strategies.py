@@ -1,17 +1,13 @@
 """`seqsim strategies`, with `show`, `new` and `check`."""
 
-from itertools import groupby
-from operator import attrgetter
 from typing import Annotated
 
 import typer
 
 from seqsim.cli import options, output
 from seqsim.cli.options import PlainCommand, PlainGroup, examples
-from seqsim.cli.output import console, print_json
+from seqsim.cli.output import console
 from seqsim.errors import InputError
-
-_MOST_PARAMETERS_LISTED = 5
 
 Game = Annotated[str, typer.Option(metavar="NAME", help="The game, such as dice.")]
 
@@ -37,22 +33,9 @@ def list_strategies(context: typer.Context, as_json: options.Json = False) -> No
                 "'seqsim strategies' alone, or after 'check'."
             )
         return
-    from seqsim.report.render.terminal import add_row, heading, new_table
-    from seqsim.studies import strategies
+    from seqsim.studies.strategies import Strategies
 
-    everyone, screen = strategies.list_strategies(), console()
-    if as_json:
-        print_json({"strategies": [strategy.summary() for strategy in everyone]})
-        return
-    for title, of_game in groupby(everyone, key=attrgetter("game_title")):
-        heading(screen, title)
-        table = new_table("Name", "What it does", "Parameters", left=(0, 1, 2))
-        table.columns[0].no_wrap = True
-        for strategy in of_game:
-            summary = strategy.definition.description.partition("\n\n")[0]
-            add_row(table, strategy.name, summary, _first_few(strategy.parameters))
-        screen.print(table)
-    screen.print("\nFor one in full: seqsim strategies show NAME")
+    output.show(Strategies(), as_json)
 
 
 @app.command(cls=PlainCommand, epilog=examples("seqsim strategies show line-value"))
@@ -62,16 +45,10 @@ def show(
     trust: options.Trust = None,
 ) -> None:
     """Print a strategy's definition and all its parameters."""
-    from seqsim.report.render.terminal import add_row, new_table
+    from seqsim.report.render.terminal import print_page
     from seqsim.studies.strategies import describe_strategy
 
-    strategy, screen = describe_strategy(entrant, game, trust), console()
-    screen.print(entrant, style="bold")
-    screen.print(f"{strategy.definition.description}\n")
-    table = new_table("Parameter", "Default", "Meaning", left=(0, 2))
-    for row in [*((*each, "") for each in strategy.parameters.items()), *strategy.habits]:
-        add_row(table, *row)
-    screen.print(table if table.rows else "It has no parameters.")
+    print_page(console(), describe_strategy(entrant, game, trust).page())
 
 
 @app.command(
@@ -129,8 +106,3 @@ def check(
     output.show(checked, as_json)
     if not checked.passed:
         raise typer.Exit(1)
-
-
-def _first_few(parameters: dict[str, str]) -> str:
-    shown, most = [f"{name}={text}" for name, text in parameters.items()], _MOST_PARAMETERS_LISTED
-    return " ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

@@ -12,6 +12,7 @@ from seqsim.games.dice.constants import LUCKY_ROLLS, REMOVING_ROLL, ROLLS, WILD_
 from seqsim.rules.cards import folded
 from seqsim.rules.grid import Notation, read_cells
 from seqsim.rules.model import Rules, Whole
+from seqsim.rules.text import quoted
 from seqsim.wording import listed
 
 MIN_LINE: Final = 3
@@ -22,13 +23,12 @@ BOARD_NUMBERS: Final = tuple(roll for roll in ROLLS if roll not in (REMOVING_ROL
 _SPELLINGS = {
     f"{number}{tail}": number for number in BOARD_NUMBERS for tail in ("", ".0", ",0", ".00", ",00")
 }
-_LONGEST_TEXT_QUOTED = 40
 
 
 def _read_number(text: str) -> int:
     if folded(text) not in _SPELLINGS:
         raise InputError(
-            f"'{text.strip()[:_LONGEST_TEXT_QUOTED]}' is not a space of Sequence Dice. "
+            f"{quoted(text)} is not a space of Sequence Dice. "
             "Put a number from 2 to 9, or 12, there."
         )
     return _SPELLINGS[folded(text)]

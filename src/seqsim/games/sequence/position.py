@@ -13,7 +13,7 @@ from seqsim.engine.board.chips import occupy
 from seqsim.engine.board.state import ALL_DIRECTIONS, MARGIN
 from seqsim.engine.board.state import FREE as FREE_OWNER
 from seqsim.engine.table import NONE
-from seqsim.errors import InputError
+from seqsim.errors import InputError, blaming
 from seqsim.games.display.board_picture import COLOURS, Cell, read_picture
 from seqsim.games.sequence.constants import MAX_GOAL
 from seqsim.games.sequence.play.chips import count_and_lock, credit_sequence, lock_line, place_chip
@@ -26,7 +26,7 @@ from seqsim.games.spec import Drawn
 from seqsim.kernels.jit import entry
 from seqsim.rules.cards import card_reader, cell_name, parse_cell
 from seqsim.rules.grid import Notation, read_cells, read_grid
-from seqsim.rules.text import DASHES, as_shown, blaming, quoted, read_file
+from seqsim.rules.text import DASHES, as_shown, quoted, read_file
 from seqsim.wording import counted
 
 _LETTERS = [colour[0] for colour in COLOURS]

@@ -107,6 +107,9 @@ def _parts(block: page.Block, width: int) -> Iterable[RenderableType]:
             return [grid]
         case page.TextTable(headers, _, left):
             table = new_table(*headers, left=left)
+            table.columns[0].no_wrap = len(left) > 1 and all(
+                cell_len(row[0]) < SHORT_NAME_WIDTH for row in block.rows
+            )
             for cells in _cells(block):
                 add_row(table, *cells)
             return [table]

@@ -13,11 +13,11 @@ from pydantic import Field
 from seqsim.arguments import plain, wrong_type
 from seqsim.bots.entrants import EntrantText, TeamText
 from seqsim.errors import InputError
+from seqsim.errors import blaming as blaming_place
 from seqsim.games.spec import find_game
 from seqsim.plans.options import TableOptions, TableSetup, parse_seed
 from seqsim.plans.plan import short_path
 from seqsim.rules.keys import plain_key
-from seqsim.rules.text import blaming as blaming_place
 from seqsim.studies.plan import Comparison, StudyPlan, run_name
 from seqsim.wording import listed
 

@@ -47,6 +47,13 @@ def sheet(no_chip):
         json.dumps(cells("")),
         json.dumps(cells(None), indent=2),
         json.dumps(ROWS),
+        [
+            "|" + "|".join("ABCDEFGHIJ") + "|",
+            "|-" * 10 + "|",
+            *(f"|{'|'.join(it)}|" for it in cells(" ")),
+        ],
+        ["# (b b b) is mine, (g g g) theirs", *ROWS],
+        [f"Row {number}: {', '.join(row)}" for number, row in enumerate(ROWS, 1)],
         f"position = {cells(0)}",
         cells(None),
         tuple(map(tuple, cells(0))),

@@ -1,7 +1,0 @@
-from seqsim.dice import Move, View, gain, strategy
-
-
-@strategy(game="dice")
-def greedy(view: View, move: Move) -> float:
-    """Makes the move that adds most to its own lines, and ignores the opponents'."""
-    return gain(view, move)
