@@ -8,7 +8,7 @@ with np.load("weights.npz") as saved:
     LAYERS = [(saved[f"weight{each}"], saved[f"bias{each}"]) for each in range(len(saved) // 2)]
 
 
-@strategy(batch=True)
+@strategy(batch=True, players=2)
 def ppo(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Scores each cell with a small network that was trained by masked PPO, and plays the best."""
     games, planes = observations.shape[:2]

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.env_util import make_vec_env
 from torch import nn
 
@@ -17,6 +18,7 @@ from seqsim import rl
 
 WIDTH = 32
 GAMES_AT_ONCE = 64
+SECONDS_BETWEEN_CHECKPOINTS = 10
 TEST_SEED = 2**32  # Above every seed that training can have.
 
 
@@ -58,7 +60,27 @@ class CellPolicy(MaskableActorCriticPolicy):
         self.mlp_extractor = CellNetwork(self.observation_space.shape[0])
 
 
-def train(opponent, steps, seed):
+class Checkpoints(BaseCallback):
+    """Every few seconds, says how training goes and saves the policy as it stands."""
+
+    def __init__(self, folder, steps):
+        super().__init__()
+        self.folder, self.steps, self.due = folder, steps, 0
+
+    def _on_step(self):
+        return True
+
+    def _on_rollout_end(self):
+        if time.monotonic() < self.due:
+            return
+        self.due = time.monotonic() + SECONDS_BETWEEN_CHECKPOINTS
+        save_plugin(self.model, self.folder)
+        rewards = [game["r"] for game in self.model.ep_info_buffer]
+        won = f"won {sum(it > 0 for it in rewards)} of its last {len(rewards)} games"
+        print(f"{self.num_timesteps:,} of {self.steps:,} steps: {won}. Saved.", flush=True)
+
+
+def train(opponent, steps, seed, folder):
     """A model that has played so many moves against an entrant."""
     games = make_vec_env(partial(rl.single_env, opponent), GAMES_AT_ONCE)
     model = MaskablePPO(
@@ -74,7 +96,7 @@ def train(opponent, steps, seed):
         seed=seed * GAMES_AT_ONCE,  # Game i gets this plus i, so two seeds share no deals.
         device="cpu",
     )
-    return model.learn(steps)
+    return model.learn(steps, Checkpoints(folder, steps))
 
 
 def save_plugin(model, folder):
@@ -83,8 +105,9 @@ def save_plugin(model, folder):
     for number, layer in enumerate([*network.cell[::2], network.logit]):
         weights[f"weight{number}"] = layer.weight.detach().numpy()
         weights[f"bias{number}"] = layer.bias.detach().numpy()
-    folder.mkdir(parents=True)
-    np.savez(folder / "weights.npz", **weights)
+    folder.mkdir(parents=True, exist_ok=True)
+    np.savez(folder / ".new.npz", **weights)
+    (folder / ".new.npz").replace(folder / "weights.npz")  # A stop leaves the last one whole.
     shutil.copy(Path(__file__).with_name("ppo_bot.py"), folder / "bot.py")
 
 
@@ -113,7 +136,7 @@ def main():
     if options.out.exists():
         parser.error(f"{options.out} exists already. Name a new folder with --out.")
     torch.set_num_threads(1)
-    model = train(options.opponent, options.steps, options.seed)
+    model = train(options.opponent, options.steps, options.seed, options.out)
     save_plugin(model, options.out)
     print(f"Trained in {time.process_time():.0f} CPU-seconds, and saved in {options.out}.")
     for opponent in ("random", "greedy"):

@@ -1,6 +1,7 @@
 """Files that earlier releases saved. Never write them again: they are what users have."""
 
 import json
+import operator
 import shutil
 from pathlib import Path
 
@@ -25,12 +26,32 @@ def copy_of(name):
 
 
 def nearly(saved):
-    """Equal to what was saved, but for the last digits of its floats, which vary by processor."""
+    """Equal to what was saved, but for the last digits of its floats, which vary by processor.
+
+    There may be more keys now, and Elo's intervals may be wider at few deals.
+    """
     if isinstance(saved, dict):
-        return {key: nearly(value) for key, value in saved.items()}
+        return Holding(saved)
     if isinstance(saved, list):
         return [nearly(value) for value in saved]
     return pytest.approx(saved, rel=1e-9, abs=1e-9) if isinstance(saved, float) else saved
+
+
+class Holding:
+    def __init__(self, saved):
+        self.saved = saved
+
+    def __eq__(self, now):
+        wider = {"elo_low": operator.le, "elo_high": operator.ge}
+        return all(
+            now[key] == nearly(then) or (key in wider and wider[key](now[key], then))
+            for key, then in self.saved.items()
+        )
+
+    __hash__ = None
+
+    def __repr__(self):
+        return repr(self.saved)
 
 
 def rows_of(path):

@@ -18,8 +18,9 @@ def shown(*entrants):
         (["class/ada.py", "class/ben/", "class\\cy.PY", "greedy"], ["ada", "ben", "cy", "greedy"]),
         (["class/ada/bot.py", "./bot.py", "./"], ["ada", "bot", "./"]),
         (["./a.py:x=1", "./a.py:x=2"], ["a:x=1", "a:x=2"]),
-        (["a/ada.py", "b/ada.py", "b/ben.py"], ["a/ada.py", "b/ada.py", "ben"]),
-        (["./greedy.py", "greedy"], ["./greedy.py", "greedy"]),
+        (["a/ada.py", "b/ada.py", "b/ben.py"], ["a/ada", "b/ada", "ben"]),
+        (["./greedy.py", "greedy"], ["./greedy", "greedy"]),
+        (["/home/t/a/ada.py", "/home/t/b/ada/bot.py"], ["a/ada", "b/ada"]),
     ],
 )
 def test_a_path_is_shown_short_where_that_is_unambiguous(typed, expected):

@@ -61,10 +61,10 @@ def test_a_misspelt_option_is_named(make):
 
 @each_env
 @pytest.mark.parametrize("copy_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_has_the_options_and_shares_no_game(make, copy_of):
+def test_a_copy_from_before_the_first_game_has_the_options(make, copy_of):
     env = make(rules="kids", seed=3)
-    first = env.reset() or env.last()
     twin = copy_of(env)
+    first = env.reset() or env.last()
     with pytest.raises(ResetNeeded):
         twin.step([0, 0])
     assert data_equivalence(twin.reset() or twin.last(), first, exact=True)

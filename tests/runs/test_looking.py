@@ -50,7 +50,7 @@ def test_games_that_cannot_be_played_again_are_looked_at_with_no_code_and_no_pro
     assert run.moves()["game"].n_unique() == folder.plan.games
     assert run.mistakes("s07").entrants["games"].to_list() == [8]
     assert cli("report", "run").code == 0
-    assert list(Path("run/replays").iterdir())
+    assert "<article" in Path("run/report.html").read_text()
     forfeited = run.games_of("ada", forfeited=True)["game"].to_list()
     assert forfeited == run.games.drop_nulls("cause")["game"].to_list() != []
     assert "AssertionError" in run.replay(forfeited[0])["detail"]

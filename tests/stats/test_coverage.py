@@ -45,3 +45,19 @@ def test_intervals_by_deal_cover_and_intervals_by_game_do_not(design):
     # In a round robin a lucky side both ties games together and cancels out, by about as much.
     if design != "round robin, lucky sides":
         assert not 0.925 < by_game < 0.985
+
+
+@pytest.mark.parametrize("deals", [1, 2, 5, 20])
+@pytest.mark.parametrize("luck", [None, "entrant"])
+def test_intervals_cover_at_few_deals_and_many_entrants(deals, luck):
+    elos, seatings, misses = np.linspace(-200, 200, 25), round_robin(25), []
+    truths = true_scores(elos, seatings)
+    for seed in range(30):
+        tally = Tally(list(map(str, range(25))), seatings)
+        tally.add(rows_of(play(elos, seatings, deals, seed, luck=luck)))
+        ratings = rate(tally.points, range(25))
+        misses += [
+            (tally.entrant_sums(at).share().excludes(truths[at]), ratings.of(at).excludes(elos[at]))
+            for at in range(25)
+        ]
+    assert np.mean(misses, axis=0).max() < 0.06

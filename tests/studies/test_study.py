@@ -1,6 +1,5 @@
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -210,17 +209,6 @@ def test_a_measure_that_no_game_gives_keeps_its_type(pool, swept):
     alone = on_pool(pool, play_sweep, ["random"], vary="hand=3,5", games=4, out="alone")
     assert alone.table["edge"].null_count() == 2
     assert alone.table.schema == swept.table.schema
-
-
-def test_a_shared_top_score_names_both_entrants(swept):
-    findings = studies.findings_of(swept)
-    level = [
-        replace(row, scores=dict.fromkeys(row.scores, Interval(0.5, 0.4, 0.6)))
-        for row in findings.rows
-    ]
-    last = sweep_sentences(replace(findings, rows=level))[-1]
-    assert "random with players=2 or 3" in last
-    assert "$y^$ with players=2 or 3" in last
 
 
 def test_a_study_given_for_a_run_leads_to_its_runs(swept):

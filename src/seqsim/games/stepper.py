@@ -306,6 +306,10 @@ class Stepper(ABC, Generic[GameRules, State]):
         """What a transcript says of the game at its end, beyond who won."""
         return {}
 
+    def goals(self) -> tuple[tuple[int, int], ...]:
+        """Each side's Sequences and its goal, in a game that counts them."""
+        return ()
+
     def describe(self, move: Any) -> str:
         """A move in words, for a message. It may be nonsense."""
         is_known = isinstance(move, self.move_type) and move.kind in self.event_names

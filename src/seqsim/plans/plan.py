@@ -33,6 +33,7 @@ from seqsim.version import VERSION
 from seqsim.wording import listed
 
 FORMAT = 4
+_MOST_FOLDERS_SHOWN = 4
 
 
 class Entrant(BaseModel):
@@ -280,10 +281,31 @@ def upgraded(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def shown_names(plan: Plan) -> dict[str, str]:
-    """Each name with `class/ada.py` as `ada`, unless two entrants would then look alike."""
-    short = {entrant.name: _shortened(entrant) for entrant in plan.entrants}
-    uses = Counter([*short.values(), *(name for name in short if name != short[name])])
-    return {name: shown if uses[shown] == 1 else name for name, shown in short.items()}
+    """Each name with `class/ada.py` as `ada`, or as `class/ada` if two would then look alike."""
+    return _told_apart(plan.entrants)
+
+
+def shown_members(plan: Plan) -> dict[str, str]:
+    """The same for the members of teams too."""
+    return _told_apart(plan.members) | shown_names(plan)
+
+
+def _told_apart(entrants: Sequence[Entrant | Team]) -> dict[str, str]:
+    """Each name with as few of its folders as keep it distinct."""
+    left, shown = {entrant.name: entrant for entrant in entrants}, dict[str, str]()
+    names = set(left)
+    for folders in range(_MOST_FOLDERS_SHOWN + 1):
+        short = {name: _shortened(entrant, folders) for name, entrant in left.items()}
+        uses = Counter(
+            [
+                *short.values(),
+                *shown.values(),
+                *names.difference(it for it in short if short[it] == it),
+            ]
+        )
+        shown |= {name: it for name, it in short.items() if uses[it] == 1 or it == name}
+        left = {name: entrant for name, entrant in left.items() if name not in shown}
+    return {entrant.name: shown.get(entrant.name, entrant.name) for entrant in entrants}
 
 
 def shown_withdrawals(plan: Plan) -> dict[str, str]:
@@ -292,20 +314,22 @@ def shown_withdrawals(plan: Plan) -> dict[str, str]:
     return {shown[name]: reason for name, reason in plan.withdrawal_reasons.items()}
 
 
-def _shortened(entrant: Entrant | Team) -> str:
+def _shortened(entrant: Entrant | Team, folders: int) -> str:
     name = entrant.name
     paths = {member.path for member in entrant.members if member.path}
     for path in sorted(paths, key=len, reverse=True):
-        name = name.replace(path, short_path(path))
+        name = name.replace(path, short_path(path, folders))
     return name
 
 
-def short_path(typed: str) -> str:
-    """`class/ada.py`, `class/ada/` or `class/ada/bot.py` as `ada`."""
+def short_path(typed: str, folders: int = 0) -> str:
+    """`class/ada.py`, `class/ada/` or `class/ada/bot.py` as `ada`, after so many of its folders."""
     path = PureWindowsPath(typed)  # It takes either slash, as a run may come from any system.
     if path.name == FOLDER_MAIN and path.parent.name.strip(".~"):
-        return path.parent.name
-    return (path.stem if path.suffix.lower() == ".py" else path.name).strip(".") or typed
+        path = path.parent
+    name = (path.stem if path.suffix.lower() == ".py" else path.name).strip(".") or typed
+    above = [it.name for it in reversed(path.parents) if it.name] or ["."]
+    return "/".join([*above[len(above) - min(folders, len(above)) :], name])
 
 
 def entrant_named(plan: Plan, typed: object) -> str:

@@ -1,5 +1,6 @@
 """How numbers and users' text are written, on the terminal and in charts alike."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import count
@@ -8,13 +9,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from seqsim.stats.intervals import Interval
 
-COULD_BE_EVEN = "~ marks a score that could be even."
+COULD_BE_EVEN = "? marks a score that could be even."
 SHORT_NAME_WIDTH = 22
 MOST_ROOMY_COLUMNS = 8  # A wider crosstable drops its decimals.
 
 _MOST_DECIMALS = 4
 _LEAST_PERCENTAGE = 1e-4
 _LONGEST_ODDS = 10**12
+_FOLDER = r"""[^\s/\\'"<>]+|[^\s/\\'"<>.,]+(?: [^\s/\\'"<>.,]+){1,3}"""
+_FOLDERS = re.compile(rf"(?<![^\s'\"(\[=+,])(?:~|[A-Za-z]:)?[/\\]++(?:(?:{_FOLDER})[/\\]++)++")
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -63,9 +66,10 @@ def chance_text(chance: Fraction | float) -> str:
     return f"1 in {float(f'{float(1 / chance):.3g}'):,.0f}"
 
 
-def crosstable_cell(score: float, could_be_even: bool, columns: int) -> str:
-    """'53.0' or '~50.4'."""
-    return f"{'~' if could_be_even else ''}{100 * score:.{int(columns <= MOST_ROOMY_COLUMNS)}f}"
+def crosstable_cell(score: "Interval", even: float, columns: int) -> str:
+    """'53.0' or '50.4?'."""
+    decimals = int(columns <= MOST_ROOMY_COLUMNS)
+    return f"{100 * score.value:.{decimals}f}{'' if score.excludes(even) else '?'}"
 
 
 def meeting(sides: int) -> str:
@@ -96,9 +100,19 @@ def printable_line(line: str) -> str:
     )
 
 
+def without_folders(text: str) -> str:
+    """The text with each absolute path cut to its last part, for a file that may be sent on."""
+    return _FOLDERS.sub("", text)
+
+
+def shareable(text: str) -> str:
+    """Printable, and without folders."""
+    return without_folders(printable(text))
+
+
 def short_names(names: Sequence[str], width: int) -> list[str]:
     """Printable names of at most `width` characters, cut so that they still differ if they can."""
-    whole = [printable(name) for name in names]
+    whole = [shareable(name) for name in names]
     cuts = [_cut_middle(name, width) for name in whole]
     short = []
     for name, cut in zip(whole, cuts, strict=True):

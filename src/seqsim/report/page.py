@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Tone = Literal["plain", "good", "bad", "faint"]
 CHARTS_FOLDER = "charts"
+INTERVAL = "95% interval"  # The heading of a column that belongs to the one before it.
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,12 @@ class TextTable:
     tones: Mapping[tuple[int, int], Tone] = field(default_factory=dict)  # By row and column.
 
 
+@dataclass(frozen=True)
 class Crosstable(TextTable):
     """Entrants against opponents. The terminal numbers or splits the columns to fit them in."""
+
+    # By row and column, for HTML: a score's bounds, and its distance from even, from -1 to 1.
+    details: Mapping[tuple[int, int], tuple[str, float]] = field(default_factory=dict)
 
 
 class Pairs(TextTable):
@@ -78,10 +83,17 @@ class Code:
 
 @dataclass(frozen=True)
 class Link:
-    """A line that leads to another file, by its path from the page's folder."""
+    """A line that opens one of the page's games at a turn, and perhaps shows its better move."""
 
     text: str
-    target: str
+    game: int
+    turn: int = 0
+    shows_better: bool = False
+
+    @property
+    def address(self) -> str:
+        """What follows the # in the HTML file's address."""
+        return f"game-{self.game}&move={self.turn}{'&better' * self.shows_better}"
 
 
 @dataclass(frozen=True)
@@ -118,6 +130,7 @@ class Page:
     sections: Sequence[Section]
     subtitle: str = ""
     lead_title: str = "Findings"
+    games: Sequence[str] = ()  # The markup of those that its links open; see `viewer.py`.
 
     @property
     def charts(self) -> list[Chart]:

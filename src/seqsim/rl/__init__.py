@@ -1,8 +1,10 @@
 """Sequence for reinforcement learning: three environments, and their encoding for plug-ins."""
 
 try:
+    import gymnasium
+
     from seqsim.rl.aec import env
-    from seqsim.rl.single import single_env
+    from seqsim.rl.single import ENV_ID, single_env
     from seqsim.rl.vector import vector_env
 except ModuleNotFoundError as error:
     if (error.name or "").partition(".")[0] not in ("gymnasium", "pettingzoo"):
@@ -14,5 +16,7 @@ except ModuleNotFoundError as error:
     ) from None
 
 from seqsim.games.sequence.encoding import action_mask, move_of, observe
+
+gymnasium.register(ENV_ID, "seqsim.rl:single_env", vector_entry_point="seqsim.rl.vector:make_vec")
 
 __all__ = ["action_mask", "env", "move_of", "observe", "single_env", "vector_env"]

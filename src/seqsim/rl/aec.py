@@ -4,27 +4,28 @@ from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.spaces import Box, Dict, Discrete
-from gymnasium.utils import EzPickle
+from gymnasium.spaces import Box, Dict
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
 from seqsim.games.sequence.encoding import packed_move, write_mask, write_planes
-from seqsim.games.sequence.play.state import View
+from seqsim.games.sequence.play.state import State, View
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.plans.options import parse_seed
-from seqsim.rl.loop import reward_of
+from seqsim.rl.loop import resign, reward_of
 from seqsim.rl.table import (
     NOT_DEALT,
     RENDER_MODES,
+    Actions,
     LearningTable,
     checked_render_mode,
     draw,
+    engine_seed,
     seen_from,
+    whole_seed,
 )
 
 
-class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
+class TurnEnv(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
     """Agent `player_i` has seat `i`. Partners share their side's reward."""
 
     metadata = {  # noqa: RUF012
@@ -34,18 +35,15 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
     }
 
     def __init__(self, render_mode: str | None, **table: Any) -> None:
-        EzPickle.__init__(self, render_mode, **table)
         self.render_mode = checked_render_mode(render_mode)
         self._table = LearningTable.of(table)
         self._stepper = self._table.new_stepper()
-        self._state = self._stepper.table
-        self._write_planes = write_planes.for_shape(self._stepper.shape).call
         self._next_deal = self._table.first_deal
         self._seats = {f"player_{seat}": seat for seat in range(self._table.players)}
         self._is_dealt = False
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        self.action_spaces = {agent: Discrete(self._table.actions) for agent in self._seats}
+        self.action_spaces = {agent: Actions(self._table.actions) for agent in self._seats}
         self.observation_spaces = {
             agent: Dict(
                 observation=self._table.observation_space(),
@@ -53,6 +51,10 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
             )
             for agent in self._seats
         }
+
+    @property
+    def _state(self) -> State:
+        return self._stepper.table
 
     @property
     def view(self) -> View:
@@ -71,7 +73,7 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
         """Starts the next deal, or the first of a seed."""
         stepper = self._stepper
         if seed is not None:
-            stepper.routines.seed = parse_seed(seed, "seed")
+            stepper.reseed(engine_seed(whole_seed(seed)))
             self._next_deal = self._table.first_deal
         stepper.begin(self._next_deal)
         self.agents, self._is_dealt = list(self._seats), True
@@ -98,7 +100,9 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
         self._check_dealt()
         seat, state, table = self._seats[agent], self._state, self._table
         planes, mask = np.empty(table.shape, np.int8), np.zeros(table.actions, np.int8)
-        self._write_planes(state, seat, planes.reshape(-1, table.cells))
+        write_planes.for_shape(self._stepper.shape).call(
+            state, seat, planes.reshape(-1, table.cells)
+        )
         if seat == state.seat or state.end != PLAYING:
             write_mask.native(state, mask.view(np.bool_))
         return {"observation": planes, "action_mask": mask}
@@ -112,15 +116,18 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any], EzPickle):  # type: ignore[misc]
             return
         number = self._table.action_number(action)
         move = packed_move.native(state, number)
-        if not move:
+        if move:
+            self._stepper.play(move)
+        elif self._table.illegal_loses:
+            resign.function(state)
+        else:
             raise self._table.illegal(number, f"for {self.agent_selection}")
-        self._stepper.play(move)
         if state.end != PLAYING:
             self._settle()
         self._select_mover()
 
-    def render(self) -> str | None:
-        """The table as text, or printed if `render_mode` is `human`."""
+    def render(self) -> Any:
+        """The table as text or as pixels, or printed if `render_mode` is `human`."""
         return draw(self._seen_by_selected(), self.render_mode)
 
     def close(self) -> None:

@@ -1,10 +1,11 @@
 """Some games between a learner and an opponent, as both Gymnasium environments step them."""
 
+from typing import Any
+
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from seqsim.engine.seeds import MAX_SEED
 from seqsim.games.sequence import encoding
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.rl.loop import (
@@ -12,13 +13,14 @@ from seqsim.rl.loop import (
     DEALT,
     LEDGER_ROWS,
     NEXT_DEAL,
+    OBSERVE,
     SEED,
     SIDE,
     LoopState,
     step_games,
 )
 from seqsim.rl.opponent import Opponent, OpponentSource, PythonState
-from seqsim.rl.table import NOT_DEALT, LearningTable
+from seqsim.rl.table import NOT_DEALT, LearningTable, engine_seed
 
 _CACHE_LINE = 64  # Bytes.
 
@@ -55,8 +57,21 @@ class Batch:
 
     def seed(self, game: int, seed: int) -> None:
         """Makes a game's next deal the first of a seed."""
-        self.ledger[SEED, game] = seed & MAX_SEED
+        self.ledger[SEED, game] = engine_seed(seed)
         self.ledger[NEXT_DEAL, game] = self._table.first_deal
+
+    def saved(self) -> tuple[Any, ...]:
+        """All that a copy needs to go on with the same games."""
+        return self._stored, self._memories, self.ledger, self._python_states, self.is_ready
+
+    def restore(self, saved: tuple[Any, ...]) -> None:
+        """Takes on another batch's games."""
+        self._stored[:], self._memories[:], self.ledger[:], self._python_states, is_ready = saved
+        # A position starts with the addresses of its table and of the rules.
+        addresses = np.array([(it.table.address, it.layout.address) for it in self._steppers])
+        self._stored.view(np.int64)[:, :2] = addresses[self.ledger[SIDE]]
+        if is_ready:
+            self.step(np.full(len(self.masks), OBSERVE))
 
     def close(self) -> None:
         """Ends the opponent's processes."""

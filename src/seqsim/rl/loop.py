@@ -41,7 +41,7 @@ SEED, NEXT_DEAL, DEAL, DEALT, SIDE, SEAT, END, REWARD = range(8)
 LEDGER_ROWS = 8
 
 # What a game can be told in place of an action.
-NEW_GAME, OBSERVE, SKIP = -1, -2, -3
+NEW_GAME, OBSERVE, SKIP, RESIGN = -1, -2, -3, -4
 
 
 @record
@@ -67,6 +67,12 @@ _routines_at = cast_to(Routines)
 def reward_of(end: int, winners: int, side: int) -> int:
     """1 for a win, -1 for a loss, and otherwise 0."""
     return (2 * ((winners >> side) & 1) - 1) * (end == WON)
+
+
+@kernel
+def resign(table: Table) -> None:
+    """Ends the game as a loss for the side to move."""
+    table.end, table.winners = WON, ((1 << table.sides) - 1) ^ (1 << table.side)
 
 
 @entry
@@ -142,11 +148,14 @@ def step_games(
             _transfer(table, stored, memories, game, True)
             if order >= 0 and table.end == PLAYING:
                 call_at(routines.play, (table, call_at(loop.packed_move, (table, order))))
+            elif order == RESIGN and table.end == PLAYING:
+                resign(table)
         if not _play_opponents(table, routines, side):
             return False
         if table.end == PLAYING:
             ledger[SEAT, game] = table.seat
-        elif order >= 0:  # A game that ends before the learner's first turn waits for its pass.
+        elif order >= 0 or order == RESIGN:
+            # A game that ends before the learner's first turn waits for its action.
             ledger[END, game] = table.end
             ledger[REWARD, game] = reward_of(table.end, table.winners, side)
         call_at(loop.write_planes, (table, ledger[SEAT, game], observations[game]))

@@ -1,20 +1,18 @@
 """The Gymnasium environment: one learner against an entrant."""
 
+from dataclasses import replace
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
-from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
 from seqsim.games.sequence.play.state import View
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.plans.options import parse_seed
 from seqsim.rl.batch import Batch
-from seqsim.rl.loop import DEAL, END, NEW_GAME, REWARD, SEAT
+from seqsim.rl.loop import DEAL, END, NEW_GAME, RESIGN, REWARD, SEAT
 from seqsim.rl.opponent import OpponentSource
 from seqsim.rl.table import (
     RENDER_MODES,
@@ -24,18 +22,20 @@ from seqsim.rl.table import (
     checked_render_mode,
     draw,
     seen_from,
+    whole_seed,
 )
+
+ENV_ID = "seqsim/Sequence-v0"
 
 Observation = NDArray[np.int8]
 
 
-class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
+class SingleEnv(gymnasium.Env[Observation, Any]):
     """The learner plays every seat of one side, which is drawn for each game."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
     def __init__(self, opponent: OpponentSource, render_mode: str | None, **table: Any) -> None:
-        EzPickle.__init__(self, opponent, render_mode, **table)
         self.render_mode = checked_render_mode(render_mode)
         self._table = LearningTable.of(table)
         self._batch = Batch(1, opponent, self._table)
@@ -43,8 +43,17 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
         self._orders = np.zeros(1, np.int64)
         self.observation_space = self._table.observation_space()
         self.action_space = LegalActions(self._mask)
-        arguments = {"opponent": opponent, "render_mode": render_mode, **table}
-        self.spec = EnvSpec("seqsim/Sequence-v0", "seqsim.rl:single_env", kwargs=arguments)
+        self._arguments = {"opponent": opponent, "render_mode": render_mode, **table}
+        self.spec = replace(gymnasium.spec(ENV_ID), kwargs=self._arguments)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._arguments, self._batch.saved(), self._np_random
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        """A copy is made afresh, since the compiled loop holds the addresses of its parts."""
+        arguments, games, self._np_random = state
+        SingleEnv.__init__(self, **arguments)
+        self._batch.restore(games)
 
     @property
     def view(self) -> View:
@@ -56,7 +65,7 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts the next deal, or the first of a seed."""
         if seed is not None:
-            seed = parse_seed(seed, "seed")
+            seed = whole_seed(seed)
             self._batch.seed(0, seed)
         super().reset(seed=seed)
         observation, *_, info = self._carry_out(NEW_GAME)
@@ -68,11 +77,13 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
         if self._ledger[END] != PLAYING:
             raise ResetNeeded("The game is over. Call reset() to start the next.")
         number = self._table.action_number(action)
-        if not self._mask[number]:
-            if not isinstance(action, AnyLegalAction):
-                raise self._table.illegal(number)
-            number = int(self.np_random.choice(np.flatnonzero(self._mask)))
-        return self._carry_out(number)
+        if self._mask[number]:
+            return self._carry_out(number)
+        if isinstance(action, AnyLegalAction):
+            return self._carry_out(int(self.np_random.choice(np.flatnonzero(self._mask))))
+        if not self._table.illegal_loses:
+            raise self._table.illegal(number)
+        return self._carry_out(RESIGN)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now."""
@@ -83,7 +94,7 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
         self._batch.close()
 
     def render(self) -> Any:
-        """The table as text, or printed if `render_mode` is `human`."""
+        """The table as text or as pixels, or printed if `render_mode` is `human`."""
         return draw(self._stepper(), self.render_mode)
 
     def _stepper(self) -> SequenceStepper:
@@ -96,7 +107,8 @@ class SingleEnv(gymnasium.Env[Observation, Any], EzPickle):
         if self.render_mode == "human":
             self.render()
         ledger = self._ledger.tolist()
-        end, info = ledger[END], {"seat": ledger[SEAT], "deal": ledger[DEAL]}
+        end, mask = ledger[END], self._mask.astype(np.int8)
+        info = {"seat": ledger[SEAT], "deal": ledger[DEAL], "action_mask": mask}
         return observation, float(ledger[REWARD]), end == WON, end == TURN_LIMIT, info
 
 

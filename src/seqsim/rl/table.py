@@ -4,6 +4,7 @@ import inspect
 import operator
 import secrets
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -24,7 +25,10 @@ from seqsim.games.spec import find_game
 from seqsim.plans.options import TableOptions, deal_number, parse_seed
 from seqsim.rules.cards import cell_name
 
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
+_CELL_PIXELS = 32
+_SPACE, _FELT = (255, 253, 247), (20, 83, 45)
+_CHIPS = (29, 95, 184), (23, 128, 61), (198, 40, 40), (224, 161, 0)
 NOT_DEALT = "No game is in progress. Call reset() first."
 
 
@@ -35,7 +39,16 @@ class AnyLegalAction(np.int64):
     """
 
 
-class LegalActions(Discrete[np.int64]):
+class Actions(Discrete[np.int64]):
+    """The actions at a table."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        """As Gymnasium has it, but a mask may be of booleans too."""
+        is_boolean = isinstance(mask, np.ndarray) and mask.dtype == np.bool_
+        return super().sample(mask.view(np.int8) if is_boolean else mask, probability)
+
+
+class LegalActions(Actions):
     """The actions of one game. Its owner keeps `mask` up to date."""
 
     def __init__(self, mask: NDArray[np.bool_]) -> None:
@@ -43,11 +56,10 @@ class LegalActions(Discrete[np.int64]):
         self._mask = mask
 
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
-        """A legal action, unless the arguments say otherwise. A mask may be of booleans."""
+        """A legal action, unless the arguments say otherwise."""
         if mask is None and probability is None:
-            return AnyLegalAction(super().sample(self._mask.view(np.int8)))
-        is_boolean = isinstance(mask, np.ndarray) and mask.dtype == np.bool_
-        return super().sample(mask.view(np.int8) if is_boolean else mask, probability)
+            return AnyLegalAction(super().sample(self._mask))
+        return super().sample(mask, probability)
 
     def __reduce__(self) -> Any:
         """A copy, as in a saved model, belongs to no game."""
@@ -62,11 +74,10 @@ class LegalActionBatches(MultiDiscrete[np.int64]):
         self._masks = masks
 
     def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
-        """A legal action for each game, or one that a mask allows. That may be one array."""
-        if probability is None and not isinstance(mask, tuple):
-            draws = self.np_random.random(self._masks.shape) + (
-                self._masks if mask is None else mask
-            )
+        """A legal action for each game, or one that a mask allows. That has a row for each."""
+        if probability is None:
+            allowed = self._masks if mask is None else np.asarray(mask)
+            draws = self.np_random.random(self._masks.shape) + allowed
             return np.asarray(draws.argmax(axis=1), np.int64)
         return super().sample(mask, probability)
 
@@ -90,6 +101,7 @@ class LearningTable:
         deal: int = 0,
         keep_dead: bool = False,
         trust: bool | None = None,
+        illegal_action: str = "raise",
     ) -> None:
         setup = TableOptions(0, players, sides, rules, board, settings).setup()
         if not isinstance(setup.rules, SequenceRules):
@@ -98,7 +110,10 @@ class LearningTable:
                 "Choose an edition such as classic or kids, or step that game with Position."
             )
         self.rules, self.players, self.sides = setup.rules, setup.players, setup.sides
-        self.seed = secrets.randbelow(MAX_SEED) if seed is None else parse_seed(seed, "seed", False)
+        self.seed = secrets.randbelow(MAX_SEED) if seed is None else whole_seed(seed)
+        if illegal_action not in ("raise", "lose"):
+            raise InputError(f"illegal_action must be 'raise' or 'lose', not {illegal_action!r}.")
+        self.illegal_loses = illegal_action == "lose"
         self.trust = is_trusted(trust)
         self.first_deal = deal_number(deal)
         self._habits = {"hand.keep_dead": switch(keep_dead, "keep_dead")}
@@ -118,7 +133,7 @@ class LearningTable:
 
     def new_stepper(self) -> SequenceStepper:
         """A table with a learner in every seat."""
-        stepper = SequenceStepper(self.rules, self.players, self.sides, self.seed)
+        stepper = SequenceStepper(self.rules, self.players, self.sides, engine_seed(self.seed))
         for seat in range(self.players):
             stepper.set_habits(seat, self._habits)
         return stepper
@@ -147,8 +162,22 @@ class LearningTable:
         meaning = [*cells, "pass", "turn in a dead card"][action]
         return InputError(
             f"Action {action} ({meaning}) is not legal {where}. "
-            "Choose one that the action mask allows."
+            "Choose one that the action mask allows, or give illegal_action='lose'."
         )
+
+
+def whole_seed(given: Any) -> int:
+    """A seed as Gymnasium takes it, of any size."""
+    return (
+        int(given)
+        if isinstance(given, Integral) and int(given) > MAX_SEED
+        else parse_seed(given, "seed", False)
+    )
+
+
+def engine_seed(seed: int) -> int:
+    """The seed itself, unless it is too large for the engine."""
+    return seed if seed <= MAX_SEED else int(np.random.default_rng(seed).integers(MAX_SEED))
 
 
 def seen_from(stepper: SequenceStepper, seat: int) -> SequenceStepper:
@@ -162,13 +191,24 @@ def seen_from(stepper: SequenceStepper, seat: int) -> SequenceStepper:
 def checked_render_mode(mode: str | None) -> str | None:
     """Refuses a mode that `draw` does not have."""
     if mode not in (None, *RENDER_MODES):
-        raise InputError(f"render_mode must be 'ansi', 'human' or None, not {mode!r}.")
+        raise InputError(f"render_mode must be {', '.join(RENDER_MODES)}, or None, not {mode!r}.")
     return mode
 
 
-def draw(stepper: SequenceStepper, mode: str | None) -> str | None:
-    """The table as the seat to move sees it: printed for `human`, and otherwise as text."""
+def draw(stepper: SequenceStepper, mode: str | None) -> Any:
+    """The table as the seat to move sees it: printed for `human`, as pixels, or else as text."""
     if mode == "human":
         Console().print(stepper.picture())
         return None
-    return stepper.picture_as_text()
+    return _pixels(stepper) if mode == "rgb_array" else stepper.picture_as_text()
+
+
+def _pixels(stepper: SequenceStepper) -> NDArray[np.uint8]:
+    """The chips on the board. One in a Sequence fills its space."""
+    offsets = np.abs(np.arange(_CELL_PIXELS) + 0.5 - _CELL_PIXELS / 2) / _CELL_PIXELS
+    space, chip = np.maximum.outer(offsets, offsets) < 0.47, np.hypot.outer(offsets, offsets) < 0.38
+    cells = np.full((stepper.layout.cells, _CELL_PIXELS, _CELL_PIXELS, 3), _FELT, np.uint8)
+    cells[:, space] = _SPACE
+    for cell, side in stepper.chips().items():
+        cells[cell, space if stepper.in_capitals(cell) else chip] = _CHIPS[side]
+    return np.vstack([np.hstack(list(row)) for row in np.split(cells, len(stepper.rules.board))])

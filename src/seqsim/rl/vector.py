@@ -5,21 +5,18 @@ from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.spaces import Discrete
-from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from seqsim.arguments import whole_number
 from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
-from seqsim.engine.seeds import MAX_SEED
 from seqsim.errors import InputError
-from seqsim.plans.options import parse_seed
 from seqsim.rl.batch import Batch
-from seqsim.rl.loop import DEAL, END, NEW_GAME, OBSERVE, REWARD, SEAT, SKIP, first_illegal
+from seqsim.rl.loop import DEAL, END, NEW_GAME, OBSERVE, RESIGN, REWARD, SEAT, SKIP, first_illegal
 from seqsim.rl.opponent import OpponentSource
-from seqsim.rl.table import LearningTable, LegalActionBatches
+from seqsim.rl.table import Actions, LearningTable, LegalActionBatches, whole_seed
+from seqsim.wording import listed
 
 MAX_GAMES_AT_ONCE = 16_384
 
@@ -27,21 +24,28 @@ Observations = NDArray[np.int8]
 Flags = NDArray[np.bool_]
 
 
-class BatchedEnv(VectorEnv[Observations, Any, Any], EzPickle):
+class BatchedEnv(VectorEnv[Observations, Any, Any]):
     """Plays as Gymnasium's `SyncVectorEnv` would with a `single_env` for each game."""
 
     def __init__(
         self, count: int, opponent: OpponentSource, mode: AutoresetMode, table: dict[str, Any]
     ) -> None:
-        # A copy must be made afresh, since the compiled loop holds this one's addresses.
-        EzPickle.__init__(self, count, opponent, mode, table)
+        self._arguments = count, opponent, mode, table
         self.num_envs, self._table, self.autoreset_mode = count, LearningTable.of(table), mode
         self.metadata = {"autoreset_mode": mode, "render_modes": []}
         self._batch = Batch(count, opponent, self._table)
         self.single_observation_space = self._table.observation_space()
-        self.single_action_space = Discrete(self._table.actions)
+        self.single_action_space = Actions(self._table.actions)
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = LegalActionBatches(self._batch.masks)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._arguments, self._batch.saved()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        """A copy is made afresh, since the compiled loop holds the addresses of its parts."""
+        BatchedEnv.__init__(self, *state[0])
+        self._batch.restore(state[1])
 
     def reset(
         self,
@@ -74,7 +78,7 @@ class BatchedEnv(VectorEnv[Observations, Any, Any], EzPickle):
                 f"Game {is_over.argmax()} is over. Call reset(options={{'reset_mask': ...}})."
             )
         if (game := first_illegal.native(orders, batch.masks, is_over)) >= 0:
-            raise self._table.illegal(int(given[game]), f"in game {game}")
+            self._resign_or_refuse(orders, game, is_over)
         orders[is_over] = NEW_GAME
         observations = batch.step(orders)
         rewards, ends = batch.ledger[REWARD].astype(np.float64), batch.ledger[END]
@@ -90,6 +94,31 @@ class BatchedEnv(VectorEnv[Observations, Any, Any], EzPickle):
         self._batch.check_ready()
         return self._batch.masks.copy()
 
+    def call(self, name: str, *_: Any, **__: Any) -> tuple[Any, ...]:
+        """What each game's `single_env` would give for one of its methods or attributes."""
+        if name == "action_masks":
+            return tuple(self.action_masks())
+        shared = {
+            "observation_space": self.single_observation_space,
+            "action_space": self.single_action_space,
+            "render_mode": None,
+        }
+        if name not in shared:
+            raise AttributeError(
+                f"A batch's games have {listed(['action_masks', *shared])}, but no {name}."
+            )
+        return (shared[name],) * self.num_envs
+
+    get_attr = call
+
+    def _resign_or_refuse(self, orders: NDArray[np.int64], first: int, is_over: Flags) -> None:
+        """For the `first` game with an illegal action, and any after it."""
+        is_action = (orders >= 0) & (orders < self._table.actions) | is_over
+        if not (self._table.illegal_loses and is_action.all()):
+            game = int(is_action.argmin()) if self._table.illegal_loses else first
+            raise self._table.illegal(int(orders[game]), f"in game {game}")
+        orders[~self._batch.masks[np.arange(self.num_envs), orders * ~is_over]] = RESIGN
+
     def _restart(self, is_over: Flags, observations: Observations) -> dict[str, Any]:
         """Deals those games again, and gives the infos that tell how they ended."""
         last = np.full(self.num_envs, None, object)
@@ -101,17 +130,19 @@ class BatchedEnv(VectorEnv[Observations, Any, Any], EzPickle):
 
     def _infos(self, games: Flags) -> dict[str, Any]:
         seats, deals = self._batch.ledger[SEAT] * games, self._batch.ledger[DEAL] * games
-        return {"seat": seats, "_seat": games.copy(), "deal": deals, "_deal": games.copy()}
+        masks = (self._batch.masks & games[:, None]).view(np.int8)
+        infos = {"seat": seats, "deal": deals, "action_mask": masks}
+        return infos | {f"_{key}": games.copy() for key in infos}
 
     def _seeds(self, seed: Any) -> list[int | None]:
         if seed is None:
             return [None]
         if np.ndim(seed) == 0:
-            first = parse_seed(seed, "seed")
-            return [(first + game) & MAX_SEED for game in range(self.num_envs)]
+            first = whole_seed(seed)
+            return [first + game for game in range(self.num_envs)]
         if len(seed) != self.num_envs:
             raise InputError(f"Give one seed, or {self.num_envs} of them, not {len(seed)}.")
-        return [None if each is None else parse_seed(each, "seed") for each in seed]
+        return [None if each is None else whole_seed(each) for each in seed]
 
     def _one_each(self, given: Any, name: str, dtype_kinds: str, wanted: str) -> NDArray[Any]:
         values = np.asarray(given)
@@ -144,3 +175,8 @@ def vector_env(
             f"autoreset_mode must be 'NextStep', 'SameStep' or 'Disabled', not {autoreset_mode!r}."
         ) from None
     return BatchedEnv(count, opponent, mode, table)
+
+
+def make_vec(num_envs: int, **options: Any) -> BatchedEnv:
+    """The same, as `gymnasium.make_vec` calls it."""
+    return vector_env(num_envs, **options)

@@ -2,30 +2,24 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Question = TypeVar("Question")
 Verdict = Literal["a", "b", "equal", "undecided"]
 
 # Shares of its wealth that each gambler stakes on every deal. The bold find a large edge soon,
 # and the timid a small one in the end.
 _STAKES = 0.9 / 2.0 ** np.arange(12)
 _BISECTIONS = 40
-
-
-# Every command's tables import this module, so NumPy waits until there is an array to add up.
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
-
-    Integers = NDArray[np.int64]
-    Floats = NDArray[np.float64]
-else:
-    Integers = Floats = object
 
 CONFIDENCE = 0.95
 POINT = 60  # A point in whole units: any share among up to six sides is a number of sixtieths.
@@ -49,10 +43,8 @@ class Interval(NamedTuple):
         return Interval(*(factor * bound for bound in self))
 
 
-def sixtieths(scores: "ArrayLike") -> Integers:
+def sixtieths(scores: ArrayLike) -> Integers:
     """Shares of a point as exact integers, although thirds and fifths are stored inexactly."""
-    import numpy as np
-
     return np.asarray(np.rint(np.asarray(scores) * np.float32(POINT)), dtype=np.int64)
 
 
@@ -67,6 +59,28 @@ def student_quantile(freedom: int, confidence: float = CONFIDENCE) -> float:
     from scipy.special import stdtrit  # Too slow to import for every command.
 
     return float(stdtrit(freedom, (1 + confidence) / 2))
+
+
+def shared_confidence(intervals: int) -> float:
+    """The confidence that each of several intervals needs for all to hold at 95% (Bonferroni)."""
+    return 1 - (1 - CONFIDENCE) / intervals
+
+
+def settled_together(
+    questions: Iterable[Question], is_settled: Callable[[Question, float], bool]
+) -> set[Question]:
+    """Those that can be answered with 95% confidence in all the answers at once (Holm's method).
+
+    `is_settled` judges one question at a confidence.
+    """
+    asked = set(questions)
+    left = set(asked)
+    while left:
+        confidence = shared_confidence(len(left))
+        if not (settled := {question for question in left if is_settled(question, confidence)}):
+            break
+        left -= settled
+    return asked - left
 
 
 def wilson(share: float, trials: float, confidence: float = CONFIDENCE) -> Interval:
@@ -95,10 +109,8 @@ class DealSums:
     total_by_games: int = 0
     games_squares: int = 0
 
-    def add(self, totals: "ArrayLike", games: "ArrayLike" = 1) -> None:
+    def add(self, totals: ArrayLike, games: ArrayLike = 1) -> None:
         """Counts in some deals: each one's whole-number total, and the games that it is over."""
-        import numpy as np
-
         deal_totals = np.asarray(totals).astype(np.int64, casting="safe", copy=False)
         deal_games = np.asarray(games).astype(np.int64, casting="safe", copy=False)
         if _may_overflow(deal_totals) or (deal_games.ndim and _may_overflow(deal_games)):
@@ -164,6 +176,13 @@ class DealSums:
             variance = (self._scatter(value) + PSEUDO_DEALS) / (self.deals - 1)
             margin = student_quantile(self.deals - 1, confidence) * math.sqrt(variance / self.deals)
         return Interval(value, value - margin, value + margin)
+
+    def deals_for(self, margin: float) -> int:
+        """About how many deals it takes to know a share to within this margin."""
+        seen = self._scatter(self._value()) / max(self.deals - 1, 1)
+        variance = max(seen, self.deals / self.games / 4)  # Few deals may hide their spread.
+        reach = (normal_quantile() / margin) ** 2
+        return math.ceil(reach * variance + math.sqrt(reach * PSEUDO_DEALS / 4))
 
     def _value(self) -> float:
         return self.total / (self.unit * self.games)

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqsim.stats.intervals import POINT, PSEUDO_DEALS, Floats, Interval, normal_quantile
+from seqsim.stats.intervals import (
+    CONFIDENCE,
+    POINT,
+    PSEUDO_DEALS,
+    Floats,
+    Interval,
+    normal_quantile,
+)
 from seqsim.stats.tally import Points
 
 ELO_PER_LOG_ODDS = 400 / math.log(10)
@@ -30,14 +37,14 @@ class Ratings:
         """One entrant's rating."""
         return _normal_interval(self.elo[entrant], self.covariance[entrant, entrant])
 
-    def lead(self, first: int, second: int) -> Interval:
+    def lead(self, first: int, second: int, confidence: float = CONFIDENCE) -> Interval:
         """How far one entrant is rated above another."""
         variance = (
             self.covariance[first, first]
             - 2 * self.covariance[first, second]
             + self.covariance[second, second]
         )
-        return _normal_interval(self.elo[first] - self.elo[second], variance)
+        return _normal_interval(self.elo[first] - self.elo[second], variance, confidence)
 
 
 def rate(points: Points, centred_on: Sequence[int]) -> Ratings:
@@ -86,12 +93,14 @@ class _Model:
     def pseudo_scatter(self, curvature: Floats) -> Floats:
         """What two deals would add in which all of an entrant's games went one way.
 
-        The parallel sum caps that at the model's own variance. Without the cap, an entrant that
-        won every game would get an interval reaching below those that it beat.
+        The parallel sum caps that at what such deals would add at the fitted chances, or at the
+        model's own variance if that is more. Without the cap, an entrant that won every game would
+        get an interval reaching below those that it beat.
         """
-        even = self._deal_information(np.zeros(len(self.points)))
-        widest = PSEUDO_DEALS * self._usual_sides * even
-        return np.asarray(curvature @ np.linalg.solve(curvature + widest, widest))
+        games = PSEUDO_DEALS * self._usual_sides
+        widest = games * self._deal_information(np.zeros(len(self.points)))
+        cap = curvature * max(games / self.deals, 1)
+        return np.asarray(cap @ np.linalg.solve(cap + widest, widest))
 
     def _strengths(self, terms: Floats) -> Floats:
         return terms[self.schedule.seatings] + terms[self.schedule.entrants :]
@@ -130,6 +139,6 @@ class _Model:
         return information.reshape(size, size)
 
 
-def _normal_interval(value: float, variance: float) -> Interval:
-    margin = normal_quantile() * math.sqrt(max(variance, 0.0))
+def _normal_interval(value: float, variance: float, confidence: float = CONFIDENCE) -> Interval:
+    margin = normal_quantile(confidence) * math.sqrt(max(variance, 0.0))
     return Interval(float(value), float(value - margin), float(value + margin))

@@ -1,19 +1,20 @@
 """The results of a run: its headline figures and its tables."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from statistics import median_high
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from seqsim.errors import InputError
-from seqsim.stats.intervals import DealSums, Interval
+from seqsim.stats.intervals import DealSums, Interval, settled_together
 from seqsim.stats.standings import standings
 from seqsim.stats.tally import Tally
 
 ELO = ("elo", "elo_low", "elo_high")
+RANKING_MARGIN = 0.03
 _SCORE = dict.fromkeys(("score", "low", "high"), pl.Float64)
 
 
@@ -41,6 +42,9 @@ class Results:
     first_mover: Interval
     standings: pl.DataFrame
     pairings: pl.DataFrame
+    meetings: dict[tuple[str, str], Interval]  # The first's score with the second at the table.
+    clear_wins: frozenset[tuple[str, str]]  # Meetings that are above even, all judged together.
+    deals_to_rank: int  # So many give a usual entrant's score to within RANKING_MARGIN.
     turn_order: pl.DataFrame
     lengths: pl.DataFrame
     endings: pl.DataFrame
@@ -66,6 +70,8 @@ class Results:
             dropouts=frozenset(names[name] for name in self.dropouts),
             standings=self.standings.with_columns(entrant, pl.col("tied_with").list.eval(listed)),
             pairings=self.pairings.with_columns(entrant, pl.col("opponents").list.eval(listed)),
+            meetings={(names[a], names[b]): score for (a, b), score in self.meetings.items()},
+            clear_wins=frozenset((names[a], names[b]) for a, b in self.clear_wins),
             forfeits=self.forfeits.with_columns(entrant),
         )
 
@@ -94,6 +100,8 @@ def summarize(tally: Tally, withdrawn: Collection[str] = ()) -> Results:
     lengths = _frame(sorted(tally.lengths.items()), turns=pl.Int64, games=pl.Int64)
     endings = [(end, games) for end, games in tally.endings.items() if games]
     forfeits = [(*fault, games) for fault, games in sorted(tally.forfeits.items())]
+    meetings = _meetings(tally, dropouts)
+    needed = (tally.entrant_sums(at).deals_for(RANKING_MARGIN) for at in range(len(table)))
     return Results(
         entrants=tally.entrants,
         sides=sides,
@@ -110,6 +118,9 @@ def summarize(tally: Tally, withdrawn: Collection[str] = ()) -> Results:
         first_mover=turn_order[0],
         standings=table,
         pairings=_pairings(tally, table["entrant"].to_list(), dropouts),
+        meetings={pair: sums.share() for pair, sums in meetings.items()},
+        clear_wins=_clear_wins(meetings, sides),
+        deals_to_rank=median_high(needed),
         turn_order=_frame(
             [(side, *score) for side, score in enumerate(turn_order)], side=pl.Int64, **_SCORE
         ),
@@ -144,10 +155,7 @@ def cycles(results: Results) -> list[tuple[str, ...]]:
     names: list[str] = results.standings["entrant"].to_list()
     places = {name: place for place, name in enumerate(names)}
     beaten: list[set[int]] = [set() for _ in names]
-    wins = results.pairings.filter(
-        pl.col("opponents").list.len() == 1, pl.col("low") > results.even
-    )
-    for winner, (loser,) in wins.select("entrant", "opponents").iter_rows():
+    for winner, loser in results.clear_wins if results.sides == 2 else ():
         beaten[places[winner]].add(places[loser])
     return [
         (names[first], names[second], names[third])
@@ -156,6 +164,21 @@ def cycles(results: Results) -> list[tuple[str, ...]]:
         for third in sorted(beaten[second])
         if first in beaten[third] and first < min(second, third)
     ]
+
+
+def _meetings(tally: Tally, dropouts: set[int]) -> dict[tuple[str, str], DealSums]:
+    every, names = tally.points.pair_sums(), tally.entrants
+    played = tally.played.pair_sums() if dropouts else every
+    return {(names[a], names[b]): (played if a in dropouts else every)[a, b] for a, b in every}
+
+
+def _clear_wins(
+    meetings: Mapping[tuple[str, str], DealSums], sides: int
+) -> frozenset[tuple[str, str]]:
+    ahead = (pair for pair, it in meetings.items() if it.total * sides > it.unit * it.games)
+    return frozenset(
+        settled_together(ahead, lambda pair, sure: meetings[pair].share(sure).low > 1 / sides)
+    )
 
 
 def _pairings(tally: Tally, best_first: list[str], dropouts: set[int]) -> pl.DataFrame:
@@ -182,28 +205,17 @@ def _frame(rows: list[Any], **schema: pl.DataType | type[pl.DataType]) -> pl.Dat
     return pl.DataFrame(rows, schema=schema, orient="row")
 
 
-class Cell(NamedTuple):
-    """An entrant's score in its games with one opponent, and whether it could as well be even."""
-
-    score: float
-    could_be_even: bool
-
-
 class Matrix(NamedTuple):
     """Names in the order of the standings, and a cell for each row and column that met."""
 
     rows: list[str]
     columns: list[str]
-    cells: dict[tuple[str, str], Cell]
+    cells: dict[tuple[str, str], Interval]
 
 
 def score_matrix(results: Results) -> Matrix:
     """Each entrant's score against each other. A gauntlet's smaller group forms the columns."""
-    by_pair: dict[tuple[str, str], list[Cell]] = defaultdict(list)
-    for entrant, opponents, _, score, low, high in results.pairings.iter_rows():
-        for opponent in opponents:
-            by_pair[entrant, opponent].append(Cell(score, low <= results.even <= high))
-    cells = {pair: _pooled(parts) for pair, parts in by_pair.items()}
+    cells = results.meetings
     names: list[str] = results.standings["entrant"].to_list()
     met_leader = [name for name in names if (names[0], name) in cells]
     rest = [name for name in names if name not in met_leader]
@@ -212,9 +224,3 @@ def score_matrix(results: Results) -> Matrix:
     if results.gauntlet and two_groups:
         return Matrix(rows, columns, cells)
     return Matrix(names, names, cells)
-
-
-def _pooled(parts: list[Cell]) -> Cell:
-    """With three sides or more, two entrants share several pairings, all of one size."""
-    score = sum(part.score for part in parts) / len(parts)
-    return Cell(score, all(part.could_be_even for part in parts))

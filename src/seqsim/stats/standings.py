@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from seqsim.stats.intervals import Interval
+from seqsim.stats.intervals import Interval, settled_together
 from seqsim.stats.ratings import Ratings, rate
 from seqsim.stats.tally import Tally
 
@@ -52,7 +52,10 @@ def standings(tally: Tally, dropouts: set[int]) -> pl.DataFrame:
         )
         for rank, entrant in zip(_ranks(order, tied), order, strict=True)
     ]
-    return pl.DataFrame(rows, schema=_SCHEMA, orient="row")
+    table = pl.DataFrame(rows, schema=_SCHEMA, orient="row")
+    if tally.forfeits and not same_field.all():
+        return table.with_columns(elo_with_forfeits=ratings.elo[order])
+    return table
 
 
 def _elo_in_play(tally: Tally, dropouts: set[int]) -> dict[int, Interval]:
@@ -71,32 +74,24 @@ def _ties(
     same_field: NDArray[np.bool_],
     dropouts: set[int],
 ) -> NDArray[np.bool_]:
-    """Whether the lead of each entrant over each other could be chance."""
-    tied = np.zeros_like(same_field)
-    head_to_head = {} if same_field.all() else _head_to_head(tally)
-    even = 1 / tally.schedule.sides
-    for above, below in combinations(order, 2):
-        if below in dropouts:
-            clear = above not in dropouts
-        elif same_field[above, below]:
-            clear = tally.points.lead_sums(above, below).difference().excludes(0)
-        else:
-            # If one won all of a few games, the ratings are vague but the pairing is not.
-            score = head_to_head.get((above, below))
-            clear = ratings.lead(above, below).low > 0 or (score is not None and score.low > even)
-        tied[above, below] = tied[below, above] = not clear
+    """Whether the lead of each entrant over each other could be chance, among so many pairs."""
+    points, even = tally.points, 1 / tally.schedule.sides
+    is_duel = tally.schedule.shared_entries is None
+    head_to_head = points.pair_sums() if is_duel and not same_field.all() else {}
+
+    def is_clear(pair: tuple[int, int], confidence: float) -> bool:
+        if pair[1] in dropouts:
+            return pair[0] not in dropouts
+        if same_field[pair]:
+            return points.lead_sums(*pair).difference(confidence).excludes(0)
+        # If one won all of a few games, the ratings are vague but the pairing is not.
+        has_beaten = pair in head_to_head and head_to_head[pair].share(confidence).low > even
+        return has_beaten or ratings.lead(*pair, confidence).low > 0
+
+    tied = ~np.eye(len(order), dtype=np.bool_)
+    for above, below in settled_together(combinations(order, 2), is_clear):
+        tied[above, below] = tied[below, above] = False
     return tied
-
-
-def _head_to_head(tally: Tally) -> dict[tuple[int, int], Interval]:
-    """The first entrant's score against the second, for the pairings of two."""
-    return {
-        (entrant, opponent): tally.points.entry_sums(number).share()
-        for number, (entrant, pairing) in enumerate(tally.schedule.entries)
-        if len(pairing) == 2
-        for opponent in pairing
-        if opponent != entrant
-    }
 
 
 def _ranks(order: list[int], tied: NDArray[np.bool_]) -> list[int]:

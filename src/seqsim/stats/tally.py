@@ -1,8 +1,9 @@
 """Adds rows, a frame at a time, to integer sums whose size does not grow with the games."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -37,6 +38,21 @@ class Schedule:
         )
         self.entry_sides = np.bincount(self.entry_at.ravel())
         self.entrant_sides = np.bincount(self.seatings.ravel(), minlength=entrants)
+
+    @cached_property
+    def entries_of_pairs(self) -> dict[tuple[int, int], list[int]]:
+        """For an entrant and an opponent, the entrant's entries that have the opponent there."""
+        pairs = defaultdict(list)
+        for number, (entrant, pairing) in enumerate(self.entries):
+            for opponent in set(pairing) - {entrant}:
+                pairs[entrant, opponent].append(number)
+        return dict(pairs)
+
+    @cached_property
+    def shared_entries(self) -> Integers | None:
+        """Those as an array, if a pair has several. Every pair has as many as any other."""
+        entries = np.array(list(self.entries_of_pairs.values()), np.int64)
+        return entries if entries.size > len(entries) else None
 
     def meetings(self) -> NDArray[np.int64]:
         """The games that each two entrants share. The diagonal holds each entrant's own games."""
@@ -73,6 +89,7 @@ class Points:
         self.products = np.zeros((terms, terms), dtype=np.int64)
         self._entry_totals = np.zeros(len(schedule.entries), dtype=np.int64)
         self._entry_squares = np.zeros_like(self._entry_totals)
+        self._pair_squares = np.zeros(len(schedule.entries_of_pairs), dtype=np.int64)
 
     def add(self, points: Integers, counts: np.ndarray | None = None) -> None:
         """Adds points (sides by deals by seatings): of all games, or of those that `counts`."""
@@ -84,6 +101,8 @@ class Points:
         by_entry = _group(weights, self.schedule.entry_at, len(self.schedule.entries))
         self._entry_totals += by_entry.sum(axis=1)
         self._entry_squares += np.einsum("ed,ed->e", by_entry, by_entry)
+        if (entries := self.schedule.shared_entries) is not None:
+            self._pair_squares += (by_entry[entries].sum(axis=1) ** 2).sum(axis=1)
         by_entrant = _group(weights, self.schedule.seatings, self.schedule.entrants)
         vectors = np.concatenate([by_entrant, np.einsum("sdg->sd", points)])
         self.totals += vectors.sum(axis=1)
@@ -103,6 +122,16 @@ class Points:
         """An entrant's points in one pairing."""
         held = self.schedule.entry_sides[entry]
         return self._sums(self._entry_totals[entry], self._entry_squares[entry], held)
+
+    def pair_sums(self) -> dict[tuple[int, int], DealSums]:
+        """An entrant's points in all its games with an opponent at the table, for each such two."""
+        pairs, held = self.schedule.entries_of_pairs, self.schedule.entry_sides
+        if self.schedule.shared_entries is None:
+            return {pair: self.entry_sums(entry) for pair, (entry,) in pairs.items()}
+        return {
+            pair: self._sums(self._entry_totals[entries].sum(), squares, held[entries].sum())
+            for (pair, entries), squares in zip(pairs.items(), self._pair_squares, strict=True)
+        }
 
     def lead_sums(self, first: int, second: int) -> DealSums:
         """One entrant's points less another's, deal by deal. They must hold as many sides."""

@@ -84,7 +84,7 @@ def _remove_results(path: Path) -> None:
     """More games will outdate them."""
     for name in (STANDINGS_FILE, RESULTS_FILE, "report.html", "report.md"):
         remove(path / name)
-    for made in (*path.glob("charts/*.png"), *path.glob("replays/*.html")):
+    for made in path.glob("charts/*.png"):
         remove(made)
 
 

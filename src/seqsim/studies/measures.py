@@ -9,7 +9,7 @@ from seqsim.plans.plan import Plan
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.planning import notices
 from seqsim.runs.reading import read_tally, refuse_damaged
-from seqsim.stats.intervals import CONFIDENCE, Integers, Interval, sixtieths
+from seqsim.stats.intervals import Integers, Interval, sixtieths
 from seqsim.stats.tally import Tally
 from seqsim.wording import counted
 
@@ -23,11 +23,6 @@ def finished_tally(run: RunFolder) -> Tally:
             f"To finish it: {run.resume_command()}"
         )
     return read_tally(run)
-
-
-def shared_confidence(intervals: int) -> float:
-    """The confidence that each of several intervals needs for all to hold at 95% (Bonferroni)."""
-    return 1 - (1 - CONFIDENCE) / intervals
 
 
 def over_even(score: Interval, sides: int) -> Interval:

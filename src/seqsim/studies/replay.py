@@ -25,7 +25,7 @@ from seqsim.studies.folder import STUDY_FILE, StudyFolder
 from seqsim.wording import counted, listed
 
 if TYPE_CHECKING:
-    from seqsim.report.viewer.page import Commentary
+    from seqsim.report.viewer import Commentary
     from seqsim.runs.looking import Looker, PlayAgain, StoredGame
 
 
@@ -94,14 +94,14 @@ class GameReader:
         self, game: GameIds, path: PathLike, commentary: "Commentary | None" = None
     ) -> tuple[Path, Transcript]:
         """Writes one game into a new HTML file."""
-        from seqsim.report.viewer.page import game_html  # No run should wait for its imports.
+        from seqsim.report.viewer import game_html  # No run should wait for its imports.
 
         if (count := sum(map(len, game_ranges(game, self.folder)))) != 1:
             raise InputError(f"--html writes one game, and not {count:,}. Give one game's id.")
         path = new_file(path, "--html", self.folder)
-        ((plan, transcript),) = self.replays(game)
-        page = game_html(plan, transcript, commentary)
-        return write_new_file(path, "--html", page.encode()), transcript
+        (stored,) = self.games(game_ranges(game, self.folder))
+        page = game_html(stored, commentary)
+        return write_new_file(path, "--html", page.encode()), stored.transcript()
 
 
 def run_folder(run: RunFolder | PathLike) -> RunFolder:

@@ -1,21 +1,24 @@
-"""Writes a run's report, and pages for a few of its games."""
+"""Writes a run's report, with a few of its games inside it."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from seqsim.errors import InputError, RunError
-from seqsim.files import write_whole
+from seqsim.report.page import Page
 from seqsim.runs.folder import RunFolder, locked
 from seqsim.runs.reading import scan_rows
 from seqsim.studies.replay import GameReader
 from seqsim.wording import listed
 
 if TYPE_CHECKING:
-    from seqsim.report.run.telling_games import TellingGame
+    from seqsim.runs.looking import StoredGame
 
 _REPLAY_CHOICES = ("bundled", "all", "none")
+_MOST_GAMES = 100  # So that the file can still be mailed.
+_DEALS_SAMPLED = 200_000
 
 
 class Report(NamedTuple):
@@ -30,25 +33,44 @@ def write_run_report(path: Path, replay: str = "bundled", trust: bool | None = N
     # Imported only now, since most uses of a run need no matplotlib.
     from seqsim.report.charts.style import font_cautions
     from seqsim.report.render.files import write_page
-    from seqsim.report.run.analysis import analyse_run
-    from seqsim.report.run.page import run_page
-    from seqsim.report.run.telling_games import games_section, telling_games
 
     check_replay(replay)
     RunFolder.open(path)  # What is not a run is refused before a lock is left in it.
     with locked(path):
-        folder = RunFolder.open(path)
-        analysis = analyse_run(folder)
-        games = telling_games(analysis, scan_rows(folder))
-        replayed, cautions = _write_games(GameReader(folder, trust), replay, games)
-        page = write_page(run_page(analysis, games_section(games, replayed)), path)
-    if analysis.missing:
+        reader = GameReader(RunFolder.open(path), trust)
+        folder, (page, cautions) = reader.folder, report_page(reader, replay)
+        file = write_page(page, path)
+    if missing := folder.store.what_is_missing():
         cautions += [
             f"{path} is unfinished, and its report says so.",
-            *analysis.missing,
+            *missing,
             f"To play the rest: {folder.resume_command()}",
         ]
-    return Report(page, cautions + font_cautions(folder.plan.names))
+    return Report(file, cautions + font_cautions(folder.plan.names))
+
+
+def report_page(reader: GameReader, replay: str) -> tuple[Page, list[str]]:
+    """A run's report, and why if it lacks one of its games."""
+    from seqsim.report.run import telling_games as telling
+    from seqsim.report.run.analysis import analyse_run
+    from seqsim.report.run.page import run_page
+    from seqsim.report.viewer import game_in_report
+    from seqsim.studies.verify.page import odds_section
+    from seqsim.studies.verify.verification import verify
+
+    analysis, rows = analyse_run(reader.folder), scan_rows(reader.folder)
+    picked, faults = telling.telling_games(analysis, rows), telling.faults(analysis, rows)
+    games, cautions = _read_games(
+        reader, replay, [it.game for it in picked] + [it.game for it in faults]
+    )
+    details = {game: it.transcript().get("detail", "") for game, it in games.items()}
+    of_games = (
+        telling.forfeits_section(analysis, faults, details),
+        telling.games_section(picked, games),
+    )
+    odds = odds_section(verify(replace(analysis.plan.setup, seed=0), _DEALS_SAMPLED))
+    page = run_page(analysis, of_games, odds)
+    return replace(page, games=list(map(game_in_report, games.values()))), cautions
 
 
 def check_replay(replay: str) -> None:
@@ -57,28 +79,24 @@ def check_replay(replay: str) -> None:
         raise InputError(f"--replay is {listed(_REPLAY_CHOICES, 'or')}, not {replay!r}.")
 
 
-def _write_games(
-    reader: GameReader, replay: str, games: Sequence["TellingGame"]
-) -> tuple[list[int], list[str]]:
-    """The ids of the games that got a page, and why if one did not. The report does without it."""
-    plan, written, cautions = reader.folder.plan, [], []
+def _read_games(
+    reader: GameReader, replay: str, ids: Sequence[int]
+) -> tuple[dict[int, "StoredGame"], list[str]]:
+    """Those that can be read, and why if one cannot. The report does without it."""
+    plan, games, cautions = reader.folder.plan, {}, []
     if replay == "none" or plan.engine != plan.game.engine:
-        return [], []
-    from seqsim.report.viewer.page import game_html
+        return {}, []
     from seqsim.runs.looking import ForgedError, MovesNotStoredError
 
     reader.looker.check_stored_moves()
     with reader.playing_again() if replay == "all" else nullcontext() as play_again:
-        for each in games:
+        for game in ids[:_MOST_GAMES]:
             try:
-                (game,) = reader.looker.games([range(each.game, each.game + 1)], play_again)
-                page = game_html(plan, game.transcript(reader.looker.stepper))
-                write_whole(reader.folder.path / each.path, page.encode())
-                written.append(each.game)
+                (games[game],) = reader.looker.games([range(game, game + 1)], play_again)
             except MovesNotStoredError:
                 pass
             except ForgedError:
                 raise
-            except (InputError, RunError, OSError) as error:
-                cautions = [f"Not every game in the report has a page. {error}"]
-    return written, cautions
+            except (InputError, RunError) as error:
+                cautions = [f"The report lacks some of the games that it tells of. {error}"]
+    return games, cautions

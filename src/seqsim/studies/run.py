@@ -10,9 +10,9 @@ import polars as pl
 from seqsim.arguments import whole_number
 from seqsim.errors import InputError
 from seqsim.files import PathLike
-from seqsim.plans.plan import shown_names, shown_withdrawals
+from seqsim.plans.plan import shown_names
 from seqsim.report.page import Chart, Page
-from seqsim.report.run.screen import repeat_notes, run_screen
+from seqsim.report.run.screen import run_screen
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.reading import counted_store, read_tally, scan_rows, sound_store, with_times
 from seqsim.stats.results import Results, summarize
@@ -158,8 +158,8 @@ class Run(Result):
     def write_report(self, *, replay: str = "bundled") -> Path:
         """Writes the report into the folder, as `seqsim report` does, and returns its HTML file.
 
-        A few games get pages of their own. `replay="all"` makes them even where an old run's code
-        has to be run for that, and `replay="none"` makes none.
+        It holds a few games to step through. `replay="all"` puts them in even where an old run's
+        code has to be run for that, and `replay="none"` leaves them out.
         """
         from seqsim.studies.report import write_run_report
 
@@ -173,10 +173,9 @@ class Run(Result):
         return f"Rows, standings and charts are in {self.path}\n{more}"
 
     def _charts(self) -> Sequence[Chart]:
-        from seqsim.report.run.analysis import analyse_run
-        from seqsim.report.run.page import run_page
+        from seqsim.studies.report import report_page
 
-        return run_page(analyse_run(self._folder)).charts
+        return report_page(self._reader, "none")[0].charts
 
     def _brief(self) -> str:
         games = self._folder.store.games
@@ -197,4 +196,4 @@ def results_page(run: Run) -> Page:
     """What the terminal shows of a run."""
     plan = run._folder.plan
     results = run._results.renamed(shown_names(plan))
-    return run_screen(results, shown_withdrawals(plan), plan.setup.describe(), repeat_notes(plan))
+    return run_screen(results, plan)

@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from seqsim.report.page import Chart, Code, Fold, Paragraph, TextTable, unfolded
+from seqsim.report.page import Chart, Code, Fold, Paragraph, unfolded
 from seqsim.report.run.analysis import analyse_run
 from seqsim.report.run.page import run_page
 from seqsim.report.run.telling_games import telling_games
@@ -18,6 +18,8 @@ from seqsim.runs.folder import RunFolder, locked
 from seqsim.runs.playing import play_missing
 from seqsim.runs.playing_again import play_ids
 from seqsim.runs.store import Writer, file_name
+from seqsim.studies.replay import GameReader
+from seqsim.studies.report import report_page
 from seqsim.studies.run import open_run
 from tests.support import assert_refused, bot, cli, planned_run
 
@@ -116,8 +118,8 @@ def test_the_linked_games_are_the_shortest_the_longest_and_an_upset(reported):
     row = rows[upset.game]
     assert (row[f"side{row['winner']}"], row[f"side{1 - row['winner']}"]) == ("$x^$", "a|b")
     for each in (shortest, longest, upset):
-        assert f"]({each.path})" in markdown
-        assert f"Game {each.game}" in (reported / each.path).read_text("utf-8")
+        assert f"](report.html#game-{each.game}&move=0)" in markdown
+        assert f"Game {each.game}" in (reported / "report.html").read_text("utf-8")
 
 
 @pytest.mark.usefixtures("no_charts")
@@ -126,12 +128,12 @@ def test_a_plug_ins_games_get_pages_and_lost_moves_spoil_nothing(pool):
     markdown = Path("run/report.md")
     shutil.rmtree(folder.path / "entrants")
     assert cli("report", "run").code == 0
-    assert "](replays/shortest.html)" in markdown.read_text("utf-8")
+    assert "](report.html#game-" in markdown.read_text("utf-8")
     shutil.rmtree(folder.path / "moves")
     outcome = cli("report", "run")
     assert outcome.code == 0
-    assert "Not every game in the report has a page" in outcome.err
-    assert "](replays/" not in markdown.read_text("utf-8")
+    assert "The report lacks some of the games" in outcome.err
+    assert "](report.html#" not in markdown.read_text("utf-8")
 
 
 @pytest.mark.usefixtures("no_charts")
@@ -148,8 +150,7 @@ def test_a_full_disk_is_a_failure_and_no_bad_input(copy, monkeypatch):
 @pytest.mark.usefixtures("no_charts")
 def test_replaying_can_be_turned_off(copy):
     assert_refused(cli("report", copy, "--replay", "some"), "bundled, all or none")
-    open_run(copy).write_report(replay="none")
-    assert not (copy / "replays").exists()
+    assert "<article" not in open_run(copy).write_report(replay="none").read_text("utf-8")
 
 
 def test_the_command_in_the_report_plays_the_same_games(pool):
@@ -184,7 +185,7 @@ def test_a_class_with_a_broken_bot_hears_first_who_won_and_once_who_failed(pool)
     folder = RunFolder.create(Path("run"), planned.changed(on_error="forfeit", withdrawn=withdrawn))
     play_missing(pool, folder)
     lead = page_of(folder).lead
-    assert lead[0].startswith("greedy heads a table that includes 80 forfeits")
+    assert lead[0].startswith("greedy comes first, clearly ahead of random when forfeits count")
     assert " ".join(lead).count("blocking") == 1
 
 
@@ -194,14 +195,13 @@ def test_a_run_of_forfeits_alone_says_who_and_why(pool):
     planned = planned.changed(on_error="forfeit", withdrawn=withdrawn)
     folder = RunFolder.create(Path("run"), planned)
     play_missing(pool, folder)
-    page = page_of(folder)
+    page, _ = report_page(GameReader(folder), "none")
     sections = {section.title: section.blocks for section in page.sections}
     blocks = [block for section in page.sections for block in section.blocks]
     folds = {block.title: block.blocks for block in blocks if isinstance(block, Fold)}
     assert "Forfeits decided 10 of 10 games" in page.lead[1]
     assert "announce=true changes nothing" in folds["Before you read on"][0].items[0]
-    assert [("random", "load", "10")] in [table.rows for table in blocks_of(page, TextTable)]
-    assert sections["Forfeits"][-1].items == ["random was withdrawn: it will not load: <why>"]
+    assert sections["Forfeits"][0].text == "random was withdrawn: it will not load: <why>"
     assert folds["How to reproduce it"][4].items[1].startswith("random: It did not load.")
     assert not {"Moving first", "Luck", "Where games are won"} & sections.keys()
 

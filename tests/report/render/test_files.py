@@ -52,7 +52,7 @@ def page_full_of(text):
         Paragraph(text),
         Bullets([text]),
         TextTable([text], [[text]]),
-        Link(text, "a b/c.html"),
+        Link(text, 7, 3),
     ]
     return Page(text, [text], [Section(text, [*blocks, Fold(text, [Code(text)])])], subtitle=text)
 
@@ -67,8 +67,8 @@ def test_text_stays_text(text, tmp_path):
     markdown = (tmp_path / "report.md").read_text("utf-8")
     rendered = MarkdownIt().enable(["table", "strikethrough"]).render(markdown)
     assert texts_in(body) == texts_in(rendered) == [text] * 11
-    assert 'href="a%20b/c.html"' in body
-    assert 'href="a%20b/c.html"' in rendered
+    assert 'href="#game-7"' in body
+    assert 'href="report.html#game-7&amp;move=3"' in rendered
 
 
 def test_githubs_own_markup_is_escaped_too(tmp_path):

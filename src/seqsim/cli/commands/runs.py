@@ -81,7 +81,7 @@ def report(
         str,
         typer.Option(
             metavar="WHICH",
-            help="Pages for a few games: bundled (where no code has to be run), all (also where "
+            help="Which games to put in: bundled (where no code has to be run), all (also where "
             "an old run's has) or none.",
         ),
     ] = "bundled",

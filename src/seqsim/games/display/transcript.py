@@ -9,7 +9,7 @@ from rich.text import Text
 
 from seqsim.games.display.board_picture import COLOURS, BoardPicture, Cell, colour_name
 from seqsim.games.spec import Transcript
-from seqsim.wording import counted
+from seqsim.wording import counted, listed
 
 _INDENT = 8
 
@@ -36,22 +36,26 @@ def printed(*events: Mapping[str, Any]) -> Iterator[RenderableType]:
 
 def ending(transcript: Transcript, side_names: Sequence[str]) -> Text:
     """How it ended. `side_names` are what the replay calls the sides."""
+    return Text(f"{' '.join(ending_sentences(transcript, side_names))}\n", style="bold")
+
+
+def ending_sentences(transcript: Transcript, side_names: Sequence[str]) -> list[str]:
+    """The result, and then the cause of any forfeit."""
     turns = counted(transcript["turns"], "turn")
-
-    def named(side: int) -> str:
-        return f"{transcript['entrants'][side]} ({side_names[side]})"
-
+    names = list(map("{} ({})".format, transcript["entrants"], side_names))
     match transcript["end"]:
         case "won":
-            sentence = f"{named(transcript['winner'])} wins after {turns}."
+            return [f"{names[transcript['winner']]} wins after {turns}."]
         case "forfeit":
-            who, cause = named(transcript["forfeiter"]), transcript["cause"]
-            sentence = f"{who} forfeits after {turns} ({cause}): {transcript['detail']}"
+            loser = names.pop(transcript["forfeiter"])
+            gain = "gets" if len(names) == 1 else "share"
+            return [
+                f"{listed(names)} {gain} the point: {loser} forfeits after {turns}.",
+                f"Its fault ({transcript['cause']}): {transcript['detail']}",
+            ]
         case "tie":
-            sentence = f"A tie after {turns}."
-        case _:
-            sentence = f"A draw: nobody had won after {turns}."
-    return Text(f"{sentence}\n", style="bold")
+            return [f"A tie after {turns}."]
+    return [f"A draw: nobody had won after {turns}."]
 
 
 def player_name(seat: int, players: int, colours: Sequence[str]) -> Text:
@@ -73,6 +77,8 @@ class FollowedBoard:
         """Takes in the next event."""
         self.lock([*event.get("locks", ()), *event.get("relocks", ())])
         self._locked -= {(row, column) for row, column in event.get("unlocks", ())}
+        if event["do"] == "pass":
+            self._last = None
         if "cell" not in event:
             return
         cell = self._last = (event["cell"][0], event["cell"][1])

@@ -201,6 +201,10 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
     def opening(self) -> Transcript:
         return {"hands": [self.hand_of(seat) for seat in range(self.table.players)]}
 
+    def goals(self) -> tuple[tuple[int, int], ...]:
+        table = self.table
+        return tuple((int(table.sequences[it]), int(table.goals[it])) for it in range(table.sides))
+
     def narrate(self, events: list[Event]) -> list[dict[str, Any]]:
         told: list[dict[str, Any]] = []
         marked: dict[int, set[int]] = {state.LOCK: set(), state.UNLOCK: set()}

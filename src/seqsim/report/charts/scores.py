@@ -19,7 +19,7 @@ from seqsim.report import formats
 from seqsim.report.charts import style
 from seqsim.report.charts.style import dot_chart
 from seqsim.stats.intervals import Floats
-from seqsim.stats.results import ELO, Cell, Matrix, Results, intervals_in, score_matrix
+from seqsim.stats.results import ELO, Matrix, Results, intervals_in, score_matrix
 from seqsim.wording import counted
 
 _NAMES_WIDTH = 2.4  # Inches, as are the other lengths.
@@ -28,7 +28,6 @@ _LARGEST_GRID = 18.0
 _MOST_NUMBERED_CELLS = 2000
 _MOST_NAMED_COLUMNS = 6
 _CHARACTERS_ACROSS = 44  # Of the names over the columns, together.
-_OTHER_ROWS = 0.45  # How strong their colours are, beside those of the row in the title.
 _ALL_FORFEITED = "Forfeits decided every game"
 _DARK_CELL = 0.36  # How far from the middle of the colour scale a cell needs white text.
 
@@ -48,10 +47,12 @@ def win_rates(results: Results) -> Figure:
         f"an even share is {formats.percent(results.even)} (dashed)."
     )
     if results.gauntlet:
-        note += " In order of Elo, as a gauntlet's scores are not all against the same field."
+        order = "Elo with forfeits" if results.forfeited else "Elo"
+        note += f" In order of {order}, as a gauntlet's scores are not all against the same field."
     figure = dot_chart(
         names,
         intervals_in(results.standings),
+        remarks={row: "withdrawn" for row, name in enumerate(names) if name in results.dropouts},
         title=_standings_title(results),
         note=note + _forfeits_note(results),
         unit="Share of the points won",
@@ -95,7 +96,7 @@ def pairing_matrix(results: Results) -> Figure:
         if (cell := matrix.cells.get((matrix.rows[row], matrix.columns[column])))
     }
     for place, cell in cells.items():
-        scores[place] = cell.score
+        scores[place] = cell.value
     is_numbered = scores.size <= _MOST_NUMBERED_CELLS
     cell_size = _NUMBERED_CELL if is_numbered else _PLAIN_CELL
     if max(scores.shape) <= formats.MOST_ROOMY_COLUMNS:
@@ -111,16 +112,18 @@ def pairing_matrix(results: Results) -> Figure:
         width=max(style.WIDTH, _NAMES_WIDTH + cell_size * len(matrix.columns)),
     )
     shades = TwoSlopeNorm(results.even, 0, 1)(scores)
-    shades[1:] = 0.5 + (shades[1:] - 0.5) * _OTHER_ROWS
     axes.pcolormesh(shades, cmap=style.DIVERGING, vmin=0, vmax=1)
     style.outline(axes, 0, 0, len(matrix.columns))
     _label_matrix(axes, matrix, size=style.TEXT_SIZE * min(cell_size / _PLAIN_CELL, 1))
     if is_numbered:
         columns = len(matrix.columns)
-        numbers = {place: formats.crosstable_cell(*cell, columns) for place, cell in cells.items()}
+        numbers = {
+            place: formats.crosstable_cell(cell, results.even, columns)
+            for place, cell in cells.items()
+        }
         _number_cells(axes, numbers, shades)
     else:
-        won = [place for place, cell in cells.items() if _is_won(cell, results)]
+        won = [place for place, cell in cells.items() if cell.low > results.even]
         down, across = np.reshape(won, (-1, 2)).T + 0.5
         axes.scatter(across, down, (15 * cell_size) ** 2, style.INK, linewidths=0)
     return figure
@@ -168,10 +171,6 @@ def _elo_title(rated: pl.DataFrame, results: Results) -> str:
     return f"{first} is {counted(gap, 'Elo point')} above {second}{doubt}"
 
 
-def _is_won(cell: Cell, results: Results) -> bool:
-    return cell.score > results.even and not cell.could_be_even
-
-
 def _pairings_title(matrix: Matrix, results: Results) -> str:
     """How the top row fares."""
     if results.forfeited == results.games:
@@ -180,9 +179,9 @@ def _pairings_title(matrix: Matrix, results: Results) -> str:
     met = {other: it for (one, other), it in matrix.cells.items() if one == matrix.rows[0]}
     if len(met) == 1:
         [(other, cell)] = met.items()
-        score = formats.percent(cell.score)
+        score = formats.percent(cell.value)
         return f"{top} scores {score} against {_short(other, results.entrants)}"
-    won = sum(_is_won(cell, results) for cell in met.values())
+    won = sum((matrix.rows[0], other) in results.clear_wins for other in met)
     verb = "clearly beats" if results.sides == 2 else "takes over an even share against"
     if won == len(met):
         return f"{top} {verb} {'both' if won == 2 else f'all {won}'} opponents"

@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
@@ -13,19 +13,19 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import findSystemFonts, fontManager
 from matplotlib.ft2font import FT2Font
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
 from seqsim.report import formats
-from seqsim.report.formats import printable, short_names
+from seqsim.report.formats import shareable, short_names
 from seqsim.stats.intervals import Interval
 
 MAIN_FONT = "DejaVu Sans"
 _BOXES = "Last Resort"  # It has a box for every character.
 
-# The table, the cards and the chips. page.css has the same colours.
+# The table, the cards and the chips. theme.css has the same colours.
 FELT = "#14532d"
 CARD = "#fffdf7"
 INK = "#1c1917"
@@ -74,6 +74,20 @@ def font_cautions(labels: Iterable[str]) -> list[str]:
 def _font_with(sign: str) -> str | None:
     if sign.isascii():
         return MAIN_FONT
+    return _listed_font_with(sign) or (_listed_font_with(sign) if _add_new_fonts() else None)
+
+
+@cache
+def _add_new_fonts() -> bool:
+    """matplotlib lists the fonts once, and so misses any that were installed since."""
+    new = set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}
+    for path in sorted(new):
+        with suppress(OSError, RuntimeError, NotImplementedError):
+            fontManager.addfont(path)
+    return bool(new)
+
+
+def _listed_font_with(sign: str) -> str | None:
     upright = (font for font in fontManager.ttflist if font.style == "normal")
     for font in sorted(upright, key=lambda font: (font.name != MAIN_FONT, font.name)):
         with suppress(OSError, RuntimeError):  # matplotlib's list outlives a font that is removed.
@@ -100,12 +114,12 @@ def chart_style() -> Iterator[None]:
 def new_figure(title: str, note: str, height: float, width: float = WIDTH) -> Figure:
     """`height` inches to draw in, under a title that states the finding, and a note."""
     # In a wide chart too, the words stay within what a phone shows first.
-    titles = textwrap.wrap(printable(title), int(WIDTH * _TITLE_CHARACTERS_PER_INCH))
-    notes = textwrap.wrap(printable(note), int(WIDTH * _NOTE_CHARACTERS_PER_INCH))
+    titles = textwrap.wrap(shareable(title), int(WIDTH * _TITLE_CHARACTERS_PER_INCH))
+    notes = textwrap.wrap(shareable(note), int(WIDTH * _NOTE_CHARACTERS_PER_INCH))
     above_note = _MARGIN + _TITLE_LINE_HEIGHT * len(titles) + _GAP
     whole = above_note + _NOTE_LINE_HEIGHT * len(notes) + height
     figure = _NotebookFigure(figsize=(width, whole))
-    figure.set_label(printable(title))
+    figure.set_label(shareable(title))
     figure.set_layout_engine(
         "constrained", rect=(0, 0, 1, height / whole), w_pad=_MARGIN, h_pad=_GAP
     )
@@ -238,11 +252,13 @@ def dot_chart(
     reference: float | None = None,
     describe: Callable[[Interval], str] = formats.interval,
     percentages: bool = True,
+    remarks: Mapping[int, str] | None = None,
 ) -> Figure:
     """A row for each label, from the top down, with the numbers on the right.
 
     The `accents` are the rows that the title is about, or else the highest. `note` goes under the
     title and `unit` under the axis. A `reference` is dashed, and a bar leads from it to each chip.
+    A row that has a remark shows that in place of its interval.
     """
     rows = range(len(labels))
     is_crowded = len(rows) > _MOST_ROOMY_ROWS
@@ -265,6 +281,8 @@ def dot_chart(
         axes.xaxis.set_major_formatter(as_percent)
     for row, estimate in enumerate(estimates):
         figures = describe(estimate)
+        if remarks and row in remarks:
+            figures = f"{figures.partition(' (')[0]} ({remarks[row]})"
         figures = figures if is_crowded else figures.replace(" (", "\n(")
         write_beside(axes, row, figures, row in accents)
     return figure

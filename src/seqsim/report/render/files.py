@@ -3,7 +3,8 @@
 import html
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, get_args
 from urllib.parse import quote
@@ -12,8 +13,21 @@ import jinja2
 
 from seqsim.errors import InputError, RunError
 from seqsim.files import write_whole
-from seqsim.report.formats import printable
-from seqsim.report.page import Block, Bullets, Chart, Code, Fold, Link, Page, Paragraph, TextTable
+from seqsim.report.formats import printable, shareable, without_folders
+from seqsim.report.page import (
+    INTERVAL,
+    Block,
+    Bullets,
+    Chart,
+    Code,
+    Crosstable,
+    Fold,
+    Link,
+    Note,
+    Page,
+    Paragraph,
+    TextTable,
+)
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>|$~&\#]
@@ -22,6 +36,7 @@ _MARKUP = re.compile(
     | ^[-+](?=[\s-]|$)""",
     re.VERBOSE,
 )
+_DEEPEST_SHADE = 0.6
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 
@@ -44,12 +59,14 @@ def draw_pictures(page: Page) -> dict[str, Picture]:
 
 def as_html(page: Page, pictures: Mapping[str, Picture]) -> str:
     """The whole file. `pictures` holds the page's charts, by their paths."""
-    return _render("page.html.jinja", page=page, pictures=pictures)
+    return render(
+        "page.html.jinja", page=page, title=page.title, games=page.games, pictures=pictures
+    )
 
 
 def as_fragment(page: Page, footer: str = "") -> str:
     """One element for a notebook, whose styles reach nothing outside it."""
-    return _render("notebook.html.jinja", page=page, pictures=draw_pictures(page), footer=footer)
+    return render("notebook.html.jinja", page=page, pictures=draw_pictures(page), footer=footer)
 
 
 def _picture(chart: Chart) -> Picture:
@@ -60,26 +77,62 @@ def _picture(chart: Chart) -> Picture:
     return Picture(as_png(figure), width, width > WIDTH, str(figure.get_label()))
 
 
-def templates_of(package: str) -> jinja2.Environment:
-    """A package's templates, which escape all that they are given."""
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(package),
+@cache
+def templates() -> jinja2.Environment:
+    """The templates, which escape all that they are given."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("seqsim.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(printable=printable)
-    return templates
+    environment.filters.update(
+        printable=printable,
+        shareable=shareable,
+        without_folders=without_folders,
+        anchor=_anchor,
+        base64=b64encode,
+        html_rows=_html_rows,
+    )
+    environment.tests.update(instance=isinstance)
+    environment.globals.update({it.__name__: it for it in (*get_args(Block), Note, Crosstable)})
+    return environment
 
 
-def _render(template: str, **values: object) -> str:
-    templates = templates_of("seqsim.report.render")
-    templates.filters.update(anchor=_anchor, base64=b64encode)
-    templates.tests.update(instance=isinstance)
-    kinds = {kind.__name__: kind for kind in get_args(Block)}
-    return templates.get_template(template).render(kinds, **values)
+def render(template: str, **values: object) -> str:
+    """One of the templates, filled in."""
+    return templates().get_template(template).render(values)
+
+
+class _Cell(NamedTuple):
+    text: str
+    below: str
+    attributes: dict[str, str | None]
+
+
+def _html_rows(table: TextTable) -> list[list[_Cell]]:
+    """The headers and the rows. An interval goes under its figure, to leave a phone room."""
+    headers, details = [*table.headers, ""], table.details if isinstance(table, Crosstable) else {}
+    is_interval = [header == INTERVAL and not details for header in headers]
+
+    def cell(number: int, row: Sequence[str], column: int) -> _Cell:
+        below, lead = details.get((number, column), ("", 0))
+        below = row[column + 1] if is_interval[column + 1] else below
+        classes = {
+            "text": column in table.left,
+            "name": column == min(table.left, default=None),
+            "above" if lead > 0 else "below": lead,
+        }
+        shade = f"--shade: {_DEEPEST_SHADE * abs(lead) ** 0.5:.0%}" if lead else None
+        names = " ".join(filter(classes.get, classes)) or None
+        return _Cell(row[column], below, {"class": names, "style": shade})
+
+    return [
+        [cell(number, row, column) for column in range(len(row)) if not is_interval[column]]
+        for number, row in enumerate([table.headers, *table.rows], -1)
+    ]
 
 
 def _anchor(title: str) -> str:
@@ -115,12 +168,12 @@ def as_block(block: Block, pictures: Mapping[str, Picture]) -> str:
         case Code(text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return f"{fence}\n{text.rstrip()}\n{fence}"
-        case Link(text, target):
-            return f"[{_text(text)}]({quote(target)})"
+        case Link(text):
+            return f"[{_text(text)}](report.html#{block.address})"
 
 
 def _text(plain: str) -> str:
-    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(plain)))
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", shareable(plain)))
 
 
 def _bullets(items: Iterable[str]) -> str:

@@ -21,7 +21,7 @@ from seqsim.report.formats import (
 
 _STYLES: dict[page.Tone, str] = {"plain": "", "good": "cyan", "bad": "yellow", "faint": "dim"}
 _GAP = 2
-_WIDEST_SCORE = "~50.0"
+_WIDEST_SCORE = "50.0?"
 _LABEL_WIDTH = 8  # So that one list of definitions lines up with the next.
 
 
@@ -115,8 +115,8 @@ def _parts(block: page.Block, width: int) -> Iterable[RenderableType]:
             return [table]
         case page.Code(text):
             return [Text(printable_line(line), no_wrap=True) for line in text.splitlines()]
-        case page.Link(text, target):
-            return [_text(f"{text}: {target}")]
+        case page.Link(text, game):
+            return [_text(f"Game {game}: {text}")]
         case page.Fold(_, blocks):
             return [part for inner in blocks for part in _parts(inner, width)]
         case page.Chart(sketch=lines):
@@ -138,7 +138,7 @@ def _fitted(crosstable: page.Crosstable, width: int) -> Iterator[rich.table.Tabl
     elif max(map(cell_len, labels)) + needed > width:
         headers = [str(place + 1) for place in range(len(headers))]
         labels = [f"{place:>2} {label}" for place, label in zip(headers, labels, strict=True)]
-    widest = _WIDEST_SCORE if len(headers) <= MOST_ROOMY_COLUMNS else "100"
+    widest = _WIDEST_SCORE if len(headers) <= MOST_ROOMY_COLUMNS else "50?"
     column_width = max(map(cell_len, [widest, *headers])) + _GAP
     room = width - max(map(cell_len, labels))
     at_once = len(headers) if needed <= room else max(room // column_width, 1)

@@ -22,7 +22,8 @@ def findings(analysis: RunAnalysis) -> list[str]:
     sentences = [unfinished_finding(analysis)]
     first_move = screen.first_move_sentence(results)
     if len(results.entrants) > 1:
-        sentences += [leader_finding(results), forfeit_finding(analysis)]
+        too_short = screen.too_short_to_rank(results, analysis.plan)
+        sentences += [too_short or leader_finding(results), forfeit_finding(analysis)]
         sentences += [last_place_finding(results), cycle_finding(results), first_move]
     else:
         sentences += [forfeit_finding(analysis), first_move, length_finding(results)]
@@ -66,10 +67,12 @@ def leader_finding(results: Results) -> str:
         close = _named(results, [leader["entrant"], *leader["tied_with"]])
         where = " at the top" if len(leader["tied_with"]) < len(others) else ""
         return f"These games cannot separate {close}{where}. {name} takes {score}."
-    if results.forfeited:
-        forfeits = counted(results.forfeited, "forfeit")
-        return f"{name} heads a table that includes {forfeits}. It takes {score}."
     second = _named(results, [others[0]["entrant"]])
+    if results.forfeited:
+        return (
+            f"{name} comes first, clearly ahead of {second} when forfeits count as losses. "
+            f"It takes {score}."
+        )
     if len(others) == 1:
         return f"{name} is clearly stronger than {second}. It takes {score}."
     return (

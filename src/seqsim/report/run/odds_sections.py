@@ -3,25 +3,14 @@
 from functools import partial
 
 from seqsim.games.odds import Chance, Fact, Odds, OddsTable
-from seqsim.games.spec import exact_odds, find_game
+from seqsim.games.spec import find_game
 from seqsim.report.charts.games import board_map
 from seqsim.report.charts.odds import Sample, odds_chart
-from seqsim.report.formats import chance_text
-from seqsim.report.page import Block, Chart, Fold, Note, Paragraph, TextTable
+from seqsim.report.page import Block, Chart, Note, TextTable
 from seqsim.rules.model import Rules
 from seqsim.wording import counted
 
 LINES_NAME = "lines-through-spaces"
-
-
-def odds_fold(rules: Rules, players: int, sides: int) -> Fold:
-    """The exact probability tables and charts for any rules. Nothing is sampled or compiled."""
-    odds = exact_odds(rules, players, sides)
-    blocks: list[Block] = [Paragraph("These are worked out from the rules, not from the games.")]
-    for table in odds.tables:
-        blocks += [table_chart(table), _exact_table(table)]
-    blocks += [*lines_blocks(rules, odds), *facts_blocks(odds)]
-    return Fold("The exact odds under these rules", blocks)
 
 
 def table_chart(table: OddsTable, sample: Sample | None = None) -> Chart:
@@ -53,10 +42,3 @@ def meaning_of(truth: Fact | Chance) -> str:
     """What a value is the value of."""
     detail = truth.detail if isinstance(truth, Fact) else ""
     return f"{truth.meaning}: {detail}" if detail else truth.meaning
-
-
-def _exact_table(table: OddsTable) -> TextTable:
-    columns = (
-        [chance_text(chance.exact) for chance in column] for column in table.columns.values()
-    )
-    return TextTable((table.heading, *table.columns), list(zip(table.rows, *columns, strict=True)))

@@ -1,19 +1,19 @@
 """The report of one run: its findings, then every section that applies to its game."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from seqsim.bots.limits import DEFAULT_MEMORY, size_text
 from seqsim.games.rulebook import editions, load_rules
 from seqsim.plans.options import DEFAULT_TIME_LIMIT
-from seqsim.plans.plan import Entrant, Plan
-from seqsim.report.formats import short_names
+from seqsim.plans.plan import Entrant, Plan, shown_members
+from seqsim.report.formats import short_names, without_folders
 from seqsim.report.page import Block, Bullets, Code, Fold, Page, Paragraph, Section
-from seqsim.report.run import sections as field_sections
-from seqsim.report.run import sections as game_sections
+from seqsim.report.run import sections
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.findings import findings
-from seqsim.report.run.odds_sections import odds_fold
 from seqsim.report.run.screen import games_on_deals
 from seqsim.rules.model import Rules
 from seqsim.rules.toml_file import to_toml, toml_value
@@ -21,7 +21,6 @@ from seqsim.runs.folder import RULES_FILE
 from seqsim.runs.planning import notices
 from seqsim.wording import command
 
-_MOST_FILES_NAMED = 20
 _NAME_WIDTH = 32
 _INTERVALS = (
     "A score is a share of the points: a win earns one point, and a draw shares it. The range in "
@@ -35,9 +34,10 @@ _SEATINGS = (
 
 def reproduction_command(plan: Plan) -> str:
     """The `seqsim tournament` command that plays the same games."""
-    field = [each.typed for each in plan.entrants if each.name not in plan.against]
+    typed = _from_the_bots_folder(plan)
+    field = [typed[name] for name in plan.names if name not in plan.against]
     options = [
-        *(("--against", each.typed) for each in plan.entrants if each.name in plan.against),
+        *(("--against", typed[name]) for name in plan.names if name in plan.against),
         ("--games", plan.games_per_pairing),
         ("--seed", plan.seed),
         ("--players", plan.players),
@@ -55,9 +55,24 @@ def reproduction_command(plan: Plan) -> str:
     if plan.warnings > 1:
         options.append(("--warnings", plan.warnings))
     words = [word for option in options for word in option]
-    if any(typed.startswith("-") for typed in field):
+    if any(entrant.startswith("-") for entrant in field):
         return command("tournament", *words, "--", *field)
     return command("tournament", *field, *words)
+
+
+def _from_the_bots_folder(plan: Plan) -> dict[str, str]:
+    """Each entrant as typed, but with absolute paths from the folder that they share."""
+    paths = [it.path for it in plan.members if it.path and without_folders(it.path) != it.path]
+    shared = (
+        os.path.commonpath([PurePath(it).parent for it in paths])
+        if len({PurePath(it).anchor for it in paths}) == 1
+        else ""
+    )
+    start = os.path.join(shared, "")  # noqa: PTH118
+    return {
+        it.name: it.typed.replace(start, "./") if len(start) > 1 else without_folders(it.typed)
+        for it in plan.entrants
+    }
 
 
 def reproduction_fold(plan: Plan) -> Fold:
@@ -88,7 +103,7 @@ def reproduction_fold(plan: Plan) -> Fold:
                 f"They are not an edition's, so the command needs this file as {RULES_FILE}. "
                 "The run's folder has it too."
             ),
-            Code(_without_comments(to_toml(plan.rules))),
+            Code(without_folders(_without_comments(to_toml(plan.rules)))),
         ]
     return Fold("How to reproduce it", blocks)
 
@@ -98,12 +113,17 @@ def _is_edition(rules: Rules) -> bool:
 
 
 def _definitions(plan: Plan) -> Iterator[str]:
+    shown = shown_members(plan)
     for entrant in plan.entrants:
         withdrawal = plan.withdrawn.get(entrant.name)
         if withdrawal and withdrawal.cause == "load":
-            yield " ".join([f"{entrant.name}: It did not load.", *map(_code, entrant.members)])
+            yield " ".join(
+                [f"{shown[entrant.name]}: It did not load.", *map(_code, entrant.members)]
+            )
         else:
-            yield from (_definition(member, plan) for member in entrant.members)
+            yield from (
+                f"{shown[member.name]}: {_definition(member, plan)}" for member in entrant.members
+            )
 
 
 def _code(entrant: Entrant) -> str:
@@ -120,35 +140,37 @@ def _definition(entrant: Entrant, plan: Plan) -> str:
     ]
     description = entrant.description.strip().rstrip(".") or "No description"
     settings = f"Parameters: {', '.join(parameters)}" if parameters else "No parameters"
-    return f"{entrant.name}: {description}. {settings}. {_code(entrant)}"
+    return f"{description}. {settings}. {_code(entrant)}"
 
 
 def _without_comments(toml: str) -> str:
     return "\n".join(line for line in toml.splitlines() if line and not line.startswith("#"))
 
 
-def run_page(analysis: RunAnalysis, games: Section | None = None) -> Page:
-    """The whole report, with a section of `games` to step through if there is one."""
+def run_page(
+    analysis: RunAnalysis, of_games: Sequence[Section | None] = (), odds: Section | None = None
+) -> Page:
+    """The whole report, with the sections that tell of single games, and that on the odds."""
     plan, results = analysis.plan, analysis.results
     warnings, lead = notices(plan), findings(analysis)
-    sections = [
+    parts = [
         unfinished_section(analysis),
         Section("", [Fold("Before you read on", [Bullets(warnings)])]) if warnings else None,
-        field_sections.standings_section(analysis),
-        field_sections.pairings_section(analysis),
-        field_sections.forfeits_section(analysis),
-        games,
-        game_sections.turn_order_section(analysis),
-        game_sections.lengths_section(analysis),
-        game_sections.luck_section(analysis),
-        game_sections.board_section(analysis),
+        sections.standings_section(analysis),
+        sections.pairings_section(analysis),
+        *of_games,
+        sections.turn_order_section(analysis),
+        sections.lengths_section(analysis),
+        sections.luck_section(analysis),
+        sections.board_section(analysis),
+        odds,
         _method_section(analysis),
     ]
     return Page(
         title=f"{_title(analysis)}{' (unfinished)' if analysis.missing else ''}",
         subtitle=f"{games_on_deals(results)}. {plan.setup.describe()}",
         lead=lead,
-        sections=[_without(lead, section) for section in sections if section],
+        sections=[_without(lead, section) for section in parts if section],
     )
 
 
@@ -171,11 +193,8 @@ def _method_section(analysis: RunAnalysis) -> Section:
     if len(results.entrants) > 1:
         reading.append(Paragraph(_SEATINGS))
     else:
-        reading.append(field_sections.scores_chart(results))
-    odds = odds_fold(plan.rules, plan.players, plan.sides)
-    return Section(
-        "Method", [Fold("How to read the figures", reading), odds, reproduction_fold(plan)]
-    )
+        reading.append(sections.scores_chart(results))
+    return Section("Method", [Fold("How to read the figures", reading), reproduction_fold(plan)])
 
 
 def unfinished_section(analysis: RunAnalysis) -> Section | None:

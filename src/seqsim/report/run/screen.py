@@ -4,8 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from statistics import median
 
-from seqsim.plans.plan import Plan, shown_names
+from seqsim.plans.plan import Plan, shown_names, shown_withdrawals
 from seqsim.report import formats
 from seqsim.report.formats import COULD_BE_EVEN, crosstable_cell, interval, meeting, percent
 from seqsim.report.page import (
@@ -22,7 +23,7 @@ from seqsim.report.page import (
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import (
     ELO,
-    Matrix,
+    RANKING_MARGIN,
     Results,
     cycles,
     intervals_in,
@@ -32,7 +33,7 @@ from seqsim.stats.results import (
 from seqsim.wording import counted, listed
 
 _MOST_LISTED = 5
-
+_WIDE_INTERVAL = 0.025  # Its bounds need no decimals.
 _MOST_COLUMNS = 40
 
 
@@ -58,6 +59,10 @@ def standings_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Blo
     ]
     columns.append(("Elo", [value for value, _ in elo_cells]))
     columns.append(("95% interval", [bounds for _, bounds in elo_cells]))
+    if "elo_with_forfeits" in results.standings:
+        columns.append(
+            ("With forfeits", [formats.signed(row["elo_with_forfeits"]) for row in rows])
+        )
     if results.gauntlet:
         columns.insert(2, ("Games", [f"{row['games']:,}" for row in rows]))
     headers, cells = zip(*columns, strict=True)
@@ -101,7 +106,10 @@ def _standings_notes(results: Results) -> list[str]:
     even = formats.percent(results.even)
     notes = [f"Score is the share of the points won; equals would score {even}."]
     if results.gauntlet:
-        notes.append("Ranked by Elo: in a gauntlet, not all scores are against the same field.")
+        column = "Elo with forfeits" if results.forfeited else "Elo"
+        notes.append(
+            f"Ranked by {column}: in a gauntlet, not all scores are against the same field."
+        )
     if results.forfeited:
         notes.append("Scores and ranks count a forfeit as a loss. Elo rests on played games alone.")
     if results.dropouts:
@@ -122,11 +130,11 @@ def _standings_notes(results: Results) -> list[str]:
     return notes
 
 
-def forfeits_blocks(results: Results, withdrawn: Mapping[str, str], *notes: Note) -> list[Block]:
-    """Who forfeited how many games, with any `notes` on that, and who was withdrawn."""
+def forfeits_blocks(results: Results, withdrawn: Mapping[str, str]) -> list[Block]:
+    """Who forfeited how many games, and who was withdrawn."""
     blocks: list[Block] = []
     if rows := [(name, cause, f"{games:,}") for name, cause, games in results.forfeits.rows()]:
-        blocks += [TextTable(("Entrant", "Cause", "Games"), rows, left=(0, 1)), *notes]
+        blocks.append(TextTable(("Entrant", "Cause", "Games"), rows, left=(0, 1)))
     if reasons := sorted(withdrawn.items()):
         blocks.append(Bullets([f"{name} was withdrawn: {reason}" for name, reason in reasons]))
     return blocks
@@ -147,6 +155,27 @@ def first_few(items: Sequence[str]) -> str:
     """A list that ends in a count if it would be long."""
     more = len(items) - _MOST_LISTED
     return "; ".join(items[:_MOST_LISTED]) + (f"; and {more:,} more" if more > 0 else "")
+
+
+def too_short_to_rank(results: Results, plan: Plan) -> str:
+    """If vague scores leave the leader level with most of the field, how many games would do."""
+    rivals = len(results.entrants) - len(results.dropouts) - 1
+    margin = median(score.high - score.low for score in intervals_in(results.standings)) / 2
+    is_level = 2 * len(results.standings["tied_with"][0]) > rivals
+    if (
+        rivals < 1
+        or not is_level
+        or margin < 2 * RANKING_MARGIN
+        or results.deals_to_rank <= plan.deals
+    ):
+        return ""
+    games = results.deals_to_rank * len(plan.seatings) // plan.pairings
+    step = 10 ** (len(str(games)) - 1)
+    return (
+        f"This run is too short to rank its entrants: after {counted(results.deals, 'deal')}, a "
+        f"score is known only to about {100 * margin:.0f} points either way. Resume it with "
+        f"--games {math.ceil(games / step) * step} to bring that to {100 * RANKING_MARGIN:.0f}."
+    )
 
 
 def usual_lengths(results: Results) -> tuple[int, int]:
@@ -192,52 +221,56 @@ def luck_verdict(luck: Luck) -> tuple[str, list[int]]:
     ]
 
 
-def run_screen(
-    results: Results, withdrawn: Mapping[str, str], subtitle: str, cautions: Sequence[str] = ()
-) -> Page:
-    """The whole screen. `withdrawn` maps each withdrawn entrant to the reason."""
+def run_screen(results: Results, plan: Plan) -> Page:
+    """The whole screen, for results under the names that are shown."""
+    withdrawn = shown_withdrawals(plan)
     played, facts = games_on_deals(results), [Bullets(_game_facts(results))]
     if len(results.entrants) == 1:
         sections = [Section(f"{results.entrants[0]} against itself: {played}", facts)]
     else:
         pairings = f"Pairings: the row's score {meeting(results.sides)}, in %"
         sections = [
+            Section("", [Paragraph(it) for it in [too_short_to_rank(results, plan)] if it]),
             Section(f"Standings after {played}", standings_blocks(results, withdrawn)),
             Section(pairings, _pairings(results)),
             Section("The games", facts),
         ]
     sections.append(Section("Time a move", time_blocks(results)))
     sections.append(Section("Forfeits", forfeits_blocks(results, withdrawn)))
-    sections.append(Section("Reused games", list(map(Paragraph, cautions))))
-    return Page("Results", [], sections, subtitle)
+    sections.append(Section("Reused games", list(map(Paragraph, repeat_notes(plan)))))
+    return Page("Results", [], sections, plan.setup.describe())
 
 
 def _pairings(results: Results) -> list[Block]:
-    matrix = score_matrix(results)
-    blocks: list[Block] = []
-    if len(matrix.columns) > _MOST_COLUMNS:
-        blocks += [Paragraph("Too many to show here: see the pairing-matrix chart, or use --json.")]
-    else:
-        blocks.append(_crosstable(matrix, results.even))
-        if any(cell.could_be_even for cell in matrix.cells.values()):
-            blocks.append(Note(COULD_BE_EVEN))
+    blocks: list[Block] = pairings_blocks(results)
+    if len(score_matrix(results).columns) > _MOST_COLUMNS:
+        blocks = [Paragraph("Too many to show here: see the report, or use --json.")]
     if chains := [" > ".join((*cycle, cycle[0])) for cycle in cycles(results)]:
         blocks.append(Paragraph(f"Rock, paper, scissors: {first_few(chains)}."))
     return blocks
 
 
-def _crosstable(matrix: Matrix, even: float) -> Crosstable:
+def pairings_blocks(results: Results) -> list[Block]:
+    """Each entrant's score against each other, and what its mark means."""
+    matrix, even = score_matrix(results), results.even
     rows = [[entrant] for entrant in matrix.rows]
     tones: dict[tuple[int, int], Tone] = {}
+    details = {}
     for row, entrant in enumerate(matrix.rows):
         for column, opponent in enumerate(matrix.columns, start=1):
-            cell = matrix.cells.get((entrant, opponent))
-            rows[row].append(crosstable_cell(*cell, len(matrix.columns)) if cell else "·")
-            if cell is None:
+            score = matrix.cells.get((entrant, opponent))
+            rows[row].append(crosstable_cell(score, even, len(matrix.columns)) if score else "·")
+            if score is None:
                 tones[row, column] = "faint"
-            elif not cell.could_be_even:
-                tones[row, column] = "good" if cell.score > even else "bad"
-    return Crosstable(["", *matrix.columns], rows, tones=tones)
+                continue
+            lead = (score.value - even) / (1 - even if score.value > even else even)
+            decimals = int(score.high - score.low < _WIDE_INTERVAL)
+            details[row, column] = formats.bounds(score, decimals).removesuffix("%"), lead
+            if score.excludes(even):
+                tones[row, column] = "good" if lead > 0 else "bad"
+    table = Crosstable(["", *matrix.columns], rows, tones=tones, details=details)
+    is_marked = any(not score.excludes(even) for score in matrix.cells.values())
+    return [table, *[Note(COULD_BE_EVEN)] * is_marked]
 
 
 def _game_facts(results: Results) -> list[str]:

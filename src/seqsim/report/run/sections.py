@@ -11,7 +11,7 @@ from seqsim.report.charts.games import (
     turn_order_chart,
 )
 from seqsim.report.charts.scores import elo_ratings, pairing_matrix, win_rates
-from seqsim.report.formats import interval, percent, share_cells
+from seqsim.report.formats import interval, meeting, percent, share_cells
 from seqsim.report.page import Block, Chart, Fold, Note, Paragraph, Section, TextTable
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.findings import (
@@ -21,14 +21,12 @@ from seqsim.report.run.findings import (
     length_finding,
     luck_finding,
 )
-from seqsim.report.run.screen import forfeits_blocks, standings_blocks
-from seqsim.stats.intervals import Interval
+from seqsim.report.run.screen import pairings_blocks, standings_blocks, time_blocks
 from seqsim.stats.luck import Luck
 from seqsim.stats.results import Results
 from seqsim.stats.winning_lines import WinningLines
-from seqsim.wording import counted, listed
+from seqsim.wording import counted
 
-_MOST_PAIRING_ROWS = 30
 _MANY_PAIRINGS = 20
 _ELO = (
     "Elo puts all the games on one scale, and allows for turn order. An entrant "
@@ -50,13 +48,13 @@ def standings_section(analysis: RunAnalysis) -> Section | None:
     if len(results.entrants) == 1:
         return None
     table = standings_blocks(results, shown_withdrawals(analysis.plan))
-    blocks: list[Block] = [scores_chart(results), Fold("The standings as a table", table)]
+    details: list[Block] = [Fold("Time a move", times)] if (times := time_blocks(results)) else []
     if results.forfeited < results.games:
         chart = Chart(
             "elo", partial(elo_ratings, results), "Each entrant's Elo, with its interval."
         )
-        blocks.append(Fold("Elo ratings", [Paragraph(_ELO), chart]))
-    return Section("Standings", blocks)
+        details.append(Fold("Elo ratings", [Paragraph(_ELO), chart]))
+    return Section("Standings", [*table, scores_chart(results), *details])
 
 
 def scores_chart(results: Results) -> Chart:
@@ -71,22 +69,16 @@ def pairings_section(analysis: RunAnalysis) -> Section | None:
         return None
     description = "Each entrant's score against each other."
     chart = Chart("pairing-matrix", partial(pairing_matrix, results), description)
-    details: list[Block] = []
-    if len(rows := _pairing_rows(results)) <= _MOST_PAIRING_ROWS:
-        headers = ("Entrant", "Against", "Score", "95% interval", "Games")
-        details.append(TextTable(headers, rows, (0, 1)))
-    if sentence := _no_cycle(analysis):
-        details.append(Paragraph(sentence))
+    reading = f"The row's score {meeting(results.sides)}, in %, over its 95% interval."
+    blocks = [Note(reading), *pairings_blocks(results)]
     if analysis.plan.pairings >= _MANY_PAIRINGS:
-        details.append(
-            Paragraph(
-                f"There are {analysis.plan.pairings:,} pairings, each judged alone. Of those "
-                "between equals, expect about one in twenty to look decided by chance."
-            )
+        blocks.append(
+            Note("Each is judged alone, so between equals about one in twenty will look decided.")
         )
+    details: list[Block] = [chart, *map(Paragraph, filter(None, [_no_cycle(analysis)]))]
     if len(results.entrants) == 2:  # The standings have said it all.
-        return Section("", [Fold("Head to head", [chart, *details])])
-    return Section("Who beats whom", [chart, Fold("More on the pairings", details)])
+        return Section("", [Fold("Head to head", [*blocks, *details])])
+    return Section("Who beats whom", [*blocks, Fold("As a picture", details)])
 
 
 def _no_cycle(analysis: RunAnalysis) -> str:
@@ -97,24 +89,6 @@ def _no_cycle(analysis: RunAnalysis) -> str:
         "each clearly beats the next."
     )
     return none if could_have_one and not cycle_finding(analysis.results) else ""
-
-
-def _pairing_rows(results: Results) -> list[tuple[str, ...]]:
-    """A pairing of two is given once, from the side of the better placed."""
-    places = {name: place for place, name in enumerate(results.standings["entrant"])}
-    rows: list[tuple[str, ...]] = []
-    for entrant, opponents, games, *estimate in results.pairings.iter_rows():
-        if len(opponents) > 1 or places[entrant] < places[opponents[0]]:
-            score = share_cells(Interval(*estimate))
-            rows.append((entrant, listed(opponents), *score, f"{games:,}"))
-    return rows
-
-
-def forfeits_section(analysis: RunAnalysis) -> Section | None:
-    """Who failed, how often and why."""
-    note = Note("The figures for turn order, length and luck leave these games out.")
-    blocks = forfeits_blocks(analysis.results, shown_withdrawals(analysis.plan), note)
-    return Section("Forfeits", blocks) if blocks else None
 
 
 def turn_order_section(analysis: RunAnalysis) -> Section | None:

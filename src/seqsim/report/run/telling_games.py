@@ -1,18 +1,21 @@
-"""The few games of a run that its report offers to show: the shortest, the longest, an upset."""
+"""The games that a report offers to show: the shortest, the longest, an upset, each fault."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
-from seqsim.plans.plan import shown_names
-from seqsim.report.page import Block, Code, Fold, Link, Paragraph, Section
+from seqsim.plans.plan import shown_names, shown_withdrawals
+from seqsim.plans.played import NOT_PLAYED
+from seqsim.report.page import Block, Code, Fold, Link, Note, Paragraph, Section
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.screen import short_entrants
+from seqsim.rules.model import MAX_TURN_LIMIT
 from seqsim.stats.results import Results
 from seqsim.wording import command, counted, listed
 
 _NAME_WIDTH = 32
+_END = MAX_TURN_LIMIT
 
 
 class TellingGame(NamedTuple):
@@ -21,11 +24,6 @@ class TellingGame(NamedTuple):
     game: int
     kind: str
     story: str
-
-    @property
-    def path(self) -> str:
-        """Where its page is saved, from the run's folder."""
-        return f"replays/{self.kind}.html"
 
 
 def telling_games(analysis: RunAnalysis, rows: pl.LazyFrame) -> list[TellingGame]:
@@ -79,7 +77,7 @@ def _outcome(seated: Sequence[str], winner: int | None) -> str:
 
 def games_section(games: Sequence[TellingGame], replayed: Collection[int]) -> Section | None:
     """A link to each game that has a page, and the command that would make one for the rest."""
-    blocks: list[Block] = [Link(each.story, each.path) for each in games if each.game in replayed]
+    blocks: list[Block] = [Link(each.story, each.game) for each in games if each.game in replayed]
     if rest := [each for each in games if each.game not in replayed]:
         steps: list[Block] = [
             Paragraph("Each command writes a page for one game, with the run's folder for RUN.")
@@ -89,3 +87,48 @@ def games_section(games: Sequence[TellingGame], replayed: Collection[int]) -> Se
             steps += [Paragraph(f"{each.story}."), Code(replay)]
         blocks.append(Fold(f"How to see {counted(len(rest), 'telling game')}", steps))
     return Section("Games to step through", blocks) if blocks else None
+
+
+class Fault(NamedTuple):
+    """An entrant's forfeits of one cause, and the first of them."""
+
+    entrant: str
+    cause: str
+    games: int
+    game: int
+
+
+def faults(analysis: RunAnalysis, rows: pl.LazyFrame) -> list[Fault]:
+    """Those of games that were begun, by entrant."""
+    plan = analysis.plan
+    if not analysis.results.forfeited:
+        return []
+    sides = pl.concat_list(pl.col(f"side{side}").cast(pl.String) for side in range(plan.sides))
+    found = (
+        rows.filter(~pl.col("cause").is_in(NOT_PLAYED))
+        .group_by(sides.list.get("forfeiter").replace(shown_names(plan)), "cause")
+        .agg(pl.len(), pl.col("game").min())
+    )
+    return sorted(map(Fault._make, found.collect(engine="streaming").rows()))
+
+
+def forfeits_section(
+    analysis: RunAnalysis, found: Sequence[Fault], details: Mapping[int, str]
+) -> Section | None:
+    """Who failed, how often and why. `details` has the message of each game that can be opened."""
+    blocks: list[Block] = []
+    withdrawn = shown_withdrawals(analysis.plan)
+    for name in sorted({*withdrawn, *(fault.entrant for fault in found)}):
+        for _, cause, games, game in (fault for fault in found if fault.entrant == name):
+            told = f"{name} forfeited {counted(games, 'game')} ({cause})"
+            if game in details:
+                blocks += [
+                    Paragraph(f"{told}: {details[game]}"),
+                    Link(f"See game {game}, to its end", game, _END),
+                ]
+            else:
+                blocks.append(Paragraph(f"{told}, first in game {game}."))
+        if name in withdrawn:
+            blocks.append(Paragraph(f"{name} was withdrawn: {withdrawn[name]}"))
+    note = Note("The figures for turn order, length and luck leave these games out.")
+    return Section("Forfeits", [*blocks, note]) if blocks else None

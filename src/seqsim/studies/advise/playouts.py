@@ -38,7 +38,7 @@ from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.kernels.instructions import address_of, call_at
 from seqsim.kernels.jit import entry, long_running
 from seqsim.kernels.numba_types import Vector
-from seqsim.stats.intervals import DealSums, Interval, wilson
+from seqsim.stats.intervals import DealSums, Interval, shared_confidence, wilson
 
 FIRST_DEALING = 1  # Dealing 0 would share its random numbers with the real deal.
 
@@ -167,7 +167,7 @@ class Heats:
                 move,
                 wilson(float(wins[move].mean()), len(best)),
                 len(best),
-                too_close=move != ranking[0] and _too_close(best, wins[move]),
+                too_close=move != ranking[0] and too_close(best, wins[move], len(moves)),
             )
             for move in ranking
         ]
@@ -215,7 +215,8 @@ class Heats:
         return wins
 
 
-def _too_close(best: Wins, other: Wins) -> bool:
+def too_close(best: Wins, other: Wins, moves: int) -> bool:
+    """Any two of the moves could have come out as these, so all such pairs are allowed for."""
     lead = DealSums()
     lead.add(best - other)
-    return not lead.difference().excludes(0)
+    return not lead.difference(shared_confidence(math.comb(moves, 2))).excludes(0)

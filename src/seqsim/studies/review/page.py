@@ -7,7 +7,7 @@ from seqsim.games.sequence.chances import caution, chance_text
 from seqsim.games.sequence.view import move_text
 from seqsim.report.formats import short_names, signed
 from seqsim.report.page import Block, Chart, Definitions, Note, Page, Paragraph, Section, TextTable
-from seqsim.report.viewer.page import Better, Comment, Commentary
+from seqsim.report.viewer import Better, Comment, Commentary
 from seqsim.rules.cards import card_face
 from seqsim.studies.review.game import ERRORS, GameReview, JudgedTurn
 from seqsim.studies.review.mistakes import Findings

@@ -3,19 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
+from math import comb
 from typing import Any, Literal, get_args
 
 import polars as pl
 
 from seqsim.plans.plan import Plan, shown_names
 from seqsim.runs.folder import RunFolder
-from seqsim.stats.intervals import CONFIDENCE, Interval
+from seqsim.stats.intervals import CONFIDENCE, Interval, shared_confidence
 from seqsim.stats.tally import Tally
 from seqsim.studies.measures import (
     cautions,
     finished_tally,
     over_even,
-    shared_confidence,
     with_bounds,
 )
 from seqsim.studies.sweep.planning import SweepPlan, parameter_of, spelt
@@ -41,6 +42,7 @@ class SweepRow:
     run: str
     plan: Plan
     strongest: str | None
+    tied_with: list[str]  # Those that it cannot be told from, among so many values.
     scores: dict[str, Interval]  # Of each entrant.
     by_turn: list[Interval]  # The score of each side, in the games that were played out.
     measures: dict[Measure, Interval]
@@ -52,11 +54,10 @@ class SweepRow:
         """How many entrants the strongest was picked from."""
         return len(_contenders(self.plan))
 
-    @property
-    def leaders(self) -> list[str]:
-        """The strongest, and any entrant with the very same score."""
-        scores = {name: self.scores[name].value for name in _contenders(self.plan)}
-        return [name for name, score in scores.items() if score == max(scores.values())]
+    def differs_from(self, other: "SweepRow", measure: Measure) -> bool:
+        """Whether chance cannot explain the gap between two rows that both give a measure."""
+        own, others = self.widened[measure], other.widened[measure]
+        return own.high < others.low or others.high < own.low
 
     def to_json(self) -> dict[str, Any]:
         """The row as flat, unrounded values."""
@@ -67,6 +68,7 @@ class SweepRow:
             "sides": self.plan.sides,
             "games": self.plan.games,
             "strongest": self.strongest,
+            "strongest_is_clear": bool(self.strongest and not self.tied_with),
         }
         for measure in MEASURES if "score" in self.measures else MEASURES[1:]:
             keys = [measure + ending for ending in _ENDINGS]
@@ -105,32 +107,66 @@ class SweepFindings:
             for key, part in zip(self.keys, parts, strict=True)
         ]
 
-    def label(self, row: SweepRow) -> str:
-        """'hand=5', or 'hand=5, goal=1'."""
-        return spelt(dict(zip(self.shown_keys, row.settings.values(), strict=True)))
+    def label(self, row: SweepRow, measure: Measure | None = None) -> str:
+        """'hand=5', or 'hand=5, goal=1'. With a measure, only the keys that move it."""
+        named = (measure and self.keys_that_move(measure)) or self.keys
+        keys = zip(self.shown_keys, row.settings.items(), strict=True)
+        return spelt({shown: value for shown, (key, value) in keys if key in named})
 
     @property
-    def by_fairness(self) -> list[tuple[SweepRow, Interval]]:
-        """If the sweep tilts the table, each row and how far it is from even, the nearest first."""
-        is_by_side = any(
-            key in _KEYS_BY_SIDE and value.startswith("[")
+    def is_handicap(self) -> bool:
+        """Whether the values tilt the table on purpose, so that the question is which is fair."""
+        return any(
+            ":handicap." in key or (key in _KEYS_BY_SIDE and value.startswith("["))
             for row in self.rows
             for key, value in row.settings.items()
         )
-        if not (self.varied_entrant or is_by_side):
-            return []
-        gaps = [(row, gap) for row in self.rows if (gap := _gap_from_even(row))]
+
+    @property
+    def by_fairness(self) -> list[tuple[SweepRow, Interval]]:
+        """For a handicap, each row and how far it is from even, the nearest first."""
+        gaps = [
+            (row, gap) for row in self.rows if self.is_handicap and (gap := _gap_from_even(row))
+        ]
         return sorted(gaps, key=lambda pair: pair[1].value)
+
+    @property
+    def by_score(self) -> list[SweepRow]:
+        """For any other parameter of an entrant, the rows from its best score down."""
+        rows = [] if self.is_handicap else self.having("score")
+        return sorted(rows, key=lambda row: -row.measures["score"].value)
 
     def having(self, measure: Measure) -> list[SweepRow]:
         """The rows that give a measure."""
         return [row for row in self.rows if measure in row.measures]
 
+    def keys_that_move(self, measure: Measure) -> list[str]:
+        """Those that clearly change a measure while the other keys stay as they are."""
+        moving = set[str]()
+        for one, other in combinations(self.having(measure), 2):
+            changed = {key for key in self.keys if one.settings[key] != other.settings[key]}
+            if len(changed) == 1 and one.differs_from(other, measure):
+                moving |= changed
+        return [key for key in self.keys if key in moving]
+
     def clear_extremes(self, measure: Measure) -> tuple[SweepRow, SweepRow] | None:
-        """The rows where a measure is least and most, unless chance could explain every gap."""
+        """The two rows that differ most in a measure, the lower first, if any clearly do.
+
+        They agree in the keys that do not move it.
+        """
+        idle = set(self.keys) - set(self.keys_that_move(measure) or self.keys)
         rows = sorted(self.having(measure), key=lambda row: row.measures[measure].value)
-        _, lows, highs = zip(*(row.widened[measure] for row in rows), strict=True)
-        return (rows[0], rows[-1]) if min(highs) < max(lows) else None
+        pairs = (
+            (low, high)
+            for low, high in combinations(rows, 2)
+            if low.differs_from(high, measure)
+            and all(low.settings[key] == high.settings[key] for key in idle)
+        )
+        return max(
+            pairs,
+            key=lambda pair: pair[1].measures[measure].value - pair[0].measures[measure].value,
+            default=None,
+        )
 
     def _record(self, row: SweepRow) -> dict[str, Any]:
         record = row.to_json()
@@ -158,6 +194,7 @@ class SweepFindings:
             "keys": self.keys,
             "values": [self._record(row) for row in self.rows],
             "fairest": next((row.value for row, _ in self.by_fairness), None),
+            "best": next((row.value for row in self.by_score), None),
             "cautions": self.cautions,
         }
 
@@ -172,6 +209,7 @@ def sweep_findings(plan: SweepPlan, runs: Sequence[RunFolder]) -> SweepFindings:
             run=comparison.run,
             plan=run.plan,
             strongest=_strongest(run.plan, tally),
+            tied_with=_tied_with_strongest(run.plan, tally, len(runs)),
             scores={name: tally.entrant_sums(at).share() for at, name in enumerate(run.plan.names)},
             by_turn=[sums.share() for sums in tally.turn_order if sums.games],
             measures=_measure(run.plan, tally, plan.entrant, CONFIDENCE),
@@ -200,6 +238,16 @@ def _strongest(plan: Plan, tally: Tally) -> str | None:
         return tally.entrant_sums(plan.names.index(name)).total
 
     return max(_contenders(plan), key=points, default=None)
+
+
+def _tied_with_strongest(plan: Plan, tally: Tally, values: int) -> list[str]:
+    names, strongest = _contenders(plan), _strongest(plan, tally)
+
+    def is_tied(name: str) -> bool:
+        lead = tally.points.lead_sums(plan.names.index(strongest or ""), plan.names.index(name))
+        return not lead.difference(shared_confidence(values * comb(len(names), 2))).excludes(0)
+
+    return [name for name in names if name != strongest and is_tied(name)]
 
 
 def _measure(

@@ -46,6 +46,7 @@ _UNIT_WORDS: dict[Measure, str] = {
 _ABSENT = "–"
 _MOST_SCORES_SHOWN = 3
 _MOST_RIVALS_NAMED = 3
+_MANY_DRAWS = 0.02
 
 _NAME_WIDTH = 30
 _CELL_WIDTH, _CELL_HEIGHT, _LABELS_WIDTH, _LABELS_HEIGHT = 1.3, 0.55, 1.5, 0.9  # Inches.
@@ -86,13 +87,14 @@ def units(findings: SweepFindings) -> str:
 
 def chart_finding(findings: SweepFindings, measure: Measure) -> tuple[str, list[SweepRow]]:
     """The title of a measure's chart, and the rows that it is about."""
+    if not (extremes := findings.clear_extremes(measure)):
+        return f"These games show no clear change in {_subject(findings, measure)}", []
     if measure == "score" and findings.by_fairness:
         fairest, _ = findings.by_fairness[0]
         return f"The games come nearest to even with {findings.label(fairest)}", [fairest]
-    if extremes := findings.clear_extremes(measure):
-        least, most = map(findings.label, extremes)
-        return f"{_COMPARISONS[measure]} with {most} than with {least}", list(extremes)
-    return f"These games show no clear change in {_subject(findings, measure)}", []
+    least, most = (findings.label(row, measure) for row in extremes)
+    better = f"{findings.shown(findings.varied_entrant)} scores more"
+    return f"{_COMPARISONS.get(measure, better)} with {most} than with {least}", list(extremes)
 
 
 def sweep_sentences(findings: SweepFindings) -> list[str]:
@@ -101,7 +103,7 @@ def sweep_sentences(findings: SweepFindings) -> list[str]:
     if findings.varied_entrant:  # The other measures are beside the point.
         measures = measures[:1]
     is_ever_drawn = any(row.measures["draw_share"].value for row in findings.rows)
-    sentences, steady = _fairest(findings), []
+    sentences, steady = [*_fairest(findings), *_best(findings), *_idle_keys(findings, measures)], []
     for measure in measures:
         if extremes := findings.clear_extremes(measure):
             sentences.append(_trend(findings, measure, extremes))
@@ -160,11 +162,15 @@ def advantage_table(findings: SweepFindings) -> TextTable:
             findings, headers, [_cells(row, "first_mover_advantage") for row in findings.rows]
         )
     rows = [
-        [*_cells(row, "first_mover_advantage", "edge"), findings.shown(row.strongest) or _ABSENT]
+        [*_cells(row, "first_mover_advantage", "edge"), _strongest_cell(findings, row)]
         for row in findings.rows
     ]
     table = _table(findings, [*headers, "Strongest's edge", "Strongest"], rows)
     return replace(table, left=[*table.left, len(table.headers) - 1])
+
+
+def _strongest_cell(findings: SweepFindings, row: SweepRow) -> str:
+    return "too close" if row.tied_with else findings.shown(row.strongest) or _ABSENT
 
 
 def _table(findings: SweepFindings, headers: list[str], rows: list[list[str]]) -> TextTable:
@@ -195,7 +201,9 @@ def _subject(findings: SweepFindings, measure: Measure) -> str:
 def _trend(findings: SweepFindings, measure: Measure, extremes: tuple[SweepRow, SweepRow]) -> str:
     def told(row: SweepRow) -> str:
         value, bounds = figures(measure, row.measures[measure])
-        return f"{value}{_UNIT_WORDS.get(measure, '')} ({bounds}) with {findings.label(row)}"
+        return (
+            f"{value}{_UNIT_WORDS.get(measure, '')} ({bounds}) with {findings.label(row, measure)}"
+        )
 
     subject = _subject(findings, measure).removeprefix("the ")
     return f"The {subject} runs from {told(extremes[0])} to {told(extremes[1])}."
@@ -212,27 +220,71 @@ def _fairest(findings: SweepFindings) -> list[str]:
     else:
         result = f"the sides score {listed(map(interval, row.by_turn))} in turn order"
     even = "which could be even" if gap.low == 0 else "which is still not even"
-    sentences = [f"The fairest is {findings.label(row)}: {result}, {even}."]
-    if close := [findings.label(other) for other, its_gap in others if its_gap.low <= gap.high]:
-        rivals = "; ".join(close) if len(close) <= _MOST_RIVALS_NAMED else f"{len(close)} others"
-        sentences.append(f"These games cannot rule out that another is as fair: {rivals}.")
+    close = [other for other, its_gap in others if its_gap.low <= gap.high]
+    if len(close) == len(others):
+        sentences = [
+            f"These games cannot tell which value is fairest. With {findings.label(row)}, {result}."
+        ]
+    else:
+        sentences = [
+            f"The fairest is {findings.label(row)}: {result}, {even}.",
+            *_rivals(findings, close, "fair"),
+        ]
+    if (draws := row.measures["draw_share"]).value >= _MANY_DRAWS:
+        sentences[0] += (
+            f" But {interval(draws)} of those games are drawn, and a draw counts as even."
+        )
     return sentences
 
 
-def _leaders(findings: SweepFindings) -> list[str]:
-    led: dict[str, list[str]] = {}
-    for row in findings.rows:
-        for name in row.leaders:
-            led.setdefault(findings.shown(name), []).append(row.value)
-    if not any(row.contenders > 1 for row in findings.rows):
+def _best(findings: SweepFindings) -> list[str]:
+    if not (findings.by_score and findings.clear_extremes("score")):
         return []
-    if len(led) == 1:
-        return [f"{min(led)} scored most under every value."]
-    if len(findings.keys) > 1:
-        counts = (f"{name} under {len(values)}" for name, values in led.items())
-        return [f"The top score went to {listed(counts)} of the combinations."]
-    leaders = (f"{name} with {findings.key}={listed(values, 'or')}" for name, values in led.items())
-    return [f"The top score went to {'; '.join(leaders)}."]
+    best, *others = findings.by_score
+    score = f"{findings.shown(findings.varied_entrant)} scores {interval(best.measures['score'])}"
+    close = [other for other in others if not best.differs_from(other, "score")]
+    return [
+        f"The best is {findings.label(best, 'score')}: {score}.",
+        *_rivals(findings, close, "good"),
+    ]
+
+
+def _rivals(findings: SweepFindings, rows: list[SweepRow], quality: str) -> list[str]:
+    named = "; ".join(map(findings.label, rows))
+    rivals = named if len(rows) <= _MOST_RIVALS_NAMED else f"{len(rows)} others"
+    return [f"These games cannot rule out that another is as {quality}: {rivals}."] if rows else []
+
+
+def _idle_keys(findings: SweepFindings, measures: list[Measure]) -> list[str]:
+    moving = {key for measure in measures for key in findings.keys_that_move(measure)}
+    shown = dict(zip(findings.keys, findings.shown_keys, strict=True))
+    matter, idle = ([shown[key] for key in shown if (key in moving) == it] for it in (True, False))
+    if not (matter and idle):
+        return []
+    verb = "matters" if len(matter) == 1 else "matter"
+    return [f"{listed(matter)} {verb}, and these games show no effect of {listed(idle, 'or')}."]
+
+
+def _leaders(findings: SweepFindings) -> list[str]:
+    rows = [row for row in findings.rows if row.contenders > 1]
+    led: dict[str, list[str]] = {}
+    for row in rows:
+        if not row.tied_with:
+            led.setdefault(findings.shown(row.strongest), []).append(row.value)
+    if not led:
+        level = {findings.shown(it) for row in rows for it in (row.strongest, *row.tied_with)}
+        who = listed(sorted(level)) if len(level) <= _MOST_RIVALS_NAMED else "the best entrants"
+        return [f"These games cannot tell {who} apart under any value."] if rows else []
+    if len(led[min(led)]) == len(rows):
+        return [f"{min(led)} is clearly strongest under every value."]
+    where = (
+        f"{name} under {len(values)} of the combinations"
+        if len(findings.keys) > 1
+        else f"{name} with {findings.key}={listed(values, 'or')}"
+        for name, values in led.items()
+    )
+    rest = " Elsewhere it is too close to call." * (sum(map(len, led.values())) < len(rows))
+    return [f"The strongest is {'; '.join(where)}.{rest}"]
 
 
 def sweep_chart(findings: SweepFindings, measure: Measure) -> Figure:
@@ -254,11 +306,11 @@ def _dots(findings: SweepFindings, measure: Measure) -> Figure:
     scale = 100 if measure in _OVER_EVEN else 1
     labels = [findings.label(row) for row in rows]
     note = f"{sweep_heading(findings)}. Lines are 95% intervals."
-    leaders = short_names([findings.shown(row.strongest) for row in rows], _NAME_WIDTH)
-    if measure == "edge" and len(set(leaders)) == 1:
-        note += f" The entrant is {findings.shown(rows[0].strongest)} throughout."
-    elif measure == "edge":
+    leaders = short_names([_strongest_cell(findings, row) for row in rows], _NAME_WIDTH)
+    if measure == "edge" and len(set(leaders)) > 1:
         labels = [f"{label}, {leader}" for label, leader in zip(labels, leaders, strict=True)]
+    elif measure == "edge" and not rows[0].tied_with:
+        note += f" The entrant is {findings.shown(rows[0].strongest)} throughout."
     return dot_chart(
         labels,
         [row.measures[measure].times(scale) for row in rows],

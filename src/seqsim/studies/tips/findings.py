@@ -9,7 +9,7 @@ import polars as pl
 from seqsim.plans.options import TableSetup
 from seqsim.plans.plan import Plan
 from seqsim.runs.folder import RunFolder
-from seqsim.stats.intervals import Interval
+from seqsim.stats.intervals import Interval, shared_confidence
 from seqsim.stats.results import forfeit_count
 from seqsim.stats.tally import Tally
 from seqsim.studies import measures
@@ -98,7 +98,7 @@ def tips_findings(plan: TipsPlan, runs: Sequence[RunFolder]) -> TipsFindings:
     effects, notes = [], measures.cautions(runs, tallies)
     for trial, run, tally in zip(plan.comparisons, runs, tallies, strict=True):
         typed = {each.name: each.typed.partition("=")[2] for each in run.plan.entrants}
-        effect = tip_effect(run.plan, tally, measures.shared_confidence(len(runs)))
+        effect = tip_effect(run.plan, tally, shared_confidence(len(runs)))
         players, forfeited = (typed[FOLLOWER], typed[CONTROL]), tally.endings["forfeit"]
         effects.append(TipEffect(trial, *players, run.plan.games, effect, forfeited))
         if _never_mattered(tally):

@@ -22,8 +22,17 @@ from seqsim.report.run.odds_sections import (
 from seqsim.rules.cards import cell_name
 from seqsim.runs.folder import check_unused, new_folder
 from seqsim.studies.result import Result
-from seqsim.studies.verify.page import _SCHEMA, CLAIMS_NAME, verification_page
+from seqsim.studies.verify.page import CLAIMS_NAME, verification_page
 from seqsim.studies.verify.verification import Check, Verification, verify
+
+_SCHEMA = {
+    "id": pl.String,
+    "meaning": pl.String,
+    **dict.fromkeys(("claimed", "exact", "simulated", "low", "high"), pl.Float64),
+    "holds": pl.Boolean,
+    "numerator": pl.String,  # Too large, at times, for any integer column.
+    "denominator": pl.String,
+}
 
 
 def checks_frame(checks: Iterable[Check]) -> pl.DataFrame:
@@ -118,8 +127,6 @@ def verify_claims(
     conditions = Conditions(workers, quiet=quiet)
     out = out_folder(out)
     check_unused(out)
-    # Imported only now, so that bad input need not wait for matplotlib.
-
     verification = verify(setup, count, conditions.workers, Progress(conditions.quiet))
     page = verification_page(verification)
     with new_folder(out, "verify") as path:

@@ -3,15 +3,25 @@
 from collections.abc import Sequence
 from functools import partial
 
-import polars as pl
 from matplotlib.figure import Figure
 
 from seqsim.games.odds import Claim, Fact, OddsTable
+from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.spec import find_game
 from seqsim.report.charts import odds as odds_charts
 from seqsim.report.charts import style
 from seqsim.report.formats import bounds, chance_text, decimals_for, percent
-from seqsim.report.page import Block, Chart, Fold, Note, Page, Section, TextTable
+from seqsim.report.page import (
+    Block,
+    Chart,
+    Fold,
+    Note,
+    Page,
+    Paragraph,
+    Section,
+    TextTable,
+    unfolded,
+)
 from seqsim.report.run.odds_sections import (
     facts_blocks,
     lines_blocks,
@@ -24,19 +34,15 @@ from seqsim.studies.agreement import SEEDS_PER_FALSE_ALARM
 from seqsim.studies.verify.verification import Check, Verification
 from seqsim.wording import counted
 
-_SCHEMA = {
-    "id": pl.String,
-    "meaning": pl.String,
-    **dict.fromkeys(("claimed", "exact", "simulated", "low", "high"), pl.Float64),
-    "holds": pl.Boolean,
-    "numerator": pl.String,  # Too large, at times, for any integer column.
-    "denominator": pl.String,
-}
-
 CLAIMS_NAME = "claims"
-_RESULT_HEADERS = ("Exact", "Simulated", "95% interval", "Holds")
+_FAILURES = "What fails"
+_RESULT_HEADERS = ("Holds", "Exact", "Simulated", "95% interval")
 _MOST_FAILURES_SHOWN = 20
 _CLAIM_HEIGHT = 0.42  # Inches.
+_GUIDE = (
+    "The guide is the account of the classic game that seqsim was built from, with the counts and "
+    "chances that it quotes."
+)
 _FAILING = (
     "About one 95% interval in 20 misses by chance, so a check fails only beyond a wider bound, "
     f"which a correct engine crosses for at most one seed in {SEEDS_PER_FALSE_ALARM:,}."
@@ -55,6 +61,15 @@ def verification_page(verification: Verification) -> Page:
     )
 
 
+def odds_section(verification: Verification) -> Section:
+    """The same within a run's report: the verdict, any failure, and a fold for each table."""
+    blocks: list[Block] = [Paragraph(" ".join(_verdict(verification)))]
+    for part in _sections(verification):
+        is_open = part.title == _FAILURES
+        blocks += part.blocks if is_open else [Fold(part.title, list(unfolded(part.blocks)))]
+    return Section("The game's odds", blocks)
+
+
 def _sections(verification: Verification) -> list[Section]:
     odds = verification.odds
     estimates = {key: each.simulated for key, each in verification.checks.items() if each.simulated}
@@ -70,7 +85,7 @@ def _sections(verification: Verification) -> list[Section]:
         sections.append(Section("The board", board))
     if not odds.claims:
         sections.append(Section("Counts", facts_blocks(odds)))
-    return [*sections, Section("Method", [Fold("When a check fails", [Note(_FAILING)])])]
+    return [*sections, Section("When a check fails", [Note(_FAILING)])]
 
 
 def _verdict(verification: Verification) -> list[str]:
@@ -90,6 +105,10 @@ def _verdict(verification: Verification) -> list[str]:
         f"What the engine deals {verdict} {len(odds.chances)} exact chances, each sampled over "
         f"{counted(verification.games, odds.trial)}."
     )
+    if odds.claims:
+        findings.append(_GUIDE)
+    elif isinstance(verification.setup.rules, SequenceRules):
+        findings.append(f"{_GUIDE} These are other rules, so its claims are not checked.")
     return findings
 
 
@@ -117,13 +136,13 @@ def _sampled_table(table: OddsTable, verification: Verification) -> TextTable:
 
 def _failures_section(failures: Sequence[Check]) -> Section:
     rows = [
-        (meaning_of(check.truth), *_results(check)[:-1], _objection(check))
+        (meaning_of(check.truth), *_results(check)[1:], _objection(check))
         for check in failures[:_MOST_FAILURES_SHOWN]
     ]
-    blocks: list[Block] = [TextTable(("Check", *_RESULT_HEADERS[:-1], "Why"), rows, left=(0, 4))]
+    blocks: list[Block] = [TextTable(("Check", *_RESULT_HEADERS[1:], "Why"), rows, left=(0, 4))]
     if len(failures) > len(rows):
         blocks.append(Note(f"And {len(failures) - len(rows):,} more: see checks.csv."))
-    return Section("What fails", blocks)
+    return Section(_FAILURES, blocks)
 
 
 def _objection(check: Check) -> str:
@@ -141,9 +160,9 @@ def _results(check: Check) -> tuple[str, str, str, str]:
     exact = f"{truth.exact:,}" if isinstance(truth, Fact) else chance_text(truth.exact)
     holds = "yes" if check.holds else "NO"
     if sample is None:
-        return exact, "", "", holds
+        return holds, exact, "", ""
     simulated = chance_text(sample.value) if sample.value else "never"
-    return exact, simulated, bounds(sample, max(decimals_for(sample), 2)), holds
+    return holds, exact, simulated, bounds(sample, max(decimals_for(sample), 2))
 
 
 def _claim_text(claim: Claim | None) -> str:

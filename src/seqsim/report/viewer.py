@@ -1,23 +1,24 @@
-"""A game as one HTML file that needs nothing outside itself.
+"""A game that can be stepped through, as a page of its own or as part of a report.
 
-A place is an element's id. A look is a value that the macro of its class's name draws.
+A place is an element's `data-place`. A look is a value that the macro of its class's name draws.
 """
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import jinja2
 from rich.cells import cell_len
 
 from seqsim.games.display.board_picture import Cell
 from seqsim.games.display.scenes import Card, Deed, Scene, Tabletop
-from seqsim.games.display.transcript import colours_of, ending, player_name, title
+from seqsim.games.display.transcript import colours_of, ending_sentences, player_name, title
 from seqsim.games.spec import Transcript
-from seqsim.plans.plan import Plan, shown_names
-from seqsim.report.formats import percent, printable, printable_line
-from seqsim.report.render.files import templates_of
+from seqsim.plans.plan import Plan, shown_members, shown_names
+from seqsim.report.formats import percent, printable_line, short_names
+from seqsim.report.render.files import render, templates
 from seqsim.rules.cards import PLAYING_CARDS, card_face, cell_name, column_name
+from seqsim.runs.looking import StoredGame
 
+_NAME_WIDTH = 28
 _SUITS = {card_face(card): card[-1] for card in PLAYING_CARDS}
 
 
@@ -65,6 +66,12 @@ class Cards(NamedTuple):
     better: int | None = None  # Which of them the better move plays.
 
 
+class Goals(NamedTuple):
+    """The Sequences that each side has, and those that it needs."""
+
+    sides: tuple[tuple[int, int], ...]
+
+
 class Caption(NamedTuple):
     """A step in words."""
 
@@ -77,7 +84,7 @@ class Caption(NamedTuple):
     is_before: bool = False  # Whether the table shows the better move.
 
 
-Look = Space | Cards | Caption
+Look = Space | Cards | Goals | Caption
 Looks = dict[str, Look]
 
 
@@ -157,20 +164,46 @@ class Seat(NamedTuple):
     entrant: str
 
 
-def game_html(plan: Plan, transcript: Transcript, commentary: Commentary | None = None) -> str:
-    """The page of one game of a run, from the object of `replay --json`."""
+def game_html(stored: StoredGame, commentary: Commentary | None = None) -> str:
+    """One game as a whole file."""
+    shown = shown_names(stored.plan)
+    heading = f"Game {stored.game}: {' v '.join(shown[name] for name in stored.entrants)}"
+    return render("base.html.jinja", title=heading, games=[_article(stored, commentary, "")])
+
+
+def game_in_report(stored: StoredGame, commentary: Commentary | None = None) -> str:
+    """One of `Page.games`."""
+    return _article(stored, commentary, f"game-{stored.game}&")
+
+
+def _article(stored: StoredGame, commentary: Commentary | None, prefix: str) -> str:
+    """`prefix` starts the address of each of its turns."""
+    plan, transcript = stored.plan, stored.transcript()
     scenes = list(plan.game.scenes(plan.rules, transcript))
     steps = steps_of(scenes, transcript["turns"], commentary.comments if commentary else ())
+    for step, goals in zip(steps, _goals_by_turn(stored), strict=False):
+        step.looks["goals"] = goals
     table, shown = scenes[0].table, shown_names(plan)
-    entrants = [printable(shown[name]) for name in transcript["entrants"]]
-    seats = _seats(transcript, entrants, has_chips=table.board is not None)
+    entrants = short_names([shown[name] for name in stored.entrants], _NAME_WIDTH)
+    seats = _seats(plan, transcript, entrants, has_chips=table.board is not None)
     sides = [seat.colour or seat.name for seat in seats[: len(entrants)]]
     looks, playback = _playback(steps)
-    result = ending(transcript | {"entrants": entrants}, sides).plain
+    result = ending_sentences(transcript | {"entrants": entrants}, sides)
     verdict = commentary.verdict if commentary else ()
-    return _template().render(
+    templates().filters.update(
+        printable_line=printable_line,
+        percent=percent,
+        column_name=column_name,
+        letters=cell_len,
+        suit=_SUITS.get,
+        kind=lambda look: type(look).__name__,
+    )
+    return render(
+        "game.html.jinja",
+        game=stored.game,
+        prefix=prefix,
         title=title(transcript, plan.rules.name).plain,
-        lead=verdict if verdict and transcript["end"] == "won" else [result, *verdict],
+        lead=verdict if verdict and transcript["end"] == "won" else [*result, *verdict],
         ending=result,
         last_printed=transcript.get("printed", ""),
         entrants=entrants,
@@ -178,21 +211,37 @@ def game_html(plan: Plan, transcript: Transcript, commentary: Commentary | None 
         table=table,
         captions=[step.caption for step in steps],
         commentary=commentary,
-        looks=[(type(look).__name__, look) for look in looks],
+        final={place: look for step in steps for place, look in step.looks.items()},
+        looks=looks,
         playback=playback,
     )
 
 
-def _seats(transcript: Transcript, entrants: Sequence[str], has_chips: bool) -> list[Seat]:
+def _goals_by_turn(stored: StoredGame) -> list[Goals]:
+    """From the deal on, if the game has goals to show."""
+    stepper = stored.begun()
+    by_turn = {0: stepper.goals()}
+    for move in stored.moves if by_turn[0] else ():
+        stepper.play(move)
+        by_turn[stepper.table.turns] = stepper.goals()
+    return [Goals(sides) for sides in by_turn.values() if sides]
+
+
+def _seats(
+    plan: Plan, transcript: Transcript, entrants: Sequence[str], has_chips: bool
+) -> list[Seat]:
     players, colours = transcript["players"], colours_of(transcript)
     if not has_chips:
         return [Seat(f"seat {seat}", "", entrant) for seat, entrant in enumerate(entrants)]
-    members = transcript.get("seats") or entrants
+    shown = shown_members(plan)
+    members = (
+        short_names([shown[it] for it in transcript.get("seats", ())], _NAME_WIDTH) or entrants
+    )
     return [
         Seat(
             player_name(seat, players, colours).plain,
             colours[seat % len(colours)],
-            printable(members[seat % len(members)]),
+            members[seat % len(members)],
         )
         for seat in range(players)
     ]
@@ -214,20 +263,8 @@ def _playback(steps: Sequence[Step]) -> tuple[list[Look], list[dict[str, Any]]]:
                 "seat": caption.deeds[0].seat if caption.deeds else None,
                 "isError": bool(caption.comment and caption.comment.is_error),
                 "changes": changes(shown, looks),
-                "better": better_looks and changes(looks, better_looks),
+                "better": better_looks and changes(looks, shown | better_looks),
             }
         )
         shown = looks
     return list(numbers), playback
-
-
-def _template() -> jinja2.Template:
-    templates = templates_of("seqsim.report.viewer")
-    templates.filters.update(
-        printable_line=printable_line,
-        percent=percent,
-        column_name=column_name,
-        letters=cell_len,
-        suit=_SUITS.get,
-    )
-    return templates.get_template("game.html.jinja")

@@ -1,1 +1,0 @@
-"""One game as a web page that can be stepped through."""
