@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 
 def _program(name):
-    program = shutil.which(name) or shutil.which(f"{name}-esr")
+    program = shutil.which(f"{name}-esr") or shutil.which(name)
     if not program and not os.environ.get("CI"):
         pytest.skip(f"{name} is not installed")
     assert program, f"{name} is not installed"
@@ -31,7 +31,7 @@ def chromium():
 def firefox():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    browser = Marionette(bin=_program("firefox"), port=port, headless=True)
+    browser = Marionette(bin=os.path.realpath(_program("firefox")), port=port, headless=True)
     try:
         browser.start_session()
         yield browser
