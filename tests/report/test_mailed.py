@@ -31,7 +31,9 @@ def mailed(tmp_path_factory):
     fails = 'assert len(legal_moves(view)) % 9, "/home/lena/My Files/weights.txt"\nreturn 0'
     lena, omar = bot(home / "class/lena.py", fails), bot(home / "class/omar.py", "return (")
     field = lena, omar, "greedy", "blocking", "random"
-    run = play_tournament(field, out=home / "run", games=20, on_error="forfeit", workers=1)
+    run = play_tournament(
+        field, out=home / "run", seed=10**23 + 7, games=20, on_error="forfeit", workers=1
+    )
     return Path(shutil.copy(run.write_report(), tmp_path_factory.mktemp("inbox")))
 
 
@@ -100,7 +102,7 @@ def test_it_prints_on_a_few_pages_and_has_one_look_in_the_dark(mailed):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf())) <= 3
 
 
-def test_a_fault_has_its_message_and_line_and_no_page_has_a_local_path(mailed):
+def test_a_fault_has_its_message_and_line_and_no_page_has_a_local_path_or_secret_seed(mailed):
     text = mailed.read_text()
     assert re.search(
         r"lena forfeited \d+ games \(error\): AssertionError: weights.txt \(lena.py, line 6", text
@@ -108,7 +110,7 @@ def test_a_fault_has_its_message_and_line_and_no_page_has_a_local_path(mailed):
     assert re.search(r"\w+ \(\w+\) gets the point: lena \(\w+\) forfeits after", text)
     assert "omar was withdrawn" in text
     assert "./lena.py" in text
-    assert not re.search("private teacher|pytest-|/home/|My Files", text)
+    assert not re.search(f"{10**23 + 7}|private teacher|pytest-|/home/|My Files", text)
 
 
 def test_it_carries_the_checked_odds(mailed):
@@ -142,7 +144,8 @@ def test_on_a_phone_answers_are_in_view_and_names_stay_as_a_table_scrolls(pool, 
     [
         ("No such file: '/home/a b/c.txt'", "No such file: 'c.txt'"),
         (r"at C:\Users\Ann Lee\bot.js:3 and ~/x/y.py", "at bot.js:3 and y.py"),
-        ("/a/b.py class/c.py", "b.py class/c.py"),
+        ("/home/b.py class/c.py", "b.py class/c.py"),
+        (r"gain(view, move) /left/2 //2 + b//3, '\nBest\n'", None),
         ("1/13, and/or a / b / c, </i>, https://x.org/a/b", None),
     ],
 )

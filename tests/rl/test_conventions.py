@@ -121,3 +121,13 @@ def test_an_opponent_orders_its_sets_as_in_a_tournament():
             compared += 1
     env.close()
     assert compared > 1
+
+
+def test_a_copy_keeps_its_random_numbers_and_frames_can_be_collected():
+    env = gym.make(ID, render_mode="rgb_array_list")
+    env.reset(seed=1), env.action_space.seed(3)
+    twin = deepcopy(env.unwrapped)
+    assert [twin.action_space.sample() for _ in range(9)] == [
+        env.action_space.sample() for _ in range(9)
+    ]
+    assert (twin.np_random_seed, len(env.render())) == (1, 1)

@@ -1,9 +1,10 @@
 """How numbers and users' text are written, on the terminal and in charts alike."""
 
+import os
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import count
+from itertools import count, takewhile
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,8 +17,9 @@ MOST_ROOMY_COLUMNS = 8  # A wider crosstable drops its decimals.
 _MOST_DECIMALS = 4
 _LEAST_PERCENTAGE = 1e-4
 _LONGEST_ODDS = 10**12
-_FOLDER = r"""[^\s/\\'"<>]+|[^\s/\\'"<>.,]+(?: [^\s/\\'"<>.,]+){1,3}"""
-_FOLDERS = re.compile(rf"(?<![^\s'\"(\[=+,])(?:~|[A-Za-z]:)?[/\\]++(?:(?:{_FOLDER})[/\\]++)++")
+_PATH = re.compile(r"(?<![^\s'\"(\[=+,])(?:~|[A-Za-z]:)?[/\\]\w[^\n]{0,300}")
+_HOME = re.compile(r"(~|[A-Za-z]:|/home|/Users)[/\\]+([^\s/\\'\"]+( [^\s/\\'\".]+)*[/\\]+)*")
+_SECRET_SEED = re.compile(r"(?<=[Ss]eed )\d{24}")
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -101,13 +103,33 @@ def printable_line(line: str) -> str:
 
 
 def without_folders(text: str) -> str:
-    """The text with each absolute path cut to its last part, for a file that may be sent on."""
-    return _FOLDERS.sub("", text)
+    """The text with each absolute path cut to its last part, for a file that may be sent on.
+
+    So that a line of code keeps its slashes, a path starts in a home or in a folder that exists.
+    """
+    parts, done = [], 0
+    while found := _PATH.search(text, done):
+        parts.append(text[done : found.start()])
+        cut = _length_of_folders(found[0])
+        parts.append("" if cut else found[0][0])
+        done = found.start() + max(cut, 1)
+    return "".join([*parts, text[done:]])
+
+
+def _length_of_folders(path: str) -> int:
+    folders = (path[: it.end()] for it in re.finditer(r"(?<=.)[/\\]", path))
+    home = _HOME.match(path)
+    return max([home.end() if home else 0, *map(len, takewhile(os.path.isdir, folders))])
+
+
+def without_secrets(text: str) -> str:
+    """Without folders, or a secret seed, which --reuse would deal from again."""
+    return _SECRET_SEED.sub("SECRET", without_folders(text))
 
 
 def shareable(text: str) -> str:
-    """Printable, and without folders."""
-    return without_folders(printable(text))
+    """Printable, and without those."""
+    return without_secrets(printable(text))
 
 
 def short_names(names: Sequence[str], width: int) -> list[str]:

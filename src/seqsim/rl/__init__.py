@@ -17,6 +17,8 @@ except ModuleNotFoundError as error:
 
 from seqsim.games.sequence.encoding import action_mask, move_of, observe
 
-gymnasium.register(ENV_ID, "seqsim.rl:single_env", vector_entry_point="seqsim.rl.vector:make_vec")
+gymnasium.register(
+    ENV_ID, "seqsim.rl.single:SingleEnv", vector_entry_point="seqsim.rl.vector:make_vec"
+)
 
 __all__ = ["action_mask", "env", "move_of", "observe", "single_env", "vector_env"]

@@ -26,6 +26,7 @@ from seqsim.rl.table import (
 )
 
 ENV_ID = "seqsim/Sequence-v0"
+_ADDRESSED = ("_batch", "_mask", "_ledger", "action_space")
 
 Observation = NDArray[np.int8]
 
@@ -35,7 +36,9 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
-    def __init__(self, opponent: OpponentSource, render_mode: str | None, **table: Any) -> None:
+    def __init__(
+        self, opponent: OpponentSource = "greedy", render_mode: str | None = None, **table: Any
+    ) -> None:
         self.render_mode = checked_render_mode(render_mode)
         self._table = LearningTable.of(table)
         self._batch = Batch(1, opponent, self._table)
@@ -47,13 +50,16 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
         self.spec = replace(gymnasium.spec(ENV_ID), kwargs=self._arguments)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._arguments, self._batch.saved(), self._np_random
+        """The compiled loop holds the addresses of some parts, so a copy makes those afresh."""
+        kept = {name: it for name, it in vars(self).items() if name not in _ADDRESSED}
+        return kept, self._batch.saved(), self.action_space.np_random
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        """A copy is made afresh, since the compiled loop holds the addresses of its parts."""
-        arguments, games, self._np_random = state
-        SingleEnv.__init__(self, **arguments)
+        kept, games, generator = state
+        SingleEnv.__init__(self, **kept["_arguments"])
+        vars(self).update(kept)
         self._batch.restore(games)
+        self.action_space._np_random = generator  # noqa: SLF001
 
     @property
     def view(self) -> View:

@@ -40,12 +40,18 @@ class BatchedEnv(VectorEnv[Observations, Any, Any]):
         self.action_space = LegalActionBatches(self._batch.masks)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._arguments, self._batch.saved()
+        """The compiled loop holds the addresses of some parts, so a copy makes those afresh."""
+        kept = {
+            name: it for name, it in vars(self).items() if name not in ("_batch", "action_space")
+        }
+        return kept, self._batch.saved(), self.action_space.np_random
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        """A copy is made afresh, since the compiled loop holds the addresses of its parts."""
-        BatchedEnv.__init__(self, *state[0])
-        self._batch.restore(state[1])
+        kept, games, generator = state
+        BatchedEnv.__init__(self, *kept["_arguments"])
+        vars(self).update(kept)
+        self._batch.restore(games)
+        self.action_space._np_random = generator  # noqa: SLF001
 
     def reset(
         self,
@@ -177,6 +183,16 @@ def vector_env(
     return BatchedEnv(count, opponent, mode, table)
 
 
-def make_vec(num_envs: int, **options: Any) -> BatchedEnv:
+def make_vec(
+    num_envs: int,
+    render_mode: str | None = None,
+    max_episode_steps: int | None = None,
+    **options: Any,
+) -> BatchedEnv:
     """The same, as `gymnasium.make_vec` calls it."""
+    if render_mode or max_episode_steps:
+        raise InputError(
+            "A batch has no pictures and no limit on steps. Give vectorization_mode='sync' for "
+            "those, or settings={'turn_limit': ...}."
+        )
     return vector_env(num_envs, **options)

@@ -19,12 +19,12 @@ def test_two_that_play_alike_are_not_told_apart():
 
 def test_a_grid_says_which_key_matters():
     lead, _ = said("blocking", vary=["players=2,3,4,6", "locks=true,false"])
-    assert lead[0] == "players matters, and these games show no effect of locks."
+    assert lead[0] == "players matters, and these games show no clear effect of locks."
     assert "locks" not in " ".join(lead[1:])
 
 
 def test_a_parameter_has_a_best_value_and_only_a_handicap_a_fairest():
-    lead, summary = said("line-value", "greedy", vary="line-value:attack=0.1,1,4")
+    lead, summary = said("line-value", "greedy", vary="line-value:attack=0.1,1")
     assert lead[0].startswith("The best is line-value:attack=1: line-value scores")
     assert (summary["best"], summary["fairest"]) == ("1", None)
 

@@ -42,10 +42,9 @@ def write_charts(results: Results, folder: Path) -> None:
 def win_rates(results: Results) -> Figure:
     """Every entrant's score with its interval, best first."""
     names = results.standings["entrant"].to_list()
-    note = (
-        f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals; "
-        f"an even share is {formats.percent(results.even)} (dashed)."
-    )
+    note = f"{counted(results.games, 'game')}, {results.sides} sides. Lines are 95% intervals."
+    if not results.dropouts:
+        note += f" An even share is {formats.percent(results.even)} (dashed)."
     if results.gauntlet:
         order = "Elo with forfeits" if results.forfeited else "Elo"
         note += f" In order of {order}, as a gauntlet's scores are not all against the same field."
@@ -57,7 +56,7 @@ def win_rates(results: Results) -> Figure:
         note=note + _forfeits_note(results),
         unit="Share of the points won",
         accents=_leaders(results, names),
-        reference=results.even,
+        reference=None if results.dropouts else results.even,
     )
     if len(names) == 1:
         figure.axes[0].set_xlim(0, 1)  # Magnified, a score that must be even would look uncertain.

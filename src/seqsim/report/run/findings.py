@@ -24,7 +24,11 @@ def findings(analysis: RunAnalysis) -> list[str]:
     if len(results.entrants) > 1:
         too_short = screen.too_short_to_rank(results, analysis.plan)
         sentences += [too_short or leader_finding(results), forfeit_finding(analysis)]
-        sentences += [last_place_finding(results), cycle_finding(results), first_move]
+        sentences += [
+            "" if too_short else last_place_finding(results),
+            cycle_finding(results),
+            first_move,
+        ]
     else:
         sentences += [forfeit_finding(analysis), first_move, length_finding(results)]
         sentences += [luck_finding(luck) for luck in analysis.luck if luck.is_dealt]
@@ -62,7 +66,9 @@ def leader_finding(results: Results) -> str:
     if results.forfeited == results.games:
         return "No game was played to its end, so these games do not say who is stronger."
     score = interval(intervals_in(results.standings)[0])
-    score += f" of the points, where equals would take {percent(results.even)}"
+    score += " of the points"
+    if not results.dropouts:  # Their forfeits lift everyone else.
+        score += f", where equals would take {percent(results.even)}"
     if leader["tied_with"]:
         close = _named(results, [leader["entrant"], *leader["tied_with"]])
         where = " at the top" if len(leader["tied_with"]) < len(others) else ""

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from seqsim.bots.limits import DEFAULT_MEMORY, size_text
+from seqsim.engine.seeds import is_secret
 from seqsim.games.rulebook import editions, load_rules
 from seqsim.plans.options import DEFAULT_TIME_LIMIT
 from seqsim.plans.plan import Entrant, Plan, shown_members
 from seqsim.report.formats import short_names, without_folders
-from seqsim.report.page import Block, Bullets, Code, Fold, Page, Paragraph, Section
+from seqsim.report.page import Block, Bullets, Code, Fold, Note, Page, Paragraph, Section
 from seqsim.report.run import sections
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.findings import findings
@@ -39,7 +40,7 @@ def reproduction_command(plan: Plan) -> str:
     options = [
         *(("--against", typed[name]) for name in plan.names if name in plan.against),
         ("--games", plan.games_per_pairing),
-        ("--seed", plan.seed),
+        ("--seed", "SECRET" if is_secret(plan.seed) else plan.seed),
         ("--players", plan.players),
         ("--sides", plan.sides),
         ("--rules", plan.rules.name if _is_edition(plan.rules) else RULES_FILE),
@@ -62,7 +63,7 @@ def reproduction_command(plan: Plan) -> str:
 
 def _from_the_bots_folder(plan: Plan) -> dict[str, str]:
     """Each entrant as typed, but with absolute paths from the folder that they share."""
-    paths = [it.path for it in plan.members if it.path and without_folders(it.path) != it.path]
+    paths = [it.path for it in plan.members if it.path and PurePath(it.path).is_absolute()]
     shared = (
         os.path.commonpath([PurePath(it).parent for it in paths])
         if len({PurePath(it).anchor for it in paths}) == 1
@@ -84,6 +85,7 @@ def reproduction_fold(plan: Plan) -> Fold:
             "strategies, this command plays them again on any number of cores:"
         ),
         Code(reproduction_command(plan)),
+        *[Note("The seed is secret. It is in the run's run.json.")] * is_secret(plan.seed),
     ]
     if plan.withdrawn or plan.on_error == "forfeit":
         blocks.append(

@@ -104,7 +104,8 @@ def repeat_notes(plan: Plan) -> list[str]:
 def _standings_notes(results: Results) -> list[str]:
     rows = results.standings.to_dicts()
     even = formats.percent(results.even)
-    notes = [f"Score is the share of the points won; equals would score {even}."]
+    baseline = "" if results.dropouts else f"; equals would score {even}"
+    notes = [f"Score is the share of the points won{baseline}."]
     if results.gauntlet:
         column = "Elo with forfeits" if results.forfeited else "Elo"
         notes.append(
@@ -173,8 +174,9 @@ def too_short_to_rank(results: Results, plan: Plan) -> str:
     step = 10 ** (len(str(games)) - 1)
     return (
         f"This run is too short to rank its entrants: after {counted(results.deals, 'deal')}, a "
-        f"score is known only to about {100 * margin:.0f} points either way. Resume it with "
-        f"--games {math.ceil(games / step) * step} to bring that to {100 * RANKING_MARGIN:.0f}."
+        f"score is known only to about {100 * margin:.0f} points either way. Resuming it with "
+        f"--games {math.ceil(games / step) * step} would make that "
+        f"{100 * RANKING_MARGIN:.0f} points."
     )
 
 

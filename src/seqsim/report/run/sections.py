@@ -69,7 +69,7 @@ def pairings_section(analysis: RunAnalysis) -> Section | None:
         return None
     description = "Each entrant's score against each other."
     chart = Chart("pairing-matrix", partial(pairing_matrix, results), description)
-    reading = f"The row's score {meeting(results.sides)}, in %, over its 95% interval."
+    reading = f"The row's score {meeting(results.sides)}, in %. Any range is its 95% interval."
     blocks = [Note(reading), *pairings_blocks(results)]
     if analysis.plan.pairings >= _MANY_PAIRINGS:
         blocks.append(

@@ -194,7 +194,9 @@ class SweepFindings:
             "keys": self.keys,
             "values": [self._record(row) for row in self.rows],
             "fairest": next((row.value for row, _ in self.by_fairness), None),
-            "best": next((row.value for row in self.by_score), None),
+            "best": self.by_score[0].value
+            if self.by_score and self.clear_extremes("score")
+            else None,
             "cautions": self.cautions,
         }
 

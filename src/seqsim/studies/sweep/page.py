@@ -206,7 +206,7 @@ def _trend(findings: SweepFindings, measure: Measure, extremes: tuple[SweepRow, 
         )
 
     subject = _subject(findings, measure).removeprefix("the ")
-    return f"The {subject} runs from {told(extremes[0])} to {told(extremes[1])}."
+    return f"The {subject} goes from {told(extremes[0])} to {told(extremes[1])}."
 
 
 def _fairest(findings: SweepFindings) -> list[str]:
@@ -220,16 +220,12 @@ def _fairest(findings: SweepFindings) -> list[str]:
     else:
         result = f"the sides score {listed(map(interval, row.by_turn))} in turn order"
     even = "which could be even" if gap.low == 0 else "which is still not even"
-    close = [other for other, its_gap in others if its_gap.low <= gap.high]
-    if len(close) == len(others):
+    if close := [other for other, its_gap in others if its_gap.low <= gap.high]:
         sentences = [
-            f"These games cannot tell which value is fairest. With {findings.label(row)}, {result}."
+            f"{_level(findings, [row, *close], 'fairest')} With {findings.label(row)}, {result}."
         ]
     else:
-        sentences = [
-            f"The fairest is {findings.label(row)}: {result}, {even}.",
-            *_rivals(findings, close, "fair"),
-        ]
+        sentences = [f"The fairest is {findings.label(row)}: {result}, {even}."]
     if (draws := row.measures["draw_share"]).value >= _MANY_DRAWS:
         sentences[0] += (
             f" But {interval(draws)} of those games are drawn, and a draw counts as even."
@@ -238,21 +234,22 @@ def _fairest(findings: SweepFindings) -> list[str]:
 
 
 def _best(findings: SweepFindings) -> list[str]:
-    if not (findings.by_score and findings.clear_extremes("score")):
+    if not findings.by_score:
         return []
     best, *others = findings.by_score
     score = f"{findings.shown(findings.varied_entrant)} scores {interval(best.measures['score'])}"
-    close = [other for other in others if not best.differs_from(other, "score")]
-    return [
-        f"The best is {findings.label(best, 'score')}: {score}.",
-        *_rivals(findings, close, "good"),
-    ]
+    if close := [other for other in others if not best.differs_from(other, "score")]:
+        return [f"{_level(findings, [best, *close], 'best')} With {findings.label(best)}, {score}."]
+    return [f"The best is {findings.label(best)}: {score}."]
 
 
-def _rivals(findings: SweepFindings, rows: list[SweepRow], quality: str) -> list[str]:
-    named = "; ".join(map(findings.label, rows))
-    rivals = named if len(rows) <= _MOST_RIVALS_NAMED else f"{len(rows)} others"
-    return [f"These games cannot rule out that another is as {quality}: {rivals}."] if rows else []
+def _level(findings: SweepFindings, rows: list[SweepRow], quality: str) -> str:
+    if len(rows) == len(findings.rows):
+        return f"These games cannot tell which value is {quality}."
+    named = [findings.label(row) for row in rows[:_MOST_RIVALS_NAMED]]
+    more = [counted(len(rows) - len(named), "other")] if len(rows) > len(named) else []
+    level = "; ".join(named + more)
+    return f"The {quality} is one of these, which the games cannot tell apart: {level}."
 
 
 def _idle_keys(findings: SweepFindings, measures: list[Measure]) -> list[str]:
@@ -262,7 +259,9 @@ def _idle_keys(findings: SweepFindings, measures: list[Measure]) -> list[str]:
     if not (matter and idle):
         return []
     verb = "matters" if len(matter) == 1 else "matter"
-    return [f"{listed(matter)} {verb}, and these games show no effect of {listed(idle, 'or')}."]
+    return [
+        f"{listed(matter)} {verb}, and these games show no clear effect of {listed(idle, 'or')}."
+    ]
 
 
 def _leaders(findings: SweepFindings) -> list[str]:
@@ -415,7 +414,11 @@ def _method(findings: SweepFindings) -> Section:
             counted(row.plan.games, "game"),
         )
         rows.append([row.value, row.run, row.plan.setup.describe(), entrants, games])
-    runs = TextTable([findings.key, "Folder", "Setting", "Entrants", "Played"], rows, left=range(4))
+    runs = TextTable(
+        [listed(findings.shown_keys), "Folder", "Setting", "Entrants", "Played"],
+        rows,
+        left=range(4),
+    )
     folders = Paragraph("Each value is an ordinary run, which replay and report can open.")
     return Section(
         "Method",

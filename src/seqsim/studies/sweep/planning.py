@@ -17,6 +17,7 @@ from seqsim.errors import blaming as blaming_place
 from seqsim.games.spec import find_game
 from seqsim.plans.options import TableOptions, TableSetup, parse_seed
 from seqsim.plans.plan import short_path
+from seqsim.report.formats import without_folders
 from seqsim.rules.keys import plain_key
 from seqsim.studies.plan import Comparison, StudyPlan, run_name
 from seqsim.wording import listed
@@ -132,7 +133,7 @@ def plan_sweep(varied: Sequence[str], games: int, field: Sequence[TeamText] = ()
     is_grid = len(keys) > 1
     comparisons = tuple(
         SweptValue(
-            run=run_name(number, *map("{} {}".format, keys, values)),
+            run=run_name(number, *map(without_folders, map("{} {}".format, keys, values))),
             value=", ".join(values),
             values=values if is_grid else (),
         )

@@ -136,7 +136,9 @@ def _advice(findings: TipsFindings, player: Player) -> str:
     if not helpful(findings, player):
         return f"These games show no tip that clearly helps {someone(player)}."
     best, *others = helpful(findings, player)
-    text = f"It paid {someone(player)} best to {_habit(best)}, which is worth {_size(best)}."
+    rivals = (each.effect.high for each in findings.of(player) if each is not best)
+    most = " best" if best.effect.low > max(rivals, default=0) else ""
+    text = f"It paid {someone(player)}{most} to {_habit(best)}, which is worth {_size(best)}."
     if len(others) > 1 and len(others) + 1 == len(findings.of(player)):
         return f"{text} Every other tip helps too."
     return f"{text} It also helps to {listed(map(_habit, others))}." if others else text
@@ -156,7 +158,7 @@ def tips_chart(findings: TipsFindings) -> Figure:
     figure = style.new_figure(
         _title(best),
         f"Games in 100 gained or lost by each tip, from {games} each. Lines are intervals that "
-        "hold together at 95%; ~ marks an effect too small to tell.",
+        "hold together at 95%; ? marks an effect too small to tell.",
         _LINE_HEIGHT * sum(lines),
     )
     grid = figure.add_gridspec(len(shelves), _ACROSS, height_ratios=lines, wspace=0, hspace=0)
@@ -201,7 +203,7 @@ def _draw_card(axes: Axes, card: list[TipEffect], best: TipEffect | None) -> Non
         axes.barh(middle, each.effect.value, 0.7, color=colour)
         axes.hlines(middle, each.effect.low, each.effect.high, colors=style.INK, linewidth=1)
         axes.vlines(0, middle - 0.5, middle + 0.5, colors=style.INK, linewidth=1)
-        figure = f"{'' if each.effect.excludes(0) else '~ '}{100 * each.effect.value:+z.1f}"
+        figure = f"{100 * each.effect.value:+z.1f}{'' if each.effect.excludes(0) else '?'}"
         look: dict[str, Any] = (
             {} if colour == style.NEUTRAL else {"color": colour, "weight": "bold"}
         )
