@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(VENV)/lib src || true
 
 .DEFAULT_GOAL := help
-.PHONY: help install run verify test lint reference wheel bench scale strength model calibration tune-expert reports
+.PHONY: help install run verify test lint reference wheel bench scale strength model fits calibration tune-expert reports
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -52,6 +52,9 @@ strength: $(VENV)/.installed ## Judge the strong players on deals new to them
 
 model: $(VENV)/.installed ## Learn the model of the chance of winning again, in under an hour
 	@OMP_NUM_THREADS=1 $(BIN)/python -m training.model $(ARGS)
+
+fits: $(VENV)/.installed ## Fit the spectator again, at the tables that the model is trained for
+	@$(BIN)/python -m training.model.fits $(ARGS)
 
 calibration: $(VENV)/.installed ## Check the model's chances against fresh games
 	@$(BIN)/python -m training.model.calibration $(ARGS)

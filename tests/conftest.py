@@ -60,3 +60,10 @@ def pytest_sessionfinish():
 def no_charts(monkeypatch):
     """Charts take most of a small report's time."""
     monkeypatch.setattr("seqsim.report.render.files._picture", lambda _: Picture(b"", 6, True, ""))
+
+
+@pytest.fixture
+def hasty_fits(monkeypatch):
+    """For a test that needs chances at a new table, but not true ones."""
+    monkeypatch.setattr("seqsim.games.sequence.fits.GAMES", 300)
+    monkeypatch.setattr("seqsim.games.sequence.fitting.TOLERANCE", 1)

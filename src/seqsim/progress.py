@@ -1,14 +1,17 @@
 """What a waiting user sees, on standard error."""
 
+import logging
 import shutil
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from tqdm import tqdm
 
+NOTICE = "seqsim.notice"  # The logger whose records are shown, and not only kept in the log.
 COMPILING = "Compiling what is new to machine code, which is kept for next time."
 
 _FORECAST_AFTER = 5.0
@@ -17,6 +20,12 @@ _ROUNDED_FROM = 10_000
 _ROOM_FOR_CTRL_C = 3  # A "^C" that wrapped would leave the bar on the screen.
 _WIDEST = 100
 _LAYOUT = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{remaining} to go, {rate_noinv_fmt}]"
+
+
+@cache
+def tell_once(sentence: str) -> None:
+    """A worker hands it to the main process. Anywhere else, it goes to standard error."""
+    logging.getLogger(NOTICE).warning("%s", sentence)
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]

@@ -1,114 +1,119 @@
-"""Checks the model's chances against fresh games between `master` and `expert`.
+"""Checks every kind of chance against fresh games between `master` and `expert`.
 
-Every turn is a forecast. Those of one game share its result, so intervals go by whole games.
+The turns of one game share its result, so margins go by whole games.
 """
 
 import argparse
 import random
 from collections.abc import Iterator
-from typing import NamedTuple
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import polars as pl
 
 from seqsim.bots.by_hand import load_player
 from seqsim.engine.outcome import PLAYING
 from seqsim.games.display.board_picture import COLOURS
-from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.chances import move_chances
+from seqsim.games.sequence.fits import FitTable, fit_of
+from seqsim.games.sequence.fitting import PLAYERS, band_errors, forecasts, sample
+from seqsim.games.sequence.position import PositionSpec, arrange, likely_discards
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.games.sequence.weights import TRAINED_TABLES
-from seqsim.stats.intervals import normal_quantile
+from seqsim.plans.options import TableOptions
+from seqsim.progress import Progress
 from seqsim.studies.advise.adviser import Adviser
 
 SEED = 2027  # Used for nothing else.
-PLAYERS = ("master", "expert")  # Each side is one of these, by lot.
-PLAYOUTS = 3000  # For each forecast of the adviser that plays moves out.
-BANDS = 5
+FIRST_DEAL = 1_000_000  # Past all that a fit is made from.
+PLAYOUTS = 600
+TABLES: dict[str, dict[str, Any]] = {
+    "Classic": {},
+    "Two teams of two": {"players": 4},
+    "Three players": {"players": 3},
+    "Six players in three sides": {"players": 6, "sides": 3},
+    "`hand=[7,2]`": {"settings": {"hand": [7, 2]}},
+    "`hand=3`": {"settings": {"hand": 3}},
+    "`goal=1`": {"settings": {"goal": 1}},
+    "`line=4`": {"settings": {"line": 4}},
+    "`line=6`, `goal=1`": {"settings": {"line": 6, "goal": 1}},
+    "`kids`": {"rules": "kids"},
+    "`numbers`": {"rules": "numbers"},
+    "`travel`": {"rules": "travel"},
+}
 
 
-class Forecast(NamedTuple):
-    """What was said at one turn, and what came of it."""
-
-    deal: int
-    model: float
-    playouts: float | None
-    won: bool
+def stepper_at(**options: Any) -> SequenceStepper:
+    """A table for the options of `Position`."""
+    setup = TableOptions(SEED, **options).setup()
+    assert isinstance(setup.rules, SequenceRules)
+    return SequenceStepper(setup.rules, setup.players, setup.sides, SEED)
 
 
-def forecasts(
-    players: int, sides: int, games: int, played_out: float = 0, seed: int = SEED
-) -> pl.DataFrame:
-    """A row for each turn. A share of the turns, `played_out`, is also put to the playouts."""
-    return pl.DataFrame(
-        _forecasts(players, sides, games, played_out, seed),
-        orient="row",
-        schema={"deal": pl.Int64, "model": pl.Float64, "playouts": pl.Float64, "won": pl.Float64},
-    )
+def model_errors(stepper: SequenceStepper, games: int) -> list[list[tuple[float, float]]]:
+    """By band: before a move, after the move played, and for the spectator."""
+    table, fit = FitTable.of(stepper.rules, stepper.fresh), fit_of(stepper, stepper.fresh)
+    turns = sample(table, fit.correction, range(FIRST_DEAL, FIRST_DEAL + games), Progress(True))
+    return [
+        band_errors(*each) for each in forecasts(turns, fit.correction, fit.weights, table.sides)
+    ]
 
 
-def _forecasts(
-    players: int, sides: int, games: int, played_out: float, seed: int
-) -> Iterator[Forecast]:
-    rules, lots = load_rules(), random.Random(seed)
-    assert isinstance(rules, SequenceRules)
-    stepper = SequenceStepper(rules, players, sides, seed)
-    field, game = [load_player(name, stepper) for name in PLAYERS], stepper.table
-    adviser = Adviser(stepper, COLOURS)
+def asked(stepper: SequenceStepper, games: int, share: float) -> pl.DataFrame:
+    """For a share of the turns: the chance live, as typed in, and by playouts, and the score."""
+    columns = "deal", "live", "typed", "playouts", "score"
+    return pl.DataFrame(_asked(stepper, games, share), columns, orient="row")
+
+
+def _asked(stepper: SequenceStepper, games: int, share: float) -> Iterator[tuple[Any, ...]]:
+    lots, game, typed = random.Random(SEED), stepper.table, deepcopy(stepper)
+    field, adviser = [load_player(it, stepper) for it in PLAYERS], Adviser(stepper, COLOURS)
     for deal in range(games):
-        seated, said = lots.choices(field, k=sides), []
-        for seat in range(players):
-            seated[seat % sides].sit(stepper, seat)
+        seated, said = lots.choices(field, k=game.sides), list[Any]()
+        for seat in range(game.players):
+            seated[seat % game.sides].sit(stepper, seat)
         stepper.begin(deal)
         while game.end == PLAYING:
-            advice = adviser.advise(PLAYOUTS, 1).moves if lots.random() < played_out else []
-            by_playouts = advice[0].chance.value if advice else None
-            said.append((game.side, max(move_chances(stepper).values()), by_playouts))
+            if lots.random() < share and (advice := adviser.advise(PLAYOUTS, 1).moves):
+                _type_in(stepper, typed)
+                chances = [max(move_chances(it).values()) for it in (stepper, typed)]
+                said.append((game.side, *chances, advice[0].summary()["win_chance"]))
             stepper.play(game.forced or seated[game.side].choose(stepper))
-        for side, by_model, by_playouts in said:
-            yield Forecast(deal, by_model, by_playouts, game.winners == 1 << side)
+        for side, *chances in said:
+            yield deal, *chances, (game.winners >> side & 1) / game.winners.bit_count()
 
 
-def mean_by_games(rows: pl.DataFrame, value: pl.Expr) -> tuple[float, float]:
-    """A mean over turns, and the half-width of its 95% interval."""
-    mean = rows.select(value.mean()).item()
-    off = rows.group_by("deal").agg(off=(value - mean).sum())["off"]
-    return mean, normal_quantile() * float((off**2).sum()) ** 0.5 / rows.height
+def _type_in(live: SequenceStepper, typed: SequenceStepper) -> None:
+    game, width = live.table, live.layout.width
+    chips = {divmod(cell, width): side for cell, side in live.chips().items()}
+    locked = frozenset(divmod(cell, width) for cell in live.chips() if live.in_capitals(cell))
+    spec = PositionSpec(
+        chips, live.hand_of(game.seat), game.seat, locked, [], COLOURS[: game.sides]
+    )
+    arrange(typed, replace(spec, discards=likely_discards(spec, live.rules, game.players)))
 
 
-def by_band(rows: pl.DataFrame) -> list[pl.DataFrame]:
-    """The rows for each fifth of the range of chances."""
-    band = (pl.col("model") * BANDS).floor().clip(upper_bound=BANDS - 1)
-    return [rows.filter(band == number) for number in range(BANDS)]
-
-
-def print_table(players: int, sides: int, games: int, played_out: float) -> None:
-    """One table's bands, and the Brier scores."""
-    rows = forecasts(players, sides, games, played_out)
-    print(f"{players} players on {sides} sides: {games:,} games, {rows.height:,} turns")
-    for number, band in enumerate(by_band(rows)):
-        said, _ = mean_by_games(band, pl.col("model"))
-        error, margin = mean_by_games(band, pl.col("won") - pl.col("model"))
-        print(
-            f"  {number / BANDS:4.0%} up: {band.height:7,} turns, said {said:.1%}, won "
-            f"{said + error:.1%}: {100 * error:+.1f} ± {100 * margin:.1f} points"
-        )
-    model, playouts = ((pl.col(name) - pl.col("won")) ** 2 for name in ("model", "playouts"))
-    print("  Brier score: {:.4f} ± {:.4f}".format(*mean_by_games(rows, model)))
-    if (both := rows.drop_nulls()).height:
-        scores = (mean_by_games(both, score)[0] for score in (model, playouts))
-        print(
-            "  On {:,} turns: the model {:.4f}, playouts {:.4f}; better by {:.4f} ± {:.4f}".format(
-                both.height, *scores, *mean_by_games(both, playouts - model)
-            ),
-            flush=True,
-        )
+def _worst(errors: list[tuple[float, float]]) -> str:
+    error, margin = max(errors, key=lambda band: abs(band[0]))
+    return f"{100 * error:+.1f} ± {100 * margin:.1f}"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=12_000, help="at each table")
-    parser.add_argument("--played-out", type=float, default=0.004, help="a share of the turns")
+    parser.add_argument("--games", type=int, default=8000, help="at each table")
+    parser.add_argument("--asked", type=int, default=3000, help="games for typed positions")
     arguments = parser.parse_args()
-    for table in TRAINED_TABLES:
-        print_table(*table, arguments.games, arguments.played_out)
+    rows = asked(stepper_at(), arguments.asked, 0.05)
+    for kind in ("live", "typed", "playouts"):
+        bands = band_errors(*(np.array(rows[it]) for it in (kind, "score", "deal")))
+        print(
+            f"{kind}, {len(rows):,} turns:",
+            *(_worst([band]) for band in bands),
+            sep="  ",
+            flush=True,
+        )
+    for name, options in TABLES.items() if arguments.games else ():
+        worst = map(_worst, model_errors(stepper_at(**options), arguments.games))
+        print(f"| {name} | {' | '.join(worst)} |", flush=True)

@@ -20,7 +20,7 @@ TRACE_DECAY = 0.6  # The lambda of TD(lambda).
 WAVERING = 0.06  # A move within so much of the best one's log-odds may be chosen instead.
 BLUNDERING = 0.015  # The share of moves that are made at random, so that bad ones are known too.
 JACK_MOVES = 5  # So many of the likeliest are tried for each kind of Jack.
-AFTER_DRAW = 0.2  # The share of lessons that show the card drawn, which luck is measured by.
+AFTER_DRAW = 0.2  # The share of lessons that show the card drawn, as a spectator sees it.
 WITHOUT_HISTORY = 0.1  # The share that hide the last round, as a position that is typed in does.
 
 
@@ -84,7 +84,7 @@ def _shortlist(game: State) -> int:
 def _choose(game: State, lesson: Lesson) -> int:
     choice, highest, lesson.best = 0, -math.inf, 0.0
     for index in range(_shortlist(game)):
-        chance = chance_after(game, game.moves[index], NONE)
+        chance = chance_after(game, game.moves[index], False)
         lesson.best = max(lesson.best, chance)
         liking = chance + WAVERING * chance * (1 - chance) * _roll(game)
         if liking > highest:
@@ -92,7 +92,7 @@ def _choose(game: State, lesson: Lesson) -> int:
     if lesson.best < 1 and _roll(game) < BLUNDERING:
         kind, card, cell = any_move(game)
         choice = pack_move(kind, card, cell)
-        lesson.chosen = chance_after(game, choice, NONE)
+        lesson.chosen = chance_after(game, choice, False)
     return choice
 
 
@@ -113,7 +113,7 @@ def _take_turn(game: State, routines: Routines, course: Course) -> None:
     if _roll(game) < WITHOUT_HISTORY:
         game.event_count = 0
     move = _choose(game, lesson)
-    trial = try_move(game, move, NONE)
+    trial = try_move(game, move)
     game.event_count = first_event
     call_at(routines.play, (game, move))
     drawn = _card_drawn(game, first_event)

@@ -17,13 +17,14 @@ from seqsim.bots.definition import (
 )
 from seqsim.bots.entrants import EntrantText, find_source, parse_single
 from seqsim.bots.limits import Limits, is_trusted
-from seqsim.bots.player import Player, tell_once
+from seqsim.bots.player import Player
 from seqsim.bots.processes.sandbox import sandbox_notice
 from seqsim.bots.python.loading import Plugin, bundled_plugin, define
 from seqsim.bots.python.player import PythonPlayer, bundled_player
 from seqsim.bots.source import unpack
 from seqsim.errors import InputError
 from seqsim.games.stepper import Stepper
+from seqsim.progress import tell_once
 
 
 @contextmanager

@@ -19,7 +19,13 @@ from seqsim.bots.programs.manifest import read_program
 from seqsim.bots.python.compiling import kept_code
 from seqsim.bots.python.guest import Guest, declared_by
 from seqsim.bots.running_bot import RunningBot, end_kept, keep, take_kept
-from seqsim.bots.source import FOLDER_MAIN, PROBLEM_FILE, PROGRAM_MAIN, uses_global_generators
+from seqsim.bots.source import (
+    FOLDER_MAIN,
+    PROBLEM_FILE,
+    PROGRAM_MAIN,
+    mentioned_names,
+    uses_global_generators,
+)
 from seqsim.games.stepper import Stepper
 from seqsim.kernels.machine_code import MachineCode
 
@@ -64,6 +70,9 @@ class OutsidePlayer(Player):
         self.uses_generators = not definition.is_program and uses_global_generators(folder)
         self.compiled = self.needs_seeding = False
         self.asks_about_lines = not definition.is_program
+        self.asks_for_chances = not definition.is_program and not mentioned_names(
+            folder
+        ).isdisjoint(("win_chance_after", "win_chance", "advise"))
         self._chooser: MachineCode | None = None
 
     def try_out(self) -> None:
@@ -124,6 +133,8 @@ class OutsidePlayer(Player):
     def choose(self, stepper: Stepper[Any, Any]) -> int:
         """For a game that is stepped by hand, where each seat has one process for every deal."""
         seat = stepper.table.seat
+        if self.asks_for_chances:
+            stepper.correct_chances(stepper.table)
         try:
             bot = self.take(("by hand", seat), range(0))
         except LoadError as error:

@@ -1,14 +1,10 @@
 """An entrant as loaded: all that a game asks of whoever plays it."""
 
-import logging
 import sys
-from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from seqsim.games.stepper import Stepper
-
-NOTICE = "seqsim.notice"  # The logger whose records are shown, and not only kept in the log.
 
 
 class StrategyFailedError(Exception):
@@ -25,6 +21,7 @@ class Player(Protocol):
     compiled: bool  # Whether the engine's own loop can call it, with no Python in between.
     needs_seeding: bool  # Whether it draws on the compiled code's global generators.
     asks_about_lines: bool  # If no player does, the board need not keep their worth up.
+    asks_for_chances: bool = False  # If so, they are corrected for the table first.
 
     def sit(self, stepper: "Stepper[Any, Any]", seat: int) -> None:
         """Takes over a seat. One player may have several."""
@@ -45,12 +42,6 @@ class Player(Protocol):
     def close(self) -> None:
         """Ends any process that it has."""
         return
-
-
-@cache
-def tell_once(sentence: str) -> None:
-    """A worker hands it to the main process. Anywhere else, it goes to standard error."""
-    logging.getLogger(NOTICE).warning("%s", sentence)
 
 
 def show_prints(text: str) -> None:

@@ -26,7 +26,7 @@ class BoardStepper(Stepper[GameRules, BoardState]):
     measures: ClassVar[tuple[str, ...]] = BOARD_MEASURES
 
     def follow_lines(self, is_wanted: bool) -> None:
-        self._fresh.follows_lines = is_wanted
+        self.fresh.follows_lines = is_wanted
         super().follow_lines(is_wanted)
 
     def parts_in_use(self, follows_lines: bool) -> dict[str, Any]:

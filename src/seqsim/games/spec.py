@@ -72,7 +72,7 @@ class Drawn(NamedTuple):
 
     drawing: object  # Text, a file, or rows.
     hand: str | Iterable[str]
-    discards: str | Iterable[str]
+    discards: str | Iterable[str] | None  # None if they are to be guessed.
     seat: int
     deal: int
 

@@ -135,7 +135,7 @@ class Stepper(ABC, Generic[GameRules, State]):
         self.rules = rules
         self.layout = self.lay_out(players, sides)
         self._make_tables(players, sides)
-        self.clear(self._fresh)
+        self.clear(self.fresh)
         self._spans: dict[bool, list[tuple[int, int]]] = {}
         self.follow_lines(True)
         self.shape = next(filter(self._has_shape, self.common_shapes), {})
@@ -147,7 +147,7 @@ class Stepper(ABC, Generic[GameRules, State]):
     def _make_tables(self, players: int, sides: int) -> None:
         self._tables = Tables(self.state_type, self.layout, self.rules.turn_limit, players, sides)
         self.table: State = self._tables.real
-        self._fresh: State = self._tables.fresh
+        self.fresh: State = self._tables.fresh
         self.view = self.view_type(self.table.address, owner=self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -157,7 +157,7 @@ class Stepper(ABC, Generic[GameRules, State]):
         for bound_to_table in ("routines", "deal", "start", "play"):
             vars(twin).pop(bound_to_table, None)
         twin._make_tables(self.table.players, self.table.sides)
-        twin._tables.copy_in(self.table, self._fresh)
+        twin._tables.copy_in(self.table, self.fresh)
         twin.notes = deepcopy(self.notes, memo)
         return twin
 
@@ -222,11 +222,11 @@ class Stepper(ABC, Generic[GameRules, State]):
             used = self.parts_in_use(is_wanted)
             self._spans[is_wanted] = self.state_type.spans_in_use(POSITION_START, used)
         spans = self._spans[is_wanted]
-        self._fresh.span_count, self._fresh.spans[: len(spans)] = len(spans), spans
+        self.fresh.span_count, self.fresh.spans[: len(spans)] = len(spans), spans
 
     def _has_shape(self, shape: Mapping[str, int]) -> bool:
         def value(field: str) -> object:
-            return getattr(self._fresh if field in self._fresh.fields else self.layout, field)
+            return getattr(self.fresh if field in self.fresh.fields else self.layout, field)
 
         return all(value(field) == wanted for field, wanted in shape.items())
 
@@ -234,7 +234,7 @@ class Stepper(ABC, Generic[GameRules, State]):
     def routines(self) -> Routines:
         """The game, as the compiled loop takes it."""
         seed, secret = seed_keys(self._seed)
-        routines = Routines(seed, secret, self._fresh.address, spare=self._tables.spare.address)
+        routines = Routines(seed, secret, self.fresh.address, spare=self._tables.spare.address)
         return self._with_entries(routines, "deal", "start", "play")
 
     def routines_with(self, *entries: str) -> Routines:
@@ -305,6 +305,9 @@ class Stepper(ABC, Generic[GameRules, State]):
     def closing(self) -> Transcript:
         """What a transcript says of the game at its end, beyond who won."""
         return {}
+
+    def correct_chances(self, state: State | None = None) -> None:
+        """Readies the model's chances for a position, or else for the deals to come."""
 
     def goals(self) -> tuple[tuple[int, int], ...]:
         """Each side's Sequences and its goal, in a game that counts them."""

@@ -169,6 +169,22 @@ def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     return call
 
 
+def prepared_by(
+    prepare: Callable[..., None],
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """For a helper: from Python, `prepare` is first given the same arguments."""
+
+    def wrapped(plain: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        @wraps(plain)
+        def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+            prepare(*args, **kwargs)
+            return plain(*args, **kwargs)
+
+        return call
+
+    return wrapped
+
+
 def compiled_form(value: object) -> Kernel[..., Any] | None:
     """The kernel behind a helper, if this is one."""
     return getattr(value, _COMPILED_FORM, None)

@@ -34,19 +34,30 @@ class Comment(NamedTuple):
     """One turn, judged."""
 
     side: int
-    win_chance: float  # Before the move.
-    loss: float
     grade: str
     is_error: bool
     words: str
     better: Better | None
+    luck: str  # What its draws did, if that was much.
+
+
+class Moment(NamedTuple):
+    """A move or a draw that mattered."""
+
+    turn: int  # As people count, with 0 for the deal.
+    label: str
+    what: str
+    why: str
+    shows_better: bool
 
 
 class Commentary(NamedTuple):
     """The verdict on a game, and a comment on each of its turns."""
 
     verdict: Sequence[str]
+    moments: Sequence[Moment]
     comments: Sequence[Comment]
+    course: Sequence[Sequence[float]]  # Each side's chance, from the deal on.
 
 
 class Space(NamedTuple):
@@ -203,7 +214,7 @@ def _article(stored: StoredGame, commentary: Commentary | None, prefix: str) -> 
         game=stored.game,
         prefix=prefix,
         title=title(transcript, plan.rules.name).plain,
-        lead=verdict if verdict and transcript["end"] == "won" else [*result, *verdict],
+        lead=[*verdict, *result] if transcript["end"] == "won" else result,
         ending=result,
         last_printed=transcript.get("printed", ""),
         entrants=entrants,

@@ -48,6 +48,8 @@ class Opponent:
             for seat, player in enumerate(self._seated):
                 if seat % sides != learner:
                     player.sit(stepper, seat)
+            if any(player.asks_for_chances for player in members):
+                stepper.correct_chances()
             if any(player.needs_seeding for player in members):
                 stepper.routines.seed_generators = seed_generators.address
 

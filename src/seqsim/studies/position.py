@@ -62,7 +62,7 @@ class Position:
         drawing: DrawingSource,
         hand: str | Iterable[str],
         *,
-        discards: str | Iterable[str] = (),
+        discards: str | Iterable[str] | None = None,
         seat: int = 0,
         **options: Any,
     ) -> Self:
@@ -70,10 +70,14 @@ class Position:
 
         The drawing has a line for each row: `.` for no chip, and `b`, `g` or `r` for a chip of
         side 0, 1 or 2. Finished Sequences are locked; capitals say which five, where there is a
-        choice. The other hands are dealt at random. `options` are those of `Position`.
+        choice. Without `discards`, they are guessed from the chips, as `seqsim advise` does. The
+        other hands are dealt at random. `options` are those of `Position`.
         """
         position = cls(**options)
-        cards = card_list(hand, "hand"), card_list(discards, "discards")
+        cards = (
+            card_list(hand, "hand"),
+            None if discards is None else card_list(discards, "discards"),
+        )
         drawn = Drawn(drawing, *cards, whole_number(seat, "seat"), int(options.get("deal", 0)))
         find_game(position._game).set_up(position._stepper, drawn)
         return position

@@ -14,7 +14,7 @@ from typing import Any
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from seqsim.bots.player import NOTICE
+from seqsim.progress import NOTICE
 
 _MOST_HELD = 10_000
 

@@ -94,6 +94,8 @@ def seat_entrants(job: Job, entrants: list[int], apart: Container[int]) -> dict[
             with loading(job, entrant, place):
                 player: Any = player_of(job, member, is_apart=True)
             seats[seat] = SeatApart(entrant, place, player)
+    if any(player.asks_for_chances for player in players):
+        stepper.correct_chances()
     stepper.follow_lines(any(player.asks_about_lines for player in players))
     needs_seeding = not seats and any(player.needs_seeding for player in players)
     stepper.routines.seed_generators = seed_generators.address if needs_seeding else 0

@@ -147,14 +147,12 @@ def test_what_cannot_be_is_refused(options, cause):
     assert_refused(cli("advise", "--hand", "7H", *options), cause)
 
 
-def test_without_games_the_model_answers_where_it_was_trained():
+def test_without_games_the_model_answers():
     position = "--hand", "7H JD 2S 9C KD 8S AC", "--mine", "C5 D5 E5", "--theirs", "B2 B3"
     moves = json.loads(cli("advise", *position, "--json").out)["moves"]
     assert [move["games"] for move in moves] == [0] * 5
     assert moves == sorted(moves, key=lambda move: -move["win_chance"])
-    assert all(move["low"] < move["win_chance"] < move["high"] for move in moves)
-    screen = " ".join(cli("advise", *position, "--set", "goal=1").out.split())
-    assert "played to the end, as the model was not trained for goal=1" in screen
+    assert {move[bound] for move in moves for bound in ("low", "high")} == {None}
 
 
 def test_the_model_stops_a_four_that_would_lose():

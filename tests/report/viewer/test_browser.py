@@ -16,7 +16,7 @@ from seqsim.report.viewer import game_html
 from seqsim.rules.cards import card_face, cell_name
 from seqsim.studies.replay import GameReader
 from seqsim.studies.review.game import ERRORS, review_game
-from seqsim.studies.review.page import commentary_on
+from seqsim.studies.review.story import Story
 from tests.browsers import chromium
 from tests.report.viewer.games import Played, played
 from tests.support import bot
@@ -148,7 +148,7 @@ def test_a_hidden_hand_gives_away_neither_its_cards_nor_its_draws(visit, game):
 
 
 def test_the_keyboard_reaches_every_control_and_shows_where_it_is(visit, game, review):
-    page, reached = visit(game, commentary=commentary_on(review, ["A verdict."])), []
+    page, reached = visit(game, commentary=Story(review, None).commentary()), []
     focus = "it => [it.dataset.do ?? 'slider', getComputedStyle(it).outlineWidth]"
     for _ in range(7):
         page.keyboard.press("Tab")
@@ -160,10 +160,10 @@ def test_the_keyboard_reaches_every_control_and_shows_where_it_is(visit, game, r
 
 
 def test_next_mistake_shows_each_better_move_on_the_table_before_it(visit, game, review):
-    page = visit(game, commentary=commentary_on(review, ["A verdict."]))
+    page = visit(game, commentary=Story(review, None).commentary())
     errors = [turn for turn in review.turns if turn.grade in ERRORS]
     assert errors
-    expect(page.locator("header")).to_contain_text("A verdict.")
+    expect(page.locator("header")).to_contain_text(Story(review, None).verdict()[0])
     for turn in [*errors, errors[0]]:
         page.get_by_role("button", name="Next mistake").click()
         assert_at(page, turn.turn + 1, "&better")
@@ -173,7 +173,6 @@ def test_next_mistake_shows_each_better_move_on_the_table_before_it(visit, game,
             f"[data-place=cards-{turn.seat}] .better"
         )
         assert f"Better was {card_face(turn.best.card)}" in page.inner_text(".caption")
-        assert f"from {turn.win_chance:.0%} to" in page.inner_text(".caption")
     page.keyboard.press("b")
     assert chips_shown(page) == chips_after(game, errors[0].turn + 1)
     assert not page.locator(".better").count()
@@ -181,7 +180,7 @@ def test_next_mistake_shows_each_better_move_on_the_table_before_it(visit, game,
 
 
 def test_a_click_on_the_curve_goes_to_its_turn(visit, game, review):
-    page, last = visit(game, commentary=commentary_on(review, [])), len(review.turns)
+    page, last = visit(game, commentary=Story(review, None).commentary()), len(review.turns)
     plot = page.get_by_role("img", name="chance of winning")
     plot.click(position={"x": plot.bounding_box()["width"] * 30 / last, "y": 1})
     assert_at(page, 30)
@@ -289,7 +288,7 @@ def test_a_report_shows_a_charts_text_at_ten_pixels_on_a_phone(tab, tmp_path, in
 
 
 def test_a_link_to_a_mistake_opens_what_the_sender_saw(visit, game, review):
-    commentary = commentary_on(review, [])
+    commentary = Story(review, None).commentary()
     page = visit(game, commentary=commentary)
     page.get_by_role("button", name="Next mistake").click()
     seen = page.inner_html(".play")
@@ -298,7 +297,7 @@ def test_a_link_to_a_mistake_opens_what_the_sender_saw(visit, game, review):
 
 
 def test_a_hidden_hand_is_not_named_in_the_advice(visit, game, review):
-    page = visit(game, commentary=commentary_on(review, []))
+    page = visit(game, commentary=Story(review, None).commentary())
     page.keyboard.press("m")
     page.keyboard.press("h")
     page.keyboard.press("b")
@@ -309,11 +308,11 @@ def test_a_hidden_hand_is_not_named_in_the_advice(visit, game, review):
 @pytest.mark.parametrize("size", [(375, 667), (667, 375)], ids=str)
 @pytest.mark.parametrize("is_reviewed", [False, True])
 def test_the_board_and_the_words_share_a_phones_screen(visit, game, review, size, is_reviewed):
-    page = visit(game, commentary=commentary_on(review, ["A verdict."]) if is_reviewed else None)
+    page = visit(game, commentary=Story(review, None).commentary() if is_reviewed else None)
     page.set_viewport_size({"width": size[0], "height": size[1]})
     page.get_by_text("Every turn").click()
-    expect(page.get_by_role("link").first).to_be_in_viewport()
-    page.get_by_role("link").nth(20).click()
+    expect(page.locator(".turns a").first).to_be_in_viewport()
+    page.locator(".turns a").nth(20).click()
     for part in (".board", ".caption", ".controls"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     page.set_viewport_size(PHONE)
@@ -335,3 +334,12 @@ def test_a_pass_takes_the_frame_off_the_last_move(visit, pool):
     assert game.transcript["events"][-1]["do"] == "pass"
     assert visit(game, "#move=6").locator(".last").count() == 1
     assert visit(game, "#move=7").locator(".last").count() == 0
+
+
+def test_each_moment_that_mattered_is_a_link(visit, game, review):
+    commentary = Story(review, None).commentary()
+    page = visit(game, commentary=commentary)
+    assert {it.shows_better for it in commentary.moments} == {True, False}
+    for moment, link in zip(commentary.moments, page.locator(".moments a").all(), strict=True):
+        link.click()
+        assert_at(page, moment.turn, "&better" * moment.shows_better)

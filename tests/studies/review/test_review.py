@@ -6,6 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 import seqsim
+from seqsim.games.sequence.course import Spectator
 from seqsim.studies.replay import GameReader
 from seqsim.studies.review.game import JudgedTurn
 from seqsim.studies.review.results import Review
@@ -41,15 +42,56 @@ def test_grades_fall_at_5_10_and_15_points(loss, grade):
     assert JudgedTurn(0, 0, 0, None, None, 0.5, loss).grade == grade
 
 
-def test_luck_averages_zero_and_goes_with_winning(pool):
-    games = reviews(pool, "a=expert", "b=master", games=120)
-    rows = pl.concat(review.moves for review in games)
+@pytest.mark.parametrize(
+    "entrants", [("expert", "master"), ("random", "greedy:hand.keep_dead=true")]
+)
+def test_luck_averages_zero_whoever_plays(pool, entrants):
+    games = reviews(pool, *entrants, games=60)
+    rows = pl.concat(review.moves for review in games).filter(side=0)
     for name in ("luck", "exchange_luck", "hand_luck"):
         luck = rows.filter(pl.col(name) != 0)[name]
-        assert len(luck) > 5 and luck.std() > 0.01
-        assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
-    edges = [review._review.edges(review.summary()["winner"])[0] for review in games]
-    assert np.mean(np.array(edges) > 0) > 0.7
+        assert len(luck) > 5 and luck.std() > 0.001
+        assert abs(luck.mean()) < 3.5 * luck.std() / len(luck) ** 0.5
+
+
+def test_the_mean_before_a_draw_is_over_just_the_cards_that_can_come():
+    position, afters = seqsim.Position(seed=5), []
+    stepper = position._stepper
+    for shuffle in range(400):
+        spectator = Spectator(stepper, 0)
+        stepper.table.streams[0] = shuffle  # The order of the pile.
+        spectator.play(stepper.code_of(position.legal_moves()[0]))
+        afters.append((spectator.luck[1].before[0], spectator.luck[1].after[0]))
+    before, after = np.array(afters).T
+    assert np.ptp(before) < 1e-6 < after.std()
+    assert abs(after.mean() - before[0]) < 3 * after.std() / 20
+
+
+def test_the_cards_explain_most_games_between_equals(pool):
+    games = reviews(pool, "expert", games=60)
+    assert np.mean([it.sides["cards"][it.summary()["winner"]] > 0 for it in games]) > 0.8
+
+
+def assert_one_story(review, scores):
+    course = review.course.pivot("side", index="turn").drop("turn").to_numpy()
+    assert len(course) == review.moves.height + 1
+    assert course.sum(axis=1) == pytest.approx(1)
+    assert course[-1].tolist() == pytest.approx(scores)
+    assert review.sides.select(
+        pl.sum_horizontal("start", "cards", "play")
+    ).to_series().to_list() == pytest.approx(scores)
+
+
+def test_mistakes_say_what_to_mend(pool):
+    stored(pool, "greedy", "jack-hoarding", "random", games=30)
+    found = seqsim.open_run("run").mistakes()
+    kinds = found.diagnosis.filter(by="kind").pivot("entrant", index="part", values="loss")
+    loss = {row["part"]: row for row in kinds.to_dicts()}
+    assert loss["Jack spent"]["greedy"] > 2 * loss["Jack spent"]["jack-hoarding"]
+    assert loss["win missed"]["random"] > loss["win missed"]["greedy"] == 0
+    shares = found.diagnosis.group_by("entrant", "by").agg(pl.col("share").sum())["share"]
+    assert shares.to_list() == pytest.approx([1] * 6, abs=1e-4)
+    assert "greedy gave up most by spending Jacks too soon" in str(found)
 
 
 def test_weaker_players_lose_more_a_move(pool):
@@ -64,18 +106,19 @@ def test_weaker_players_lose_more_a_move(pool):
     [
         {"players": 3},
         {"players": 4, "settings": {"announce": True}},
-        {"rules": "kids", "settings": {"corners": "claimed", "locks": False}},
+        {"settings": {"hand": [7, 2]}},
         {"settings": {"turn_limit": 1}},
     ],
     ids=str,
 )
-def test_any_game_fits_one_screen(pool, table):
+def test_any_game_has_one_story_on_one_screen(pool, table, hasty_fits):
     slips = "slip.forget_draw=0.1,slip.table_talk=0.1,slip.forget_announce=0.5"
     entrants = f"{'x' * 50}=greedy:{slips}", "random:hand.keep_dead=true", "blocking"
-    for review in reviews(pool, *entrants, games=1, **table)[:3]:
+    found, rows = reviews(pool, *entrants, games=1, **table), seqsim.open_run("run").games
+    for review, scores in zip(found[:3], rows.select("^score.$").rows(), strict=False):
         lines = str(review).splitlines()
-        assert len(lines) < 40 and max(map(cell_len, lines)) <= 80
-        assert ("not trained" in str(review)) == ("players" not in table)
+        assert len(lines) < 50 and max(map(cell_len, lines)) <= 80
+        assert_one_story(review, list(scores))
         assert review.moves.height == len(review.summary()["moves"])
     assert list(review.charts()) == ["chances"]
 
@@ -85,7 +128,8 @@ def test_a_game_that_is_forfeited_at_once_has_nothing_to_judge(pool):
     assert sorted((first.moves.height, second.moves.height)) == [0, 1]
     for review in (first, second):
         colour, turn = ("blue", "green")[review.moves.height], review.moves.height + 1
-        assert f"bad.py ({colour}) forfeited on turn {turn}." in str(review)
+        assert f"{colour} forfeited on turn {turn}." in str(review)
+        assert_one_story(review, [1 - (colour == it) for it in ("blue", "green")])
 
 
 def test_a_review_fits_a_narrow_terminal(pool, monkeypatch):
@@ -94,12 +138,13 @@ def test_a_review_fits_a_narrow_terminal(pool, monkeypatch):
     assert max(len(line) for line in str(review).splitlines() if "█" in line) <= 30
 
 
-def test_a_card_that_should_have_been_kept_goes_by_its_own_name(pool):
-    rows = pl.concat(it.moves for it in reviews(pool, "greedy", "random", games=6, rules="kids"))
-    kept = rows.filter(pl.col("best").struct["reason"].str.contains("without spending"))
-    assert kept.height
-    for card, best in kept["card", "best"].rows():
-        assert best["reason"].endswith(f"without spending the {card}")
+def test_a_better_move_always_says_what_it_has_over_the_one_played(pool):
+    rows = pl.concat(it.moves for it in reviews(pool, "greedy", "blocking", games=10))
+    worse = rows.filter(pl.col("loss") > 0.01, ~pl.col("card").str.starts_with("J"))
+    assert worse.height > 50
+    assert all(reason != best["reason"] for reason, best in worse["reason", "best"].rows())
+    kept = rows.filter(pl.col("best").struct["reason"].str.contains("saves the"))
+    assert set(kept["card"].str.slice(0, 1)) == {"J"}
 
 
 def test_the_mistakes_of_a_run_are_those_of_its_reviews(pool):

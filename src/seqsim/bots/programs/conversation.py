@@ -9,7 +9,7 @@ from typing import Any
 
 from seqsim.bots.definition import LoadError, Value, is_own
 from seqsim.bots.limits import Limits
-from seqsim.bots.player import StrategyFailedError, tell_once
+from seqsim.bots.player import StrategyFailedError
 from seqsim.bots.processes.process import quote, shown
 from seqsim.bots.processes.watchdog import Wait
 from seqsim.bots.programs.building import built, started
@@ -19,6 +19,7 @@ from seqsim.engine.chance import choices_of
 from seqsim.games.json_view import JsonView, compact
 from seqsim.games.spec import find_game
 from seqsim.games.stepper import Stepper
+from seqsim.progress import tell_once
 from seqsim.wording import shell_quoted
 
 PROTOCOL = 1

@@ -44,8 +44,13 @@ class PythonPlayer(Player):
         self._function = partial(plugin.function, **changed) if changed else plugin.function
         self._picks, self._is_batch = definition.picks, definition.batch
 
+    @property
+    def address(self) -> int:
+        """Where the engine's loop can call it, or 0."""
+        return self._chooser.address if self._chooser else 0
+
     def sit(self, stepper: Stepper[Any, Any], seat: int) -> None:
-        stepper.table.choosers[seat] = self._chooser.address if self._chooser else 0
+        stepper.table.choosers[seat] = self.address
         stepper.set_habits(seat, self._habits)
         self.give_parameters(stepper, seat)
 

@@ -1,42 +1,33 @@
-"""The model's chances for the seat to move, and whether they can be trusted at its table."""
+"""The true chances of the seat to move."""
 
 import numpy as np
 
-from seqsim.games.rulebook import DEFAULT_EDITION, differences_in_play, load_edition
+from seqsim.errors import InputError
 from seqsim.games.sequence.model.judge import rate_moves
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.games.sequence.weights import TRAINED_TABLES
-from seqsim.wording import listed
-
-_MOST_NAMED = 3  # With more differences, the rules go by their name.
 
 
 def move_chances(stepper: SequenceStepper) -> dict[int, float]:
-    """The mover's chance after each packed legal move, in the order of `legal_moves`."""
+    """The mover's chance after each packed legal move, in the order of `legal_moves`.
+
+    Unless the table then `is_corrected`, these only rank the moves.
+    """
     game = stepper.table
+    stepper.correct_chances(game)
     rate_moves.for_shape(stepper.shape).call(game)
     legal = slice(game.move_count)
     codes, chances = np.asarray(game.moves)[legal], np.asarray(game.scores)[legal]
     return dict(zip(codes.tolist(), chances.tolist(), strict=True))
 
 
-def untrained_for(stepper: SequenceStepper) -> str:
-    """What a table has that the model never met, in a few words, if there is any such thing."""
-    game, rules = stepper.table, stepper.rules
-    classic = load_edition(DEFAULT_EDITION)
-    novelties = differences_in_play(rules.model_copy(update={"announce": False}), classic)
-    if len(novelties) > _MOST_NAMED:
-        novelties = [f"the rules '{rules.name}'"]
-    if (game.players, game.sides) not in TRAINED_TABLES:
-        novelties.append(f"{game.players} players on {game.sides} sides")
-    if not novelties and stepper.has_handicaps:
-        novelties.append("a handicap")
-    return listed(novelties)
-
-
-def caution(novelty: str) -> str:
-    """What to say with the model's figures at such a table."""
-    return f"The model was not trained for {novelty}, so take its chances as rough."
+def check_true_chances(stepper: SequenceStepper) -> None:
+    """Refuses a table at which the model's chances cannot be made to come true."""
+    stepper.correct_chances(stepper.table)
+    if not stepper.table.is_corrected:
+        raise InputError(
+            f"Under {stepper.rules.name}, seqsim's chances do not come true to within 3 points, so "
+            "it gives none. Its advice still ranks the moves."
+        )
 
 
 def chance_text(chance: float) -> str:

@@ -19,3 +19,5 @@ SLIP_FORGET_ANNOUNCE: Final = 3
 JACKS_DEALT: Final = 0
 JACKS_DRAWN: Final = JACKS_DEALT + BOARD_SIDES
 WINNING_LINES: Final = JACKS_DRAWN + BOARD_SIDES
+
+CHANCE_TERMS = 8  # That turn the network's log-odds into a true chance at one table.

@@ -96,7 +96,7 @@ class Sequence(Game[SequenceRules]):
     def set_up(self, stepper: Any, drawn: Drawn) -> None:
         from seqsim.games.sequence.position import drawn_spec, set_up_position
 
-        set_up_position(stepper, drawn_spec(drawn, stepper.rules), drawn.deal)
+        set_up_position(stepper, drawn_spec(drawn, stepper), drawn.deal)
 
 
 GAME = Sequence()

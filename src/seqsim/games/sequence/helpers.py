@@ -1,6 +1,7 @@
 """The helpers that only Sequence has: for judging moves, for cards, and for looking ahead."""
 
 import math
+from typing import Any
 
 from seqsim.engine.board.helpers import check_cell, check_line
 from seqsim.engine.board.lines import cell_bit, chips_in_line, line_mask, live_lines
@@ -58,7 +59,7 @@ from seqsim.games.sequence.play.state import (
 )
 from seqsim.games.sequence.play.turn import play
 from seqsim.kernels.instructions import rarely
-from seqsim.kernels.jit import helper, kernel
+from seqsim.kernels.jit import helper, kernel, prepared_by
 from seqsim.kernels.numba_types import Floats
 from seqsim.kernels.records import owner_of
 
@@ -498,10 +499,30 @@ def redeal(world: View, seat: int, odds: Floats) -> None:
         _take_by_odds(game, seat, odds)
 
 
-@helper
-def win_chance_after(view: View, move: Move) -> float:
-    """My side's chance of winning after one of `legal_moves`, by the model that `master` uses."""
+@kernel
+def _chance_after(view: View, move: Move, is_corrected: bool) -> float:
     game = state_at(view)
     if move.kind == EXCHANGE or not is_legal(game, move):
         raise ValueError("win_chance_after() takes one of legal_moves(view)")
-    return chance_after(game, pack_move(move.kind, move.card, move.cell), NONE)
+    return chance_after(game, pack_move(move.kind, move.card, move.cell), is_corrected)
+
+
+def _correct_chances(view: Any, *_: object, **__: object) -> None:
+    if isinstance(view, View):
+        owner: Any = view._owner  # noqa: SLF001
+        owner.correct_chances(State.from_address(getattr(view, view._address_names[0])))  # noqa: SLF001
+
+
+@prepared_by(_correct_chances)
+@helper
+def win_chance_after(view: View, move: Move) -> float:
+    """My side's chance of winning after one of `legal_moves`, if all then play well."""
+    if not state_at(view).is_corrected:
+        raise ValueError("win_chance_after() has no true chances at this table")
+    return _chance_after(view, move, True)
+
+
+@helper
+def uncorrected_chance_after(view: View, move: Move) -> float:
+    """The same as at the table that the model learned at. It needs no games to be played first."""
+    return _chance_after(view, move, False)

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -111,11 +111,15 @@ class PositionSpec:
     goals: dict[int, int] = field(default_factory=dict)  # By side, in place of the rules'.
 
 
-def drawn_spec(drawn: Drawn, rules: SequenceRules) -> PositionSpec:
+def drawn_spec(drawn: Drawn, stepper: SequenceStepper) -> PositionSpec:
     """The position that a drawing and its cards describe."""
+    rules, table = stepper.rules, stepper.table
     chips, locked, *_ = read_drawing(drawn.drawing, rules)
-    hand, discards = parse_cards(drawn.hand, rules), parse_cards(drawn.discards, rules)
-    return PositionSpec(chips, hand, drawn.seat, locked, discards)
+    spec = PositionSpec(chips, parse_cards(drawn.hand, rules), drawn.seat, locked)
+    if drawn.discards is not None:
+        return replace(spec, discards=parse_cards(drawn.discards, rules))
+    guessed = replace(spec, seat=drawn.seat % table.players, colours=COLOURS[: table.sides])
+    return replace(spec, discards=likely_discards(guessed, rules, table.players))
 
 
 def parse_cards(cards: str | Iterable[str], rules: SequenceRules) -> list[str]:

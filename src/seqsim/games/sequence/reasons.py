@@ -1,12 +1,23 @@
 """Says what a move does, in the words of the game."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from seqsim.engine.board.helpers import gaps, lines_needing, lines_through, nth_line_through
-from seqsim.games.sequence.helpers import finishes, line_gain, undoes
-from seqsim.games.sequence.play.state import PASS, REMOVE, Move
+from seqsim.engine.board.helpers import (
+    gaps,
+    is_live,
+    line_cell,
+    lines_needing,
+    lines_through,
+    nth_line_through,
+)
+from seqsim.engine.board.state import EMPTY
+from seqsim.engine.table import NONE
+from seqsim.games.sequence.helpers import finishes, is_jack, line_gain, spaces_of, undoes, unseen
+from seqsim.games.sequence.play.state import PASS, PLACE, REMOVE, REMOVER, WILD, Move
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.wording import listed
+from seqsim.rules.cards import card_face
+from seqsim.wording import counted, listed
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _LINES = {2: "pair", 3: "three", 4: "four", 5: "five"}
@@ -33,6 +44,101 @@ def reason_for(
         return listed(effects)
     is_open = any(_lines_needing(stepper, move.cell, stepper.table.side).values())
     return "starts a line" if is_open else "spends a card that is of little use"
+
+
+def what_follows(stepper: SequenceStepper, better: Move, played: Move) -> str:
+    """What one move has over another beyond what it does at once, to follow its reason."""
+    view, card = stepper.view, card_face(stepper.cards[played.card]) if played.card != NONE else ""
+    if card and is_jack(view, played.card) and not is_jack(view, better.card):
+        return f", and saves the {card} for later"
+    if better.kind != PLACE or played.kind != PLACE or _does_more(stepper, better, played):
+        return ""
+    (reach, cards), (other_reach, _) = (_follow_up(stepper, move) for move in (better, played))
+    if cards and reach > other_reach:
+        return f", and the {listed(cards)} in hand can make that line a {_line(reach)}"
+    side, sides = stepper.table.side, range(stepper.table.sides)
+    own, other = (_open_lines(stepper, move.cell, [side]) for move in (better, played))
+    rivals = [each for each in sides if each != side]
+    shut, other_shut = (_open_lines(stepper, move.cell, rivals) for move in (better, played))
+    coming, other_coming = (_copies_to_come(stepper, move) for move in (better, played))
+    if own - other >= max(shut - other_shut, 1):
+        return f", and adds to {counted(own, 'line')} already begun, against {other}"
+    if shut > other_shut:
+        return f", and spoils {counted(shut, 'line')} that a rival has begun, against {other_shut}"
+    if coming > other_coming:
+        cards_left = counted(coming, "card")
+        return f", on a line for which {cards_left} can still come, against {other_coming}"
+    if better.card != played.card:
+        return f", and keeps the {card}, which can be played later"
+    return ", and leaves the card's other space, which matters less, to whoever has its twin"
+
+
+def _does_more(stepper: SequenceStepper, better: Move, played: Move) -> bool:
+    """Whether it builds or blocks a longer line than the other move does at all."""
+    own, other = (
+        (_fullest_line(stepper, move.cell, stepper.table.side), blocked_by(stepper, move))
+        for move in (better, played)
+    )
+    return max(own) > max(other) and max(own) >= min(_LINES)
+
+
+def use_of(stepper: SequenceStepper, seat: int, card: str) -> str:
+    """What a card that a seat has drawn is good for, to follow its name, if that is plain."""
+    number, side = stepper.cards.index(card), seat % stepper.table.sides
+    if power := {WILD: "goes anywhere", REMOVER: "removes a chip"}.get(
+        stepper.layout.power[number]
+    ):
+        return f", which {power}"
+    cells = [cell for cell in spaces_of(stepper.view, number) if stepper.table.owner[cell] == EMPTY]
+    uses = [
+        (_fullest_line(stepper, cell, each), each == side, stepper.cell_name(cell))
+        for cell in cells
+        for each in range(stepper.table.sides)
+    ]
+    chips, is_own, where = max(uses, default=(0, False, ""))
+    if chips < min(_LINES):
+        return ""
+    if is_own and chips == stepper.layout.line - 1:
+        return f", which finishes a Sequence at {where}"
+    return f", which {'adds to' if is_own else 'can block'} a {_line(chips)} at {where}"
+
+
+def _lines_on(stepper: SequenceStepper, cell: int, side: int) -> Iterator[tuple[int, list[int]]]:
+    """For each live line of a side through a cell: its filled spaces, and its other gaps' cards."""
+    view, length = stepper.view, stepper.layout.line
+    for at in range(lines_through(view, cell)):
+        if is_live(view, line := nth_line_through(view, cell, at), side):
+            cells = (line_cell(view, line, place) for place in range(length))
+            empty = [it for it in cells if it != cell and stepper.table.owner[it] == EMPTY]
+            yield length - len(empty), [int(stepper.layout.card_at[it]) for it in empty]
+
+
+def _follow_up(stepper: SequenceStepper, move: Move) -> tuple[int, list[str]]:
+    """How long the rest of the hand can make a line through a move's cell, and with which cards."""
+    held = Counter(map(stepper.cards.index, stepper.hand_of(stepper.table.seat)))
+    held[move.card] -= 1
+    options = (
+        (chips + len(cards), [card_face(stepper.cards[card]) for card in cards])
+        for chips, gaps_cards in _lines_on(stepper, move.cell, stepper.table.side)
+        for cards in [list((Counter(gaps_cards) & held).elements())]
+    )
+    return max(options, default=(0, []))
+
+
+def _open_lines(stepper: SequenceStepper, cell: int, sides: list[int]) -> int:
+    return sum(chips > 1 for side in sides for chips, _ in _lines_on(stepper, cell, side))
+
+
+def _copies_to_come(stepper: SequenceStepper, move: Move) -> int:
+    """The unseen cards that fit the fullest line through a move's cell."""
+    _, cards = max(_lines_on(stepper, move.cell, stepper.table.side), default=(0, []))
+    return sum(unseen(stepper.view, card) for card in set(cards) - {NONE})
+
+
+def blocked_by(stepper: SequenceStepper, move: Move) -> int:
+    """The most chips in an opposing line that a move spoils."""
+    rivals = set(range(stepper.table.sides)) - {stepper.table.side}
+    return 0 if move.kind == PASS else max(_fullest_line(stepper, move.cell, it) for it in rivals)
 
 
 def _breaking(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> str:

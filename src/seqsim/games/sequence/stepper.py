@@ -158,14 +158,17 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
             for slot, (name, habit) in enumerate(habits)
         }
 
-    @property
-    def has_handicaps(self) -> bool:
-        """Whether any seat has a hand or a goal of its own."""
-        return any(self._handicaps)
+    def correct_chances(self, state: State | None = None) -> None:
+        if not (state := state or self.fresh).is_corrected:
+            from seqsim.games.sequence.fits import fit_of  # Most runs ask for no chance.
+
+            fit = fit_of(self, state)
+            state.is_corrected, state.correction[: state.sides] = fit.is_true, fit.correction
 
     def _apply_handicaps(self) -> None:
         """They hold from the next deal on."""
-        fresh = self._fresh
+        fresh = self.fresh
+        fresh.is_corrected = False
         hands = hands_of(self.rules, fresh.sides, self._handicaps)
         fresh.opening_size[: fresh.players], fresh.dealing_rounds = hands, max(hands)
         fresh.goals[: fresh.sides] = goals_of(self.rules, fresh.sides, self._handicaps)

@@ -1,13 +1,13 @@
 """Ranks the moves of a position: by the model, or by playing them out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from seqsim.engine.table import NONE
 from seqsim.games.display.board_picture import Cell
-from seqsim.games.sequence.chances import move_chances, untrained_for
+from seqsim.games.sequence.chances import move_chances
 from seqsim.games.sequence.play.state import Move
 from seqsim.games.sequence.reasons import reason_for
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -22,8 +22,6 @@ from seqsim.studies.advise.playouts import (
     try_move,
 )
 
-DEFAULT_GAMES = 50_000
-MODEL_MARGIN = 0.02  # On average the model is right within this: see `make calibration`.
 _TOO_CLOSE = 0.005
 _CERTAIN = Interval(1.0, 1.0, 1.0)
 
@@ -35,19 +33,19 @@ class RatedMove:
     card: str | None
     cell: Cell | None
     reason: str
-    chance: Interval
+    chance: Interval | None  # None where no true one can be had. Only games give it any width.
     games: int  # Those played on from it: none if the model rated it, or if it wins at once.
     too_close: bool = False  # Whether it cannot be told from the first move.
 
     def summary(self) -> dict[str, Any]:
         """The move as `--json` has it."""
-        value, low, high = self.chance
+        value, low, high = self.chance or (None, None, None)
         return {
             "card": self.card,
             "cell": list(self.cell) if self.cell else None,
             "win_chance": value,
-            "low": low,
-            "high": high,
+            "low": low if self.games else None,
+            "high": high if self.games else None,
             "games": self.games,
             "too_close": self.too_close,
             "reason": self.reason,
@@ -64,8 +62,6 @@ class Advice:
     threats_left: int = 0  # The fewest of those that a move leaves.
     takes_risk: bool = False  # Whether the best move leaves more.
     gamble: RatedMove | None = None  # One that leaves more, and is not ranked, but may be better.
-    by_model: bool = False
-    untrained_for: str = ""  # Why the model was not asked, if it would have been.
 
     def summary(self) -> dict[str, Any]:
         """The advice as `--json` has it."""
@@ -81,13 +77,7 @@ class Adviser:
         self._trial = SequenceStepper(stepper.rules, players, sides, stepper.routines.seed)
 
     def advise(self, games: int | None, top: int) -> Advice:
-        """The `top` best moves. They are played out if `games` is given, or if they must be."""
-        novelty = untrained_for(self._stepper) if games is None else ""
-        by_model = games is None and not novelty
-        advice = self._advice(None if by_model else games or DEFAULT_GAMES, top)
-        return replace(advice, by_model=by_model, untrained_for=novelty)
-
-    def _advice(self, games: int | None, top: int) -> Advice:
+        """The `top` best moves, by the model, or else by playing so many games."""
         dead = card_to_turn_in(self._game)
         turn_in = None if dead == NONE else self._stepper.cards[dead]
         if turn_in and self._game.forced:
@@ -148,7 +138,8 @@ class Adviser:
         card = None if move.card == NONE else self._stepper.cards[move.card]
         cell = None if move.cell == NONE else divmod(move.cell, self._stepper.layout.width)
         reason = reason_for(self._stepper, move, self._colours)
-        return RatedMove(card, cell, reason, chance, games, too_close)
+        is_known = games or chance.value == 1 or self._game.is_corrected
+        return RatedMove(card, cell, reason, chance if is_known else None, games, too_close)
 
 
 def _by_chance(chances: dict[Move, float], safest: list[Move]) -> list[Rating]:
@@ -157,7 +148,7 @@ def _by_chance(chances: dict[Move, float], safest: list[Move]) -> list[Rating]:
     return [
         Rating(
             move,
-            Interval(chance, max(chance - MODEL_MARGIN, 0.0), min(chance + MODEL_MARGIN, 1.0)),
+            Interval(chance, chance, chance),
             too_close=move != first and best - chance < _TOO_CLOSE,
         )
         for move, chance in chances.items()

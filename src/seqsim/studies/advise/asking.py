@@ -123,13 +123,13 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
         return
     if advice.turn_in or advice.threats:
         yield Text()
-    headers = ("Move", "Wins", *["95% interval"] * (not advice.by_model), "Why")
+    best = advice.moves[0]
+    headers = ("Move", *["Wins"] * bool(best.chance), *["95% interval"] * bool(best.games), "Why")
     table = new_table(*headers, left=(0, len(headers) - 1))
     for move in advice.moves:
-        name = Text(_name(move), style="bold" if move is advice.moves[0] else "")
-        interval = bounds(move.chance, 1) if move.games else "certain"
-        chance = percent(move.chance.value), *[interval] * (not advice.by_model)
-        add_row(table, name, *chance, move.reason)
+        figures = [percent(move.chance.value), bounds(move.chance, 1)] if move.chance else []
+        name = Text(_name(move), style="bold" if move is best else "")
+        add_row(table, name, *figures[: len(headers) - 2], move.reason)
     yield from (table, Text())
     if close := _too_close(advice):
         yield Text(close)
@@ -138,14 +138,15 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
             "If that threat has stood for a whole round, its owner may lack the card, and "
             f"{_name(advice.gamble)} may be worth the risk."
         )
-    if games := advice.moves[0].games:
-        why = f", as the model was not trained for {advice.untrained_for}" * bool(
-            advice.untrained_for
-        )
+    if best.games:
         yield Text(
-            f"Each chance is from {counted(games, 'game')} played to the end{why}.", style="dim"
+            f"Each chance is from {counted(best.games, 'game')} played to the end.", style="dim"
         )
-    elif advice.moves[0].chance.value < 1:
+    elif not best.chance:
+        yield Text(
+            "At this table seqsim's chances would not be true, so it gives none.", style="dim"
+        )
+    elif best.chance.value < 1:
         yield Text("The chances are those of seqsim's model, between strong players.", style="dim")
 
 
@@ -155,8 +156,9 @@ def hint(advice: Advice) -> list[str]:
     lines += [_threats(advice)] if advice.takes_risk else []
     width = max((len(_name(move)) for move in advice.moves), default=0)
     lines += [
-        f"{_name(move):<{width}}  wins {chance_text(move.chance.value):>3}  {move.reason}"
+        f"{_name(move):<{width}}  {wins}{move.reason}"
         for move in advice.moves
+        for wins in [f"wins {chance_text(move.chance.value):>3}  " if move.chance else ""]
     ]
     return [*lines, close] if (close := _too_close(advice)) else lines
 
@@ -221,7 +223,7 @@ def rank_moves(
         held = f"{len(spec.hand)} of {dealt} cards"
         hand = (
             f"in which only {held} are of use"
-            if advice.by_model
+            if count is None
             else f"that stays at {held} all game"
         )
         cautions.append(f"The chances are for a hand {hand}. If you hold more, give them all.")

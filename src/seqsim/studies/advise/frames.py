@@ -1,6 +1,5 @@
 """Advice for a `Position`, and its chance of winning."""
 
-import warnings
 from typing import Any
 
 import polars as pl
@@ -8,7 +7,7 @@ import polars as pl
 from seqsim.engine.outcome import PLAYING
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import COLOURS
-from seqsim.games.sequence.chances import caution, move_chances, untrained_for
+from seqsim.games.sequence.chances import check_true_chances, move_chances
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.spec import find_game
 from seqsim.games.stepper import Stepper
@@ -38,13 +37,12 @@ def advise_at(stepper: Stepper[Any, Any], games: int | str | None, top: int) -> 
 
 
 def win_chance_at(stepper: Stepper[Any, Any]) -> float:
-    """The model's chance for the seat to move, with a warning where it was not trained."""
+    """The model's chance for the seat to move."""
     table = _of_sequence(stepper, "win_chance")
     game = table.table
     if game.end != PLAYING:
         return (game.winners >> game.side & 1) / game.winners.bit_count()
-    if novelty := untrained_for(table):
-        warnings.warn(caution(novelty), stacklevel=3)
+    check_true_chances(table)
     return max(move_chances(table).values())
 
 

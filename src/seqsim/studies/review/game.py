@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, cast
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE
 from seqsim.games.display.board_picture import Cell
-from seqsim.games.sequence.chances import move_chances, untrained_for
-from seqsim.games.sequence.model.judge import exchange_luck, hand_luck, rate_draws
-from seqsim.games.sequence.play.state import EXCHANGE, ORDINARY, Move
-from seqsim.games.sequence.reasons import reason_for
+from seqsim.games.sequence.chances import check_true_chances, move_chances
+from seqsim.games.sequence.course import Chances, Luck, Spectator
+from seqsim.games.sequence.play.state import EXCHANGE, Move
+from seqsim.games.sequence.reasons import reason_for, use_of, what_follows
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.rules.cards import card_face
+from seqsim.plans.plan import shown_members, shown_names
 from seqsim.runs.looking import StoredGame
 
 # The least loss that earns each grade. Below the last, a move is as good as the best.
@@ -45,11 +45,18 @@ class JudgedTurn(NamedTuple):
     loss: float
     luck: float = 0.0  # Of the card drawn after the move,
     exchange_luck: float = 0.0  # of one drawn for a dead card before it,
-    hand_luck: float = 0.0  # and on a seat's first turn, of its opening hand.
+    hand_luck: float = 0.0  # and on a side's first turn, of the deal.
+
+    @property
+    def missed_win(self) -> bool:
+        """Whether another move would have won at once."""
+        return self.win_chance == 1 and self.loss > 0
 
     @property
     def grade(self) -> str:
         """From "best" to "blunder"."""
+        if self.missed_win:
+            return "blunder"
         return next((name for name, least in GRADES.items() if self.loss >= least), "best")
 
     def judgement(self) -> dict[str, Any]:
@@ -63,6 +70,7 @@ class JudgedTurn(NamedTuple):
             "best": self.best.summary(),
             "loss": self.loss,
             "grade": self.grade,
+            "missed_win": self.missed_win,
         }
 
     def summary(self) -> dict[str, Any]:
@@ -79,17 +87,14 @@ def judge_turn(
     best = move if chances[move] == top else max(chances, key=chances.__getitem__)
     played, better = stepper.move_of(move), stepper.move_of(best)
     described = _described(stepper, better, colours)
-    if top < 1 and _is_jack(stepper, played) and not _is_jack(stepper, better):
-        jack = card_face(stepper.cards[played.card])
-        described = described._replace(reason=f"{described.reason} without spending the {jack}")
+    if chances[move] < top < 1:
+        described = described._replace(
+            reason=described.reason + what_follows(stepper, better, played)
+        )
     turn = game.turns, game.seat, game.side
     return JudgedTurn(
         *turn, _described(stepper, played, colours), described, top, top - chances[move]
     )
-
-
-def _is_jack(stepper: SequenceStepper, move: Move) -> bool:
-    return move.card != NONE and stepper.layout.power[move.card] != ORDINARY
 
 
 def _described(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> Play:
@@ -101,33 +106,34 @@ def _described(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> 
 
 
 class SideAccount(NamedTuple):
-    """What the cards gave a side and what its play gave up, as sums of chances."""
+    """A side's score is its `start`, with what the `cards` and the `play` of all sides added."""
 
     side: int
     entrant: str
+    start: float
+    cards: float
+    play: float
     hand_luck: float
-    draw_luck: float
-    loss: float
+    draw_luck: float  # Of its own draws.
+    loss: float  # Of its own moves, by what it knew.
     errors: int  # Inaccuracies, mistakes and blunders.
-
-    @property
-    def cards(self) -> float:
-        """All its luck."""
-        return self.hand_luck + self.draw_luck
 
 
 @dataclass(frozen=True)
 class GameReview:
-    """A game's turns, each judged."""
+    """A game's turns, each judged, and its course for a spectator."""
 
     game: int
     entrants: tuple[str, ...]  # By side.
+    shown: Sequence[str]  # The same, as results call them.
     players: Sequence[str]  # By seat.
     colours: Sequence[str]
     winner: int | None  # None for a draw or a forfeit.
     forfeited_by: int | None  # A seat.
     turns: list[JudgedTurn]
-    untrained_for: str
+    course: list[Chances]
+    luck: list[Luck]  # The deal comes first.
+    uses: dict[tuple[int, str], str]  # What a drawn card was good for, by turn and kind of luck.
 
     @cached_property
     def sides(self) -> list[SideAccount]:
@@ -136,68 +142,69 @@ class GameReview:
 
     def _account(self, side: int) -> SideAccount:
         own = [turn for turn in self.turns if turn.side == side]
+        start, cards = float(self.luck[0].before[side]), sum(luck.of(side) for luck in self.luck)
         return SideAccount(
             side,
             self.entrants[side],
-            sum((turn.hand_luck for turn in own), 0.0),
+            start,
+            cards,
+            float(self.course[-1][side]) - start - cards,
+            self.luck[0].of(side),
             sum((turn.luck + turn.exchange_luck for turn in own), 0.0),
             sum((turn.loss for turn in own), 0.0),
             sum(turn.grade in ERRORS for turn in own),
         )
 
-    def edges(self, side: int) -> tuple[float, float]:
-        """How much more a side had than its average rival: from the cards, and from the play."""
-        own, rivals = self.sides[side], [each for each in self.sides if each.side != side]
-        cards = sum(own.cards - rival.cards for rival in rivals) / len(rivals)
-        return cards, sum(rival.loss - own.loss for rival in rivals) / len(rivals)
+    def course_rows(self) -> list[dict[str, Any]]:
+        """One for each turn and side."""
+        return [
+            {"turn": turn, "side": side, "chance": chance}
+            for turn, chances in enumerate(self.course)
+            for side, chance in enumerate(chances.tolist())
+        ]
 
     def summary(self) -> dict[str, Any]:
         """The object of `review --json`."""
         return {
             "game": self.game,
             "winner": self.winner,
-            "untrained_for": self.untrained_for or None,
             "sides": [side._asdict() for side in self.sides],
             "moves": [turn.summary() for turn in self.turns],
+            "course": self.course_rows(),
         }
 
 
 def review_game(stored: StoredGame) -> GameReview:
     """Steps through a game of Sequence."""
     stepper = cast(SequenceStepper, stored.begun())
-    turns, events, colours = [], stepper.news(), stored.colours
+    check_true_chances(stepper)
+    spectator, turns, uses = Spectator(stepper, stored.deal), [], dict[tuple[int, str], str]()
     for move in stored.moves:
-        if stepper.move_of(move).kind == EXCHANGE:
-            stepper.play(move)
-            events = stepper.news()
-            continue
-        turn = judge_turn(stepper, move, move_chances(stepper), colours)
-        turn = turn._replace(**_luck_so_far(stepper, events))
-        if turn.played.card:
-            rate_draws.for_shape(stepper.shape).call(stepper.table, move)
-        stepper.play(move)
-        events = stepper.news()
-        if drawn := events[0].get("draw"):
-            turn = turn._replace(luck=float(stepper.table.scores[stepper.cards.index(drawn)]))
-        turns.append(turn)
+        if stepper.move_of(move).kind != EXCHANGE:
+            turns.append(judge_turn(stepper, move, move_chances(stepper), stored.colours))
+        spectator.play(move)
+        for luck in spectator.luck[1 + len(uses) :]:
+            uses[luck.turn, str(luck.kind)] = use_of(stepper, luck.seat, luck.card or "")
+    spectator.finish([stored.row[f"score{side}"] for side in range(len(stored.entrants))])
     return GameReview(
         stored.game,
         stored.entrants,
-        [member.name for member in stored.plan.seated(stored.entrants)],
-        colours,
+        [shown_names(stored.plan)[name] for name in stored.entrants],
+        [shown_members(stored.plan)[it.name] for it in stored.plan.seated(stored.entrants)],
+        stored.colours,
         stepper.result()["winner"],
         stepper.table.seat if stepper.table.end == PLAYING else None,
-        turns,
-        untrained_for(stepper),
+        [_with_luck(turn, spectator.luck, len(stored.entrants)) for turn in turns],
+        spectator.course,
+        spectator.luck,
+        uses,
     )
 
 
-def _luck_so_far(stepper: SequenceStepper, events: list[dict[str, Any]]) -> dict[str, Any]:
-    """That of the cards which the seat to move has had since its last turn."""
-    game, shape = stepper.table, stepper.shape
-    if game.turns < game.players:
-        return {"hand_luck": hand_luck.for_shape(shape).call(game)}
-    if events[-1]["do"] != "exchange":
-        return {}
-    drawn = stepper.cards.index(events[-1]["draw"])
-    return {"exchange_luck": exchange_luck.for_shape(shape).call(game, drawn)}
+def _with_luck(turn: JudgedTurn, luck: list[Luck], sides: int) -> JudgedTurn:
+    own = {each.kind: each.of(turn.side) for each in luck[1:] if each.turn == turn.turn}
+    return turn._replace(
+        luck=own.get("draw", 0.0),
+        exchange_luck=own.get("exchange", 0.0),
+        hand_luck=luck[0].of(turn.side) if turn.turn < sides else 0.0,
+    )

@@ -1,5 +1,6 @@
 """Reviews games of Sequence with the model of the chance of winning."""
 
+from dataclasses import replace
 from pathlib import Path
 from shutil import get_terminal_size
 from typing import Any
@@ -10,16 +11,17 @@ from seqsim.arguments import whole_number, wrong_type
 from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games.sequence.rules import SequenceRules
-from seqsim.plans.plan import Plan, entrant_named
+from seqsim.plans.plan import Plan, entrant_named, shown_names
 from seqsim.progress import Progress
-from seqsim.report.page import Page
+from seqsim.report.page import Page, Paragraph, Section
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.looking import StoredGame
 from seqsim.studies.replay import GameIds, GameReader, wanted_games
 from seqsim.studies.result import TEXT_WIDTH, Result
 from seqsim.studies.review.game import review_game
 from seqsim.studies.review.mistakes import Findings, MistakeFinder
-from seqsim.studies.review.page import commentary_on, game_page, mistakes_page
+from seqsim.studies.review.page import game_page, mistakes_page
+from seqsim.studies.review.story import Story
 from seqsim.wording import command, counted
 
 MAX_TOP = 10_000
@@ -33,6 +35,7 @@ _JUDGEMENT = {
     "best": pl.Struct(_PLAY),
     "loss": pl.Float64(),
     "grade": pl.String(),
+    "missed_win": pl.Boolean(),
 }
 _LUCK = dict.fromkeys(("luck", "exchange_luck", "hand_luck"), pl.Float64())
 _WHOSE = {"game": pl.Int64(), "entrant": pl.String()}
@@ -56,7 +59,7 @@ class Review(Result):
     ) -> None:
         with Progress().explaining_compiles():
             self._review = review_game(stored)
-        self._side, self._reader = side, reader
+        self._story, self._reader = Story(self._review, side), reader
 
     @property
     def moves(self) -> pl.DataFrame:
@@ -65,8 +68,13 @@ class Review(Result):
 
     @property
     def sides(self) -> pl.DataFrame:
-        """A row for each side: the sums of its luck and of its losses."""
+        """A row for each side: its chance at the start, and what the cards and the play added."""
         return pl.DataFrame([side._asdict() for side in self._review.sides])
+
+    @property
+    def course(self) -> pl.DataFrame:
+        """A row for each turn and side: its chance to a spectator who sees every hand."""
+        return pl.DataFrame(self._review.course_rows())
 
     def summary(self) -> dict[str, Any]:
         """The object that `seqsim review --json` prints."""
@@ -76,14 +84,15 @@ class Review(Result):
         """Writes a new HTML file that steps through the game."""
         if self._reader is None:
             raise InputError("Only a saved game can be written as a page. Play it with --out.")
-        commentary = commentary_on(self._review, self._page().lead)
-        return self._reader.write_page(self._review.game, path, commentary)[0]
+        return self._reader.write_page(self._review.game, path, self._story.commentary())[0]
 
     def _page(self) -> Page:
-        return game_page(self._review, self._side, TEXT_WIDTH)
+        return game_page(self._review, self._story, TEXT_WIDTH)
 
     def _screen(self) -> Page:
-        return game_page(self._review, self._side, min(get_terminal_size().columns, TEXT_WIDTH))
+        page = game_page(self._review, self._story, min(get_terminal_size().columns, TEXT_WIDTH))
+        answer = Section("", list(map(Paragraph, page.lead)))
+        return replace(page, lead=[], sections=[answer, *page.sections])
 
     def _brief(self) -> str:
         return f"of game {self._review.game}: {counted(len(self._review.turns), 'turn')}"
@@ -94,6 +103,12 @@ class Mistakes(Result):
 
     def __init__(self, found: Findings, folder: RunFolder, top: int) -> None:
         self._found, self._path, self._top = found, folder.path, top
+        self._shown = shown_names(folder.plan)
+
+    @property
+    def diagnosis(self) -> pl.DataFrame:
+        """For each entrant, the chance that it gave up a game by kind of move and by stage."""
+        return pl.DataFrame(self._found.diagnosis_rows())
 
     @property
     def entrants(self) -> pl.DataFrame:
@@ -115,7 +130,7 @@ class Mistakes(Result):
         return self._found.summary()
 
     def _page(self) -> Page:
-        return mistakes_page(self._found, self._top)
+        return mistakes_page(self._found, self._top, self._shown)
 
     def _footer(self) -> str:
         worst = self._found.worst_moves

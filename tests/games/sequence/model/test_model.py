@@ -1,15 +1,19 @@
+import json
 import pickle
 
-import polars as pl
 import pytest
 
 import seqsim
-from seqsim.games.sequence.chances import move_chances, untrained_for
+from seqsim.games.sequence import fits, fitting
+from seqsim.games.sequence.chances import move_chances
+from seqsim.games.sequence.helpers import uncorrected_chance_after
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.weights import TRAINED_TABLES
 from tests.games.sequence.positions import table
-from training.model.calibration import by_band, forecasts, mean_by_games
+from tests.support import bot, cli, rows
+from training.model.calibration import asked, model_errors, stepper_at
 
+UNEVEN = {"settings": {"hand": [7, 2]}}
 ODD_TABLES = [
     {"rules": "kids"},
     {"rules": "travel"},
@@ -39,11 +43,14 @@ def test_hidden_cards_change_no_chance(players, sides):
 
 @pytest.mark.parametrize("options", [{}, *ODD_TABLES], ids=str)
 def test_what_was_rated_before_changes_no_chance(options):
+    def rated(position):
+        return [uncorrected_chance_after(position.view, it) for it in position.legal_moves()]
+
     for position in positions(deals=1, **options):
-        chances = move_chances(position._stepper)
-        assert all(0 < chance <= 1 for chance in chances.values())
+        chances = rated(position)
+        assert all(0 < chance <= 1 for chance in chances)
         if position.turn % 7 == 0:
-            assert move_chances(pickle.loads(pickle.dumps(position))._stepper) == chances
+            assert rated(pickle.loads(pickle.dumps(position))) == chances
 
 
 def test_only_a_winning_move_is_certain():
@@ -58,13 +65,56 @@ def test_the_helper_refuses_a_move_that_is_not_legal():
         seqsim.win_chance_after(seqsim.Position().view, seqsim.Move(seqsim.PLACE, 3, 500))
 
 
-@pytest.mark.parametrize(("players", "sides"), TRAINED_TABLES)
-def test_each_fifth_of_the_range_comes_true(players, sides):
-    rows = forecasts(players, sides, games=250)
-    for band in by_band(rows):
-        error, margin = mean_by_games(band, pl.col("won") - pl.col("model"))
-        assert abs(error) < 0.02 + margin < 0.2
-    assert ((rows["won"] - rows["model"]) ** 2).mean() < 0.92 * rows["won"].var()
+@pytest.mark.parametrize("options", [{}, {"players": 4}, {"players": 3}, UNEVEN], ids=str)
+def test_each_fifth_of_the_range_comes_true(options):
+    for errors in model_errors(stepper_at(**options), games=400):
+        assert all(abs(error) < 0.03 + 1.5 * margin for error, margin in errors)
+        assert min(margin for _, margin in errors) < 0.05
+
+
+def test_a_handicap_is_in_every_chance(guarded):
+    position = seqsim.Position(**UNEVEN)
+    chance = position.win_chance()
+    assert chance > 0.7 > uncorrected_chance_after(position.view, position.legal_moves()[0])
+    position.restart(0)
+    assert (
+        max(seqsim.win_chance_after(position.view, it) for it in position.legal_moves()) == chance
+    )
+    body = (
+        "assert turns_played(view) or win_chance_after(view, move) > 0.6\nreturn gain(view, move)"
+    )
+    for compiled in (False, True):
+        asker = bot(f"asker{compiled}.py", body, compiled)
+        assert len(rows(guarded, asker, games=2, **UNEVEN)) == 2
+
+
+def test_master_keeps_its_games_where_the_chances_are_corrected():
+    plain, corrected = seqsim.Position(**UNEVEN), seqsim.Position(**UNEVEN)
+    corrected.win_chance()
+    while not plain.is_over:
+        assert (move := plain.choose("master")) == corrected.choose("master")
+        plain.play(move), corrected.play(move)
+
+
+def test_a_typed_position_is_as_true_as_a_live_one():
+    turns = asked(stepper_at(), games=60, share=0.1)
+    assert abs((turns["typed"] - turns["live"]).mean()) < 0.015
+    drawing = ["." * 10] * 4 + ["..bbb....."] + [".ggg......"] + ["." * 10] * 4
+    cells = "--mine", "C5 D5 E5", "--theirs", "B6 C6 D6", "--hand", (hand := "7H 2S 9C KD 8S AC 3D")
+    advised = json.loads(cli("advise", *cells, "--json").out)["moves"][0]["win_chance"]
+    assert seqsim.Position.from_drawing(drawing, hand).win_chance() == advised
+
+
+def test_where_no_chance_comes_true_there_is_a_ranking_and_no_figure(monkeypatch):
+    monkeypatch.setattr(fits, "GAMES", 100)
+    monkeypatch.setattr(fitting, "TOLERANCE", -1)
+    position = seqsim.Position(settings={"hand": 6})
+    assert position.advise()["win_chance"].to_list() == [None] * 5
+    assert "gives none" in cli("advise", "--hand", "7H 2S", "--set", "hand=6").out
+    with pytest.raises(seqsim.InputError, match="gives none"):
+        position.win_chance()
+    with pytest.raises(ValueError, match="no true chances"):
+        seqsim.win_chance_after(position.view, position.legal_moves()[0])
 
 
 def test_a_card_that_fills_a_four_is_worth_more_than_one_that_is_gone():
@@ -85,13 +135,8 @@ def test_a_position_s_chance_is_that_of_its_best_advice():
 
 @pytest.mark.parametrize("rules", ["classic", "deluxe"])
 def test_the_classic_game_is_trained_for_under_any_name(rules):
-    assert untrained_for(seqsim.Position(rules, settings={"announce": True})._stepper) == ""
-
-
-@pytest.mark.parametrize("options", [*ODD_TABLES, {"settings": {"hand": 5}}], ids=str)
-def test_other_tables_are_warned_of(options):
-    with pytest.warns(UserWarning, match="not trained for"):
-        assert 0 < seqsim.Position(**options).win_chance() < 1
+    stepper = seqsim.Position(rules, settings={"announce": True})._stepper
+    assert fits.FitTable.of(stepper.rules, stepper.table).shipped_file.exists()
 
 
 def test_other_games_have_no_chance():

@@ -1,13 +1,11 @@
-"""Asks the network what a move, or a card that was drawn, does to a side's chance.
+"""Asks the network what a move does to a side's chance, and corrects that for the table."""
 
-Those are the cards of the real pile, so that luck averages exactly zero. A mean over all the unseen
-cards would not do that, since other hands keep more than their share of the Jacks.
-"""
+import numpy as np
 
 from seqsim.engine.board.chips import occupy
 from seqsim.engine.board.values import still_needed
-from seqsim.engine.chance import deal_key, seed_streams
 from seqsim.engine.table import NONE, copy_position, note_event, unpack_move
+from seqsim.games.sequence.constants import CHANCE_TERMS, MAX_GOAL
 from seqsim.games.sequence.model.network import (
     Activity,
     Network,
@@ -24,20 +22,18 @@ from seqsim.games.sequence.play.chips import (
     remove_from_sequences,
 )
 from seqsim.games.sequence.play.hands import (
-    add_to_hand,
-    add_to_pile,
     discard,
-    reshuffle,
-    return_hand,
-    take_from_pile,
 )
-from seqsim.games.sequence.play.moves import find_options, list_moves
+from seqsim.games.sequence.play.moves import list_moves
 from seqsim.games.sequence.play.state import CLAIM, PLACE, REMOVE, State, layout_at, state_at
 from seqsim.kernels.instructions import cast_to
 from seqsim.kernels.jit import entry, kernel
-from seqsim.kernels.records import Record, record
+from seqsim.kernels.records import Array, Record, array, record
 
-OPENING_HANDS = 256  # So many are tried in the place of a real one.
+# The log-odds are cut into four stretches, so that each can have a slope of its own.
+STRETCHES, _KNOT = 4, 2.0
+ALWAYS, OWN_NEED, RIVALS_NEED, WHEN_LATE = range(STRETCHES, CHANCE_TERMS)
+_FEW_CHIPS = 20
 
 
 @record
@@ -52,6 +48,7 @@ class Judge(Record):
     slope: float
     intercept: float
     slope_when_ahead: float  # Added to the slope above even odds.
+    terms: Array[float] = array(np.float64, CHANCE_TERMS)  # Of the position last judged.
 
 
 judge_at = cast_to(Judge)
@@ -61,8 +58,8 @@ sight_at = cast_to(Sight)
 
 
 @entry
-def try_move(game: State, move: int, drawn: int) -> State:
-    """A copy of the game in which a legal move is made, and a card drawn unless that is NONE."""
+def try_move(game: State, move: int) -> State:
+    """A copy of the game in which a legal move is made, and no card is drawn yet."""
     trial = state_at(judge_at(layout_at(game.layout).judge).trial)
     copy_position(trial, game)
     trial.follows_lines = False
@@ -77,10 +74,6 @@ def try_move(game: State, move: int, drawn: int) -> State:
         count_and_lock(trial, cell, trial.side, raised_directions(trial, cell, trial.side))
     if card != NONE:
         discard(trial, trial.seat, card)
-    if drawn != NONE:
-        if trial.pile_size == 0:
-            reshuffle(trial)
-        add_to_hand(trial, trial.seat, drawn)
     note_event(trial, trial.seat, move, NONE)
     return trial
 
@@ -92,90 +85,50 @@ def has_won(trial: State) -> bool:
 
 
 @entry
-def chance_after(game: State, move: int, drawn: int) -> float:
-    """The mover's chance after a legal move and the draw of a card; with NONE, before the draw."""
-    layout, trial = layout_at(game.layout), try_move(game, move, drawn)
-    if has_won(trial):
-        return 1.0
+def log_odds_seen(trial: State, has_drawn: bool) -> float:
+    """The network's log-odds for the seat that has just moved, as at the table it learned at."""
+    layout = layout_at(trial.layout)
     judge = judge_at(layout.judge)
     sight = sight_at(judge.sight)
-    look(sight, trial, drawn != NONE or unpack_move(move)[1] == NONE)
+    look(sight, trial, has_drawn)
     log_odds = log_odds_of(activity_at(judge.activity), network_at(judge.network), sight, layout)
-    return logistic(
-        judge.slope * log_odds + judge.intercept + judge.slope_when_ahead * max(log_odds, 0.0)
-    )
+    return judge.slope * log_odds + judge.intercept + judge.slope_when_ahead * max(log_odds, 0.0)
 
 
 @entry
-def rate_moves(game: State) -> float:
-    """Lists the legal moves with each one's chance in `scores`, and gives the best chance."""
-    best = 0.0
+def corrected(trial: State, log_odds: float) -> float:
+    """Those log-odds at this table. The judge is left with their terms."""
+    terms = judge_at(layout_at(trial.layout).judge).terms
+    terms[0], terms[1] = min(log_odds + _KNOT, 0.0), max(min(log_odds, 0.0), -_KNOT)
+    terms[2], terms[3] = min(max(log_odds, 0.0), _KNOT), max(log_odds - _KNOT, 0.0)
+    nearest = MAX_GOAL
+    for side in range(trial.sides):
+        nearest = nearest if side == trial.side else min(nearest, still_needed(trial, side))
+    terms[ALWAYS], terms[OWN_NEED], terms[RIVALS_NEED] = 1, still_needed(trial, trial.side), nearest
+    # A lead is worth less as the turns or the chips run out, since a draw shares the point.
+    lateness = max(trial.turns / trial.turn_limit, 1 - trial.chips_left[trial.side] / _FEW_CHIPS)
+    terms[WHEN_LATE] = lateness * lateness * (terms[1] + terms[2])
+    total = 0.0
+    for term in range(CHANCE_TERMS):
+        total += trial.correction[trial.side, term] * terms[term]
+    return total
+
+
+@entry
+def chance_after(game: State, move: int, is_corrected: bool) -> float:
+    """The mover's chance after a legal move, before it draws."""
+    trial = try_move(game, move)
+    if has_won(trial):
+        return 1.0
+    log_odds = log_odds_seen(trial, unpack_move(move)[1] == NONE)
+    return logistic(corrected(trial, log_odds) if is_corrected else log_odds)
+
+
+@entry
+def rate_moves(game: State) -> int:
+    """Lists the legal moves with each one's true chance in `scores`, and gives the best move."""
+    best = 0
     for index in range(list_moves(game)):
-        game.scores[index] = chance_after(game, game.moves[index], NONE)
-        best = max(best, game.scores[index])
-    return best
-
-
-@kernel
-def _copy_of(game: State) -> State:
-    world = state_at(game.real + game.size)
-    copy_position(world, game)
-    return world
-
-
-@kernel
-def _copies_in_pile(game: State, card: int) -> int:
-    copies = 0
-    for place in range(game.pile_size):
-        copies += game.pile[place] == card
-    return copies
-
-
-@kernel
-def _take_back(game: State, card: int) -> None:
-    discard(game, game.seat, card)
-    game.discarded[card] -= 1
-
-
-@entry
-def rate_draws(game: State, move: int) -> None:
-    """Puts in `scores`, for each card that can be drawn after a move, the luck of drawing it."""
-    played, kinds = unpack_move(move)[1], layout_at(game.layout).kinds
-    total, cards = 0.0, 0
-    for card in range(kinds):
-        reshuffled = game.discarded[card] + (card == played)
-        copies = _copies_in_pile(game, card) if game.pile_size else reshuffled
-        game.scores[card] = chance_after(game, move, card) if copies else 0.0
-        total, cards = total + copies * game.scores[card], cards + copies
-    for card in range(kinds):
-        game.scores[card] -= total / cards
-
-
-@entry
-def exchange_luck(game: State, drawn: int) -> float:
-    """The luck of the card that the seat to move has just drawn for a dead one."""
-    world, total = _copy_of(game), 0.0
-    _take_back(world, drawn)
-    add_to_pile(world, drawn, 1)
-    for card in range(layout_at(game.layout).kinds):
-        copies = _copies_in_pile(world, card)
-        if copies:
-            add_to_hand(world, world.seat, card)
-            find_options(world)
-            total += copies * rate_moves(world)
-            _take_back(world, card)
-    return rate_moves(game) - total / world.pile_size
-
-
-@entry
-def hand_luck(game: State) -> float:
-    """The luck of the whole hand of the seat to move, which is meant for its first turn."""
-    world, total = _copy_of(game), 0.0
-    seed_streams(world, deal_key(game.event_hash, NONE))
-    for _ in range(OPENING_HANDS):
-        return_hand(world, world.seat)
-        for _ in range(game.hand_size[game.seat]):
-            take_from_pile(world, world.seat)
-        find_options(world)
-        total += rate_moves(world)
-    return rate_moves(game) - total / OPENING_HANDS
+        game.scores[index] = chance_after(game, game.moves[index], True)
+        best = index if game.scores[index] > game.scores[best] else best
+    return game.moves[best]

@@ -7,7 +7,13 @@ import numpy as np
 from seqsim.engine.board.helpers import BoardView
 from seqsim.engine.board.state import CELL_WORDS, MAX_CELLS, MAX_RAYS, Board, Grid
 from seqsim.engine.limits import BOARD_SIDES, MAX_SEATS
-from seqsim.games.sequence.constants import MAX_CARD_KINDS, MAX_CARDS, MAX_GOAL, MAX_SPECIAL_KINDS
+from seqsim.games.sequence.constants import (
+    CHANCE_TERMS,
+    MAX_CARD_KINDS,
+    MAX_CARDS,
+    MAX_GOAL,
+    MAX_SPECIAL_KINDS,
+)
 from seqsim.kernels.instructions import WORD, cast_to, word_of
 from seqsim.kernels.jit import kernel
 from seqsim.kernels.records import Array, Shape, array, record
@@ -90,6 +96,9 @@ class State(Board):
     playable_count: int
     has_plain_card: bool  # A playable one that is not a Jack.
     claim_count: int
+    # What each of a move's terms counts for at this table, by side, once that has been looked up.
+    is_corrected: bool
+    correction: Array[float] = array(np.float32, BOARD_SIDES, CHANCE_TERMS)
     # Sets of cells. A loose chip is one that is not locked.
     empty: Array[int] = array(np.int64, CELL_WORDS)
     loose: Array[int] = array(np.int64, CELL_WORDS)
