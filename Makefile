@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(VENV)/lib src || true
 
 .DEFAULT_GOAL := help
-.PHONY: help install run verify test lint reference wheel bench scale strength model fits calibration tune-expert reports
+.PHONY: help install run verify test lint reference wheel bench scale strength league model fits calibration tune-expert reports
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -49,6 +49,9 @@ scale: $(VENV)/.installed-dev ## Measure memory, time and disk up to 100 million
 
 strength: $(VENV)/.installed ## Judge the strong players on deals new to them
 	@$(BIN)/python -m benchmarks.strength $(ARGS)
+
+league: $(VENV)/.installed ## Measure how well a league ranks bots of known strength
+	@$(BIN)/python -m benchmarks.league $(ARGS)
 
 model: $(VENV)/.installed ## Learn the model of the chance of winning again, in under an hour
 	@OMP_NUM_THREADS=1 $(BIN)/python -m training.model $(ARGS)

@@ -80,6 +80,7 @@ __all__ = [
     "peek",
     "pick",
     "pile_size",
+    "play_league",
     "play_match",
     "play_on",
     "play_sweep",
@@ -109,6 +110,7 @@ if TYPE_CHECKING:
     from seqsim.bots.python.compiling import ask
     from seqsim.games.sequence.public import *  # noqa: F403
     from seqsim.studies.check import check_strategies
+    from seqsim.studies.league.playing import play_league
     from seqsim.studies.match import play_match
     from seqsim.studies.odds.answer import odds_of
     from seqsim.studies.position import Position
@@ -130,6 +132,7 @@ else:
         "odds_of": "seqsim.studies.odds.answer",
         "open_run": "seqsim.studies.run",
         "open_study": "seqsim.studies.study",
+        "play_league": "seqsim.studies.league.playing",
         "play_match": "seqsim.studies.match",
         "play_sweep": "seqsim.studies.sweep.playing",
         "play_tournament": "seqsim.studies.tournament",

@@ -90,6 +90,11 @@ class Progress:
         with on_cache_miss(lambda: self.notice(COMPILING)):
             yield
 
+    def expect(self, total: int) -> None:
+        """Changes the total, where it is only an estimate."""
+        if self._bar is not None:
+            self._total = self._bar.total = total
+
     def add(self, games: int) -> None:
         """Counts games as finished."""
         self._done += games
@@ -111,12 +116,13 @@ class Progress:
     def _forecast(self, rate: float, games_left: int) -> None:
         if not self._has_forecast and games_left / rate > _WORTH_FORECASTING:
             speed = f"{rate:,.0f}" if rate >= 10 else f"{rate:.2g}"
-            self.say(f"At {speed} games a second, {_duration(games_left / rate)} to go.")
+            self.say(f"At {speed} games a second, {duration_text(games_left / rate)} to go.")
         self._has_forecast = True
 
 
-def _duration(seconds: float) -> str:
+def duration_text(seconds: float) -> str:
+    """'about 3 hours'."""
     for unit, size in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
         if seconds >= 2 * size:
             return f"about {seconds / size:,.0f} {unit}"
-    return f"about {seconds:.0f} seconds"
+    return f"about {max(seconds, 2):.0f} seconds"

@@ -28,6 +28,7 @@ class Limits(NamedTuple):
     start: float = 60.0  # For loading, and for a process's first move.
     memory: int = DEFAULT_MEMORY
     trust: bool = False  # Whether it goes without the sandbox.
+    own_work: bool = False  # Whether it is kept from seqsim's own players and model.
 
 
 def usual_start_limit(time_limit: float) -> float:

@@ -23,11 +23,13 @@ from seqsim.bots.source import (
     FOLDER_MAIN,
     PROBLEM_FILE,
     PROGRAM_MAIN,
+    borrowed_names,
     mentioned_names,
     uses_global_generators,
 )
 from seqsim.games.stepper import Stepper
 from seqsim.kernels.machine_code import MachineCode
+from seqsim.wording import listed
 
 _GAME_NUMBER = -1  # Its key among a stepper's notes, which last as long as a game.
 _MARKED = re.compile(rb"@[\w.]*strategy\b")
@@ -40,6 +42,9 @@ def outside_definition(folder: Path, main: str, limits: Limits) -> Definition:
         raise LoadError((folder / PROBLEM_FILE).read_text(encoding="utf-8"))
     if main == PROGRAM_MAIN:
         return read_program(folder).definition
+    code = {str(it): it.read_bytes() for it in folder.rglob("*.py")} if limits.own_work else {}
+    if borrowed := borrowed_names(code):
+        raise LoadError(f"it uses {listed(sorted(borrowed))}, which --own-work rules out.")
     # A lone file takes along the neighbours that it imports, which may be a rival's work.
     for other in folder.rglob("*.py") if main != FOLDER_MAIN and not limits.trust else ():
         if other != folder / main and _MARKED.search(other.read_bytes()):

@@ -8,6 +8,7 @@ import stat
 import sys
 import unicodedata
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -27,6 +28,14 @@ MAX_BYTES = 200 * 2**20
 _PRIVATE = re.compile(
     r"\.(git.*|hg.*|svn|env.*|npmrc|netrc|idea|vs.*|gradle|ipynb_checkpoints|.*cache|DS_Store|_.*)"
 )
+_BORROWED = {
+    "ask",
+    "bundled",
+    "advise",
+    "win_chance",
+    "win_chance_after",
+    "uncorrected_chance_after",
+}
 _LITTER = (".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx")
 
 
@@ -210,6 +219,18 @@ def mentioned_names(folder: Path) -> set[str]:
         texts = (part.partition(":")[0] for part in parts if isinstance(part, str))
         names.update(word for text in texts for word in text.split("."))
     return names
+
+
+def borrowed_names(files: Mapping[str, bytes]) -> set[str]:
+    """The names by which some code calls seqsim's own players or its model."""
+    found, own = set[str](), set[str]()
+    for node in (it for name in files if name.endswith(".py") for it in syntax_nodes(files[name])):
+        if isinstance(node, ast.FunctionDef):
+            own.add(node.name)
+        elif isinstance(node, ast.Name | ast.Attribute | ast.alias | ast.ImportFrom):
+            texts = (getattr(node, field, None) or "" for field in ("id", "attr", "name", "module"))
+            found.update(word for text in texts for word in text.split("."))
+    return (found - own) & _BORROWED
 
 
 def uses_global_generators(folder: Path) -> bool:

@@ -93,6 +93,7 @@ class Game(Generic[GameRules]):
     # In the order of `Table.habits`.
     habits: ClassVar[Mapping[str, Habit]] = {}
     handicaps: ClassVar[Mapping[str, Handicap]] = {}
+    has_spectator: ClassVar[bool] = False  # Whether its stepper can measure `luck_of` a game.
     luck: ClassVar[tuple[LuckMeasure, ...]] = ()
     # Each is a "module:name", imported on first use: describing a game needs no Numba or rich.
     stepper_at: ClassVar[str]

@@ -309,6 +309,10 @@ class Stepper(ABC, Generic[GameRules, State]):
     def correct_chances(self, state: State | None = None) -> None:
         """Readies the model's chances for a position, or else for the deals to come."""
 
+    def luck_of(self, deal: int, moves: Sequence[int]) -> Any:
+        """What the cards of a game added to each side's chance. It averages zero."""
+        return np.full(self.table.sides, np.nan)
+
     def goals(self) -> tuple[tuple[int, int], ...]:
         """Each side's Sequences and its goal, in a game that counts them."""
         return ()

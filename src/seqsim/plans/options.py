@@ -76,6 +76,7 @@ class Conditions:
     memory_limit: int | str = DEFAULT_MEMORY
     warnings: int = 1
     trusts: bool | None = None  # As it was given; see `trust`.
+    own_work: bool = False
 
     def __post_init__(self) -> None:
         if self.workers is not None:
@@ -111,12 +112,12 @@ class Conditions:
     def limits(self) -> Limits:
         """What bots are held to."""
         start = self.start_limit or usual_start_limit(self.time_limit)
-        return Limits(self.time_limit, start, int(self.memory_limit), self.trust)
+        return Limits(self.time_limit, start, int(self.memory_limit), self.trust, self.own_work)
 
     @property
     def planned(self) -> dict[str, Any]:
         """Those that a plan keeps."""
-        return {key: getattr(self, key) for key in PLANNED_CONDITIONS}
+        return {key: getattr(self, key) for key in (*PLANNED_CONDITIONS, "own_work")}
 
 
 def _seconds(value: float, argument: str) -> float:

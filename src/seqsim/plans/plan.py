@@ -1,6 +1,7 @@
 """The plan of a run, as `run.json` holds it in any format, and what results call its entrants."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -34,6 +35,7 @@ from seqsim.wording import listed
 
 FORMAT = 4
 _MOST_FOLDERS_SHOWN = 4
+_LONGEST_FILE_NAME = 60
 
 
 class Entrant(BaseModel):
@@ -96,6 +98,34 @@ class Withdrawal(BaseModel):
     reason: str
 
 
+class Retired(BaseModel):
+    """An entrant of a league that has been replaced or dropped."""
+
+    name: str  # What its games call it,
+    deal: int  # up to this deal.
+
+
+class Traits(BaseModel):
+    """What tells whether a bot is somebody's own work."""
+
+    code: str  # A hash of it, apart from comments and layout.
+    borrows: tuple[str, ...] = ()  # The names by which it calls seqsim's own players or model.
+    traces: tuple[int, ...] = ()  # Of its trial games.
+    bundled: str = ""  # Its name, if it is there only to be compared with.
+
+
+class League(BaseModel):
+    """What a league keeps from one sitting to the next."""
+
+    retired: dict[str, Retired] = {}  # The earliest first.
+    traits: dict[str, Traits] = {}  # By a hash of code and parameters.
+    sitting_began: int = Field(
+        default=0, ge=0, le=MAX_GAMES
+    )  # The first deal of the latest sitting.
+    last_places: dict[str, int] = {}  # Before that.
+    seconds_a_game: float = Field(default=0, ge=0, allow_inf_nan=False)  # By the wall clock.
+
+
 class Plan(BaseModel):
     """Everything that decides a run's rows."""
 
@@ -122,7 +152,10 @@ class Plan(BaseModel):
     colours: tuple[Literal["blue", "green", "red", "yellow"], ...] = ()  # By side, if chosen.
     rules: SerializeAsAny[Rules]
     pairings: int = Field(ge=1)
-    seatings: tuple[tuple[str, ...], ...] = Field(min_length=1)
+    seatings: tuple[tuple[str, ...], ...]  # A league has none: each deal has a table of its own.
+    own_work: bool = False  # Whether bots are kept from seqsim's own players and model.
+    takes_luck: bool = False  # Whether rows have room for the luck of slow games.
+    league: League | None = None
 
     _sources: dict[str, Source] = PrivateAttr({})
 
@@ -135,7 +168,10 @@ class Plan(BaseModel):
     def _check_seatings(self) -> Self:
         self.rules.table(self.players, self.sides)
         seated = {name for seating in self.seatings for name in seating}
-        if sorted(seated) != self.names or {len(each) for each in self.seatings} != {self.sides}:
+        sizes = {len(each) for each in self.seatings}
+        if self.league and not seated:
+            seated, sizes = set(self.names), {self.sides}
+        if sorted(seated) != self.names or sizes != {self.sides}:
             raise ValueError("the seatings do not match the entrants")
         if {len(each.members) for each in self.entrants} - {1, self.players // self.sides}:
             raise ValueError("a team does not fit the table")
@@ -172,7 +208,7 @@ class Plan(BaseModel):
     def limits(self, trust: bool) -> Limits:
         """What its bots are held to. Trust is never stored: a folder cannot ask for it."""
         start = self.start_limit or usual_start_limit(self.time_limit)
-        return Limits(self.time_limit, start, self.memory_limit, trust)
+        return Limits(self.time_limit, start, self.memory_limit, trust, self.own_work)
 
     def seated(self, entrants: Sequence[str]) -> list[Entrant]:
         """Who is in each seat when these entrants take the sides. Raises InputError if none can."""
@@ -183,6 +219,11 @@ class Plan(BaseModel):
         except InputError as error:
             raise InputError(f"With {listed(dict.fromkeys(entrants))}: {error}") from None
         return members
+
+    @property
+    def field(self) -> list[Entrant | Team]:
+        """The entrants, but for those that a league has retired."""
+        return [it for it in self.entrants if not self.league or it.name not in self.league.retired]
 
     @property
     def members(self) -> list[Entrant]:
@@ -218,7 +259,7 @@ class Plan(BaseModel):
     @property
     def games(self) -> int:
         """How many games the run has when it is finished."""
-        return self.deals * len(self.seatings)
+        return self.deals * self.numbering.seatings
 
     @property
     def games_per_pairing(self) -> int:
@@ -233,12 +274,14 @@ class Plan(BaseModel):
     @property
     def withdrawal_causes(self) -> dict[int, str]:
         """The cause that each withdrawn entrant's rows give, by its place in `entrants`."""
-        return {self.names.index(name): why.cause for name, why in self.withdrawn.items()}
+        causes = dict.fromkeys(self.league.retired if self.league else (), "withdrawn")
+        causes |= {name: why.cause for name, why in self.withdrawn.items()}
+        return {number: causes[name] for number, name in enumerate(self.names) if name in causes}
 
     @property
     def numbering(self) -> Numbering:
         """How the games' ids map to deals and seatings."""
-        return Numbering(len(self.seatings))
+        return Numbering(len(self.seatings) or self.sides)
 
     @cached_property
     def numbered_seatings(self) -> list[list[int]]:
@@ -282,7 +325,9 @@ def upgraded(record: dict[str, Any]) -> dict[str, Any]:
 
 def shown_names(plan: Plan) -> dict[str, str]:
     """Each name with `class/ada.py` as `ada`, or as `class/ada` if two would then look alike."""
-    return _told_apart(plan.entrants)
+    retired = plan.league.retired if plan.league else {}
+    earlier = {it.name: short_name(it) for it in plan.entrants if it.name in retired}
+    return _told_apart([it for it in plan.entrants if it.name not in earlier]) | earlier
 
 
 def shown_members(plan: Plan) -> dict[str, str]:
@@ -295,7 +340,7 @@ def _told_apart(entrants: Sequence[Entrant | Team]) -> dict[str, str]:
     left, shown = {entrant.name: entrant for entrant in entrants}, dict[str, str]()
     names = set(left)
     for folders in range(_MOST_FOLDERS_SHOWN + 1):
-        short = {name: _shortened(entrant, folders) for name, entrant in left.items()}
+        short = {name: short_name(entrant, folders) for name, entrant in left.items()}
         uses = Counter(
             [
                 *short.values(),
@@ -308,13 +353,28 @@ def _told_apart(entrants: Sequence[Entrant | Team]) -> dict[str, str]:
     return {entrant.name: shown.get(entrant.name, entrant.name) for entrant in entrants}
 
 
+def file_stems(plan: Plan) -> dict[str, str]:
+    """For each entrant, a name that any file system takes, and keeps apart from the others."""
+    shown = shown_names(plan)
+    stems = {
+        it: re.sub(r"[^\w+=,.-]+", "_", shown[it]).strip("._")[:_LONGEST_FILE_NAME]
+        for it in plan.names
+    }
+    uses = Counter(stem.casefold() for stem in stems.values())
+    return {
+        name: stem if stem and uses[stem.casefold()] == 1 else f"{stem}~{number}"
+        for number, (name, stem) in enumerate(stems.items(), 1)
+    }
+
+
 def shown_withdrawals(plan: Plan) -> dict[str, str]:
     """Why each withdrawn entrant was, by the name that is shown."""
     shown = shown_names(plan)
     return {shown[name]: reason for name, reason in plan.withdrawal_reasons.items()}
 
 
-def _shortened(entrant: Entrant | Team, folders: int) -> str:
+def short_name(entrant: Entrant | Team, folders: int = 0) -> str:
+    """Its name with each path cut short."""
     name = entrant.name
     paths = {member.path for member in entrant.members if member.path}
     for path in sorted(paths, key=len, reverse=True):

@@ -65,5 +65,7 @@ class Played:
     prints: list[Print] = field(default_factory=list)
     clocks: dict[int, Clock] = field(default_factory=dict)  # By entrant.
     left: list[Block] = field(default_factory=list)  # What its chunk did not get to.
+    luck: Numbers | None = None  # By side, what the cards added to its chance, if that was taken.
+    entrants: Numbers | None = None  # By side, where the ids do not say.
     seconds: float = 0.0
     seconds_starting: float = 0.0  # Spent on starting processes, and not among `seconds`.

@@ -89,6 +89,12 @@ def signed_bounds(estimate: "Interval") -> str:
     return f"{signed(estimate.low)} to {signed(estimate.high)}"
 
 
+def duration(seconds: float) -> str:
+    """'1.2 s', '35 ms' or '8.0 µs'."""
+    unit, size = ("s", 1) if seconds >= 1 else ("ms", 1e-3) if seconds >= 1e-3 else ("µs", 1e-6)
+    return f"{seconds / size:,.{int(seconds < 10 * size)}f} {unit}"
+
+
 def printable(text: str) -> str:
     """The text on one line, with control characters spelt out so that nothing obeys them."""
     return printable_line(" ".join(text.split()))

@@ -182,14 +182,21 @@ def game_html(stored: StoredGame, commentary: Commentary | None = None) -> str:
     return render("base.html.jinja", title=heading, games=[_article(stored, commentary, "")])
 
 
-def game_in_report(stored: StoredGame, commentary: Commentary | None = None) -> str:
-    """One of `Page.games`."""
-    return _article(stored, commentary, f"game-{stored.game}&")
+def game_in_report(
+    stored: StoredGame, commentary: Commentary | None = None, author: str = ""
+) -> str:
+    """One of `Page.games`. For the `author` of one entrant, it has nobody else's prints."""
+    return _article(stored, commentary, f"game-{stored.game}&", author)
 
 
-def _article(stored: StoredGame, commentary: Commentary | None, prefix: str) -> str:
+def _article(
+    stored: StoredGame, commentary: Commentary | None, prefix: str, author: str = ""
+) -> str:
     """`prefix` starts the address of each of its turns."""
     plan, transcript = stored.plan, stored.transcript()
+    for event in transcript["events"] if author else ():
+        if stored.entrants[event["seat"] % plan.sides] != author:
+            event.pop("printed", None)
     scenes = list(plan.game.scenes(plan.rules, transcript))
     steps = steps_of(scenes, transcript["turns"], commentary.comments if commentary else ())
     for step, goals in zip(steps, _goals_by_turn(stored), strict=False):

@@ -24,6 +24,7 @@ from seqsim.interrupts import interrupts_held
 from seqsim.plans.plan import FORMAT, Plan, upgraded
 from seqsim.plans.played import Clock
 from seqsim.rules.toml_file import to_toml
+from seqsim.runs.league_store import LeagueStore
 from seqsim.runs.store import MOVES, ROWS, Store
 from seqsim.wording import command
 
@@ -53,8 +54,7 @@ class RunFolder:
         with interrupts_held():
             try:
                 folder.games.mkdir(parents=True, exist_ok=True)
-                for digest, source in planned.sources.items():
-                    source.write_to(path / "entrants" / digest)
+                folder.save_code(planned)
                 write_whole(path / RULES_FILE, to_toml(plan.rules).encode())
                 if fill:
                     fill(folder)
@@ -69,6 +69,11 @@ class RunFolder:
                     "Mend that, then give the same command again."
                 ) from None
         return folder
+
+    def save_code(self, planned: Plan) -> None:
+        """Keeps a copy of each of its entrants."""
+        for member in planned.members:
+            planned.sources[member.hash].write_to(self.path / "entrants" / member.hash)
 
     def _remove_contents(self) -> None:
         """Half a folder could be neither resumed nor given to --out again."""
@@ -101,7 +106,7 @@ class RunFolder:
 
     @cached_property
     def _store(self) -> Store:
-        return Store(self.path, self.plan)
+        return (LeagueStore if self.plan.league else Store)(self.path, self.plan)
 
     def clocks(self) -> dict[str, Clock]:
         """The time that each entrant with a process has taken."""
@@ -111,12 +116,14 @@ class RunFolder:
 
     def save_clocks(self, clocks: dict[str, Clock]) -> None:
         """Replaces those."""
-        if clocks:
+        if clocks or (self.path / _CLOCKS_FILE).exists():
             write_record(self.path / _CLOCKS_FILE, _Clocks(entrants=clocks))
 
     def resume_command(self, *options: str) -> str:
         """The command that goes on with this run, or with the whole of its study."""
-        return command("resume", self.study or self.path, *options)
+        return command(
+            "league" if self.plan.league else "resume", self.study or self.path, *options
+        )
 
     def check_engine(self) -> None:
         """Refuses to play, or to look into, the games of another engine."""

@@ -241,8 +241,13 @@ class Looker:
         blank = Played(games, np.zeros((self._plan.outcome_rows, len(games)), np.int32), none, none)
         placed = self._make_rows(blank).select("game", "deal", *self._sides)
         stored = pl.concat([self.no_rows, *found]).unique("game", keep="first")
-        batch = placed.join(stored, "game", "left", suffix="_stored", maintain_order="left")
-        for column in ("deal", *self._sides):
+        known = ["deal"] if self._plan.league else ["deal", *self._sides]
+        batch = placed.select("game", *known).join(
+            stored, "game", "left", suffix="_stored", maintain_order="left"
+        )
+        for game in batch.filter(pl.col("side0").is_null())["game"]:
+            raise InputError(f"The league has no game {game}. To list some, use replay --entrant.")
+        for column in known:
             for game in batch.filter(pl.col(column) != pl.col(f"{column}_stored"))["game"]:
                 raise self._forged(game, f"its {column} is not the one that its id stands for")
         return batch
@@ -351,7 +356,12 @@ class Looker:
         outcomes[END_ROW, is_forfeit] = FORFEIT
         outcomes[WINNERS_ROW, is_forfeit] = sharing[forfeiters[is_forfeit]]
         played = Played(rows["game"].to_numpy(), outcomes, forfeiters, np.full(len(rows), NOBODY))
-        made, has_row = self._make_rows(played).drop("cause"), rows["trace"].is_not_null()
+        made = (
+            self._make_rows(played)
+            .drop("cause", r"^luck\d$")
+            .with_columns(rows.select(self._sides))
+        )
+        has_row = rows["trace"].is_not_null()
         for column in made:
             for place in (column.ne_missing(rows[column.name]) & has_row).arg_true():
                 stored, true = (_in_words(it, column.name, place) for it in (rows, made))

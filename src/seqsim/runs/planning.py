@@ -101,7 +101,7 @@ def plan_run(
     pool.expect(planned)
     planned = _inspected(pool, planned)
     while fault := pool.compile(planned):
-        planned = _without(pool, planned, fault)
+        planned = without(pool, planned, fault)
     for notice in notices(planned):
         pool.progress.notice(notice)
     return planned
@@ -123,7 +123,7 @@ def _seated(
     if not typed_field:
         raise InputError("--against takes the whole default field. Name an entrant to meet it.")
     field = [read_entrant(pool, typed, setup) for typed in typed_field]
-    _check_names([*field, *opponents])
+    check_names([*field, *opponents])
     groups = pairings([each.name for each in field], opponent_names, setup.sides)
     sources: dict[str, Source] = {}
     planned = [
@@ -145,7 +145,8 @@ def _seated(
     return plan.with_games(games).with_code(sources)
 
 
-def _check_names(entrants: list[TeamText]) -> None:
+def check_names(entrants: list[TeamText]) -> None:
+    """Refuses two of one name."""
     for name, uses in Counter(entrant.name for entrant in entrants).items():
         if uses > 1:
             members = next(entrant.members for entrant in entrants if entrant.name == name)
@@ -162,7 +163,7 @@ def _inspected(pool: WorkerPool, planned: Plan) -> Plan:
         try:
             entrants[number] = inspected(pool, entrant, planned.setup, planned.sources)
         except LoadError as error:
-            planned = _without(pool, planned, Fault("load", str(error), number))
+            planned = without(pool, planned, Fault("load", str(error), number))
     planned = planned.changed(entrants=entrants)
     plan = planned
     if any(plan.game.handicaps.keys() & member.parameters for member in plan.members):
@@ -171,7 +172,7 @@ def _inspected(pool: WorkerPool, planned: Plan) -> Plan:
     return planned
 
 
-def _without(pool: WorkerPool, planned: Plan, fault: Fault) -> Plan:
+def without(pool: WorkerPool, planned: Plan, fault: Fault) -> Plan:
     """Withdraws an entrant that will not load, or refuses it if the run is to stop at faults."""
     name = planned.names[fault.entrant]
     if planned.on_error == "stop":

@@ -1,5 +1,6 @@
 """Plays a plan's games: into a run's folder, or into memory."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,6 +24,7 @@ from seqsim.runs.store import Writer
 from seqsim.wording import command, counted
 from seqsim.workers.messages import CannotPlayError
 from seqsim.workers.pool import WorkerPool
+from seqsim.workers.scheduler import Supply
 
 _WORTH_TRUSTING = 30.0  # Seconds.
 _SECONDS_TO_JUDGE_BY = 2.0
@@ -66,7 +68,7 @@ class MemorySink:
         self._pool.progress.show(games_under_way)
 
 
-class _FolderSink(MemorySink):
+class FolderSink(MemorySink):
     """Stores them, and any withdrawal, in a run's folder."""
 
     def __init__(self, pool: WorkerPool, folder: RunFolder, games: int) -> None:
@@ -161,16 +163,26 @@ def mention_edited(folder: RunFolder, say: Callable[[str], None]) -> None:
 
 def play_missing(pool: WorkerPool, folder: RunFolder) -> None:
     """Plays and stores the games that a folder lacks. The caller holds the folder's lock."""
-    plan, missing, trust = folder.plan, folder.store.missing, pool.conditions.trust
-    if not missing:
-        return
-    games = sum(block.games for block in missing)
-    planned, sink = folder.planned(trust), _FolderSink(pool, folder, games)
+    if missing := folder.store.missing:
+        play_into(pool, folder, FolderSink(pool, folder, sum(it.games for it in missing)), missing)
+
+
+def play_into(
+    pool: WorkerPool,
+    folder: RunFolder,
+    sink: FolderSink,
+    blocks: list[Block],
+    supply: Supply | None = None,
+    deadline: float = math.inf,
+) -> None:
+    """Plays these games and any that a supply has, and tells of their faults."""
+    plan, planned = folder.plan, folder.planned(pool.conditions.trust)
     resume = folder.resume_command(*["--trust"] * pool.conditions.needs_flag)
     pool.log.write_to(folder.path / LOG_FILE)
-    pool.log.note(f"playing {counted(games, 'game')} of {plan.rules.name} with seed {plan.seed}")
+    games = "a sitting" if supply else counted(sum(block.games for block in blocks), "game")
+    pool.log.note(f"playing {games} of {plan.rules.name} with seed {plan.seed}")
     try:
-        scheduler = pool.play(planned, missing, sink)
+        scheduler = pool.play(planned, blocks, sink, True, deadline, supply)
     except CannotPlayError as error:
         pool.log.note(str(error))
         raise RunError(f"{error}\nThe games stored so far are kept. To go on: {resume}") from None

@@ -1,18 +1,16 @@
 """What a run keeps of its bots' prints: beside their moves, and in a log for each entrant."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from seqsim.bots.processes.process import shown
-from seqsim.plans.plan import Plan, shown_names
+from seqsim.plans.plan import Plan, file_stems
 from seqsim.plans.played import Print
 
 MOST_PRINTED = 5_000_000  # Characters of each entrant's log.
 _LAST_WORDS = 500  # What is kept of a forfeit's prints, even after that.
-_LONGEST_FILE_NAME = 60
 _LEFT_OUT = f"(left out: this bot has printed more than {MOST_PRINTED:,} characters in the run)"
 
 
@@ -21,7 +19,9 @@ class PrintKeeper:
 
     def __init__(self, plan: Plan, folder: Path | None) -> None:
         self._plan = plan
-        self._logs = [folder / name for name in _log_names(plan)] if folder else []
+        self._logs = (
+            [folder / f"{stem}.log" for stem in file_stems(plan).values()] if folder else []
+        )
         self._used = Counter(
             {n: it.stat().st_size for n, it in enumerate(self._logs) if it.exists()}
         )
@@ -62,14 +62,3 @@ class PrintKeeper:
 def _lines(when: str, text: str) -> str:
     lines = (it if it.isprintable() else shown(it, len(it)) for it in text.splitlines())
     return "".join(f"{when}: {line}\n" for line in lines)
-
-
-def _log_names(plan: Plan) -> list[str]:
-    """Names that any file system takes, and keeps apart."""
-    short = shown_names(plan).values()
-    stems = [re.sub(r"[^\w+=,.-]+", "_", name).strip("._")[:_LONGEST_FILE_NAME] for name in short]
-    uses = Counter(stem.casefold() for stem in stems)
-    return [
-        f"{stem}.log" if stem and uses[stem.casefold()] == 1 else f"{stem}~{number}.log"
-        for number, stem in enumerate(stems, 1)
-    ]

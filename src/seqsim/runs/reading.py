@@ -41,6 +41,8 @@ def refuse_damaged(folder: RunFolder) -> None:
 
 def new_tally(plan: Plan) -> Tally:
     """An empty tally for a plan's rows."""
+    if plan.league:  # It can tell of the games, but not of who played them.
+        return Tally(["all"], [[0] * plan.sides] * plan.sides)
     return Tally(plan.names, plan.numbered_seatings)
 
 
@@ -57,10 +59,7 @@ def read_tally(folder: RunFolder) -> Tally:
 
 def scan_rows(folder: RunFolder) -> pl.LazyFrame:
     """The stored rows in order, read only as far as a query needs them."""
-    files = list(folder.store.files.values())
-    return (
-        pl.scan_parquet(files, glob=False) if files else folder.store.schema.to_frame(eager=False)
-    )
+    return folder.store.scan()
 
 
 def with_times(results: Results, folder: RunFolder) -> Results:

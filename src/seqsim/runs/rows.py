@@ -55,7 +55,8 @@ class RowMaker:
         self._ends = pl.Series([None, *END_NAMES.values()], dtype=pl.Enum(END_NAMES.values()))
         self._causes = pl.Series(CAUSES, dtype=pl.String)
         self._extras = plan.extra_columns
-        self._outcome_rows = plan.outcome_rows
+        self._outcome_rows, self._numbering = plan.outcome_rows, plan.numbering
+        self._luck = [f"luck{side}" for side in range(plan.sides)] if plan.takes_luck else []
 
     @property
     def schema(self) -> pl.Schema:
@@ -64,10 +65,17 @@ class RowMaker:
         return self(Played(none, np.zeros((self._outcome_rows, 0), np.int32), none, none)).schema
 
     def __call__(self, played: Played) -> pl.DataFrame:
-        outcomes, sides, seatings = played.outcomes, range(self._sides), self._seatings.shape[1]
+        outcomes, sides, seatings = played.outcomes, range(self._sides), self._numbering.seatings
         ends, winners = outcomes[outcome.END_ROW], outcomes[outcome.WINNERS_ROW]
         deals = played.games // seatings
-        entrants = self._seatings.take(played.games - deals * seatings, axis=1)
+        entrants = played.entrants
+        if entrants is None and self._seatings.size:
+            entrants = self._seatings.take(played.games - deals * seatings, axis=1)
+        elif entrants is None:  # Only a league's stored rows say who played.
+            entrants = np.zeros((self._sides, len(deals)), np.uint32)
+        luck = (
+            np.full((len(self._luck), len(deals)), np.nan) if played.luck is None else played.luck
+        )
         columns = {
             "game": played.games,
             "deal": deals,
@@ -82,6 +90,10 @@ class RowMaker:
             **{
                 name: nullable(outcomes[FIRST_EXTRA_ROW + extra], np.int32)
                 for name, extra in self._extras.items()
+            },
+            **{
+                name: pl.Series(it, dtype=pl.Float32).fill_nan(None)
+                for name, it in zip(self._luck, luck, strict=False)
             },
         }
         return pl.DataFrame(columns)

@@ -38,6 +38,7 @@ SAVE_AFTER_SECONDS = 4.0  # At most. A file of few games is cheap to write, and 
 _STOPPED = "stopped.parquet"
 _GAMES_WORTH_A_SECOND = 20_000
 _MOST_TURNS, _MOST_IN_A_COLUMN = 10**7, 10**6
+_MOST_LUCK = 100
 _MOST_FILES_NAMED = 10
 
 
@@ -48,7 +49,7 @@ class Seal:
         # Rules at their defaults are left out, so that a later release can add to them.
         rules = plan.rules.model_dump(mode="json", exclude_defaults=True)
         entrants = [(each.name, each.hash, each.parameters) for each in plan.members]
-        facts = [plan.seed, plan.players, rules, entrants, plan.seatings]
+        facts = [plan.seed, plan.players, rules, [] if plan.league else entrants, plan.seatings]
         self._run = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
         self._engines = plan.engine, plan.game.engine
 
@@ -104,7 +105,7 @@ class Store:
         self.files: dict[range, Path] = {}  # The sound ones by their deals, in order.
         self.damaged: dict[Path, str] = {}  # The others, with what is wrong.
         self._held: dict[range, Mask] = {}  # Which games a file has, unless it has all.
-        self._seatings = range(len(plan.seatings))
+        self._seatings = range(plan.numbering.seatings)
         for path in sorted((folder / ROWS).glob("[!.]*.parquet")):
             try:
                 self._take_in(path, read_bytes(path))
@@ -186,6 +187,11 @@ class Store:
         ]
         more = len(found) - len(sentences)
         return sentences + [f"So it goes for {counted(more, 'more file')}."] * bool(more)
+
+    def scan(self) -> pl.LazyFrame:
+        """The rows in order, read only as far as a query needs them."""
+        files = list(self.files.values())
+        return pl.scan_parquet(files, glob=False) if files else self.schema.to_frame(eager=False)
 
     def whole_deals(self, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
         """The rows of those in order, a file at a time, so that memory stays flat."""
@@ -271,10 +277,13 @@ class Store:
             most[name] = len(board.geometry.lines) - 1 if board and is_line else _MOST_IN_A_COLUMN
         for column in rows:
             may_be_null = column.name in ("winner", "forfeiter", "cause", *plan.extra_columns)
+            may_be_null |= column.name.startswith("luck")
             is_sound = column.dtype == self.schema.get(column.name)
             is_sound = is_sound and (may_be_null or not column.has_nulls())
             if is_sound and column.name in most and column.count():
                 is_sound = column.is_between(0, most[column.name]).all()
+            if is_sound and column.name.startswith("luck"):
+                is_sound = column.is_between(-_MOST_LUCK, _MOST_LUCK).all()
             if is_sound and column.name == "cause" and column.count():
                 is_sound = column.is_in(CAUSES).all()
             if not is_sound:

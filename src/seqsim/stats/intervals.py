@@ -219,15 +219,18 @@ class ConfidenceSequence:
     Gamblers bet against each possible mean, at odds that would be fair if it were true. Their
     pooled wealth then has one chance in 40 of ever growing 40-fold (Ville's inequality), so a mean
     against which it has done so, from above or from below, is ruled out.
+
+    With its luck taken out, a deal's score may lie outside 0 to 1, by at most `spill`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, spill: float = 0.0) -> None:
+        self._spill = spill
         self._deals_by_score: Counter[float] = Counter()
 
     def add(self, deal_scores: np.ndarray) -> None:
         """Counts in some deals, each with its mean score from 0 to 1."""
         scores, deals = np.unique(deal_scores, return_counts=True)
-        if not ((scores >= 0) & (scores <= 1)).all():
+        if not ((scores >= -self._spill) & (scores <= 1 + self._spill)).all():
             raise ValueError("A deal's score must be from 0 to 1.")
         self._deals_by_score.update(dict(zip(scores.tolist(), deals.tolist(), strict=True)))
 
@@ -237,7 +240,9 @@ class ConfidenceSequence:
             return Interval(0.5, 0.0, 1.0)
         scores, deals = np.array(sorted(self._deals_by_score.items()), dtype=np.float64).T
         mean = float(np.average(scores, weights=deals))
-        return Interval(mean, _lower_bound(scores, deals), 1 - _lower_bound(1 - scores, deals))
+        low = _lower_bound(scores + self._spill, deals) - self._spill
+        high = 1 + self._spill - _lower_bound(1 + self._spill - scores, deals)
+        return Interval(*(min(max(it, 0.0), 1.0) for it in (mean, low, high)))
 
 
 def verdict(interval: Interval, margin: float, even: float = 0.5) -> Verdict:

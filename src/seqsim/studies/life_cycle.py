@@ -17,11 +17,9 @@ from seqsim.report.render.csv_file import write_standings
 from seqsim.runs.folder import LOG_FILE, RunFolder, locked, new_folder
 from seqsim.runs.playing import clear_damage, mention_edited, play_missing
 from seqsim.studies.folder import RESULTS_FILE, StudyFolder
-from seqsim.studies.run import Run, run_results
+from seqsim.studies.run import STANDINGS_FILE, Run, run_results
 from seqsim.wording import command
 from seqsim.workers.pool import WorkerPool
-
-STANDINGS_FILE = "standings.csv"
 
 Folder = TypeVar("Folder", RunFolder, StudyFolder)
 
@@ -45,6 +43,8 @@ def resumed(
 ) -> Iterator[tuple[WorkerPool, Folder]]:
     """A folder, locked and reopened, with workers under its own conditions but for `changes`."""
     plan = _runs(folder)[0].plan
+    if plan.league:
+        raise InputError(f"{folder.path} is a league. To go on: {command('league', folder.path)}")
     own = {key: getattr(plan, key) for key in PLANNED_CONDITIONS}
     given = {key: value for key, value in changes.items() if value is not None}
     conditions = Conditions(**own | given, trusts=trust)
@@ -70,21 +70,21 @@ def reopen(pool: WorkerPool, folder: Folder, games: int | None) -> None:
     if isinstance(folder, StudyFolder) and games > folder.plan.games:
         # Saved first, so that an extension which is cut short is taken up again.
         folder.save(folder.plan.model_copy(update={"games": games}))
-        _remove_results(folder.path)
+        remove_results(folder.path)
     for run, plan in zip(_runs(folder), plans, strict=True):
         # A run that its study never came to has lost no files, so none are named.
         if not run.study or (run.path / LOG_FILE).exists() or any(run.games.glob("[!.]*.parquet*")):
             clear_damage(run, pool.progress.notice)
         if run.store.games < plan.games:
-            _remove_results(run.path)
+            remove_results(run.path)
         run.save(plan.model_copy(update=pool.conditions.planned))
 
 
-def _remove_results(path: Path) -> None:
+def remove_results(path: Path) -> None:
     """More games will outdate them."""
     for name in (STANDINGS_FILE, RESULTS_FILE, "report.html", "report.md"):
         remove(path / name)
-    for made in path.glob("charts/*.png"):
+    for made in (*path.glob("charts/*.png"), *path.glob("feedback/*.html")):
         remove(made)
 
 

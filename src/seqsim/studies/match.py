@@ -8,6 +8,7 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -23,13 +24,14 @@ from seqsim.plans.options import (
     TableSetup,
     parse_count,
 )
+from seqsim.plans.plan import Plan
 from seqsim.report.formats import interval
 from seqsim.report.page import Chart, Page, Section
 from seqsim.runs.folder import RunFolder, check_unused, read_record, write_record
 from seqsim.runs.planning import plan_run
 from seqsim.runs.playing import play_missing
 from seqsim.runs.reading import read_tally, scan_rows
-from seqsim.stats.intervals import POINT, ConfidenceSequence, Interval, Verdict, verdict
+from seqsim.stats.intervals import POINT, ConfidenceSequence, Floats, Interval, Verdict, verdict
 from seqsim.stats.tally import FORFEIT, by_deal, ends_of
 from seqsim.studies.arguments import one_entrant, settle_seed
 from seqsim.studies.life_cycle import finish_run, started
@@ -51,6 +53,9 @@ _FORMAT = 1
 FIRST_LOOK = 16
 _LOOK_GROWTH = 1.25
 _MOST_DEALS_BETWEEN_LOOKS = 250_000
+
+_LUCK_WEIGHT = 0.8  # A little less than all, which would be too much between weak players.
+_MOST_LUCK = 0.75  # Of a deal, which is almost never reached.
 
 _SCHEMA = {
     "entrant": pl.String,
@@ -131,8 +136,8 @@ class Match:
 class _Evidence:
     """A's score in every deal, where a forfeit is a loss, and in the deals with no forfeit."""
 
-    def __init__(self) -> None:
-        self.every, self.played = ConfidenceSequence(), ConfidenceSequence()
+    def __init__(self, spill: float) -> None:
+        self.every, self.played = ConfidenceSequence(spill), ConfidenceSequence(spill)
         self.deals = self.played_deals = 0
 
     def catch_up(self, folder: RunFolder, entrant: str) -> None:
@@ -141,6 +146,8 @@ class _Evidence:
             wanted = pl.col("deal").is_between(first, first + _MOST_DEALS_BETWEEN_LOOKS, "left")
             rows = scan_rows(folder).filter(wanted).collect()
             scores = points_by_deal(rows, plan, entrant) / (POINT * seatings)
+            if plan.takes_luck:
+                scores = scores - _luck_by_deal(rows, plan, entrant)
             is_played = by_deal(ends_of(rows) == FORFEIT, len(scores)) == 0
             self.every.add(scores)
             self.played.add(scores[is_played])
@@ -150,6 +157,15 @@ class _Evidence:
     def verdicts(self, margin: float) -> set[Verdict]:
         """Both must agree, or a bot could win by its rival's faults, or by failing when behind."""
         return {verdict(each.interval(), margin) for each in (self.every, self.played)}
+
+
+def _luck_by_deal(rows: pl.DataFrame, plan: Plan, entrant: str) -> Floats:
+    """What the cards added to an entrant's mean score, where the games were slow enough to ask."""
+    own = (pl.col(f"luck{side}") * (pl.col(f"side{side}") == entrant) for side in range(plan.sides))
+    luck = rows.select(pl.sum_horizontal(own)).to_numpy().reshape(-1, len(plan.seatings))
+    return np.asarray(
+        np.clip(_LUCK_WEIGHT * luck.mean(axis=1, dtype=float), -_MOST_LUCK, _MOST_LUCK)
+    )
 
 
 def check_margin(margin: float) -> None:
@@ -168,7 +184,7 @@ def play_to_verdict(pool: WorkerPool, folder: RunFolder, terms: Terms) -> Match:
 
     The plan always ends at a look, so a match that is resumed meets the same ones.
     """
-    evidence, seatings = _Evidence(), len(folder.plan.seatings)
+    evidence, seatings = _Evidence(_MOST_LUCK * folder.plan.takes_luck), len(folder.plan.seatings)
     stored = folder.store.games
     with pool.progress.counting(terms.most_deals * seatings, "Playing at most", stored):
         while True:
@@ -334,7 +350,8 @@ def play_match(
     names = parse_team(first).name, parse_team(second).name
     with WorkerPool(conditions) as pool:
         longest = plan_run(pool, setup, [first, second], [], count)
-        opening = longest.changed(deals=min(FIRST_LOOK, longest.deals))
+        may_be_slow = bool(longest.outside) and longest.game.has_spectator
+        opening = longest.changed(deals=min(FIRST_LOOK, longest.deals), takes_luck=may_be_slow)
         terms = Terms(names=names, margin=float(margin), most_deals=longest.deals)
         with started(
             pool, out, "match", lambda path: terms.save(RunFolder.create(path, opening))

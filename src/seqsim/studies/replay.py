@@ -137,7 +137,9 @@ def games_of(folder: RunFolder, entrant: str, lost: bool, forfeited: bool) -> pl
         score=pl.sum_horizontal(it * pl.col(f"score{n}") for n, it in enumerate(is_its)),
         **{column: pl.col(column) for column in ("end", "turns", "cause")},
     )
-    return listed.filter(pl.col("score") == 0 if switch(lost, "lost") else True).collect()
+    return (
+        listed.filter(pl.col("score") == 0 if switch(lost, "lost") else True).sort("game").collect()
+    )
 
 
 def game_ranges(games: GameIds, folder: RunFolder) -> list[range]:

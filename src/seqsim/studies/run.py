@@ -16,13 +16,15 @@ from seqsim.report.run.screen import run_screen
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.reading import counted_store, read_tally, scan_rows, sound_store, with_times
 from seqsim.stats.results import Results, summarize
-from seqsim.studies.replay import GameIds, GameReader, games_of
+from seqsim.studies.replay import GameIds, GameReader, games_of, run_folder
 from seqsim.studies.result import Result
 from seqsim.wording import command
 
 if TYPE_CHECKING:
     from seqsim.studies.position import Position
     from seqsim.studies.review.results import Mistakes, Review
+
+STANDINGS_FILE = "standings.csv"
 
 
 class Run(Result):
@@ -31,15 +33,20 @@ class Run(Result):
     def __init__(self, folder: RunFolder | PathLike, trust: bool | None = None) -> None:
         self._reader = GameReader(folder, trust)
         self._folder, self._trust = self._reader.folder, trust
+        self._check_store()
+
+    def _check_store(self) -> None:
         sound_store(self._folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Run, (self.path, self._trust)
+        return type(self), (self.path, self._trust)
 
     @cached_property
     def _results(self) -> Results:
         counted_store(self._folder)
         results = summarize(read_tally(self._folder), self._folder.plan.withdrawn)
+        if self._folder.plan.league:
+            return results
         forfeiters = set(results.forfeits["entrant"])
         for name in self._folder.plan.withdrawn.keys() - forfeiters if self.finished else ():
             raise InputError(
@@ -183,8 +190,11 @@ class Run(Result):
 
 
 def open_run(path: PathLike, *, trust: bool | None = None) -> Run:
-    """Opens a run folder. `trust` is for an old run, whose games can only be played again."""
-    return Run(path, trust)
+    """Opens a run or a league. `trust` is for an old run, whose games can only be played again."""
+    from seqsim.studies.league.results import League
+
+    folder = run_folder(path)
+    return (League if folder.plan.league else Run)(folder, trust)
 
 
 def run_results(run: Run) -> Results:

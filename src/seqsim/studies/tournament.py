@@ -77,4 +77,6 @@ def _run_to_reuse(reuse: PathLike | Run, out: Path | None) -> RunFolder:
     path = reuse.path if isinstance(reuse, Run) else user_path(reuse, "reuse")
     if out and out.resolve().is_relative_to(path.resolve()):
         raise InputError(f"--reuse leaves {path} as it is. Give --out a folder outside it.")
-    return run_folder(path)
+    if (folder := run_folder(path)).plan.league:
+        raise InputError(f"{path} is a league, whose deals are its own. Leave out --reuse.")
+    return folder

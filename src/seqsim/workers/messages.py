@@ -64,6 +64,7 @@ class Chunk:
     seatings: list[list[int]]  # For each of the block's, a place in `entrants` for each side.
     withdrawn: dict[int, str]  # The cause to give for each.
     apart: frozenset[int] = frozenset()  # Those that have hung or crashed within a worker.
+    takes_luck: bool = False
 
 
 class WillNotPlayError(Exception):

@@ -21,7 +21,7 @@ from seqsim.engine import outcome
 from seqsim.engine.heartbeat import COMPILED, GAMES_DONE, HEARTBEAT_FIELDS, NOBODY, SEAT, SEATING
 from seqsim.engine.loop import play_deals
 from seqsim.engine.outcome import END_ROW, FORFEIT, PLAYING, forfeit_winners
-from seqsim.games.notation import play_and_write
+from seqsim.games.notation import play_and_write, read
 from seqsim.kernels.cache import on_cache_miss
 from seqsim.plans.played import CAUSES, GRAVE_CAUSES, Clock, Fault, Numbers, Played, Print
 from seqsim.workers.messages import Chunk, Job
@@ -50,7 +50,10 @@ class ChunkPlay:
         shape = len(chunk.block.deals), len(chunk.block.seatings)
         self._outcomes = np.zeros((job.outcome_rows, *shape), np.int32)
         self._forfeiters, self._causes = np.full((2, *shape), NOBODY, np.int8)
-        self._moves: Numbers | None = np.empty(shape, object) if job.outside else None
+        self._moves: Numbers | None = (
+            np.empty(shape, object) if job.outside or chunk.takes_luck else None
+        )
+        self._luck = np.full((job.sides, *shape), np.nan) if chunk.takes_luck else None
         self._faults: list[Fault] = []
         self._prints: list[Print] = []
         self._clocks: dict[int, Clock] = {}
@@ -62,6 +65,7 @@ class ChunkPlay:
         for column, entrants in enumerate(self._chunk.seatings):
             if self._chunk.withdrawn.keys().isdisjoint(entrants):
                 self._play_seating(column, entrants)
+                self._take_luck(column)
             else:
                 self._forfeit_seating(column, entrants)
             if self._must_stop():
@@ -79,9 +83,21 @@ class ChunkPlay:
             prints=self._prints,
             clocks=self._clocks,
             left=[] if is_whole else block.parts(~is_played),
+            luck=None if self._luck is None else self._luck.reshape(self._job.sides, -1)[:, kept],
             seconds=self._seconds(),
             seconds_starting=self._seconds_starting,
         )
+
+    def _take_luck(self, column: int) -> None:
+        """Its time is kept out of the games', which decides whether luck is worth taking."""
+        if self._luck is None or self._moves is None:
+            return
+        started, stepper = time.perf_counter(), self._stepper
+        for row in np.flatnonzero(self._outcomes[END_ROW, :, column] != PLAYING):
+            deal, stored = self._chunk.block.deals[row], [self._moves[row, column]]
+            moves = read(stepper, np.array([deal]), stored, self._job.outcome_rows).moves
+            self._luck[:, row, column] = stepper.luck_of(deal, moves.tolist())
+        self._seconds_starting += time.perf_counter() - started
 
     def _seconds(self) -> float:
         return time.perf_counter() - self._started - self._seconds_starting
@@ -103,7 +119,9 @@ class ChunkPlay:
     def _play_seating(self, column: int, entrants: list[int]) -> None:
         self._heartbeat[SEATING], row = self._chunk.block.seatings[column], 0
         members = (member for entrant in entrants for member in self._job.entrants[entrant].members)
-        keeps_moves = any(member.hash in self._job.outside for member in members)
+        keeps_moves = self._chunk.takes_luck or any(
+            member.hash in self._job.outside for member in members
+        )
         while True:
             if seats := seat_entrants(self._job, entrants, self._apart):
                 row = self._play_apart(seats, column, row)

@@ -1,5 +1,6 @@
 """The workers of one command, and everything that can be asked of them."""
 
+import math
 import time
 import warnings
 from collections.abc import Callable, Sequence
@@ -25,7 +26,7 @@ from seqsim.plans.seatings import Block
 from seqsim.progress import COMPILING, Progress
 from seqsim.workers.messages import CannotPlayError, Chunk, Job, WillNotPlayError, WorkerLostError
 from seqsim.workers.process import take_over
-from seqsim.workers.scheduler import ResultSink, Scheduler, Slot
+from seqsim.workers.scheduler import ResultSink, Scheduler, Slot, Supply
 from seqsim.workers.supervisor import Worker
 
 if TYPE_CHECKING:
@@ -114,15 +115,18 @@ class WorkerPool:
         return None
 
     def play(
-        self, planned: Plan, blocks: list[Block], sink: ResultSink, may_withdraw: bool = True
+        self,
+        planned: Plan,
+        blocks: list[Block],
+        sink: ResultSink,
+        may_withdraw: bool = True,
+        deadline: float = math.inf,
+        supply: Supply | None = None,
     ) -> Scheduler:
         """Plays games on every worker. The scheduler that did it knows what went wrong."""
-        plan = planned
-        job, workers = (
-            Job.of(plan, self.conditions.trust),
-            self._workers[: sum(it.games for it in blocks)],
-        )
-        scheduler = Scheduler(plan, job, blocks, sink, may_withdraw)
+        plan, job = planned, Job.of(planned, self.conditions.trust)
+        workers = self._workers[: None if supply else sum(it.games for it in blocks)]
+        scheduler = Scheduler(plan, job, blocks, sink, may_withdraw, supply, deadline)
         if plan.outside:
             self._mention_sandbox()
         for worker in workers:

@@ -18,6 +18,7 @@ from seqsim.workers.messages import CannotPlayError, Chunk, Job, WillNotPlayErro
 CHUNK_SECONDS = 0.5
 MOST_GAMES_IN_CHUNK = 64_000
 FAILURES_TO_WITHDRAW = 3  # Grave ones.
+SECONDS_WORTH_LUCK = 0.1  # Of a game. Working out its luck takes about a sixth of that.
 _GROWTH = 8
 _PLAY_FOR_EACH_START = 10  # Times as long as the processes took to start, before others are needed.
 _TIME_TO_FIND_EARLIER_FAULTS = 5.0
@@ -46,6 +47,15 @@ class ResultSink(Protocol):
     def tick(self, games_under_way: int) -> None: ...
 
 
+class Supply(Protocol):
+    """Games that are chosen only as they are needed, each deal with a table of its own."""
+
+    def more(self) -> list[Block]: ...
+    def seating(self, deal: int, turn: int) -> list[int]: ...
+    def takes_luck(self, deal: int) -> bool: ...
+    def failures_allowed(self, entrant: int) -> float: ...
+
+
 @dataclass
 class _SlotState:
     """How a slot has been doing. Machines differ in speed, and die apart from each other."""
@@ -66,8 +76,16 @@ class Scheduler:
     """
 
     def __init__(
-        self, plan: Plan, job: Job, blocks: Iterable[Block], sink: ResultSink, may_withdraw: bool
+        self,
+        plan: Plan,
+        job: Job,
+        blocks: Iterable[Block],
+        sink: ResultSink,
+        may_withdraw: bool,
+        supply: Supply | None = None,
+        deadline: float = math.inf,
     ) -> None:
+        self._supply, self._deadline, self._has_luck = supply, deadline, plan.takes_luck
         self._job, self._sink, self._seatings = job, sink, plan.numbered_seatings
         self._by_seating = job.needs_processes
         self._may_withdraw = may_withdraw and not job.stops_at_fault
@@ -101,9 +119,13 @@ class Scheduler:
 
     def _wanted(self, block: Block) -> bool:
         first = self._job.numbering.game(block.deals.start, block.seatings.start)
-        return not self.fatal or (first < self.fatal.game and time.monotonic() < self._give_up_at)
+        if (now := time.monotonic()) > self._deadline:
+            return False
+        return not self.fatal or (first < self.fatal.game and now < self._give_up_at)
 
     def _next_is_wanted(self) -> bool:
+        if self._supply and not (self._waiting or self.fatal):
+            self._put_back(*self._supply.more())
         return bool(self._waiting) and self._wanted(_block(self._waiting[0]))
 
     def _hand_out(self, slots: Sequence[Slot], threads: Executor) -> None:
@@ -114,12 +136,28 @@ class Scheduler:
                 block = (
                     self._next(state, len(slots)) if state.is_ready else Block(range(0), range(0))
                 )
-                seatings = self._seatings[block.seatings.start : block.seatings.stop]
-                chunk = Chunk(block, seatings, dict(self._withdrawn), frozenset(self._apart))
+                takes_luck = self._has_luck and bool(block.deals) and self._is_slow(block, state)
+                seatings = [self._seating(block, number) for number in block.seatings]
+                chunk = Chunk(
+                    block, seatings, dict(self._withdrawn), frozenset(self._apart), takes_luck
+                )
                 work: Callable[..., Played | None] = slot.play if state.is_ready else slot.prepare
                 self._running[threads.submit(work, self._job, chunk)] = slot, block
 
+    def _seating(self, block: Block, number: int) -> list[int]:
+        if self._supply:
+            return self._supply.seating(block.deals.start, number)
+        return self._seatings[number]
+
+    def _is_slow(self, block: Block, state: _SlotState) -> bool:
+        """By earlier games alone, or the luck that is taken would not average zero."""
+        if self._supply:
+            return self._supply.takes_luck(block.deals.start)
+        return state.paces.get(state.seating, math.inf) <= CHUNK_SECONDS / SECONDS_WORTH_LUCK
+
     def _next(self, state: _SlotState, slots: int) -> Block:
+        if self._supply:  # Its blocks are cut to size.
+            return _block(heapq.heappop(self._waiting))
         share = self._games_waiting // slots
         staying = state.seconds_to_stay > 0 and not self.fatal
         same = [it for it in self._waiting if it[1] == state.seating] if staying else []
@@ -160,7 +198,7 @@ class Scheduler:
             if isinstance(error, WillNotPlayError):
                 self._note(error.fault)
             elif isinstance(error, WorkerLostError):
-                self._note_loss(error, state)
+                self._note_loss(error, state, block)
             return None
         state.is_ready = True
         if played:
@@ -188,16 +226,19 @@ class Scheduler:
                 self._give_up_at, time.monotonic() + _TIME_TO_FIND_EARLIER_FAULTS
             )
         self._failures[fault.entrant] += fault.cause in GRAVE_CAUSES
-        is_out = fault.cause == "load" or self._failures[fault.entrant] >= FAILURES_TO_WITHDRAW
+        allowed = (
+            self._supply.failures_allowed(fault.entrant) if self._supply else FAILURES_TO_WITHDRAW
+        )
+        is_out = fault.cause == "load" or self._failures[fault.entrant] >= allowed
         if is_out and self._may_withdraw and fault.entrant not in self._withdrawn:
             self._withdrawn[fault.entrant] = "load" if fault.cause == "load" else "withdrawn"
             self._sink.withdraw(fault)
 
-    def _note_loss(self, loss: WorkerLostError, state: _SlotState) -> None:
+    def _note_loss(self, loss: WorkerLostError, state: _SlotState, block: Block) -> None:
         """Nobody is blamed. A suspect gets a process of its own, where any fault is plainly its."""
         state.deaths_in_a_row += 1
         if loss.seat != NOBODY and (loss.has_hung or state.deaths_in_a_row > 1):
-            self._apart.add(self._seatings[loss.seating][loss.seat % self._job.sides])
+            self._apart.add(self._seating(block, loss.seating)[loss.seat % self._job.sides])
             state.deaths_in_a_row = 0
         elif state.deaths_in_a_row > _MOST_DEATHS_IN_A_ROW:
             raise CannotPlayError(

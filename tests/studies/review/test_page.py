@@ -53,15 +53,27 @@ def told(review, own=None):
 @pytest.mark.parametrize(
     ("review", "verdict"),
     [
-        (game([0, 0, 0.2, 0], luck=0.2), "You had the better cards, and lost it on turn 3, when you played 7♥ on I5."),
-        (game([0, 0, 0.2, 0], later=0.6), "You had fair cards, and lost mainly by your play. Your costliest"),
-        (game([0, 0, 0, 0], luck=-0.4), "You lost mainly to the cards. The worst luck came on turn 3, when you drew only J♦."),
+        (
+            game([0, 0, 0.2, 0], luck=0.2),
+            "You had the better cards, and lost it on turn 3, when you played 7♥ on I5.",
+        ),
+        (
+            game([0, 0, 0.2, 0], later=0.6),
+            "You had fair cards, and lost mainly by your play. Your costliest",
+        ),
+        (
+            game([0, 0, 0, 0], luck=-0.4),
+            "You lost mainly to the cards. The worst luck came on turn 3, when you drew only J♦.",
+        ),
         (game([0, 0, 0, 0]), "You had fair cards and made no real mistake, but still lost."),
-        (game([0.01, 0], chance=1, luck=-0.4), "You had the worse cards, but missed a win on turn 1"),
+        (
+            game([0.01, 0], chance=1, luck=-0.4),
+            "You had the worse cards, but missed a win on turn 1",
+        ),
         (game([0, 0.2, 0], winner=0), "You won. theirs (green) had fair cards, and lost"),
         (game([0], winner=None), "Nobody won: the game was drawn"),
     ],
-)  # fmt: skip
+)
 def test_the_verdict_says_why_the_game_was_lost(review, verdict):
     assert Story(review, 0).verdict()[0].startswith(verdict)
 

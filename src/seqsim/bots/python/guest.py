@@ -102,7 +102,9 @@ class Guest(RunningBot):
         ):
             self.most_games = _COMPILED_GAMES
         # What an untrusted bot has made goes back to that bot alone.
-        path = bot_code_path(digest(folder.name, stepper.shape, limits.trust), definition.game)
+        path = bot_code_path(
+            digest(folder.name, stepper.shape, limits.trust, limits.own_work), definition.game
+        )
         code = read_entry(path) if self.is_compiled else None
         compiles = self.is_compiled and code is None
         if compiles:
@@ -168,7 +170,12 @@ class Guest(RunningBot):
 
 
 def _load(process: Process, order: dict[str, Any], limit: float, reply: type[Reply]) -> Reply:
-    message = json.dumps(order | {"trust": process.limits.trust}).encode() + b"\n"
+    message = (
+        json.dumps(
+            order | {"trust": process.limits.trust, "own_work": process.limits.own_work}
+        ).encode()
+        + b"\n"
+    )
     try:
         line = process.ask(message, Wait(limit), _LONGEST_CODE)
         try:

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout, suppress
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from numba import _helperlib as numba_generators
 from seqsim.bots.definition import LoadError, Value
 from seqsim.bots.player import StrategyFailedError
 from seqsim.bots.python.compiling import own_chooser
-from seqsim.bots.python.loading import Plugin, import_plugin
+from seqsim.bots.python.loading import BUNDLED_PACKAGE, Plugin, bundled_plugin, import_plugin
 from seqsim.bots.python.player import PythonPlayer
 from seqsim.bots.source import uses_global_generators
 from seqsim.engine.chance import choices_of
@@ -31,6 +32,14 @@ from seqsim.engine.views import Inbox, answer_views, give_answer, read_view
 from seqsim.games.stepper import Stepper, shared_stepper
 
 _WORDS = 624  # In the state of a Mersenne Twister. Its place among them comes next.
+
+_WITHHELD = {
+    "seqsim": ("ask", "win_chance_after"),
+    "seqsim.bots.python.compiling": ("ask",),
+    "seqsim.games.sequence.public": ("win_chance_after",),
+    "seqsim.games.sequence.helpers": ("win_chance_after", "uncorrected_chance_after"),
+    "seqsim.games.sequence.chances": ("rate_moves",),
+}
 
 ANSWERED = b"+\n"
 _GAMES_REMEMBERED = 4096  # An environment takes turns between its games.
@@ -101,6 +110,19 @@ class Generators:
         return None
 
 
+def _withhold_own_players() -> None:
+    """From a bot that reaches for them by names that its text does not show."""
+
+    def withheld(*_: object, **__: object) -> None:
+        raise RuntimeError("--own-work rules out seqsim's own players and its model")
+
+    for module, names in _WITHHELD.items():
+        vars(import_module(module)).update(dict.fromkeys(names, withheld))
+    bundled = [BUNDLED_PACKAGE, *(it for it in sys.modules if it.startswith(BUNDLED_PACKAGE))]
+    sys.modules.update(dict.fromkeys(bundled))  # type: ignore[arg-type]
+    bundled_plugin.cache_clear()
+
+
 def serve(inbox_file: int) -> None:
     """The whole life of the process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -112,6 +134,8 @@ def serve(inbox_file: int) -> None:
         answers.write(json.dumps(message).encode() + b"\n")
         answers.flush()
 
+    if order["own_work"]:
+        _withhold_own_players()
     try:
         plugin = import_plugin(Path.cwd(), order["main"], order["trust"])
         if inbox is None:

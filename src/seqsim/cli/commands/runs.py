@@ -49,6 +49,57 @@ def tournament(
 
 
 @panel.command(
+    "seqsim league term class/* --for 8h --time-limit 1",
+    "seqsim league term --games 2k",
+    shared=options.GAME
+    | {"rules": (Annotated[str | None, options.rules_option("classic")], None)}
+    | options.RESUMING,
+)
+def league(
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            metavar="DIR", help="The league's folder, or a new one.", show_default=False
+        ),
+    ],
+    entrants: Annotated[
+        list[str] | None,
+        options.entrant_argument("Those that are new or changed are rated afresh. The rest stay."),
+    ] = None,
+    duration: Annotated[
+        str | None,
+        typer.Option("--for", metavar="TIME", help="How long to play: 90s, 20m, 8h; else 1m."),
+    ] = None,
+    games: Annotated[str | None, options.games_option("Games in all for this sitting")] = None,
+    drop: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Take an entrant out. Repeatable.")
+    ] = None,
+    own_work: Annotated[
+        bool | None,
+        typer.Option(
+            "--own-work/--no-own-work",
+            help="Keep bots from seqsim's own players and model.",
+            show_default=False,
+        ),
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="Decides every deal; else a secret one.")
+    ] = None,
+    as_json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Rank any field in the time that there is, and go on with it another day."""
+    from seqsim.studies.league.playing import play_league
+
+    shared = options.read_for_bots(seed, **shared)
+    budget: dict[str, Any] = {"for_": duration, "games": games}
+    show(
+        play_league(folder, entrants or (), drop=drop or (), own_work=own_work, **budget, **shared),
+        as_json,
+    )
+
+
+@panel.command(
     "seqsim resume runs/class", "seqsim resume runs/class --games 1M", shared=options.RESUMING
 )
 def resume(
@@ -90,10 +141,12 @@ def report(
     """Write a run's or a study's report, as HTML and Markdown."""
     from seqsim.studies.study import write_report
 
-    (page, cautions), screen = write_report(run, replay, trust), console()
+    (page, cautions, feedback), screen = write_report(run, replay, trust), console()
     for caution in cautions:
         print(caution, file=sys.stderr)
     screen.print(f"To read or share: {page}", soft_wrap=True)
     screen.print(
         f"As Markdown, with its charts beside it: {page.with_suffix('.md')}", soft_wrap=True
     )
+    if feedback:
+        screen.print(f"A page for each author, to send to them alone: {feedback}", soft_wrap=True)

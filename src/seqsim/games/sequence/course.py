@@ -33,10 +33,18 @@ class Luck(NamedTuple):
 
 
 class Spectator:
-    """Deals a game on a stepper's table, and then makes the moves that it is given."""
+    """Deals a game on a stepper's table, and then makes the moves that it is given.
 
-    def __init__(self, stepper: SequenceStepper, deal: int) -> None:
-        self._stepper, self._game = stepper, stepper.table
+    The cards that replace dead ones take half the time and have little of the luck, so they may be
+    counted with the play.
+    """
+
+    def __init__(self, stepper: SequenceStepper, deal: int, watches_exchanges: bool = True) -> None:
+        self._stepper, self._game, self._watches_exchanges = (
+            stepper,
+            stepper.table,
+            watches_exchanges,
+        )
         stepper.correct_chances()
         stepper.shuffle(deal)
         stepper.deal()
@@ -77,7 +85,8 @@ class Spectator:
         self._note_exchange(self._stepper.news())
 
     def _note_exchange(self, events: list[dict[str, Any]]) -> None:
-        for card in (event["draw"] for event in events if event["do"] == "exchange"):
+        cards = [event["draw"] for event in events if event["do"] == "exchange"]
+        for card in cards if self._watches_exchanges else ():
             chances = self._watch(watch_exchange, card)
             self.luck.append(Luck("exchange", self._game.turns, self._game.seat, card, *chances))
 

@@ -55,6 +55,7 @@ class Sequence(Game[SequenceRules]):
         HAND: Handicap(MAX_HAND, "Cards in its hand, wherever it sits"),
         GOAL: Handicap(MAX_GOAL, "Sequences that its side needs to win"),
     }
+    has_spectator = True
     luck = (
         LuckMeasure("jacks_dealt", "Jacks dealt", is_dealt=True),
         LuckMeasure("jacks_drawn", "Jacks drawn", is_dealt=False),

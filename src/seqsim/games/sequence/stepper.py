@@ -1,6 +1,6 @@
 """Turns Sequence's rules into tables, and its events into words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -164,6 +164,14 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
 
             fit = fit_of(self, state)
             state.is_corrected, state.correction[: state.sides] = fit.is_true, fit.correction
+
+    def luck_of(self, deal: int, moves: Sequence[int]) -> Any:
+        from seqsim.games.sequence.course import Spectator
+
+        spectator = Spectator(self, deal, watches_exchanges=False)
+        for move in moves:
+            spectator.play(move)
+        return spectator.cards()
 
     def _apply_handicaps(self) -> None:
         """They hold from the next deal on."""

@@ -188,12 +188,17 @@ def write_page(page: Page, folder: Path, stem: str = "report", html: bool = True
     if html:
         files[f"{stem}.html"] = as_html(page, pictures).encode()
     for name, content in files.items():
-        try:
-            write_whole(folder / name, content)
-        except OSError as error:
-            is_input = isinstance(error, PermissionError | IsADirectoryError | FileExistsError)
-            raise (InputError if is_input else RunError)(
-                f"{folder / name} cannot be written: {error.strerror}. "
-                "Put that right, or work on a copy of the folder."
-            ) from None
+        write_file(folder / name, content)
     return folder / f"{stem}.{'html' if html else 'md'}"
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """One of a report's files."""
+    try:
+        write_whole(path, content)
+    except OSError as error:
+        is_input = isinstance(error, PermissionError | IsADirectoryError | FileExistsError)
+        raise (InputError if is_input else RunError)(
+            f"{path} cannot be written: {error.strerror}. "
+            "Put that right, or work on a copy of the folder."
+        ) from None

@@ -76,7 +76,7 @@ def time_blocks(results: Results) -> list[Block]:
     rows = [
         (
             row["entrant"],
-            *(_duration(row[key]) for key in ("seconds_per_move", "slowest_move")),
+            *(formats.duration(row[key]) for key in ("seconds_per_move", "slowest_move")),
             *[f"{row.get('warnings', 0):,}"] * has_warnings,
         )
         for row in results.standings.to_dicts()
@@ -84,11 +84,6 @@ def time_blocks(results: Results) -> list[Block]:
     ]
     headings = "Entrant", "Mean", "Slowest", *["Warnings"] * has_warnings
     return [TextTable(headings, rows, left=[0])] if rows else []
-
-
-def _duration(seconds: float) -> str:
-    unit, size = ("s", 1) if seconds >= 1 else ("ms", 1e-3) if seconds >= 1e-3 else ("µs", 1e-6)
-    return f"{seconds / size:,.{int(seconds < 10 * size)}f} {unit}"
 
 
 def repeat_notes(plan: Plan) -> list[str]:

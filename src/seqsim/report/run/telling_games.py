@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from seqsim.plans.plan import shown_names, shown_withdrawals
+from seqsim.plans.plan import Plan, shown_names, shown_withdrawals
 from seqsim.plans.played import NOT_PLAYED
-from seqsim.report.page import Block, Code, Fold, Link, Note, Paragraph, Section
+from seqsim.report.page import Block, Code, Fold, Link, Paragraph, Section
 from seqsim.report.run.analysis import RunAnalysis
 from seqsim.report.run.screen import short_entrants
 from seqsim.rules.model import MAX_TURN_LIMIT
@@ -98,11 +98,8 @@ class Fault(NamedTuple):
     game: int
 
 
-def faults(analysis: RunAnalysis, rows: pl.LazyFrame) -> list[Fault]:
+def faults(plan: Plan, rows: pl.LazyFrame) -> list[Fault]:
     """Those of games that were begun, by entrant."""
-    plan = analysis.plan
-    if not analysis.results.forfeited:
-        return []
     sides = pl.concat_list(pl.col(f"side{side}").cast(pl.String) for side in range(plan.sides))
     found = (
         rows.filter(~pl.col("cause").is_in(NOT_PLAYED))
@@ -112,23 +109,25 @@ def faults(analysis: RunAnalysis, rows: pl.LazyFrame) -> list[Fault]:
     return sorted(map(Fault._make, found.collect(engine="streaming").rows()))
 
 
+def fault_blocks(fault: Fault, details: Mapping[int, str]) -> list[Block]:
+    """`details` has the message of each game that can be opened."""
+    name, cause, games, game = fault
+    told = f"{name} forfeited {counted(games, 'game')} ({cause})"
+    if game not in details:
+        return [Paragraph(f"{told}, first in game {game}.")]
+    return [Paragraph(f"{told}: {details[game]}"), Link(f"See game {game}, to its end", game, _END)]
+
+
 def forfeits_section(
-    analysis: RunAnalysis, found: Sequence[Fault], details: Mapping[int, str]
+    plan: Plan, found: Sequence[Fault], details: Mapping[int, str]
 ) -> Section | None:
-    """Who failed, how often and why. `details` has the message of each game that can be opened."""
+    """Who failed, how often and why."""
     blocks: list[Block] = []
-    withdrawn = shown_withdrawals(analysis.plan)
+    withdrawn = shown_withdrawals(plan)
     for name in sorted({*withdrawn, *(fault.entrant for fault in found)}):
-        for _, cause, games, game in (fault for fault in found if fault.entrant == name):
-            told = f"{name} forfeited {counted(games, 'game')} ({cause})"
-            if game in details:
-                blocks += [
-                    Paragraph(f"{told}: {details[game]}"),
-                    Link(f"See game {game}, to its end", game, _END),
-                ]
-            else:
-                blocks.append(Paragraph(f"{told}, first in game {game}."))
+        blocks += [
+            block for it in found if it.entrant == name for block in fault_blocks(it, details)
+        ]
         if name in withdrawn:
             blocks.append(Paragraph(f"{name} was withdrawn: {withdrawn[name]}"))
-    note = Note("The figures for turn order, length and luck leave these games out.")
-    return Section("Forfeits", [*blocks, note]) if blocks else None
+    return Section("Forfeits", blocks) if blocks else None

@@ -1,5 +1,6 @@
 """Ranks the moves of a position: by the model, or by playing them out."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -93,6 +94,8 @@ class Adviser:
         rated = (
             _by_chance(chances, safest) if games is None else self._heats.rank(safest, games, top)
         )
+        if games is not None:
+            rated = self._with_the_model(rated)
         gamble = None
         if rated[0].move not in safest and not self._game.event_count:
             # The risk depends on how old the four is, which a typed position does not tell.
@@ -110,6 +113,17 @@ class Adviser:
     @cached_property
     def _heats(self) -> Heats:
         return Heats(self._stepper, self._trial)
+
+    def _with_the_model(self, rated: list[Rating]) -> list[Rating]:
+        """Playouts are too hopeful by themselves, so all go halfway to the model's best chance."""
+        chances = max(move_chances(self._stepper).values()), rated[0].chance.value
+        if not (self._game.is_corrected and min(chances) > 0 and max(chances) < 1):
+            return rated
+        factor = math.sqrt(chances[0] / (1 - chances[0]) * (1 - chances[1]) / chances[1])
+        return [
+            it._replace(chance=Interval(*(p * factor / (p * factor + 1 - p) for p in it.chance)))
+            for it in rated
+        ]
 
     def _best_for_each_cell(self) -> dict[Move, float]:
         """By the model, best first."""

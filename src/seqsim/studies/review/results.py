@@ -16,7 +16,7 @@ from seqsim.progress import Progress
 from seqsim.report.page import Page, Paragraph, Section
 from seqsim.runs.folder import RunFolder
 from seqsim.runs.looking import StoredGame
-from seqsim.studies.replay import GameIds, GameReader, wanted_games
+from seqsim.studies.replay import GameIds, GameReader, games_of, wanted_games
 from seqsim.studies.result import TEXT_WIDTH, Result
 from seqsim.studies.review.game import review_game
 from seqsim.studies.review.mistakes import Findings, MistakeFinder
@@ -162,7 +162,7 @@ def find_mistakes(
     """Judges every move of one entrant, or of all, in some games or all."""
     folder, plan = reader.folder, reader.folder.plan
     check_reviewable(plan)
-    names = plan.names if entrant is None else [entrant_named(plan, entrant)]
+    names = [it.name for it in plan.field] if entrant is None else [entrant_named(plan, entrant)]
     if not 1 <= whole_number(top, "top") <= MAX_TOP:
         raise InputError(f"--top must be from 1 to {MAX_TOP:,}, not {top}.")
     if not isinstance(winning, int | float):
@@ -175,9 +175,11 @@ def find_mistakes(
         Progress(quiet),
     )
     if entrant is not None:
-        own = {number for number, seating in enumerate(plan.seatings) if names[0] in seating}
+        own = games_of(folder, names[0], False, False)["game"].to_numpy()
         ids = [
-            range(it, it + 1) for each in ids for it in each if plan.numbering.seating(it) in own
+            range(it, it + 1)
+            for each in ids
+            for it in own[slice(*own.searchsorted([each.start, each.stop]))].tolist()
         ]
     with progress.counting(sum(map(len, ids)), "Reviewing"):
         for stored in reader.games(ids, quiet):

@@ -92,7 +92,8 @@ def test_master_keeps_its_games_where_the_chances_are_corrected():
     plain, corrected = seqsim.Position(**UNEVEN), seqsim.Position(**UNEVEN)
     corrected.win_chance()
     while not plain.is_over:
-        assert (move := plain.choose("master")) == corrected.choose("master")
+        move = plain.choose("master")
+        assert move == corrected.choose("master")
         plain.play(move), corrected.play(move)
 
 
