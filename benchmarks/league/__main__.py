@@ -80,7 +80,8 @@ def luck(folders: Iterator[Path]) -> None:
         share = 1 - np.corrcoef(deals["score"], deals["luck"])[0, 1] ** 2
         margin = 1.96 * deals["luck"].to_numpy().std() / len(deals) ** 0.5
         print(
-            f"{pair[0]} and {pair[1].partition('=')[0]}, {len(rows):,} games: {share:.0%} of the games are needed. "
+            f"{pair[0]} and {pair[1].partition('=')[0]}, {len(rows):,} games: "
+            f"{share:.0%} of the games are needed. "
             f"The mean luck is {deals['luck'].to_numpy().mean():+.3f} ± {margin:.3f}.",
             flush=True,
         )

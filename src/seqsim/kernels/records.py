@@ -113,7 +113,7 @@ def record(cls: type[AnyRecord]) -> type[AnyRecord]:
 def _expose_array(cls: type[Record], name: str, dtype: np.dtype[Any]) -> None:
     def as_numpy(self: Record) -> Any:
         # Python cannot free a cycle that passes through NumPy, so this must not hold the record.
-        memory: Any = self._b_base_
+        memory: Any = self._b_base_ or (cls * 1).from_address(self.address)
         start = self.address - ctypes.addressof(memory) + cls.fields[name].offset
         return np.frombuffer(memory, dtype, 1, start)[0]
 

@@ -72,8 +72,8 @@ class RunFolder:
 
     def save_code(self, planned: Plan) -> None:
         """Keeps a copy of each of its entrants."""
-        for member in planned.members:
-            planned.sources[member.hash].write_to(self.path / "entrants" / member.hash)
+        for digest, source in planned.sources.items():
+            source.write_to(self.path / "entrants" / digest)
 
     def _remove_contents(self) -> None:
         """Half a folder could be neither resumed nor given to --out again."""

@@ -96,7 +96,7 @@ class _Author:
             it.game: game.transcript()["detail"] for it in found if (game := self._game(it.game))
         }
         reason = self._plan.withdrawal_reasons.get(self._name)
-        lead = [self._place(), *([f"It was withdrawn: {reason}"] if reason else [])]
+        lead = [*self._place(), *([f"It was withdrawn: {reason}"] if reason else [])]
         lead += [f"It forfeited {counted(sum(it.games for it in found), 'game')}."] if found else []
         lead += [f"It {record.diagnosis()}"] if record else []
         sections = {
@@ -115,10 +115,10 @@ class _Author:
             games=[self._viewer(game, bool(judged)) for game in self._games.values()],
         )
 
-    def _place(self) -> str:
+    def _place(self) -> list[str]:
         row, name, field = self._row, self._shown[self._name], len(self._run.standings)
         if row["elo"] is None:
-            return f"{name} has no place, since it has finished no game."
+            return [f"{name} has no place{'' if row['games'] else ', and has finished no game'}."]
         elo = Interval(*map(row.__getitem__, ELO))
         place = f"{name} is in place {row['rank']} of {field}"
         if tied := row.get("tied_with"):
@@ -126,10 +126,11 @@ class _Author:
         if row.get("rank_low") != row.get("rank_high"):
             place += f", and could be anywhere from {row['rank_low']} to {row['rank_high']}"
         before = f" Last time it was in place {row['last_rank']}." if row.get("last_rank") else ""
-        return (
-            f"{place}.{before} Its Elo is {signed(elo.value)} ({signed_bounds(elo)}) after "
-            f"{counted(row['games'], 'game')}, where the field's mean is 0."
-        )
+        return [
+            f"{place}.{before}",
+            f"Its Elo is {signed(elo.value)} ({signed_bounds(elo)}) after "
+            f"{counted(row['games'], 'game')}, where the field's mean is 0.",
+        ]
 
     def _game(self, game: int) -> StoredGame | None:
         """It is then put into the page."""

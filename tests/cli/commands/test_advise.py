@@ -104,7 +104,7 @@ def test_the_screen_says_how_much_of_a_threat_is_stopped(hand, words):
     assert words in cli("advise", "--hand", hand, "--theirs", theirs, "--games", 1).out
 
 
-def test_a_short_hand_is_said_to_stay_short():
+def test_a_short_hand_is_said_to_stay_short(hasty_fits):
     def notes(hand):
         return cli("advise", "--hand", hand, "--players", 12, "--games", 1).err
 

@@ -29,7 +29,7 @@ def played(*entrants, **table):
         (["greedy:slip.table_talk=0.1,handicap.hand=3", "random", "blocking"], {}),
     ],
 )
-def test_a_saved_game_is_the_game_that_was_played(entrants, table):
+def test_a_saved_game_is_the_game_that_was_played(entrants, table, hasty_fits):
     bot("unrepeatable.py", "return os.urandom(1)[0]", above="import os")
     game = played(*entrants, **table)
     run = seqsim.open_run(save_game(game, "kept"))

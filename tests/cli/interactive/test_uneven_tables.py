@@ -27,7 +27,7 @@ def test_a_colour_with_no_side_is_refused():
 
 
 @pytest.mark.parametrize("seed", [3, 4])
-def test_advice_keeps_the_goals_of_a_pasted_screen(seed):
+def test_advice_keeps_the_goals_of_a_pasted_screen(seed, hasty_fits):
     screen = cli("play", "greedy:handicap.goal=3", "--seed", seed).out
     Path("screen.txt").write_text(screen, "utf-8")
     advice = cli("advise", "--position", "screen.txt", "--hand", "7H", "--games", 10).out

@@ -33,7 +33,7 @@ def test_review_writes_its_verdict_and_keeps_its_json_clean(run):
     assert "review.html" in done.err
     page = review.write_html("again.html").read_bytes()
     assert page == Path("review.html").read_bytes()
-    assert b"points to the winner" in page
+    assert b"lost" in page
 
 
 @pytest.mark.parametrize("command", ["replay", "review"])

@@ -65,10 +65,10 @@ def told(review, own=None):
             game([0, 0, 0, 0], luck=-0.4),
             "You lost mainly to the cards. The worst luck came on turn 3, when you drew only J♦.",
         ),
-        (game([0, 0, 0, 0]), "You had fair cards and made no real mistake, but still lost."),
+        (game([0, 0, 0, 0]), "You had fair cards and made no real mistake, but lost."),
         (
             game([0.01, 0], chance=1, luck=-0.4),
-            "You had the worse cards, but missed a win on turn 1",
+            "You had the worse cards, but still missed a win on turn 1",
         ),
         (game([0, 0.2, 0], winner=0), "You won. theirs (green) had fair cards, and lost"),
         (game([0], winner=None), "Nobody won: the game was drawn"),

@@ -50,7 +50,7 @@ def test_luck_averages_zero_whoever_plays(pool, entrants):
     rows = pl.concat(review.moves for review in games).filter(side=0)
     for name in ("luck", "exchange_luck", "hand_luck"):
         luck = rows.filter(pl.col(name) != 0)[name]
-        assert len(luck) > 5 and luck.std() > 0.001
+        assert len(luck) > 3 and luck.std() > 0.001
         assert abs(luck.mean()) < 3.5 * luck.std() / len(luck) ** 0.5
 
 

@@ -60,8 +60,10 @@ def enter(
         retired[label] = Retired(name=name, deal=deal)
         former.append(field.pop(name).model_copy(update={"name": label}))
 
-    for name in {entrant_named(plan, it) for it in dropped}.intersection(field):
+    leaving = {entrant_named(plan, it) for it in dropped}
+    for name in leaving.intersection(field):
         retire(name)
+    given = [it for it in given if it.name not in leaving]
     earlier = {it.name: _earlier_self(it, field, given) for it in given}
     for entrant in given + [it for it in field.values() if it.name not in earlier.values()]:
         old = field.get(earlier.get(entrant.name, entrant.name) or "")

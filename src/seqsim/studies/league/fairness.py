@@ -126,19 +126,26 @@ def _read(entrant: Entrant | Team, sources: Mapping[str, Source]) -> Traits:
 def _essence(files: Mapping[str, bytes]) -> Iterable[str]:
     """Each file without its name or layout, and Python also without its comments and own names."""
     for name, content in files.items():
-        nodes = syntax_nodes(content) if name.endswith(".py") else ()
-        numbers: dict[str, int] = {}
-        shape = [
-            (
-                type(it).__name__,
-                numbers.setdefault(it.id, len(numbers))
-                if isinstance(it, ast.Name)
-                else getattr(it, "attr", None) or (it.name if isinstance(it, ast.alias) else None),
-                it.value if isinstance(it, ast.Constant) and " " not in str(it.value) else None,
-            )
-            for it in nodes
-        ]
+        nodes = syntax_nodes(content) if name.endswith(".py") else []
+        bound = dict.fromkeys(filter(None, map(_bound_name, nodes)))
+        own = {word: f"#{number}" for number, word in enumerate(bound)}
+        shape = [(type(it).__name__, own.get(word := _word(it), word)) for it in nodes]
         yield digest(shape or content.split())
+
+
+def _bound_name(node: ast.AST) -> str:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return node.name
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return node.id
+    return node.arg if isinstance(node, ast.arg) else ""
+
+
+def _word(node: ast.AST) -> str:
+    """What a node says beyond its kind. Text with a space is taken for a docstring."""
+    if isinstance(node, ast.Constant):
+        return "" if " " in str(node.value) else repr(node.value)
+    return "".join(getattr(node, field, None) or "" for field in ("id", "attr", "name", "arg"))
 
 
 def _traces(

@@ -8,7 +8,7 @@ from seqsim.stats.intervals import Floats
 from seqsim.stats.league import LeagueFit
 
 _TOP_WEIGHT = 4.0  # What doubt about first place counts for, beside doubt about any other.
-_LEAST_STAKE = 0.02  # Of the mean, for an entrant whose place is certain.
+_LEAST_STAKE = 0.002  # Of the mean, for an entrant whose place is certain.
 # Rivals are drawn in proportion to this power of their worth. Always taking the best would
 # stretch the ratings by a fifth, and judge a bot by one rival's quirks.
 _FOCUS = 3

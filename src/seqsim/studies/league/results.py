@@ -82,7 +82,9 @@ class League(Run):
 
     @cached_property
     def _rated(self) -> list[str]:
-        return [it.name for it in self._folder.plan.field if it.name in self._counts]
+        """One that is withdrawn has no place until it plays again."""
+        plan = self._folder.plan
+        return [it.name for it in plan.field if it.name in self._counts.keys() - plan.withdrawn]
 
     @cached_property
     def _ratings(self) -> LeagueRatings:
@@ -111,7 +113,9 @@ class League(Run):
             )
         last = len(rows) + 1
         rows += [
-            (last, it.name, 0, 0, *[None] * 5) for it in plan.field if it.name not in self._counts
+            (last, it.name, *self._counts.get(it.name, (0, 0)), *[None] * 5)
+            for it in plan.field
+            if it.name not in self._rated
         ]
         times = {
             name: (it.seconds / it.moves, it.slowest) for name, it in clocks.items() if it.moves
@@ -166,7 +170,8 @@ class League(Run):
             key: pl.col("entrant").replace_strict(values, default=None, return_dtype=pl.String)
             for key, values in (("name", shown_names(plan)), ("withdrawn", plan.withdrawal_reasons))
         }
-        table = self.standings.with_columns(pl.col(ELO).round(1), **added)
+        times = pl.col("seconds_per_move", "slowest_move").round(6)
+        table = self.standings.with_columns(pl.col(ELO).round(1), times, **added)
         write_csv(
             table.select("rank", "name", pl.exclude("rank", "name")), self.path / STANDINGS_FILE
         )
@@ -181,7 +186,7 @@ class League(Run):
         plan, shown = self._folder.plan, shown_names(self._folder.plan)
         assert plan.league
         if len(self._rated) < 2:
-            return ["No deal has been played from every side yet. Give it more time."]
+            return ["Too few entrants have finished a deal to give an order."]
         rated = self.standings.drop_nulls("elo")
         contenders = [shown[it] for it in rated.filter(rank_low=1)["entrant"]]
         more = [counted(len(contenders) - _MOST_NAMED, "other")] * (len(contenders) > _MOST_NAMED)
@@ -195,18 +200,13 @@ class League(Run):
         needs = {what: self._games_to_settle(places) for what, places in goals.items()}
         waits = [
             f"{what} takes about {games:,} more games ({duration_text(games * pace)})"
-            for what, games in needs.items()
-            if games
+            for games, what in {games: what for what, games in needs.items() if games}.items()
         ]
         if waits:
             sentences.append(f"If the ratings hold, settling {', and '.join(waits)}.")
         for what in [what for what, games in needs.items() if games is None][:1]:
             sentences.append(f"A gap of under 10 Elo leaves {what} open, so call that a tie.")
-        if (
-            waiting := len(self.standings)
-            - len(rated)
-            - len(plan.withdrawn.keys() - set(self._rated))
-        ):
+        if waiting := len(self.standings) - len(rated) - len(plan.withdrawn):
             sentences.append(f"{counted(waiting, 'entrant')} had no game yet.")
         return sentences
 

@@ -66,6 +66,7 @@ class Sitting(FolderSink):
         self._costs = np.full(len(plan.names), np.nan)  # Seconds for one side of a game.
         for name, clock in self.clocks.items():
             self._costs[plan.names.index(name)] = _USUAL_MOVES * clock.seconds / max(clock.moves, 1)
+        self._overhead = 0.0  # The same for starting processes and taking luck, whoever plays.
         self._strengths = np.zeros(len(plan.names))
         self._refit()
 
@@ -80,7 +81,7 @@ class Sitting(FolderSink):
         )
         # Under a budget of games alone, every game costs the same.
         is_timed = self._budget.seconds < math.inf
-        table = self._matchmaker.choose(costs if is_timed else np.ones_like(costs))
+        table = self._matchmaker.choose(costs + self._overhead if is_timed else np.ones_like(costs))
         seconds, sides = float(costs[list(table)].sum()), self._plan.sides
         deals = range(self._next_deal, self._next_deal + self._deals_for(table, seconds))
         takes_luck = seconds >= SECONDS_WORTH_LUCK or self._budget.games <= _FEW_GAMES
@@ -174,3 +175,5 @@ class Sitting(FolderSink):
         shares = np.where(timed > 0, 0, known) + 1e-6
         seen = (timed + max(played.seconds - timed.sum(), 0) * shares / shares.sum()) / games
         self._costs[seating] = np.where(known > 0, known + _LEARNING_RATE * (seen - known), seen)
+        overhead = played.seconds_starting / games / len(seating)
+        self._overhead += _LEARNING_RATE / 10 * (overhead - self._overhead)
