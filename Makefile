@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(VENV)/lib src || true
 
 .DEFAULT_GOAL := help
-.PHONY: help install run verify test lint reference wheel bench scale strength league model fits calibration tune-expert reports
+.PHONY: help install run verify test lint reference wheel bench scale strength league model draft-model fits calibration tune-expert reports
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -55,6 +55,9 @@ league: $(VENV)/.installed ## Measure how well a league ranks bots of known stre
 
 model: $(VENV)/.installed ## Learn the model of the chance of winning again, in under an hour
 	@OMP_NUM_THREADS=1 $(BIN)/python -m training.model $(ARGS)
+
+draft-model: $(VENV)/.installed ## The same for the draft game, in a quarter of an hour
+	@OMP_NUM_THREADS=1 $(BIN)/python -m training.model.draft $(ARGS)
 
 fits: $(VENV)/.installed ## Fit the spectator again, at the tables that the model is trained for
 	@$(BIN)/python -m training.model.fits $(ARGS)

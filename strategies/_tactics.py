@@ -11,7 +11,9 @@ from seqsim import (
     finishes,
     gain,
     gaps,
+    heart_gaps,
     in_hand,
+    in_heart,
     is_jack,
     is_live,
     is_one_eyed,
@@ -76,6 +78,8 @@ def is_threat(view: View, line: int, rival: int) -> bool:
 def saves_game(view: View, cell: int) -> bool:
     """Whether some rival threatens to win, and only by lines through this cell."""
     for rival in range(side_count(view)):
+        if rival != my_side(view) and in_heart(view, cell) and heart_gaps(view, rival) == 1:
+            return True
         stopped = threats = 0
         for index in range(lines_through(view, cell) * (rival != my_side(view))):
             stopped += is_threat(view, nth_line_through(view, cell, index), rival)

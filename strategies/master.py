@@ -1,8 +1,10 @@
 import math
 
 from seqsim import (
+    TAKE,
     Move,
     View,
+    gain,
     legal_moves,
     line_length,
     sequences_needed,
@@ -30,14 +32,19 @@ def master(view: View, expertise: float = 1.0) -> Move:
 
     Between close moves it also weighs what `expert` makes of them, `expertise` times as much as the
     model. It plays as `expert` where lines are not of five, more than two Sequences are needed, or
-    there are four sides.
+    there are four sides. For a draft or a heart it has a model of its own.
     """
     outlook = look(view)
-    if not suits_model(view):
-        return best_move(view, outlook, MOVE_WEIGHTS, candidates(view))
     moves = legal_moves(view)
-    chances = [win_chance_after(view, move) for move in moves]
+    if suits_model(view):
+        chances = [win_chance_after(view, move) for move in moves]
+    elif moves[0].kind == TAKE:
+        chances = [gain(view, move) for move in moves]
+    else:
+        return best_move(view, outlook, MOVE_WEIGHTS, candidates(view))
     top = max(chances)
+    if moves[0].kind == TAKE:
+        return moves[chances.index(top)]
     best, most, slope = moves[chances.index(top)], -math.inf, top * (1 - top)
     for index, move in enumerate(moves):
         if top - chances[index] < CLOSE * slope:

@@ -43,6 +43,7 @@ def play_study(lab: Lab) -> tuple[dict[str, Any], list[Chart], dict[str, Page]]:
         "against_beginner": measurements.handicaps(lab, "beginner"),
         "against_builder": measurements.handicaps(lab, "greedy"),
         "corner_rules": measurements.corner_rules(lab),
+        "draft": measurements.draft_rules(lab),
         "signs": measurements.turning_points(lab.moves("equals", measurements.EQUALS_GAMES)),
         "median_turns": equals.results.median_turns,
         "published_gap": largest_gap,

@@ -132,6 +132,30 @@ def corner_rules(lab: Lab) -> dict[str, Figure]:
     }
 
 
+def draft_rules(lab: Lab) -> dict[str, dict[str, Figure]]:
+    """The first move and skill in the draft game, with its draft and its heart on and off."""
+    variants = {
+        "neither": {"draft": 0, "heart": False},
+        "the draft": {"heart": False},
+        "the heart": {"draft": 0},
+        "both": {},
+    }
+    found = {}
+    for name, settings in variants.items():
+        table, stem = {"rules": "draft", "settings": settings}, f"draft-{name.split()[-1]}"
+        same = lab.tournament(f"{stem}-equals", ["expert"], GAMES, (), **table).results
+        unequal = lab.tournament(f"{stem}-skill", ["expert", "greedy"], GAMES, (), **table)
+        found[name.split()[-1]] = {
+            "first": Figure(
+                f"Moving first, of two experts, with {name}", same.first_mover, same.games
+            ),
+            "skill": _score(
+                f"An expert against a builder, with {name}", unequal, "expert", "greedy"
+            ),
+        }
+    return found
+
+
 def turning_points(moves: pl.DataFrame) -> dict[str, Figure]:
     """What goes with winning, in two-sided self-play, where each game has a deal of its own."""
 

@@ -63,6 +63,7 @@ class Progress:
             yield
             return
         self._total, self._done, self._start = total, done, None
+        self._is_limit = title.endswith("at most")
         self._bar = _Bar(
             desc=title,
             total=total,
@@ -116,7 +117,8 @@ class Progress:
     def _forecast(self, rate: float, games_left: int) -> None:
         if not self._has_forecast and games_left / rate > _WORTH_FORECASTING:
             speed = f"{rate:,.0f}" if rate >= 10 else f"{rate:.2g}"
-            self.say(f"At {speed} games a second, {duration_text(games_left / rate)} to go.")
+            wait = duration_text(games_left / rate) + " at most" * self._is_limit
+            self.say(f"At {speed} games a second, {wait} to go.")
         self._has_forecast = True
 
 

@@ -65,14 +65,20 @@ class Board:
         self.chips = [set() for _ in range(sides)]
         self.held = [set(corners if rules["corners"] == "free" else ()) for _ in range(sides)]
         self.has_locks = rules.get("locks", True)
+        self.may_overlap = rules.get("overlap", True)
+        row, column = len(grid) // 2, len(grid[0]) // 2
+        self.heart = {(row - up, column - left) for up in (0, 1) for left in (0, 1)}
         self.locked = [set() for _ in range(sides)]  # Each space with the ray of its Sequence.
         # Each counted Sequence is remembered by its ray and one locked space of its run.
         self.counted = [[] for _ in range(sides)]
 
     def runs(self, side, ray):
-        runs = [[]]
-        for cell in ray:
-            if cell in self.held[side]:
+        runs, locked = [[]], [(cell, ray) in self.locked[side] for cell in ray]
+        for place, cell in enumerate(ray):
+            is_spent = (
+                not self.may_overlap and place and locked[place - 1 : place + 2] == [True] * 3
+            )
+            if cell in self.held[side] and not is_spent:
                 runs[-1].append(cell)
             elif runs[-1]:
                 runs.append([])
@@ -96,7 +102,8 @@ class Board:
         before = len(counted)
         for ray in rays:
             for run in self.runs(side, ray):
-                new = self.worth(run) - sum(on == ray and cell in run for on, cell in counted)
+                old = sum(on == ray and cell in run for on, cell in counted) * self.may_overlap
+                new = self.worth(run) - old
                 if new > 0:
                     self.lock(side, ray, run, self.worth(run))
                     counted += [(ray, run[0])] * new
@@ -151,6 +158,7 @@ class Game:
         self.board = Board(rules, sides)
         self.hands = [list(hand) for hand in record["hands"]]
         self.pile, self.discards = Counter(rules["deck"]), Counter()
+        self.face_up, self.passes = list(record.get("face_up", ())), 0
         self.unannounced = {}
         self.has_listed_locks = any("locks" in event for event in self.events)
         self.listed_locks = set()
@@ -171,6 +179,9 @@ class Game:
             require(len(hand) == size, "a hand is of the wrong size")
             for card in hand:
                 self.take_from_pile(card)
+        require(len(self.face_up) == rules.get("draft", 0), "the row is of the wrong size")
+        for card in self.face_up:
+            self.take_from_pile(card)
 
     def play(self):
         while self.end is None:
@@ -197,14 +208,45 @@ class Game:
             require(self.is_dead(self.event.get("card")), "the card is not dead")
             self.discard(seat)
             self.draw(seat, self.event)
-        if not self.events and self.record.get("end") == "forfeit":
-            self.end = "forfeit"
+            self.take(seat)
+        if self.end or self.is_forfeited():
+            self.turns += self.end != "forfeit"
             return
-        if self.next_is(seat, "pass"):
+        has_passed = self.next_is(seat, "pass")
+        if has_passed:
             self.check_pass(seat, exchanged)
         else:
             self.move(seat)
-        self.turns += 1
+        self.passes = self.passes + 1 if has_passed and not exchanged else 0
+        if self.passes == self.players and not self.rules.get("reshuffle", True):
+            self.end_by_count()
+        self.turns += self.end != "forfeit"
+
+    def is_forfeited(self):
+        if not self.events and self.record.get("end") == "forfeit":
+            self.end = "forfeit"
+        return self.end == "forfeit"
+
+    def take(self, seat):
+        if not self.rules.get("draft") or self.is_forfeited():
+            return
+        require(self.next_is(seat, "take"), "a face-up card must be taken")
+        require(self.event.get("card") in self.face_up, "that card is not face up")
+        self.face_up.remove(self.event["card"])
+        self.hands[seat].append(self.event["card"])
+        require(("turn_up" in self.event) == self.has_pile(), "the pile refills the row")
+        if "turn_up" in self.event:
+            self.face_up.append(self.take_from_pile(self.event["turn_up"]))
+        if not self.face_up:
+            self.end_by_count()
+
+    def end_by_count(self):
+        needs = [
+            for_side(self.rules["goal"], side, self.sides) - len(counted)
+            for side, counted in enumerate(self.board.counted)
+        ]
+        is_tie = needs.count(min(needs)) > 1
+        self.winner, self.end = (None, "tie") if is_tie else (needs.index(min(needs)), "won")
 
     def next_is(self, seat, action):
         """Takes the next event if it is this one."""
@@ -242,13 +284,16 @@ class Game:
         if self.next_is(seat, "forget-announce"):
             require(self.rules["announce"] and raised, "there was nothing to announce")
             self.unannounced[seat] = raised
-        elif self.board.settle(side, raised) and self.has_won(seat):
+        else:
+            self.board.settle(side, raised)
+        if self.has_won(seat):
             require("draw" not in move, "the winning move draws no card")
             return
-        if move["do"] != "claim":
-            self.draw_or_forget(seat, move)
+        is_owed_a_card = move["do"] != "claim" and self.draw_or_forget(seat, move)
         if self.next_is(seat, "table-talk"):
             self.pay_for_table_talk(side)
+        if is_owed_a_card:
+            self.take(seat)
 
     def claim(self, side):
         corner = tuple(self.event.get("cell", ()))
@@ -294,7 +339,9 @@ class Game:
 
     def has_won(self, seat):
         side = seat % self.sides
-        if len(self.board.counted[side]) >= for_side(self.rules["goal"], side, self.sides):
+        has_heart = self.rules.get("heart") and self.board.heart <= self.board.chips[side]
+        goal = for_side(self.rules["goal"], side, self.sides)
+        if has_heart or len(self.board.counted[side]) >= goal:
             self.winner, self.end = side, "won"
         return self.end == "won"
 
@@ -319,14 +366,20 @@ class Game:
         if self.next_is(seat, "forget-draw"):
             require("draw" not in move, "the forgotten card was drawn")
             require(self.hands[seat], "no slip takes a player's last card")
-        else:
-            self.draw(seat, move)
+            return False
+        self.draw(seat, move)
+        return True
 
     def draw(self, seat, event):
-        require("draw" in event, "a card must be drawn")
-        if not any(self.pile.values()):
+        is_due = not self.rules.get("draft") and self.has_pile()
+        require(("draw" in event) == is_due, "a card must be drawn, if one is to be had")
+        if is_due:
+            self.hands[seat].append(self.take_from_pile(event["draw"]))
+
+    def has_pile(self):
+        if not any(self.pile.values()) and self.rules.get("reshuffle", True):
             self.pile, self.discards = self.discards, Counter()
-        self.hands[seat].append(self.take_from_pile(event["draw"]))
+        return any(self.pile.values())
 
     def take_from_pile(self, card):
         require(self.pile[card] > 0, f"the pile holds no {card}")

@@ -24,7 +24,7 @@ SEED = 1001  # Used for nothing else.
 GAMES = (700_000, 350_000, 300_000)  # For each of the trained tables.
 CORRECTING_GAMES = 12_000  # At each.
 GAMES_AT_ONCE = 500
-MOST_TURNS = 120  # On average, over so many games.
+MOST_TURNS = 200  # Or choices, in a draft. On average, over so many games.
 LESSONS_A_STEP = 2048
 FIRST_RATE = 0.002  # It falls evenly to nothing.
 REPORTS = 20
@@ -37,9 +37,11 @@ class Learned(NamedTuple):
     weights: NDArray[np.float16]
 
 
-def learn(numbers: Numbers, table: tuple[int, int], games: int) -> Learned:
+def learn(
+    numbers: Numbers, table: tuple[int, int], games: int, edition: str = "classic"
+) -> Learned:
     """Goes on from some numbers, at a table of so many players and sides."""
-    stepper, chance = new_stepper(load_rules(), *table, SEED), np.random.default_rng(SEED)
+    stepper, chance = new_stepper(load_rules(edition), *table, SEED), np.random.default_rng(SEED)
     model, slopes, back = (
         Model(stepper.table, aligned(Network)),
         aligned(Network),

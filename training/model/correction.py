@@ -15,7 +15,7 @@ from seqsim.bots.by_hand import load_player
 from seqsim.engine.outcome import PLAYING
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.helpers import uncorrected_chance_after
-from seqsim.games.sequence.weights import TRAINED_TABLES, UNCORRECTED, WEIGHTS_FILE, nearest_network
+from seqsim.games.sequence.weights import TRAINED_TABLES, UNCORRECTED, WEIGHTS_FILE, stored_network
 from seqsim.games.stepper import new_stepper
 
 SEED = 1002  # Used for nothing else.
@@ -27,7 +27,7 @@ def write_corrected(networks: Sequence[NDArray[np.float16]], games: int) -> None
     corrections = weights[:, -1, : len(UNCORRECTED)]
     corrections[:] = UNCORRECTED
     np.save(WEIGHTS_FILE, weights)
-    nearest_network.cache_clear()
+    stored_network.cache_clear()
     with ProcessPoolExecutor(len(TRAINED_TABLES)) as pool:
         corrections[:] = list(pool.map(partial(_fit, games), TRAINED_TABLES))
     np.save(WEIGHTS_FILE, weights)

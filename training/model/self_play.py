@@ -11,7 +11,7 @@ from seqsim.games.sequence.model.judge import chance_after, try_move
 from seqsim.games.sequence.model.network import Sight, look
 from seqsim.games.sequence.play.hands import add_to_hand
 from seqsim.games.sequence.play.moves import any_move, list_moves, move_of
-from seqsim.games.sequence.play.state import PASS, REMOVE, State, view_of
+from seqsim.games.sequence.play.state import PASS, REMOVE, State, has_draft, view_of
 from seqsim.kernels.instructions import call_at, cast_to
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.records import Record, record
@@ -116,6 +116,9 @@ def _take_turn(game: State, routines: Routines, course: Course) -> None:
     trial = try_move(game, move)
     game.event_count = first_event
     call_at(routines.play, (game, move))
+    if has_draft(game):
+        look(lesson, trial, False)
+        return
     drawn = _card_drawn(game, first_event)
     shows_draw = drawn != NONE and _roll(game) < AFTER_DRAW
     if shows_draw:

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import json
 import os
 import re
 import stat
@@ -28,6 +29,8 @@ MAX_BYTES = 200 * 2**20
 _PRIVATE = re.compile(
     r"\.(git.*|hg.*|svn|env.*|npmrc|netrc|idea|vs.*|gradle|ipynb_checkpoints|.*cache|DS_Store|_.*)"
 )
+_AGENT = re.compile(rb"^(\xef\xbb\xbf)?class\s+myAgent\b", re.MULTILINE)
+_MODEL = "Sequence/sequence_model.py"
 _BORROWED = {
     "ask",
     "bundled",
@@ -99,6 +102,8 @@ def _read_plugin(path: Path) -> Source:
                 raise InputError(f"its {other.name} must be named {main}, in small letters.")
     if len(within) == 1 and within[0].is_dir() and not within[0].is_symlink():
         return _read_plugin(within[0])  # As an archive often unpacks.
+    if (path / "myTeam.py").is_file():  # The name that the course asks for.
+        return _read_plugin(path / "myTeam.py")
     if path.is_dir():
         raise InputError(
             f"the folder has no {FOLDER_MAIN}. Give its strategy's file that name, or enter each "
@@ -111,7 +116,43 @@ def _read_plugin(path: Path) -> Source:
             "it is not a plug-in. Give a .py file, or a folder with "
             f"{FOLDER_MAIN} or {PROGRAM_MAIN}."
         )
+    if _is_agent(path):
+        return _read_agent(path)
     return Source(_stored_name(path, path.parent), _with_neighbours(path))
+
+
+def _is_agent(path: Path) -> bool:
+    """By its text, so that one with a syntax error is told about that."""
+    _check_size(path, 1, path.stat().st_size)
+    return bool(_AGENT.search(path.read_bytes()))
+
+
+def _read_agent(path: Path) -> Source:
+    """Its folder and its framework, and any other folder there that it names; but no rival's."""
+    path = path.absolute()
+    roots = (
+        it for it in path.parents if (it / "template.py").is_file() and (it / _MODEL).is_file()
+    )
+    if (root := next(roots, None)) is None:
+        raise InputError(
+            f"it is a course agent, but no folder above it has template.py and {_MODEL}. "
+            "Enter it from within a copy of the course's framework."
+        )
+    own = _files_under(path.parent) if path.parent != root else [path]
+    code = b"".join(it.read_bytes() for it in own if it.suffix == ".py")
+    paths = {*own, *(root / _MODEL).parent.glob("*.py")}
+    for each in filter(_belongs, (*root.iterdir(), *root.glob("agents/generic"))):
+        is_named = re.search(rb"\b%b\b" % re.escape(os.fsencode(each.name)), code)
+        if each.is_file() and (is_named or each.suffix == ".py"):
+            _check_link(each, root)
+            paths.add(each)
+        elif each.is_dir() and is_named and each not in (*path.parents, (root / _MODEL).parent):
+            _check_link(each, root)
+            paths.update(_files_under(each))
+    _check_size(path, len(paths), sum(it.stat().st_size for it in paths))
+    manifest = f"agent = {json.dumps(_stored_name(path, root), ensure_ascii=False)}\n"
+    files = {_stored_name(it, root): it.read_bytes() for it in paths}
+    return Source(PROGRAM_MAIN, files | {PROGRAM_MAIN: manifest.encode()})
 
 
 def read_folder(folder: Path, main: str) -> Source:

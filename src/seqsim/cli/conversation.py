@@ -37,6 +37,7 @@ _HELP_LINES = (
     "hint     Show the best moves.      quit  Leave the game.",
     "Make {goal} of {line} in a straight line. {corners}",
     "{locks}",
+    "{heart}",
 )
 _EXCHANGE = "turn in  Swap a dead card, all of whose spaces are covered, once a turn."
 _NO_LOCKS = "A chip can be removed even from a Sequence, which then no longer counts."
@@ -178,7 +179,8 @@ class Conversation:
         """Where the chosen card can go, or else the hand. A Jack would mark the whole board."""
         power = self._stepper.layout.power
         moves = self._choices or self._stepper.legal_moves()
-        return [move.cell for move in moves if move.card == NONE or power[move.card] == ORDINARY]
+        plain = (move for move in moves if move.card == NONE or power[move.card] == ORDINARY)
+        return [move.cell for move in plain if move.cell != NONE]
 
     def _offer(self) -> Move | None:
         exchanges = [] if self._has_declined or self._choices else self._reader.exchanges()
@@ -191,7 +193,7 @@ class Conversation:
         if offer := self._offer():
             return f"{self._face(offer)} is dead. Turn it in for a new card? (y/n)"
         if not self._choices:
-            return "Your move:"
+            return "Which face-up card do you take?" if self._stepper.table.taking else "Your move:"
         spaces = [self._reader.name_of(move.cell) for move in self._choices]
         few = f": {listed(spaces, 'or')}" if len(spaces) <= _MOST_SPACES_OFFERED else ""
         return f"Which space for {self._face(self._choices[0])}{few}?"
@@ -242,6 +244,7 @@ class Conversation:
             "line": layout.line,
             "exchange": _EXCHANGE if rules.exchange else "",
             "locks": "" if rules.locks else _NO_LOCKS,
+            "heart": "The four centre spaces win too." if rules.heart else "",
             "corners": _CORNERS[rules.corners],
         }
         return [text for line in _HELP_LINES if (text := line.format(**facts))]
@@ -281,6 +284,8 @@ class Conversation:
     def _ending(self) -> str:
         game, result = self._game, self._stepper.result()
         turns = counted(result["turns"], "turn")
+        if result["end"] == "tie":
+            return f"A tie: the cards ran out after {turns}."
         if result["winner"] is None:
             return f"A draw: nobody has won after {turns}."
         if result["winner"] == game.side:

@@ -25,6 +25,7 @@ _BRIEFLY = {
     "claim": "claims {cell}",
     "exchange": "dead {card}",
     "announce": "announces",
+    "take": "takes {card}",
 }
 _SAID_OF_YOU = {
     "plays": "play",
@@ -33,6 +34,7 @@ _SAID_OF_YOU = {
     "passes": "have no move, and pass",
     "turns": "turn",
     "gives": "give",
+    "takes": "take",
 }
 
 PLAYABLE = "()"
@@ -94,7 +96,8 @@ def game_screen(
     stepper, width = game.stepper, console.width
     marks = {divmod(cell, stepper.layout.width): PLAYABLE for cell in open_cells}
     board = _board(stepper, game.colours, marks | _latest_marks(game))
-    hand = list(_hand_lines(stepper, game.seat, width))
+    hand = list(_card_lines(stepper, "Hand:", stepper.hand_of(game.seat), width))
+    hand += _card_lines(stepper, "Face up:", stepper.face_up(), width) if stepper.face_up() else ()
     words = [line for text in message for line in Text(_safe(text)).wrap(console, width)]
     height = console.height if console.is_terminal else _PIPED_HEIGHT
     fixed = len(board.faces) + len(("score", "column letters", "prompt"))
@@ -158,11 +161,13 @@ def _score(stepper: SequenceStepper, colours: Sequence[str], side: int, width: i
     return score
 
 
-def _hand_lines(stepper: SequenceStepper, seat: int, width: int) -> Iterator[Text]:
+def _card_lines(
+    stepper: SequenceStepper, title: str, cards: list[str], width: int
+) -> Iterator[Text]:
     """Each card with its empty spaces, never split between two lines."""
-    line = Text("Hand:")
+    line = Text(title)
     indent = len(line)
-    for name in stepper.hand_of(seat):
+    for name in cards:
         use = _use_of(stepper, stepper.cards.index(name))
         entry = Text.assemble(_BETWEEN_CARDS, (card_face(name), "bold"), f" {use}")
         if line.cell_len + entry.cell_len > width:

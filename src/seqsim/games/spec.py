@@ -75,6 +75,8 @@ class Drawn(NamedTuple):
     discards: str | Iterable[str] | None  # None if they are to be guessed.
     seat: int
     deal: int
+    face_up: str | Iterable[str] = ()
+    known: str | Iterable[str] = ()
 
 
 class Game(Generic[GameRules]):

@@ -116,6 +116,8 @@ class Entries(NamedTuple):
     numbered_move: Kernel[..., int] = listed_at  # The packed move for any number, or else 0.
     # `play` without the `start` that may follow it, for a game in which that can change the board.
     step: Kernel[..., int] | None = None
+    # The packed move that is made for a strategy that knows nothing of a draft, or else 0.
+    sensible_take: Kernel[..., int] | None = None
 
 
 class Stepper(ABC, Generic[GameRules, State]):

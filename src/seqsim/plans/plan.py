@@ -103,6 +103,7 @@ class Retired(BaseModel):
 
     name: str  # What its games call it,
     deal: int  # up to this deal.
+    is_dropped: bool = False
 
 
 class Traits(BaseModel):
@@ -123,6 +124,7 @@ class League(BaseModel):
         default=0, ge=0, le=MAX_GAMES
     )  # The first deal of the latest sitting.
     last_places: dict[str, int] = {}  # Before that.
+    has_ended: bool = False  # Whether that sitting spent its whole budget.
     seconds_a_game: float = Field(default=0, ge=0, allow_inf_nan=False)  # By the wall clock.
 
 

@@ -136,15 +136,18 @@ def _last_move(scene: Scene) -> list[Cell]:
 
 def _better_looks(table: Tabletop, seat: int, played: list[Cell], better: Better) -> Looks:
     marks = dict.fromkeys(played, "played") | ({better.cell: "better"} if better.cell else {})
-    hand = table.hands[seat]
-    chosen = next((at for at, card in enumerate(hand) if card.face == better.face), None)
-    return _looks(table, marks) | {f"cards-{seat}": Cards(hand, chosen)}
+    is_take = better.face and not better.cell
+    place, cards = ("face-up", table.face_up) if is_take else (f"cards-{seat}", table.hands[seat])
+    chosen = next((at for at, card in enumerate(cards) if card.face == better.face), None)
+    return _looks(table, marks) | {place: Cards(cards, chosen)}
 
 
 def _looks(table: Tabletop, marks: dict[Cell, str]) -> Looks:
     looks = _spaces(table, marks)
     for seat, cards in enumerate(table.hands or table.slots):
         looks[f"cards-{seat}"] = Cards(cards)
+    if table.hands:
+        looks["face-up"] = Cards(table.face_up)
     if table.slots:
         looks["discard"] = Cards((table.discard,) if table.discard else ())
     return looks

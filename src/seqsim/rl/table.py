@@ -18,7 +18,7 @@ from seqsim.engine.outcome import PLAYING
 from seqsim.engine.seeds import MAX_SEED
 from seqsim.errors import InputError, suggest
 from seqsim.games.rulebook import BoardSource, RulesSource, Settings
-from seqsim.games.sequence.encoding import LARGEST_COUNT, OTHER_ACTIONS, plane_count
+from seqsim.games.sequence.encoding import LARGEST_COUNT, sizes
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.spec import find_game
@@ -118,9 +118,8 @@ class LearningTable:
         self.first_deal = deal_number(deal)
         self._habits = {"hand.keep_dead": switch(keep_dead, "keep_dead")}
         rows, self._columns = len(self.rules.board), len(self.rules.board[0])
-        self.shape = plane_count.function(self.sides), rows, self._columns
-        self.cells = rows * self._columns
-        self.actions = self.cells + OTHER_ACTIONS
+        planes, self.actions = sizes(self.new_stepper().table)
+        self.shape, self.cells = (planes, rows, self._columns), rows * self._columns
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
@@ -159,7 +158,9 @@ class LearningTable:
                 f"Action {action} is not legal {where}: actions run from 0 to {self.actions - 1}."
             )
         cells = [cell_name(*divmod(cell, self._columns)) for cell in range(self.cells)]
-        meaning = [*cells, "pass", "turn in a dead card"][action]
+        meaning = [*cells, "pass", "turn in a dead card", *map("take {}".format, self.rules.deck)][
+            action
+        ]
         return InputError(
             f"Action {action} ({meaning}) is not legal {where}. "
             "Choose one that the action mask allows, or give illegal_action='lose'."

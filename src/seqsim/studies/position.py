@@ -64,6 +64,8 @@ class Position:
         *,
         discards: str | Iterable[str] | None = None,
         seat: int = 0,
+        face_up: str | Iterable[str] = (),
+        known: str | Iterable[str] = (),
         **options: Any,
     ) -> Self:
         """A position of Sequence in which `seat` is to move, holding `hand`.
@@ -71,7 +73,8 @@ class Position:
         The drawing has a line for each row: `.` for no chip, and `b`, `g` or `r` for a chip of
         side 0, 1 or 2. Finished Sequences are locked; capitals say which five, where there is a
         choice. Without `discards`, they are guessed from the chips, as `seqsim advise` does. The
-        other hands are dealt at random. `options` are those of `Position`.
+        other hands are dealt at random. A draft needs its `face_up` cards, and takes those that the
+        next seat is `known` to hold. `options` are those of `Position`.
         """
         position = cls(**options)
         cards = (
@@ -79,6 +82,9 @@ class Position:
             None if discards is None else card_list(discards, "discards"),
         )
         drawn = Drawn(drawing, *cards, whole_number(seat, "seat"), int(options.get("deal", 0)))
+        drawn = drawn._replace(
+            face_up=card_list(face_up, "face_up"), known=card_list(known, "known")
+        )
         find_game(position._game).set_up(position._stepper, drawn)
         return position
 

@@ -106,7 +106,7 @@ def _libraries() -> list[Path]:
 def _languages(search_path: str, tool: str) -> list[Path]:
     """Those on the PATH, which a script or a build may call on, and the tool's own."""
     folders = [Path(it) for it in search_path.split(os.pathsep) if Path(it).is_absolute()]
-    folders += [Path(tool).resolve().parent] if Path(tool).is_absolute() else []
+    folders += [Path(tool).parent, Path(tool).resolve().parent] if Path(tool).is_absolute() else []
     prefixes = [it.parent for it in folders if it.name in ("bin", "sbin")]
     managers = [it.parent for it in folders if it.name == "shims"]  # As of pyenv or asdf.
     homes = [os.environ.get(name) for name in ("JAVA_HOME", "GOROOT", "DOTNET_ROOT")]

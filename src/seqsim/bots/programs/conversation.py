@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -40,7 +41,8 @@ class Conversation(RunningBot):
         super().__init__()
         self._program, self._id, self._unsent = program, 0, ""
         self._game: int | None = None
-        self.process = started(program.command, built(program, limits), limits)
+        python = [str(values.get("python") or sys.executable)] if program.is_agent else []
+        self.process = started([*python, *program.command], built(program, limits), limits)
         own = {name: value for name, value in values.items() if is_own(name)}
         hello = {
             "type": "hello",
@@ -63,9 +65,12 @@ class Conversation(RunningBot):
             players, sides = stepper.table.players, stepper.table.sides
             place = {"seat": seat, "side": seat % sides, "players": players, "sides": sides}
             self._unsent = compact({"type": "start", "game": number, **place}) + "\n"
+            self._has_moved &= (
+                not self._program.is_agent
+            )  # The course allows for each game's start.
         self._game = number
 
-    def answer(self, stepper: Stepper[Any, Any], count: int) -> int:
+    def answer(self, stepper: Stepper[Any, Any], count: int, is_repeated: bool = False) -> int:
         self._id += 1
         json_view = _json_view_of(stepper)
         codes, moves = json_view.moves()
@@ -81,6 +86,13 @@ class Conversation(RunningBot):
                 f"it gave the wrong id: {quote(line)}. "
                 f"Answer each turn once, with that turn's id, which was {self._id}.",
             )
+        if (
+            self._program.is_agent
+            and "declines" in answer
+            and not is_repeated
+            and "exchange" in moves
+        ):
+            return self.answer(stepper, count, True)
         if not _is_among(answer.get("move"), range(len(codes))):
             raise self.process.fault(
                 "illegal-move",
@@ -115,6 +127,12 @@ class Conversation(RunningBot):
             answer = json.loads(line.decode(errors="replace").removeprefix("\ufeff"))
         if not isinstance(answer, dict):
             raise self.process.fault("error", _stray(line))
+        if self._program.is_agent and "error" in answer:
+            if not self._id:  # Once it has loaded, it plays on after a fault, as in the course.
+                self.process.end()
+            raise StrategyFailedError(
+                "error", self.process.explained(shown(str(answer["error"]), 500))
+            )
         return answer, line
 
     def _mention_silence(self) -> None:

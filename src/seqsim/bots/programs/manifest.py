@@ -16,7 +16,8 @@ from seqsim.kernels.cache import digest
 from seqsim.rules.text import read_file
 from seqsim.rules.toml_file import parse_toml
 
-_KEYS = ("command", "build", "game", "players", "events", "description", "parameters")
+_KEYS = ("command", "build", "game", "players", "events", "description", "parameters", "agent")
+_AGENT_HOST = Path(__file__).parents[1] / "course" / "host.py"
 _EXAMPLE = 'command = ["node", "bot.js"]'
 _SHELL_SIGNS = {"&&", "||", "|", ";", ">", "<", "&"}
 
@@ -30,6 +31,7 @@ class Program:
     build: tuple[str, ...]  # Empty if it needs none.
     wants_events: bool
     definition: Definition
+    is_agent: bool = False  # Of the course. Its command lacks the Python that runs it.
 
 
 def read_program(folder: Path) -> Program:
@@ -40,6 +42,11 @@ def read_program(folder: Path) -> Program:
             keys = _known_keys(
                 parse_toml(text, f"Give each key once, on its own line, as in {_EXAMPLE}.")
             )
+            if agent := _text("agent", keys):
+                defaults = {"parameters": {"python": "", "hand.keep_dead": True}}
+                about = {"description": "An agent for the draft game's contest."}
+                definition = _definition(defaults | about | {"game": "sequence"}, ())
+                return Program(folder, (str(_AGENT_HOST), agent), (), True, definition, True)
             if not any(command := _words("command", keys)):
                 raise InputError(f"It has no command. Make its first line one like {_EXAMPLE}.")
             if not isinstance(events := keys.get("events", False), bool):

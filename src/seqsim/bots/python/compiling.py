@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import linecache
 import pickle
 import re
 import sys
@@ -29,7 +30,7 @@ from seqsim.games.stepper import Stepper
 from seqsim.kernels.cache import cache_root, code_folder, digest, source_digest
 from seqsim.kernels.calls import compile_by_text
 from seqsim.kernels.instructions import cast_to
-from seqsim.kernels.jit import GeneratedKernel
+from seqsim.kernels.jit import GeneratedKernel, Kernel
 from seqsim.kernels.linking import KERNEL_PREFIX, UNKNOWN_KERNELS, compiler_name, translator
 from seqsim.kernels.machine_code import MachineCode, compiled_anew, restored
 from seqsim.kernels.records import Handle, owner_of
@@ -40,16 +41,21 @@ def score(game: State, kind: int, card: int, cell: int) -> float:
     return as_score(strategy(view_of(game), Move(kind, card, cell){arguments}))
 
 def choose(game: State) -> int:
-    return choose_by_score(game, score)
+{taking}    return choose_by_score(game, score)
 """
 _PICKER = """\
 def choose(game: State) -> int:
-    game.random_move = 0
+{taking}    game.random_move = 0
     move = strategy(view_of(game){arguments})
     if move[0] != int(move[0]) or move[1] != int(move[1]) or move[2] != int(move[2]):
         return ILLEGAL
     is_fine = is_random_move(game, move[0], move[1], move[2]) or is_legal(game, move)
     return pack_move(move[0], move[1], move[2]) if is_fine else ILLEGAL
+"""
+_TAKING = """\
+    taken = sensible_take(game)
+    if taken:
+        return taken
 """
 REFUSED_ASK = "ask() refuses: "  # Marks a mistake that plain Python would not mend.
 _OWN_PARAMETER = "game.parameters[game.seat, {slot}]"
@@ -164,11 +170,19 @@ def chooser_kernel(
         f", {name}={type(default).__name__}({parameter.format(slot=slot)})"
         for slot, (name, default) in enumerate(definition.parameters.items())
     )
-    code = (_PICKER if definition.picks else _SCORER).format(arguments=arguments)
+    taking = _TAKING if take_for(strategy.py_func, definition.game) else ""
+    code = (_PICKER if definition.picks else _SCORER).format(arguments=arguments, taking=taking)
     module = generated_module(code, definition.game, sources, strategy=strategy)
     if not definition.picks:
         vars(module)["score"] = GeneratedKernel(module.score, inlined=True)
     return GeneratedKernel(module.choose)
+
+
+def take_for(function: Callable[..., Any], game: str) -> Kernel[..., int] | None:
+    """What takes the face-up cards of a strategy whose file never mentions taking one."""
+    text = "".join(linecache.getlines(function.__code__.co_filename))
+    knows = re.search(r"\b(TAKE|face_up|move_of)\b", text)
+    return None if knows else find_game(game).stepper_type().entries.sensible_take
 
 
 def generated_module(code: str, game: str, sources: object, **names: Any) -> ModuleType:
@@ -191,6 +205,7 @@ def _engine_names(game: str) -> dict[str, Any]:
         "asked_move": choosing.asked_move,
         "unpack_move": table.unpack_move,
         "choose_by_score": stepper.entries.choose_by_score,
+        "sensible_take": stepper.entries.sensible_take,
         "is_legal": stepper.entries.is_legal,
         "pack_move": table.pack_move,
         "as_score": choosing.as_score,

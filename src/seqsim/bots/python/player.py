@@ -14,7 +14,7 @@ import numpy as np
 from seqsim.bots.definition import Value
 from seqsim.bots.player import Player, StrategyFailedError
 from seqsim.bots.python.blame import explain
-from seqsim.bots.python.compiling import asks_about_lines, bundled_chooser
+from seqsim.bots.python.compiling import asks_about_lines, bundled_chooser, take_for
 from seqsim.bots.python.loading import Plugin, bundled_plugin
 from seqsim.bots.source import mentions_random
 from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
@@ -43,6 +43,7 @@ class PythonPlayer(Player):
         }
         self._function = partial(plugin.function, **changed) if changed else plugin.function
         self._picks, self._is_batch = definition.picks, definition.batch
+        self._take = None if self._is_batch else take_for(plugin.function, definition.game)
 
     @property
     def address(self) -> int:
@@ -76,6 +77,8 @@ class PythonPlayer(Player):
     def choose_in_python(self, stepper: Stepper[Any, Any]) -> int:
         if self._is_batch:
             return next(self.choose_for_all(stepper, lambda: [0], 1))
+        if self._take and stepper.table.taking:
+            return int(self._take.native(stepper.table))
         view, function = stepper.view, self._function
         moves = [] if self._picks else stepper.legal_moves()
         try:
@@ -90,9 +93,9 @@ class PythonPlayer(Player):
         """A batch strategy's moves. `each_game` puts each on the table, and gives its place."""
         from seqsim.games.sequence import encoding
 
-        table, planes = stepper.table, encoding.plane_count.function(stepper.table.sides)
+        table, (planes, action_count) = stepper.table, encoding.sizes(stepper.table)
         observations = np.empty((count, planes, stepper.layout.cells), np.int8)
-        masks = np.empty((count, stepper.layout.cells + encoding.OTHER_ACTIONS), np.bool_)
+        masks = np.empty((count, action_count), np.bool_)
         for game in each_game():
             encoding.write_planes.native(table, table.seat, observations[game])
             encoding.write_mask.native(table, masks[game])

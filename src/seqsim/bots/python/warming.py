@@ -72,12 +72,17 @@ def _load_code(names: list[str], rules: dict[str, Any], batch: bool, compiles: b
     kernels: list[Any] = [views.read_view, views.give_answer, views.answer_views, loop.seed_both]
     kernels += [choosing.best_move, entries.list_moves, entries.is_legal]
     kernels += [encoding.write_planes, encoding.write_mask, encoding.packed_move] * batch
+    kernels += [encoding.sizes] * batch + [entries.sensible_take] * getattr(
+        stepper.rules, "draft", 0
+    )
     for kernel in kernels + helpers:
         _ = kernel.native
     if compiles:
         wrapping = choosing.as_score, choosing.is_random_move, table.pack_move, choosing.asked_move
         for kernel in (*helpers, *wrapping, entries.choose_by_score, entries.is_legal):
             link(kernel, "only_for_its_bitcode", {})
+        if entries.sensible_take:
+            link(entries.sensible_take, "only_for_its_bitcode", {})
     for name in find_game(game).bundled().keys() & names if "ask" in names else ():
         compile_asked(name, stepper)
     if "Position" in names:

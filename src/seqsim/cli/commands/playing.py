@@ -81,13 +81,17 @@ def advise(
     discards: Annotated[
         str | None, _part("CARDS", "All the discards; else they are guessed from the chips.")
     ] = None,
+    face_up: Annotated[str, _part("CARDS", "In a draft, the cards that lie face up.")] = "",
+    known: Annotated[
+        str, _part("CARDS", "In a draft, those that the next player took and holds.")
+    ] = "",
     top: Annotated[int, typer.Option(metavar="N", help="How many moves to show.")] = 5,
     games: Annotated[
         str,
         typer.Option(
             metavar="N",
             show_default=False,
-            help="Play so many games out, such as 50k; else the model is asked where it can be.",
+            help="Play so many games out, such as 50k; else the model is asked.",
         ),
     ] = "50k",
     seed: options.Seed = "0",
@@ -108,6 +112,8 @@ def advise(
         discards=discards,
         position=position,
         colour=colour,
+        face_up=face_up,
+        known=known,
         **options.read(seed, **shared),
     )
     for caution in advised.cautions:

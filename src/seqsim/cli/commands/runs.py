@@ -144,7 +144,8 @@ def report(
     (page, cautions, feedback), screen = write_report(run, replay, trust), console()
     for caution in cautions:
         print(caution, file=sys.stderr)
-    screen.print(f"To read or share: {page}", soft_wrap=True)
+    use = "To read (it shows every bot's faults)" if feedback else "To read or share"
+    screen.print(f"{use}: {page}", soft_wrap=True)
     screen.print(
         f"As Markdown, with its charts beside it: {page.with_suffix('.md')}", soft_wrap=True
     )

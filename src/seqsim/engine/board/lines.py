@@ -96,7 +96,8 @@ def count_sequences(grid: Grid, held: int) -> int:
 def new_sequences(board: Board, cell: int, direction: int, side: int) -> int:
     """How many more Sequences a side has along one ray with a cell than without."""
     grid = grid_at(board.layout)
-    held, bit = held_on(board, grid.ray[cell, direction], side), cell_bit(grid, cell, direction)
+    ray, bit = grid.ray[cell, direction], cell_bit(grid, cell, direction)
+    held = held_on(board, ray, side) & ~board.spent[side, ray]
     return count_sequences(grid, held | bit) - count_sequences(grid, held & ~bit)
 
 

@@ -93,6 +93,7 @@ def parts_in_use(grid: Grid, rays: int, sides: int, follows_lines: bool) -> dict
         "owner": np.s_[: grid.cells],
         "usable": np.s_[: sides * follows_lines, :rays],
         "pattern": np.s_[:sides, :rays],
+        "spent": np.s_[:0],
         "line_states": np.s_[pairs, : MARGIN + DIRECTIONS * grid.cells],
         "tallies": np.s_[pairs, TALLY_MARGIN : TALLY_MARGIN + grid.cells],
     }

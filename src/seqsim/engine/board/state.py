@@ -98,6 +98,8 @@ class Board(Table):
     pattern: Array[int] = array(np.int64, BOARD_SIDES, MAX_RAYS)
     line_states: Array[int] = array(np.uint16, PAIRS, MARGIN + MAX_LINES)
     tallies: Array[int] = array(np.int64, PAIRS, 2 * TALLY_MARGIN + MAX_CELLS, LANES)
+    # Where the rules say so, the inner spaces of Sequences, which count for no other along the ray.
+    spent: Array[int] = array(np.uint32, BOARD_SIDES, MAX_RAYS)
 
 
 grid_at = cast_to(Grid)

@@ -30,6 +30,7 @@ class Tabletop(NamedTuple):
     hands: Sequence[tuple[Card, ...]] = ()  # By seat, as are the slots.
     slots: Sequence[tuple[Card, ...]] = ()
     discard: Card | None = None
+    face_up: tuple[Card, ...] = ()
     dice: tuple[int, ...] = ()
     used_corners: Mapping[Cell, tuple[str, ...]] = {}  # The colours whose Sequences run through.
 

@@ -45,7 +45,9 @@ def ending_sentences(transcript: Transcript, side_names: Sequence[str]) -> list[
     names = list(map("{} ({})".format, transcript["entrants"], side_names))
     match transcript["end"]:
         case "won":
-            return [f"{names[transcript['winner']]} wins after {turns}."]
+            last = transcript["events"][-1]["do"] if transcript.get("hands") else ""
+            why = ", when the cards ran out" * (last in ("take", "pass"))
+            return [f"{names[transcript['winner']]} wins after {turns}{why}."]
         case "forfeit":
             loser = names.pop(transcript["forfeiter"])
             gain = "gets" if len(names) == 1 else "share"

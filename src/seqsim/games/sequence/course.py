@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE
 from seqsim.games.sequence.fits import fit_of
-from seqsim.games.sequence.model.spectator import watch, watch_exchange
+from seqsim.games.sequence.model.spectator import watch, watch_exchange, watch_turn_up
 from seqsim.games.sequence.play.state import EXCHANGE
 from seqsim.games.sequence.play.turn import step
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -40,11 +40,8 @@ class Spectator:
     """
 
     def __init__(self, stepper: SequenceStepper, deal: int, watches_exchanges: bool = True) -> None:
-        self._stepper, self._game, self._watches_exchanges = (
-            stepper,
-            stepper.table,
-            watches_exchanges,
-        )
+        self._stepper, self._game = stepper, stepper.table
+        self._watches_exchanges = watches_exchanges
         stepper.correct_chances()
         stepper.shuffle(deal)
         stepper.deal()
@@ -58,19 +55,21 @@ class Spectator:
         """Makes a packed move."""
         stepper, turn, seat = self._stepper, self._game.turns, self._game.seat
         step.for_shape(stepper.shape).call(self._game, move)
-        events = stepper.news()
-        if stepper.move_of(move).kind == EXCHANGE:
-            self._note_exchange(events)
-        elif self._game.end != PLAYING:
+        events, is_turn_over = stepper.news(), self._game.turns > turn
+        if self._game.end != PLAYING:
             self.course.append(self.course[-1])
-        else:
+        elif stepper.move_of(move).kind == EXCHANGE:
+            self._note_exchange(events)
+        elif is_turn_over or "turn_up" in events[0]:
             # Table talk may have cost that very card, so no card's luck is counted then.
             has_talked = any(event["do"] == "table-talk" for event in events)
-            card = None if has_talked else events[0].get("draw")
-            before, after = self._watch(watch, card)
-            self.luck += [Luck("draw", turn, seat, card, before, after)] if card else []
-            self.course.append(after)
-            self._begin_turn()
+            card = events[0].get("turn_up") or (None if has_talked else events[0].get("draw"))
+            before, after = self._watch(watch_turn_up if "turn_up" in events[0] else watch, card)
+            kind: Any = "draw" if is_turn_over else "exchange"
+            self.luck += [Luck(kind, turn, seat, card, before, after)] if card else []
+            if is_turn_over:
+                self.course.append(after)
+                self._begin_turn()
 
     def finish(self, scores: Sequence[float]) -> None:
         """Takes the result, which a forfeit does not leave on the table."""
@@ -85,7 +84,7 @@ class Spectator:
         self._note_exchange(self._stepper.news())
 
     def _note_exchange(self, events: list[dict[str, Any]]) -> None:
-        cards = [event["draw"] for event in events if event["do"] == "exchange"]
+        cards = [event["draw"] for event in events if "draw" in event]
         for card in cards if self._watches_exchanges else ():
             chances = self._watch(watch_exchange, card)
             self.luck.append(Luck("exchange", self._game.turns, self._game.seat, card, *chances))

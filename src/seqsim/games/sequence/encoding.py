@@ -10,7 +10,7 @@ from seqsim.engine.board.state import EMPTY, FREE
 from seqsim.engine.board.values import lines_with_gaps, still_needed
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE, pack_move, unpack_move
-from seqsim.games.sequence.play.hands import first_dead_card
+from seqsim.games.sequence.play.hands import first_dead_card, unseen_by
 from seqsim.games.sequence.play.moves import list_moves
 from seqsim.games.sequence.play.state import (
     EXCHANGE,
@@ -19,6 +19,8 @@ from seqsim.games.sequence.play.state import (
     Move,
     State,
     View,
+    has_draft,
+    is_taking,
     layout_at,
     state_at,
 )
@@ -36,22 +38,29 @@ COMMON_PLANES = 9
 # Then these for each side in turn order, the observer's first.
 CHIPS, ONE_GAP, TWO_GAPS, THREE_GAPS, NEEDED = range(5)
 SIDE_PLANES = 5
+# In a draft these come last: for the face-up cards, and then for those known to be with rivals.
+BY_SPACE, TWO_EYED, ONE_EYED = range(3)
+IS_TAKING = 6
+DRAFT_PLANES = 7
 LARGEST_COUNT = 127
 
-# The actions that follow those of the cells.
+# The actions that follow those of the cells. In a draft there is then one for each card.
 PASSING, EXCHANGING = range(2)
 OTHER_ACTIONS = 2
 
 
 @kernel
 def plane_count(sides: int) -> int:
-    """How many planes an observation has."""
+    """How many planes an observation has, but for those of a draft."""
     return COMMON_PLANES + SIDE_PLANES * sides
 
 
-@kernel
-def _unseen(game: State, seat: int, card: int) -> int:
-    return layout_at(game.layout).copies[card] - game.in_hand[card, seat] - game.discarded[card]
+@entry
+def sizes(game: State) -> tuple[int, int]:
+    """How many planes and actions a table has in all."""
+    layout = layout_at(game.layout)
+    planes = plane_count(game.sides) + DRAFT_PLANES * has_draft(game)
+    return planes, layout.cells + OTHER_ACTIONS + layout.kinds * has_draft(game)
 
 
 @kernel
@@ -85,7 +94,7 @@ def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
     for cell in range(planes.shape[1]):
         card, held, unseen = layout.card_at[cell], 0, 0
         if card != NONE:
-            held, unseen = game.in_hand[card, seat], _unseen(game, seat, card)
+            held, unseen = game.in_hand[card, seat], unseen_by(game, seat, card)
         planes[HELD, cell], planes[UNSEEN, cell] = held, min(unseen, LARGEST_COUNT)
     for kind in range(2):  # Two-eyed, then one-eyed.
         held = unseen = 0
@@ -93,7 +102,7 @@ def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
             card = layout.specials[special]
             if (layout.power[card] == WILD) == (kind == 0):
                 held += game.in_hand[card, seat]
-                unseen += _unseen(game, seat, card)
+                unseen += unseen_by(game, seat, card)
         _fill(planes, TWO_EYED_HELD + kind, held)
         _fill(planes, TWO_EYED_UNSEEN + kind, unseen)
 
@@ -108,12 +117,31 @@ def _write_side(game: State, side: int, planes: FlatPlanes) -> None:
 
 
 @entry
+def _write_draft(game: State, seat: int, planes: FlatPlanes) -> None:
+    layout = layout_at(game.layout)
+    planes[:] = 0
+    for card in range(layout.kinds):
+        rivals = 0
+        for other in range(game.players):
+            rivals += game.known[card, other] * ((other - seat) % game.sides != 0)
+        for first, copies in ((0, int(game.face_up[card])), (ONE_EYED + 1, rivals)):
+            for space in range(layout.first_space[card], layout.first_space[card + 1]):
+                planes[first + BY_SPACE, layout.spaces[space]] = copies
+            if layout.power[card] >= WILD:
+                plane = first + (TWO_EYED if layout.power[card] == WILD else ONE_EYED)
+                _fill(planes, plane, planes[plane, 0] + copies)
+    _fill(planes, IS_TAKING, int(is_taking(game)))
+
+
+@entry
 def write_planes(game: State, seat: int, planes: FlatPlanes) -> None:
     """Fills in all that a seat observes, whether or not it is to move."""
     _write_spaces(game, planes)
     _write_cards(game, seat, planes)
     for later in range(game.sides):
         _write_side(game, (seat + later) % game.sides, planes[plane_count(later) :])
+    if has_draft(game):
+        _write_draft(game, seat, planes[plane_count(game.sides) :])
 
 
 @kernel
@@ -127,6 +155,12 @@ def _can_only_pass(game: State) -> bool:
     return game.end != PLAYING or game.forced != 0
 
 
+@kernel
+def _action_of(game: State, move: int) -> int:
+    _, card, cell = unpack_move(move)
+    return layout_at(game.layout).cells + OTHER_ACTIONS + card if is_taking(game) else cell
+
+
 @entry
 def write_mask(game: State, mask: Mask) -> None:
     """Marks the actions of the seat to move."""
@@ -136,7 +170,7 @@ def write_mask(game: State, mask: Mask) -> None:
         mask[cells + PASSING] = True
         return
     for index in range(list_moves(game)):
-        mask[unpack_move(game.moves[index])[2]] = True
+        mask[_action_of(game, game.moves[index])] = True
     mask[cells + EXCHANGING] = _card_to_exchange(game) != NONE
 
 
@@ -149,7 +183,7 @@ def packed_move(game: State, action: int) -> int:
     if action == cells + EXCHANGING and _card_to_exchange(game) != NONE:
         return pack_move(EXCHANGE, _card_to_exchange(game), NONE)
     for index in range(list_moves(game)):  # Jacks come last, so the cheapest card is found first.
-        if unpack_move(game.moves[index])[2] == action:
+        if _action_of(game, game.moves[index]) == action:
             return game.moves[index]
     return 0
 
@@ -158,7 +192,7 @@ def packed_move(game: State, action: int) -> int:
 def observe(view: View) -> Planes:
     """What I know, as an array of planes, rows and columns."""
     game = state_at(view)
-    layout, count = layout_at(game.layout), plane_count(game.sides)
+    layout, count = layout_at(game.layout), sizes(game)[0]
     planes = np.empty((count, layout.cells), np.int8)
     write_planes(game, game.seat, planes)
     return planes.reshape((count, layout.cells // layout.width, layout.width))
@@ -166,9 +200,9 @@ def observe(view: View) -> Planes:
 
 @helper
 def action_mask(view: View) -> Mask:
-    """Which actions are legal: one for each cell, then passing, then turning in a dead card."""
+    """Which actions are legal: one for each cell, passing, turning in, and in a draft each card."""
     game = state_at(view)
-    mask = np.empty(layout_at(game.layout).cells + OTHER_ACTIONS, np.bool_)
+    mask = np.empty(sizes(game)[1], np.bool_)
     write_mask(game, mask)
     return mask
 

@@ -14,7 +14,7 @@ from seqsim.games.sequence.model.judge import STRETCHES
 from seqsim.games.sequence.play.state import State
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.games.sequence.weights import WEIGHTS_FILE
+from seqsim.games.sequence.weights import DRAFT_FILE, WEIGHTS_FILE
 from seqsim.kernels.cache import code_folder, digest, kept, source_digest
 from seqsim.kernels.linking import compiler_name
 from seqsim.progress import Progress, tell_once
@@ -64,7 +64,8 @@ class FitTable:
         """That of a position."""
         hands = np.asarray(state.opening_size)[: state.players].tolist()
         goals = np.asarray(state.goals)[: state.sides].tolist()
-        return cls(rules, digest(rules.model_dump(exclude=_IDLE_KEYS)), tuple(hands), tuple(goals))
+        keys = rules.model_dump(exclude=_IDLE_KEYS, exclude_defaults=True)
+        return cls(rules, digest(keys), tuple(hands), tuple(goals))
 
     @property
     def sides(self) -> int:
@@ -95,7 +96,7 @@ def _fit(table: FitTable, games: int) -> Fit:
     if table.shipped_file.is_file():
         content = table.shipped_file.read_bytes()
     else:
-        method = source_digest(WEIGHTS_FILE, Path(__file__).with_name("fitting.py"))
+        method = source_digest(WEIGHTS_FILE, DRAFT_FILE, Path(__file__).with_name("fitting.py"))
         name = digest(table.shipped_file.name, games, method)
         content = kept(code_folder(compiler_name()) / f"{name}.fit", made)
     with np.load(io.BytesIO(content)) as file:

@@ -9,6 +9,7 @@ from seqsim.engine.board.state import grid_at
 from seqsim.engine.board.tallies import is_contested
 from seqsim.engine.board.values import (
     BREAKING,
+    DANGER,
     FINISH,
     HOLDING,
     MOST_GAPS,
@@ -38,21 +39,39 @@ from seqsim.engine.table import (
 )
 from seqsim.games.sequence.model.judge import chance_after
 from seqsim.games.sequence.play.chips import is_loose, sequences_undone
-from seqsim.games.sequence.play.hands import add_to_hand, card_is_dead, redeal_unseen, return_hand
+from seqsim.games.sequence.play.draft import card_worth
+from seqsim.games.sequence.play.hands import (
+    add_to_hand,
+    card_is_dead,
+    redeal_unseen,
+    return_hidden,
+    unseen_by,
+)
+from seqsim.games.sequence.play.heart import (
+    completes_heart,
+    has_heart,
+    heart_block,
+    heart_gain,
+    heart_gaps_of,
+    is_in_heart,
+)
 from seqsim.games.sequence.play.moves import any_move, can_exchange, is_legal, list_moves, move_of
 from seqsim.games.sequence.play.state import (
     CLAIM,
-    DISCARD,
     EXCHANGE,
     ORDINARY,
     PASS,
     PLACE,
     REMOVE,
     REMOVER,
+    TAKE,
     WILD,
     Move,
     State,
     View,
+    has_draft,
+    is_move,
+    is_taking,
     layout_at,
     state_at,
     view_of,
@@ -101,10 +120,17 @@ def undoes(view: View, move: Move) -> int:
 
 @helper
 def gain(view: View, move: Move) -> float:
-    """What a move adds to my lines: 1e4 or more if it finishes one, 1e8 or more if it wins."""
+    """What a move adds to my lines: 1e4 or more if it finishes one, 1e8 or more if it wins.
+
+    For a face-up card, it is what the card could build and block, with Jacks valued highly.
+    """
     game = state_at(view)
     if _adds_chip(game, move):
-        return placed_worth(game, move.cell, game.side)
+        worth = placed_worth(game, move.cell, game.side)
+        return worth + heart_gain(game, move.cell, game.side) if has_heart(game) else worth
+    if has_draft(game) and move.kind == TAKE:
+        check_card(game, move.card)
+        return card_worth(game, move.card)
     return freed_worth(game, move.cell, game.side) if _takes_chip(game, move) else 0.0
 
 
@@ -113,10 +139,12 @@ def block(view: View, move: Move) -> float:
     """What a move takes from opposing lines: about 1e6 if it stops a four that would win."""
     game = state_at(view)
     if _adds_chip(game, move):
-        return blocked_worth(game, move.cell, game.side)
-    if not _takes_chip(game, move):
+        worth = blocked_worth(game, move.cell, game.side)
+    elif _takes_chip(game, move):
+        worth = broken_worth(game, move.cell) + FINISH * _undone(game, move.cell)
+    else:
         return 0.0
-    return broken_worth(game, move.cell) + FINISH * _undone(game, move.cell)
+    return worth + heart_block(game, move.cell) if has_heart(game) else worth
 
 
 @helper
@@ -130,6 +158,8 @@ def block_within(view: View, move: Move, missing: int) -> float:
     # Only a removal can meet a full line, which its maker has yet to announce.
     gaps = 0 if removes else 1, min(missing + 1, grid.line, MOST_GAPS + 1)
     result = FINISH * _undone(game, move.cell) if removes and missing >= 0 else 0.0
+    if has_heart(game) and missing >= 1 and heart_block(game, move.cell) >= DANGER:
+        result += DANGER
     for index in range(game.sides - 1):
         rival = nth_rival(game.side, index)
         measure = against(game, BREAKING if removes else HOLDING, rival)
@@ -168,6 +198,8 @@ def finishes(view: View, move: Move) -> int:
 def wins(view: View, move: Move) -> bool:
     """Whether a move wins the game."""
     game = state_at(view)
+    if has_heart(game) and _adds_chip(game, move) and completes_heart(game, move.cell, game.side):
+        return True
     return finishes(view, move) >= max(still_needed(game, game.side), 1)
 
 
@@ -186,12 +218,15 @@ def _has_opposing_four(game: State, cell: int, or_full_line: bool) -> bool:
 def stops_four(view: View, move: Move) -> bool:
     """Whether a move fills the gap of an opposing live four, or takes a chip out of one.
 
-    Without locks, a move that `undoes` a Sequence counts too.
+    Without locks, a move that `undoes` a Sequence counts too. So does one that spoils three
+    spaces of the heart.
     """
     game = state_at(view)
     if undoes(view, move):
         return True
     has_cell = _adds_chip(game, move) or _takes_chip(game, move)
+    if has_heart(game) and has_cell and heart_block(game, move.cell) >= DANGER:
+        return True
     if not (has_cell and rarely(is_contested(game, move.cell))):
         return False
     return _has_opposing_four(game, move.cell, move.kind == REMOVE)
@@ -224,7 +259,7 @@ def exchanges(view: View) -> list[Move]:
 def must_spend_jack(view: View) -> bool:
     """Whether every legal move that I have uses a Jack."""
     game = state_at(view)
-    return not (game.has_plain_card or game.claim_count or game.forced)
+    return not (game.has_plain_card or game.claim_count or game.forced or is_taking(game))
 
 
 @kernel
@@ -234,7 +269,7 @@ def _past_event(view: View, ago: int) -> int:
     game = state_at(view)
     for back in range(min(game.event_count, EVENTS_KEPT)):
         event = game.events[(game.event_count - 1 - back) & (EVENTS_KEPT - 1)]
-        if move_of(event).kind <= DISCARD:
+        if is_move(move_of(event).kind):
             if ago == 0:
                 return event
             ago -= 1
@@ -243,7 +278,7 @@ def _past_event(view: View, ago: int) -> int:
 
 @helper
 def past_move(view: View, ago: int) -> Move:
-    """Anyone's latest move for `ago=0`, and so back to 31; exchanges and penalties count.
+    """Anyone's latest move for `ago=0`, and so back to 31; exchanges, takes and penalties count.
 
     From before the game began it is a PASS.
     """
@@ -363,9 +398,42 @@ def discarded(view: View, card: int) -> int:
 
 @helper
 def unseen(view: View, card: int) -> int:
-    """How many copies of a card are in the pile or in other hands."""
-    seen = in_hand(view, card) + discarded(view, card)
-    return layout_at(state_at(view).layout).copies[card] - seen
+    """How many copies of a card are in the pile or hidden in other hands."""
+    game = state_at(view)
+    check_card(game, card)
+    return unseen_by(game, game.seat, card)
+
+
+@helper
+def face_up(view: View) -> list[int]:
+    """The cards that lie face up in a draft, a card twice if both copies do."""
+    game = state_at(view)
+    kinds = layout_at(game.layout).kinds
+    return [card for card in range(kinds) for _ in range(game.face_up[card])]
+
+
+@helper
+def known(view: View, seat: int, card: int) -> int:
+    """How many copies of a card everyone knows a seat to hold, since it took them in a draft."""
+    game = state_at(view)
+    check_seat(game, seat)
+    check_card(game, card)
+    return game.known[card, seat]
+
+
+@helper
+def in_heart(view: View, cell: int) -> bool:
+    """Whether a cell is one of the four centre spaces, under rules by which they win."""
+    check_cell(state_at(view), cell)
+    return is_in_heart(state_at(view), cell)
+
+
+@helper
+def heart_gaps(view: View, side: int) -> int:
+    """How many of those four a side lacks; -1 if a rival holds one, or if they do not win."""
+    game = state_at(view)
+    check_side(game, side)
+    return heart_gaps_of(game, side, NONE) if has_heart(game) else NONE
 
 
 @helper
@@ -493,9 +561,7 @@ def redeal(world: View, seat: int, odds: Floats) -> None:
     if seat == game.seat:
         raise ValueError("redeal() cannot change the hand of the seat to move")
     _check_odds(game, odds)
-    size = game.hand_size[seat]
-    return_hand(game, seat)
-    for _ in range(size):
+    for _ in range(return_hidden(game, seat)):
         _take_by_odds(game, seat, odds)
 
 

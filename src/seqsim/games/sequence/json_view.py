@@ -8,7 +8,7 @@ from seqsim.engine.table import EVENTS_KEPT, NONE, WITHOUT_DRAW, event_seat, pac
 from seqsim.games.json_view import JsonView, Pieces, chips_writer, compact, memory
 from seqsim.games.sequence.constants import KEEP_DEAD, MAX_GOAL
 from seqsim.games.sequence.helpers import HISTORY, exchanges
-from seqsim.games.sequence.play.state import DISCARD, Move
+from seqsim.games.sequence.play.state import Move, is_move
 from seqsim.games.sequence.stepper import SequenceStepper
 
 
@@ -56,8 +56,14 @@ class SequenceJsonView(JsonView[SequenceStepper]):
             f'"hand":{self._cards(self._hands[table.seat])},"chips":{self._chips()},'
             f'{self._settled_keys()},"chips_left":{self._chips_left.tolist()},'
             f'"hand_sizes":{self._hand_sizes.tolist()},"pile_size":{table.pile_size},'
-            f'"discards":{self._cards(self._discarded)},"history":{self._history()}'
+            f'"discards":{self._cards(self._discarded)},"history":{self._history()}{self._draft_keys()}'
         )
+
+    def _draft_keys(self) -> str:
+        if not self.stepper.rules.draft:
+            return ""
+        known = list(map(self.stepper.known_of, range(self.stepper.table.players)))
+        return f',"face_up":{compact(self.stepper.face_up())},"known":{compact(known)}'
 
     def _cards(self, copies: memoryview) -> str:
         return f"[{''.join(map(mul, self._card_names, copies))[:-1]}]"
@@ -100,5 +106,5 @@ class SequenceJsonView(JsonView[SequenceStepper]):
 
     def _past_move(self, event: int) -> dict[str, Any] | None:
         move = Move(*unpack_move.function(event))
-        is_move = move.kind <= DISCARD
-        return {"seat": event_seat.function(event), **self.move(move)} if is_move else None
+        seat = event_seat.function(event)
+        return {"seat": seat, **self.move(move)} if is_move.function(move.kind) else None

@@ -109,6 +109,8 @@ class PositionSpec:
     discards: list[str] = field(default_factory=list)
     colours: Sequence[str] = COLOURS  # What messages call each side.
     goals: dict[int, int] = field(default_factory=dict)  # By side, in place of the rules'.
+    face_up: list[str] = field(default_factory=list)
+    known: list[str] = field(default_factory=list)  # What the next seat has taken, and still holds.
 
 
 def drawn_spec(drawn: Drawn, stepper: SequenceStepper) -> PositionSpec:
@@ -116,6 +118,8 @@ def drawn_spec(drawn: Drawn, stepper: SequenceStepper) -> PositionSpec:
     rules, table = stepper.rules, stepper.table
     chips, locked, *_ = read_drawing(drawn.drawing, rules)
     spec = PositionSpec(chips, parse_cards(drawn.hand, rules), drawn.seat, locked)
+    face_up, known = (parse_cards(cards, rules) for cards in (drawn.face_up, drawn.known))
+    spec = replace(spec, face_up=face_up, known=known)
     if drawn.discards is not None:
         return replace(spec, discards=parse_cards(drawn.discards, rules))
     guessed = replace(spec, seat=drawn.seat % table.players, colours=COLOURS[: table.sides])
@@ -140,7 +144,7 @@ def parse_cells(cells: str, rules: SequenceRules) -> list[Cell]:
 
 def likely_discards(spec: PositionSpec, rules: SequenceRules, players: int) -> list[str]:
     """A guess at the discards: the card under each chip, and Jacks in proportion to those."""
-    unseen = Counter(rules.deck) - Counter(spec.hand)
+    unseen = Counter(rules.deck) - Counter([*spec.hand, *spec.face_up, *spec.known])
     played = Counter(rules.board[row][column] for row, column in spec.chips) & unseen
     ordinary = unseen.total() - sum(unseen[jack] for jack in (*rules.wild, *rules.remove))
     share = played.total() / max(ordinary, 1)
@@ -151,7 +155,7 @@ def likely_discards(spec: PositionSpec, rules: SequenceRules, players: int) -> l
     sides = min(len(spec.colours), players)
     hands = rules.hands_for(players, sides) * (players // sides)
     has_reshuffled = (unseen - played).total() < sum(hands) - hands[spec.seat]
-    return [] if has_reshuffled else list(played.elements())
+    return [] if has_reshuffled and rules.reshuffle else list(played.elements())
 
 
 def set_up_position(stepper: SequenceStepper, spec: PositionSpec, deal: int = 0) -> None:
@@ -207,6 +211,8 @@ def _lock_sequences(stepper: SequenceStepper, spec: PositionSpec) -> None:
                 "of a finished Sequence. Lock all of a Sequence and no more, or none."
             )
     for side in range(game.sides):
+        if {game.owner[cell] for cell in stepper.rules.heart_cells} == {side}:
+            raise InputError(f"The game is already won: {spec.colours[side]} has the heart.")
         if game.sequences[side] >= game.goals[side]:
             sequences = counted(int(game.sequences[side]), "Sequence")
             raise InputError(f"The game is already won: {spec.colours[side]} has {sequences}.")
@@ -243,14 +249,17 @@ def _give_cards(stepper: SequenceStepper, spec: PositionSpec) -> None:
             f"With {game.players} players {whose} hand holds 1 to {dealt} cards, "
             f"not {len(spec.hand)}."
         )
-    for name, copies in Counter([*spec.hand, *spec.discards]).items():
+    _lay_out_draft(stepper, spec)
+    seen = [*spec.hand, *spec.discards, *spec.face_up, *spec.known]
+    for name, copies in Counter(seen).items():
         if copies > deck[name]:
             holder = "The hand and the discards hold" if name in spec.discards else "The hand holds"
+            holder = "There are" if name in (*spec.face_up, *spec.known) else holder
             raise InputError(
                 f"{holder} {counted(copies, 'copy', 'copies')} of {name}, "
                 f"and the deck has {deck[name]}. Remove one."
             )
-    unseen = sum(deck.values()) - len(spec.hand) - len(spec.discards)
+    unseen = sum(deck.values()) - len(seen) + len(spec.known)
     if unseen < sum(sizes) - dealt:
         raise InputError("There are too many discards: too few cards are left for the other hands.")
     game.hand_size[: game.players] = sizes
@@ -260,6 +269,22 @@ def _give_cards(stepper: SequenceStepper, spec: PositionSpec) -> None:
     for name in spec.discards:
         game.discarded[stepper.cards.index(name)] += 1
     redeal_unseen(game)
+
+
+def _lay_out_draft(stepper: SequenceStepper, spec: PositionSpec) -> None:
+    game, row = stepper.table, stepper.rules.draft
+    following = (spec.seat + 1) % game.players
+    if not row and (spec.face_up or spec.known):
+        raise InputError("These rules have no draft, so no card is face up. Give --rules draft.")
+    if row and not 0 < len(spec.face_up) <= row:
+        raise InputError(f"Give the {row} cards that lie face up, not {len(spec.face_up)}.")
+    if len(spec.known) > game.opening_size[following]:
+        raise InputError("The next player cannot hold so many known cards. Leave some out.")
+    game.face_up_count = len(spec.face_up)
+    for name in spec.face_up:
+        game.face_up[stepper.cards.index(name)] += 1
+    for name in spec.known:
+        game.known[stepper.cards.index(name), following] += 1
 
 
 @entry

@@ -13,8 +13,17 @@ from seqsim.engine.board.helpers import (
 )
 from seqsim.engine.board.state import EMPTY
 from seqsim.engine.table import NONE
-from seqsim.games.sequence.helpers import finishes, is_jack, line_gain, spaces_of, undoes, unseen
-from seqsim.games.sequence.play.state import PASS, PLACE, REMOVE, REMOVER, WILD, Move
+from seqsim.games.sequence.helpers import (
+    finishes,
+    heart_gaps,
+    in_heart,
+    is_jack,
+    line_gain,
+    spaces_of,
+    undoes,
+    unseen,
+)
+from seqsim.games.sequence.play.state import PASS, PLACE, REMOVE, REMOVER, TAKE, WILD, Move
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.rules.cards import card_face
 from seqsim.wording import counted, listed
@@ -30,8 +39,16 @@ def reason_for(
     """What a legal move does, such as "breaks green's four". `colours` has one for each side."""
     if move.kind == PASS:
         return "no card can be played"
+    if move.kind == TAKE:
+        use = use_of(stepper, stepper.table.seat, stepper.cards[move.card])
+        return use.removeprefix(", which ") or "is of little use yet"
+    heart = _at_the_heart(stepper, move, colours)
+    if heart.endswith("wins"):
+        return heart
     if move.kind == REMOVE:
-        return listed(filter(None, (_breaking(stepper, move, colours), _reopening(stepper, move))))
+        return listed(
+            filter(None, (heart, _breaking(stepper, move, colours), _reopening(stepper, move)))
+        )
     finished = finishes(stepper.view, move)
     needed = int(stepper.table.goals[stepper.table.side]) - int(
         stepper.table.sequences[stepper.table.side]
@@ -39,18 +56,36 @@ def reason_for(
     if finished >= needed:
         return f"{_finishing(stepper, needed, whose)} and wins"
     built = _finishing(stepper, finished, whose) if finished else _building(stepper, move.cell)
-    effects = [effect for effect in (built, _blocking(stepper, move.cell, colours)) if effect]
+    effects = [
+        effect for effect in (heart, built, _blocking(stepper, move.cell, colours)) if effect
+    ]
     if effects:
         return listed(effects)
     is_open = any(_lines_needing(stepper, move.cell, stepper.table.side).values())
     return "starts a line" if is_open else "spends a card that is of little use"
 
 
+def _at_the_heart(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> str:
+    for side in range(stepper.table.sides * in_heart(stepper.view, move.cell)):
+        missing, is_own = heart_gaps(stepper.view, side), side == stepper.table.side
+        if is_own and missing in (1, 2, 3):
+            return (
+                "takes the heart and wins" if missing == 1 else f"makes {5 - missing} in the heart"
+            )
+        if not is_own and missing in (1, 2):
+            return f"spoils {colours[side]}'s heart"
+    return ""
+
+
 def what_follows(stepper: SequenceStepper, better: Move, played: Move) -> str:
     """What one move has over another beyond what it does at once, to follow its reason."""
+    if played.kind == TAKE:
+        return ""
     view, card = stepper.view, card_face(stepper.cards[played.card]) if played.card != NONE else ""
     if card and is_jack(view, played.card) and not is_jack(view, better.card):
         return f", and saves the {card} for later"
+    if better.kind == REMOVE and (held := _card_for(stepper, better.cell)):
+        return f", and the {held} in hand can then take that space"
     if better.kind != PLACE or played.kind != PLACE or _does_more(stepper, better, played):
         return ""
     (reach, cards), (other_reach, _) = (_follow_up(stepper, move) for move in (better, played))
@@ -62,15 +97,23 @@ def what_follows(stepper: SequenceStepper, better: Move, played: Move) -> str:
     shut, other_shut = (_open_lines(stepper, move.cell, rivals) for move in (better, played))
     coming, other_coming = (_copies_to_come(stepper, move) for move in (better, played))
     if own - other >= max(shut - other_shut, 1):
-        return f", and adds to {counted(own, 'line')} already begun, against {other}"
+        return f", and adds to {counted(own, 'line')} already begun, instead of {other or 'none'}"
     if shut > other_shut:
-        return f", and spoils {counted(shut, 'line')} that a rival has begun, against {other_shut}"
+        return (
+            f", and spoils {counted(shut, 'line')} of a rival's, instead of {other_shut or 'none'}"
+        )
     if coming > other_coming:
         cards_left = counted(coming, "card")
-        return f", on a line for which {cards_left} can still come, against {other_coming}"
+        return f", on a line for which {cards_left} can still come, instead of {other_coming}"
     if better.card != played.card:
         return f", and keeps the {card}, which can be played later"
     return ", and leaves the card's other space, which matters less, to whoever has its twin"
+
+
+def _card_for(stepper: SequenceStepper, cell: int) -> str:
+    """The card of a space, if the seat to move holds it."""
+    card = int(stepper.layout.card_at[cell])
+    return card_face(stepper.cards[card]) if stepper.table.in_hand[card, stepper.table.seat] else ""
 
 
 def _does_more(stepper: SequenceStepper, better: Move, played: Move) -> bool:
@@ -95,6 +138,10 @@ def use_of(stepper: SequenceStepper, seat: int, card: str) -> str:
         for cell in cells
         for each in range(stepper.table.sides)
     ]
+    for cell in cells:
+        sides = range(stepper.table.sides * in_heart(stepper.view, cell))
+        if any(heart_gaps(stepper.view, each) > 0 for each in sides):
+            return f", which goes in the heart at {stepper.cell_name(cell)}"
     chips, is_own, where = max(uses, default=(0, False, ""))
     if chips < min(_LINES):
         return ""

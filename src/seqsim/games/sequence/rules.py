@@ -35,6 +35,7 @@ from seqsim.wording import counted, listed
 FREE = "**"
 MAX_CHIPS = 1000
 MIN_LINE = 3
+MAX_DRAFT = 20
 
 _FREE_SPELLINGS = {"", "*", FREE, "***", "free", "free space", "★"}
 _MOST_CARDS_LISTED = 6
@@ -76,6 +77,21 @@ class SequenceRules(Rules):
         True, description="Whether the chips of a finished Sequence are safe from being removed."
     )
     exchange: bool = Field(True, description="Whether a dead card may be turned in for a new one.")
+    draft: Whole = Field(
+        0,
+        ge=0,
+        le=MAX_DRAFT,
+        description="Cards that lie face up. A player takes one of them in place of drawing.",
+    )
+    heart: bool = Field(False, description="Whether holding the four centre spaces wins.")
+    reshuffle: bool = Field(
+        True, description="Whether the discards make a new pile. If not, the cards can run out."
+    )
+    overlap: bool = Field(
+        True,
+        description="Whether nine in a row are two Sequences even if the middle ones were locked "
+        "first.",
+    )
     chips: _Chips | tuple[_Chips, ...] = Field(
         (), description="Chips for a side: one number, one for each side, or [] for no limit."
     )
@@ -151,6 +167,15 @@ class SequenceRules(Rules):
         if max(self.side_counts) > BOARD_SIDES:
             raise InputError(f"side_counts: Sequence has at most {BOARD_SIDES} sides.")
         self._check_lines()
+        height, width = len(self.board), len(self.board[0])
+        centre = {self.board[cell // width][cell % width] for cell in self.heart_cells}
+        if self.heart and (height % 2 or width % 2 or FREE in centre):
+            raise InputError(
+                f"heart: this board of {height} by {width} has no four cards at its centre. "
+                "Set heart=false, or give it an even number of rows and of columns."
+            )
+        if not (self.overlap or self.locks):
+            raise InputError("overlap: it can be false only with locks. Set one of them to true.")
         self.table()
         sizes = self.hand.values() if isinstance(self.hand, dict) else self.hand
         largest = sizes if isinstance(sizes, int) else max(sizes)
@@ -181,6 +206,13 @@ class SequenceRules(Rules):
     def geometry(self) -> Geometry:
         """The board's shape and lines."""
         return Geometry(len(self.board), len(self.board[0]), self.line)
+
+    @property
+    def heart_cells(self) -> list[int]:
+        """The four at the centre, if they win."""
+        row, width = len(self.board) // 2, len(self.board[0])
+        corner = row * width + width // 2
+        return [corner - width - 1, corner - width, corner - 1, corner] if self.heart else []
 
     def faces(self) -> list[list[str]]:
         """What each space shows."""
@@ -253,6 +285,8 @@ class SequenceRules(Rules):
                 f"hand: too few cards. Dealing {dealt} each to {players} players must leave one "
                 f"to draw, and the deck has {cards}. Give a smaller hand or a larger deck."
             )
+        if sum(hands) * (players // sides) + self.draft >= cards:
+            raise InputError(f"draft: too few cards are left to lay {self.draft} face up.")
         self.goals_for(sides)
         if isinstance(self.chips, tuple) and 0 < len(self.chips) < sides:
             raise InputError(
@@ -273,6 +307,9 @@ class SequenceRules(Rules):
             f"Corners: {sum(row.count(FREE) for row in self.board)}, {self.corners}.",
             f"With {players} players: {by_side(self.hands_for(players, sides), 'card')} each, and "
             f"{by_side(self.goals_for(sides), 'line')} of {self.line} to win.",
+            *[f"{counted(self.draft, 'card')} face up, to take from."] * bool(self.draft),
+            *["The four centre spaces win."] * self.heart,
+            *["Nothing is reshuffled."] * (not self.reshuffle),
         ]
 
     def notices(self) -> list[str]:
@@ -339,7 +376,7 @@ def check_handicaps(rules: SequenceRules, sides: int, seats: Seats) -> None:
                 f"A team has one goal, but its members are given {listed(sorted(goals))}. "
                 f"Keep one {GOAL}."
             )
-    dealt, cards = sum(hands_of(rules, sides, seats)), sum(rules.deck.values())
+    dealt, cards = sum(hands_of(rules, sides, seats)) + rules.draft, sum(rules.deck.values())
     if dealt >= cards:
         raise InputError(
             f"The hands take {dealt} cards, but the deck has {cards} and one must be left to "

@@ -14,7 +14,7 @@ from seqsim.engine.table import NONE, pack_move
 from seqsim.games.board_stepper import BoardStepper
 from seqsim.games.sequence.constants import MAX_GOAL, WINNING_LINES
 from seqsim.games.sequence.helpers import is_locked
-from seqsim.games.sequence.play import hands, moves, state, turn
+from seqsim.games.sequence.play import draft, hands, moves, state, turn
 from seqsim.games.sequence.play.chips import is_in_sequence
 from seqsim.games.sequence.play.scoring import choose_by_score
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 ENDLESS_CHIPS = 10_000
-_SMALL = {"card_words": 1, "cell_words": 2, "spaces_each": 2, "locks": 1}
+_SMALL = {"card_words": 1, "cell_words": 2, "spaces_each": 2, "locks": 1, "is_varied": 0}
 _CLASSIC = {"width": 10, "line": 5, "is_tallied": 1, "claimable_corners": 0}
 EVENT_NAMES = {
     state.PLACE: "place",
@@ -42,6 +42,7 @@ EVENT_NAMES = {
     state.TABLE_TALK: "table-talk",
     state.FORGET_ANNOUNCE: "forget-announce",
     state.ANNOUNCE: "announce",
+    state.TAKE: "take",
 }
 
 
@@ -64,11 +65,13 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         moves.number_of_move,
         moves.numbered_move,
         turn.step,
+        draft.sensible_take,
     )
     common_shapes = (
         _SMALL | _CLASSIC | {"sides": 2},
         _SMALL | _CLASSIC | {"sides": 3},
         _SMALL | {"sides": 2},
+        _SMALL | _CLASSIC | {"sides": 2, "is_varied": 1},
     )
     event_names = EVENT_NAMES
     measures = turn.MEASURES
@@ -81,6 +84,13 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         self.cards = list(rules.deck)
         geometry = self.geometry = rules.geometry
         layout = Layout(announce=rules.announce, exchange=rules.exchange, locks=rules.locks)
+        layout.draft, layout.heart = rules.draft, rules.heart
+        layout.reshuffle, layout.overlap = rules.reshuffle, rules.overlap
+        layout.is_varied = bool(
+            rules.draft or rules.heart or not (rules.reshuffle and rules.overlap)
+        )
+        for place, cell in enumerate(rules.heart_cells):
+            layout.heart_cells[place], layout.is_heart[cell] = cell, True
         lay_out_grid(layout, geometry, with_tallies=True)
         self._lay_out_deck(layout)
         self._lay_out_spaces(layout, geometry)
@@ -121,7 +131,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
 
     def clear(self, fresh: State) -> None:
         layout = self.layout
-        self._model = Model(fresh, *nearest_network(fresh.players, fresh.sides))
+        self._model = Model(fresh, *nearest_network(self.rules, fresh.players, fresh.sides))
         layout.judge = self._model.judge.address
         spaces = [cell for cell in range(layout.cells) if layout.card_at[cell] != NONE]
         corners = set(range(layout.cells)).difference(spaces)
@@ -173,6 +183,9 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
             spectator.play(move)
         return spectator.cards()
 
+    def follow_lines(self, is_wanted: bool) -> None:
+        super().follow_lines(is_wanted or bool(self.rules.draft))  # `sensible_take` asks.
+
     def _apply_handicaps(self) -> None:
         """They hold from the next deal on."""
         fresh = self.fresh
@@ -186,14 +199,31 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         return {
             **super().parts_in_use(follows_lines),
             **by_card,
+            **dict.fromkeys(
+                ("face_up", "known"), np.s_[: self.layout.kinds * bool(self.rules.draft)]
+            ),
+            "spent": np.s_[
+                : self.table.sides * (not self.rules.overlap), : len(self.geometry.rays)
+            ],
             "sealed": np.s_[: self.table.sides, : len(self.geometry.rays)],
             "pile": np.s_[: self.layout.deck_size],
         }
 
     def hand_of(self, seat: int) -> list[str]:
         """The names of the cards that a seat holds."""
-        held = np.asarray(self.table.in_hand)[: len(self.cards), seat].tolist()
-        return [name for name, copies in zip(self.cards, held, strict=True) for _ in range(copies)]
+        return self._names(np.asarray(self.table.in_hand)[:, seat])
+
+    def face_up(self) -> list[str]:
+        """Those that lie face up."""
+        return self._names(np.asarray(self.table.face_up))
+
+    def known_of(self, seat: int) -> list[str]:
+        """Those that everyone has seen a seat take, and not play."""
+        return self._names(np.asarray(self.table.known)[:, seat])
+
+    def _names(self, copies: Any) -> list[str]:
+        counts = zip(self.cards, copies[: len(self.cards)].tolist(), strict=True)
+        return [name for name, count in counts for _ in range(count)]
 
     def in_capitals(self, cell: int) -> bool:
         """Whether a cell is drawn as settled: its chip is locked, or is in a Sequence."""
@@ -206,11 +236,17 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         chips = self.chips()
         locked = list(filter(self.in_capitals, chips))
         return draw_position(
-            self.rules, chips, locked, self.table.side, self.hand_of(self.table.seat)
+            self.rules,
+            chips,
+            locked,
+            self.table.side,
+            self.hand_of(self.table.seat),
+            self.face_up(),
         )
 
     def opening(self) -> Transcript:
-        return {"hands": [self.hand_of(seat) for seat in range(self.table.players)]}
+        hands = {"hands": [self.hand_of(seat) for seat in range(self.table.players)]}
+        return hands | ({"face_up": self.face_up()} if self.rules.draft else {})
 
     def goals(self) -> tuple[tuple[int, int], ...]:
         table = self.table
@@ -231,7 +267,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
             if cell != NONE:
                 event["cell"] = [cell // width, cell % width]
             if drawn != NONE:
-                event["draw"] = cards[drawn]
+                event["turn_up" if kind == state.TAKE else "draw"] = cards[drawn]
             if locks or unlocks:
                 # After a removal, the chips that are left may still make the Sequence.
                 gained = "relocks" if kind == state.REMOVE else "locks"

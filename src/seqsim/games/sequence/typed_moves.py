@@ -6,7 +6,7 @@ from contextlib import suppress
 from seqsim.engine.board.state import BLOCKED, EMPTY, FREE
 from seqsim.engine.table import NONE
 from seqsim.errors import InputError
-from seqsim.games.sequence.play.state import CLAIM, EXCHANGE, ORDINARY, REMOVER, Move
+from seqsim.games.sequence.play.state import CLAIM, EXCHANGE, ORDINARY, REMOVER, TAKE, Move
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.rules.cards import RANKS, card_face, cell_name, folded, parse_card, parse_cell
 from seqsim.wording import listed
@@ -34,6 +34,12 @@ class MoveReader:
         A space alone is for `chosen_card`, if one is given. Raises InputError with the reason.
         """
         words = _SPACED_CELL.sub(r"\1\2", folded(text).removeprefix("play "))
+        if self._game.taking:
+            card = self._card(words.removeprefix("take "))
+            if not self._game.face_up[card]:
+                row = listed(map(card_face, dict.fromkeys(self._stepper.face_up())), "or")
+                raise InputError(f"{self._face(card)} is not face up. Take {row}.")
+            return [Move(TAKE, card, NONE)]
         if words == "pass":
             raise InputError("You may pass only when you have no move, and you have one.")
         if match := _TURNING_IN.fullmatch(words):

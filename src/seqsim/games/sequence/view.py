@@ -32,6 +32,7 @@ _DEEDS = {
     "claim": "claims the corner {cell}",
     "pass": "passes",
     "exchange": "turns in {card}",
+    "take": "takes {card}",
     "discard": "gives up {card}",
     "forget-draw": "forgets to draw",
     "table-talk": "talks at the table",
@@ -55,8 +56,10 @@ def deed(event: Mapping[str, Any]) -> str:
 
 
 def move_text(card: str | None, cell: Cell | None) -> str:
-    """A move as it could be typed: '7♥ I5', 'claim A1' or 'pass'."""
-    return "pass" if cell is None else f"{card_face(card) if card else 'claim'} {cell_name(*cell)}"
+    """A move as it could be typed: '7♥ I5', 'take 7♥', 'claim A1' or 'pass'."""
+    if cell is None:
+        return f"take {card_face(card)}" if card else "pass"
+    return f"{card_face(card) if card else 'claim'} {cell_name(*cell)}"
 
 
 def draw_position(
@@ -65,13 +68,20 @@ def draw_position(
     locked: Sequence[int],
     side: int,
     hand: list[str],
+    face_up: list[str],
 ) -> RenderableType:
     """The board, with the side on each covered cell, and the hand of the side to move."""
     width = len(rules.board[0])
     colours = {divmod(cell, width): COLOURS[owner] for cell, owner in chips.items()}
     board = BoardPicture(rules.faces(), colours, frozenset(divmod(cell, width) for cell in locked))
     cards = " ".join(map(card_face, hand))
-    return Group(board, Text.assemble(colour_name(COLOURS[side]), f" holds {cards}"))
+    held = Text.assemble(colour_name(COLOURS[side]), f" holds {cards}")
+    return Group(board, held, *face_up_line(face_up))
+
+
+def face_up_line(cards: Sequence[str]) -> list[Text]:
+    """A line for the row of a draft, if there is one."""
+    return [Text(f"Face up: {' '.join(map(card_face, cards))}")] if cards else []
 
 
 def draw_game(
@@ -88,6 +98,7 @@ def draw_game(
     for seat, hand in enumerate(transcript.get("hands", ())):
         cards = " ".join(map(card_face, hand))
         yield Text.assemble(players[seat], f" is {seats[seat % len(seats)]}, and is dealt {cards}")
+    yield from face_up_line(transcript.get("face_up", ()))
     yield Text()
     chips, turn = FollowedBoard(rules.faces(), colours), 0
     for event in transcript["events"]:
@@ -95,6 +106,7 @@ def draw_game(
         turn += event["do"] in _TURNS
         number = f"{turn if event['do'] in _TURNS else '':>4}  "
         drawn = f"  (draws {card_face(event['draw'])})" if "draw" in event else ""
+        drawn += f"  ({card_face(event['turn_up'])} is turned up)" if "turn_up" in event else ""
         yield Text.assemble(
             (number, "dim"), players[event["seat"]], f" {deed(event)}", (drawn, "dim")
         )
@@ -125,7 +137,7 @@ def _turns(events: Sequence[Event]) -> list[list[Event]]:
     """Each move, with what led up to it and the slips that came after."""
     turns: list[list[Event]] = []
     for event in events:
-        has_moved = not turns or turns[-1][-1]["do"] not in _BEFORE_THE_MOVE
+        has_moved = not turns or any(it["do"] in _MOVES for it in turns[-1])
         if has_moved and event["do"] in _BEFORE_THE_MOVE + _MOVES:
             turns.append([])
         turns[-1].append(event)
@@ -152,13 +164,18 @@ class _FollowedTable:
     def __init__(self, rules: SequenceRules, transcript: Transcript) -> None:
         self._board = FollowedBoard(rules.faces(), colours_of(transcript))
         self._hands = [list(hand) for hand in transcript.get("hands", ())]
+        self._face_up = list(transcript.get("face_up", ()))
         self._powers = dict.fromkeys(rules.wild, "wild") | dict.fromkeys(rules.remove, "remove")
         self._corner_lines = list(_corner_lines(rules))
 
     def follow(self, event: Event) -> None:
         self._board.follow(event)
         hand = self._hands[event["seat"]]
-        if "card" in event:
+        if event["do"] == "take":
+            self._face_up.remove(event["card"])
+            self._face_up += [event["turn_up"]] if "turn_up" in event else []
+            hand.append(event["card"])
+        elif "card" in event:
             hand.remove(event["card"])
         if "draw" in event:
             hand.append(event["draw"])
@@ -167,10 +184,16 @@ class _FollowedTable:
         """The table, with the last card that was drawn in this turn marked as new."""
         hands = [list(map(self._card, hand)) for hand in self._hands]
         for event in turn:
-            if "draw" in event and self._hands[event["seat"]][-1:] == [event["draw"]]:
-                hands[event["seat"]][-1] = self._card(event["draw"])._replace(is_new=True)
+            new = event["card"] if event["do"] == "take" else event.get("draw")
+            if new and self._hands[event["seat"]][-1:] == [new]:
+                hands[event["seat"]][-1] = self._card(new)._replace(is_new=True)
         board = self._board.picture()
-        return Tabletop(board, list(map(tuple, hands)), used_corners=self._used_corners(board))
+        return Tabletop(
+            board,
+            list(map(tuple, hands)),
+            used_corners=self._used_corners(board),
+            face_up=tuple(map(self._card, self._face_up)),
+        )
 
     def _used_corners(self, board: BoardPicture) -> dict[Cell, tuple[str, ...]]:
         """No event names a corner, so it is found by the locked chips in line with it."""

@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 from seqsim.games.sequence.model.judge import Judge
 from seqsim.games.sequence.model.network import Activity, Network, Sight
 from seqsim.games.sequence.play.state import State
+from seqsim.games.sequence.rules import SequenceRules
 from seqsim.kernels.records import Record
 from seqsim.kernels.vectors import UNITS
 
 WEIGHTS_FILE = Path(__file__).with_name("model") / "weights.npy"
 # The players and sides of each network in that file. A last row starts with its correction.
 TRAINED_TABLES = ((2, 2), (4, 2), (3, 3))
+DRAFT_FILE = WEIGHTS_FILE.with_name("draft.npy")  # The same for the draft game.
+DRAFT_TABLES = ((2, 2), (4, 2))
 UNCORRECTED = (1.0, 0.0, 0.0)  # The last fields of a `Judge`.
 
 _CACHE_LINE = 64
@@ -38,11 +41,18 @@ class Model:
         self.judge = Judge(*(part.address for part in parts), *correction)
 
 
-@cache
-def nearest_network(players: int, sides: int) -> tuple[Network, list[float]]:
+def nearest_network(rules: SequenceRules, players: int, sides: int) -> tuple[Network, list[float]]:
     """That of the trained table which is most like this one, with its correction."""
     table = (3, 3) if sides > 2 else (min(players, 4), 2)
-    network, rows = aligned(Network), np.load(WEIGHTS_FILE)[TRAINED_TABLES.index(table)]
+    if sides == 2 and (rules.draft or rules.heart):
+        return stored_network(DRAFT_FILE, DRAFT_TABLES.index(table))
+    return stored_network(WEIGHTS_FILE, TRAINED_TABLES.index(table))
+
+
+@cache
+def stored_network(file: Path, place: int) -> tuple[Network, list[float]]:
+    """One of a file's networks, with its correction."""
+    network, rows = aligned(Network), np.load(file)[place]
     rows_of(network)[:] = rows[:-1]
     return network, rows[-1, : len(UNCORRECTED)].tolist()
 

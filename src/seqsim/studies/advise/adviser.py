@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from seqsim.engine.table import NONE
+from seqsim.errors import InputError
 from seqsim.games.display.board_picture import Cell
 from seqsim.games.sequence.chances import move_chances
 from seqsim.games.sequence.play.state import Move
@@ -63,10 +64,13 @@ class Advice:
     threats_left: int = 0  # The fewest of those that a move leaves.
     takes_risk: bool = False  # Whether the best move leaves more.
     gamble: RatedMove | None = None  # One that leaves more, and is not ranked, but may be better.
+    take: str | None = None  # The face-up card that goes with the first move.
 
     def summary(self) -> dict[str, Any]:
         """The advice as `--json` has it."""
-        return {"moves": [move.summary() for move in self.moves], "turn_in": self.turn_in}
+        return {"moves": [move.summary() for move in self.moves], "turn_in": self.turn_in} | (
+            {"take": self.take} if self.take else {}
+        )
 
 
 class Adviser:
@@ -79,6 +83,11 @@ class Adviser:
 
     def advise(self, games: int | None, top: int) -> Advice:
         """The `top` best moves, by the model, or else by playing so many games."""
+        if games is not None and self._stepper.rules.draft:
+            raise InputError("In a draft only the model gives advice. Leave out --games.")
+        if self._game.taking:
+            chances = self._by_the_model()
+            return Advice(list(map(self._described, _by_chance(chances, list(chances))[:top])))
         dead = card_to_turn_in(self._game)
         turn_in = None if dead == NONE else self._stepper.cards[dead]
         if turn_in and self._game.forced:
@@ -108,7 +117,21 @@ class Adviser:
             threats_left=min(map(len, left.values())),
             takes_risk=rated[0].move not in safest,
             gamble=gamble,
+            take=self._card_to_take(rated[0].move),
         )
+
+    def _card_to_take(self, move: Move) -> str | None:
+        self._try(move)
+        if not self._trial.table.taking:
+            return None
+        chances = move_chances(self._trial)
+        best: Move = self._trial.move_of(max(chances, key=chances.__getitem__))
+        return self._trial.cards[best.card]
+
+    def _by_the_model(self) -> dict[Move, float]:
+        """Best first."""
+        chances = sorted(move_chances(self._stepper).items(), key=lambda it: -it[1])
+        return {self._stepper.move_of(code): chance for code, chance in chances}
 
     @cached_property
     def _heats(self) -> Heats:
@@ -128,8 +151,7 @@ class Adviser:
     def _best_for_each_cell(self) -> dict[Move, float]:
         """By the model, best first."""
         by_cell: dict[int, tuple[Move, float]] = {}
-        for code, chance in sorted(move_chances(self._stepper).items(), key=lambda it: -it[1]):
-            move = self._stepper.move_of(code)
+        for move, chance in self._by_the_model().items():
             by_cell.setdefault(move.cell, (move, chance))
         return dict(by_cell.values())
 

@@ -48,6 +48,8 @@ class TypedPosition:
     discards: str | None = None  # None if they are to be guessed.
     drawing: Path | None = None
     colour: str | None = None  # None for the one that the drawing names, or else blue.
+    face_up: str = ""
+    known: str = ""
 
 
 def read_position(
@@ -74,6 +76,8 @@ def read_position(
     goals = {colours.index(colour): goal for colour, goal in pasted.goals if colour in colours}
     hand = parse_cards(typed.hand, rules)
     spec = PositionSpec(chips, hand, seat, locked, colours=colours, goals=goals)
+    face_up, known = (parse_cards(cards, rules) for cards in (typed.face_up, typed.known))
+    spec = replace(spec, face_up=face_up, known=known)
     if typed.discards is None:
         return replace(spec, discards=likely_discards(spec, rules, players)), players
     return replace(spec, discards=parse_cards(typed.discards, rules)), players
@@ -131,6 +135,8 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
         name = Text(_name(move), style="bold" if move is best else "")
         add_row(table, name, *figures[: len(headers) - 2], move.reason)
     yield from (table, Text())
+    if advice.take:
+        yield Text(f"After {_name(best)}, take {card_face(advice.take)}.", style="bold")
     if close := _too_close(advice):
         yield Text(close)
     if advice.gamble:
@@ -205,13 +211,15 @@ def rank_moves(
     discards: str | None = None,
     position: Path | None = None,
     colour: str | None = None,
+    face_up: str = "",
+    known: str = "",
     **options: Any,
 ) -> Advised:
     """The `top` best moves, as `seqsim advise` gives. `chips` are mine, theirs and a third's."""
     count, table = check_effort(games, top), TableOptions(**options)
     rules = sequence_rules("advise", table)
     own = None if colour is None else read_colour(colour)
-    typed = TypedPosition(hand, chips, locked, discards, position, own)
+    typed = TypedPosition(hand, chips, locked, discards, position, own, face_up, known)
     spec, players = read_position(typed, rules, table.players, table.sides)
     setup = make_setup(rules, players, len(spec.colours), table.seed)
     with Progress().explaining_compiles():

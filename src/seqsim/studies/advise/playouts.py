@@ -22,6 +22,7 @@ from seqsim.games.sequence.play.hands import (
     redeal_unseen,
     take_from_pile,
 )
+from seqsim.games.sequence.play.heart import completes_heart
 from seqsim.games.sequence.play.moves import find_options
 from seqsim.games.sequence.play.state import (
     EXCHANGE,
@@ -31,6 +32,7 @@ from seqsim.games.sequence.play.state import (
     WILD,
     Move,
     State,
+    has_draft,
     layout_at,
 )
 from seqsim.games.sequence.play.turn import play
@@ -91,7 +93,7 @@ def card_to_turn_in(game: State) -> int:
 def try_move(trial: State, move: Move) -> bool:
     """Turns in any dead card and makes a move. Says whether that won the game."""
     side, dead = trial.side, card_to_turn_in(trial)
-    if dead != NONE and move.kind != PASS:
+    if dead != NONE and move.kind != PASS and not has_draft(trial):
         play(trial, pack_move(EXCHANGE, dead, NONE))
     play(trial, pack_move(move.kind, move.card, move.cell))
     return trial.end == WON and trial.winners == 1 << side
@@ -103,7 +105,8 @@ def losing_gaps(game: State, side: int) -> list[int]:
     gaps = []
     for cell in range(layout_at(game.layout).cells):
         for rival in range(game.sides * (game.owner[cell] == EMPTY)):
-            if rival != side and sequences_through(game, cell, rival) >= still_needed(game, rival):
+            is_enough = sequences_through(game, cell, rival) >= still_needed(game, rival)
+            if rival != side and (is_enough or completes_heart(game, cell, rival)):
                 gaps.append(cell)
                 break
     return gaps

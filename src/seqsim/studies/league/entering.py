@@ -1,7 +1,9 @@
 """Opens a sitting: finds the entrants that are new or changed, and retires what they replace."""
 
+import operator
 from collections.abc import Hashable, Sequence
 from itertools import count
+from pathlib import Path
 
 from seqsim.bots.definition import LoadError
 from seqsim.bots.entrants import parse_entrant
@@ -54,29 +56,33 @@ def enter(
     standings, faults = dict(plan.league.last_places), dict[str, str]()
     news: dict[str, list[str]] = {"New": [], "Changed": []}
 
-    def retire(name: str) -> None:
+    def retire(name: str, is_dropped: bool = False) -> None:
         unused = (f"{name}@{version}" for version in count(1))
         label = next(it for it in unused if it not in retired and it not in field)
-        retired[label] = Retired(name=name, deal=deal)
+        retired[label] = Retired(name=name, deal=deal, is_dropped=is_dropped)
         former.append(field.pop(name).model_copy(update={"name": label}))
 
-    leaving = {entrant_named(plan, it) for it in dropped}
-    for name in leaving.intersection(field):
-        retire(name)
-    given = [it for it in given if it.name not in leaving]
+    gone = {
+        it.name: label for label, it in retired.items() if it.is_dropped and it.name not in field
+    }
+    out = [
+        it.model_copy(update={"name": retired[it.name].name})
+        for it in former
+        if it.name in gone.values()
+    ]
+    for name in set(dropped).difference(*((it.name, short_name(it)) for it in out)):
+        if (name := entrant_named(plan, name)) in field:
+            out.append(field[name])
+            retire(name, is_dropped=True)
+    # One that was dropped comes back only when its code has changed.
+    given = [it for it in given if not any(_is_same(it, each) for each in out)]
     earlier = {it.name: _earlier_self(it, field, given) for it in given}
     for entrant in given + [it for it in field.values() if it.name not in earlier.values()]:
         old = field.get(earlier.get(entrant.name, entrant.name) or "")
         entrant, fault = _loaded(pool, entrant, plan.setup, sources)
         if old and _identity(old) == _identity(entrant):
             entrant = (
-                old
-                if fault
-                else entrant.model_copy(
-                    update={"name": old.name, "typed": old.typed}
-                    if old.name != entrant.name
-                    else {}
-                )
+                old if fault else entrant.model_copy(update={"name": old.name, "typed": old.typed})
             )
         else:
             news["Changed" if old else "New"].append(entrant.name)
@@ -100,19 +106,25 @@ def enter(
     return _compiled(pool, plan, faults)
 
 
+def _is_same(one: Entered, other: Entered) -> bool:
+    hashes = ([it.hash if it.path else it.file for it in each.members] for each in (one, other))
+    return one.name == other.name and operator.eq(*hashes)
+
+
 def _earlier_self(entrant: Entered, field: dict[str, Entered], given: list[Entered]) -> str | None:
-    """The one of the same name, or else the only one that differs just in its folder."""
+    """The one of the same name, or else the only one that has moved here from another folder."""
     if entrant.name in field:
         return entrant.name
-    alike = [
-        [it.name for it in each if short_name(it) == short_name(entrant)]
-        for each in (field.values(), given)
-    ]
-    is_plugin = any(it.path for it in entrant.members)
-    is_one = list(map(len, alike)) == [1, 1] and is_plugin == any(
-        it.path for it in field[alike[0][0]].members
-    )
-    return alike[0][0] if is_one else None
+    paths = {Path(it.path).resolve() for it in entrant.members if it.path}
+
+    def is_alike(other: Entered) -> bool:
+        its = {Path(it.path).resolve() for it in other.members if it.path}
+        is_moved = its == paths or not any(map(Path.exists, its))
+        return bool(its and paths) and is_moved and short_name(other) == short_name(entrant)
+
+    alike = [name for name, other in field.items() if is_alike(other)]
+    is_alone = sum(short_name(it) == short_name(entrant) for it in given if it.members[0].path) == 1
+    return alike[0] if len(alike) == 1 and is_alone else None
 
 
 def _loaded(

@@ -14,7 +14,7 @@ from seqsim.plans.seatings import Block
 from seqsim.runs.planning import entered, inspected, read_entrant
 from seqsim.runs.playing import MemorySink
 from seqsim.runs.rows import together
-from seqsim.wording import listed
+from seqsim.wording import counted, listed
 from seqsim.workers.pool import WorkerPool
 
 TRIAL_DEALS = 8  # Bots that play so many alike make the same moves.
@@ -82,6 +82,12 @@ def fairness_findings(plan: Plan) -> list[str]:
     traces = {name: it.traces for name, it in traits.items()}
     traces |= {f"the bundled {it.bundled}": it.traces for it in known.values() if it.bundled}
     alike = _groups({name: it for name, it in traces.items() if len(it) == TRIAL_DEALS})
+    so_far = _groups(traces)  # Those that nothing has yet told apart.
+    untried = [
+        name
+        for name, it in traits.items()
+        if len(it.traces) < TRIAL_DEALS and any(name in group for group in so_far)
+    ]
     return [
         *(
             f"{listed(group)} have the same code, apart from comments and layout."
@@ -97,6 +103,11 @@ def fairness_findings(plan: Plan) -> list[str]:
             for name, it in traits.items()
             if it.borrows
         ),
+        *[
+            f"The check for the same moves is unfinished for {counted(len(untried), 'bot')}. "
+            "It goes on at the next sitting."
+        ]
+        * bool(untried),
     ]
 
 

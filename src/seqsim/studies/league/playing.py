@@ -29,6 +29,7 @@ from seqsim.plans.options import (
     parse_count,
     parse_seed,
 )
+from seqsim.plans.plan import file_stems
 from seqsim.runs.folder import PLAN_FILE, RunFolder, check_unused, locked, new_folder
 from seqsim.runs.league_store import LeagueStore
 from seqsim.runs.playing import clear_damage, play_into
@@ -164,14 +165,23 @@ def _take_in(pool: WorkerPool, folder: RunFolder, typed: list[str], dropped: lis
     assert plan.league
     if first_deal > plan.league.sitting_began:
         places = League(folder).standings.drop_nulls("elo").select("entrant", "rank")
-        news = {"last_places": dict(places.rows()), "sitting_began": first_deal}
+        news: dict[str, object] = {"sitting_began": first_deal}
+        if plan.league.has_ended:  # A sitting that was cut short is still going on.
+            news["last_places"] = dict(places.rows())
         plan = plan.changed(league=plan.league.model_copy(update=news))
     plan = enter(pool, plan, typed, dropped, first_deal)
+    assert plan.league
+    plan = plan.changed(league=plan.league.model_copy(update={"has_ended": False}))
     assert plan.league
     with interrupts_held():
         remove_results(folder.path)
         folder.save_code(plan)
         gone = {it.name for it in plan.league.retired.values() if it.deal == first_deal}
+        old_stems, stems = file_stems(folder.plan), file_stems(plan)
+        for label, it in plan.league.retired.items():  # Each version has a log of its own.
+            log = folder.path / "logs" / f"{old_stems.get(it.name)}.log"
+            if label not in old_stems and log.is_file():
+                log.replace(log.with_stem(stems[label]))
         folder.save_clocks(
             {
                 name: it
@@ -204,16 +214,20 @@ def _sit(pool: WorkerPool, folder: RunFolder, budget: Budget) -> League:
 
 @contextmanager
 def _ending_with_a_table(pool: WorkerPool, folder: RunFolder) -> Iterator[None]:
-    began, before = time.monotonic(), folder.store.games
+    began, before, has_ended = time.monotonic(), folder.store.games, False
     try:
         yield
+        has_ended = True
     except KeyboardInterrupt:
         pool.progress.say(f"Stopped. The table so far is in {folder.path / 'standings.csv'}.")
         raise
     finally:
         with interrupts_held():
             if (games := folder.store.games - before) and (league := folder.plan.league):
-                pace = {"seconds_a_game": (time.monotonic() - began) / games}
+                pace = {
+                    "seconds_a_game": (time.monotonic() - began) / games,
+                    "has_ended": has_ended,
+                }
                 folder.save(
                     folder.plan.model_copy(update={"league": league.model_copy(update=pace)})
                 )

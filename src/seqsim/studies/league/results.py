@@ -124,7 +124,9 @@ class League(Run):
             (*row, plan.league.last_places.get(row[1]), *times.get(row[1], (None, None)))
             for row in rows
         ]
-        return pl.DataFrame(whole, _SCHEMA, orient="row")
+        table = pl.DataFrame(whole, _SCHEMA, orient="row")
+        warnings = [clocks[name].warnings if name in clocks else 0 for name in table["entrant"]]
+        return table.with_columns(warnings=pl.Series(warnings)) if plan.warnings > 1 else table
 
     @cached_property
     def pairings(self) -> pl.DataFrame:

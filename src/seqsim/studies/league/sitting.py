@@ -104,7 +104,8 @@ class Sitting(FolderSink):
         return self._booking(deal).takes_luck
 
     def failures_allowed(self, entrant: int) -> float:
-        return max(FAILURES_TO_WITHDRAW, _MOST_FAILING * float(self._games_of[entrant]))
+        games = float(self._games_of[entrant])  # So many that bad luck would not bring them.
+        return FAILURES_TO_WITHDRAW + _MOST_FAILING * games + math.sqrt(games)
 
     def take(self, played: Played) -> None:
         if not len(played.games):

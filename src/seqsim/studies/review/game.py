@@ -10,7 +10,7 @@ from seqsim.engine.table import NONE
 from seqsim.games.display.board_picture import Cell
 from seqsim.games.sequence.chances import check_true_chances, move_chances
 from seqsim.games.sequence.course import Chances, Luck, Spectator
-from seqsim.games.sequence.play.state import EXCHANGE, Move
+from seqsim.games.sequence.play.state import EXCHANGE, REMOVE, TAKE, Move
 from seqsim.games.sequence.reasons import reason_for, use_of, what_follows
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plans.plan import shown_members, shown_names
@@ -27,6 +27,7 @@ class Play(NamedTuple):
     card: str | None
     cell: Cell | None
     reason: str
+    removes: bool = False
 
     def summary(self) -> dict[str, Any]:
         """As JSON has it."""
@@ -102,6 +103,7 @@ def _described(stepper: SequenceStepper, move: Move, colours: Sequence[str]) -> 
         None if move.card == NONE else stepper.cards[move.card],
         None if move.cell == NONE else divmod(move.cell, stepper.layout.width),
         reason_for(stepper, move, colours, whose="the"),
+        move.kind == REMOVE,
     )
 
 
@@ -134,6 +136,7 @@ class GameReview:
     course: list[Chances]
     luck: list[Luck]  # The deal comes first.
     uses: dict[tuple[int, str], str]  # What a drawn card was good for, by turn and kind of luck.
+    has_draft: bool = False
 
     @cached_property
     def sides(self) -> list[SideAccount]:
@@ -178,10 +181,18 @@ def review_game(stored: StoredGame) -> GameReview:
     """Steps through a game of Sequence."""
     stepper = cast(SequenceStepper, stored.begun())
     check_true_chances(stepper)
-    spectator, turns, uses = Spectator(stepper, stored.deal), [], dict[tuple[int, str], str]()
+    spectator, turns, uses = (
+        Spectator(stepper, stored.deal),
+        list[JudgedTurn](),
+        dict[tuple[int, str], str](),
+    )
     for move in stored.moves:
-        if stepper.move_of(move).kind != EXCHANGE:
-            turns.append(judge_turn(stepper, move, move_chances(stepper), stored.colours))
+        if (kind := stepper.move_of(move).kind) != EXCHANGE:
+            judged = judge_turn(stepper, move, move_chances(stepper), stored.colours)
+            if len(turns) == judged.turn:
+                turns += [judged] * (kind != TAKE)
+            elif judged.loss > turns[-1].loss and not turns[-1].missed_win:
+                turns[-1] = judged  # A turn of a draft is known by the worse of its two choices.
         spectator.play(move)
         for luck in spectator.luck[1 + len(uses) :]:
             uses[luck.turn, str(luck.kind)] = use_of(stepper, luck.seat, luck.card or "")
@@ -198,6 +209,7 @@ def review_game(stored: StoredGame) -> GameReview:
         spectator.course,
         spectator.luck,
         uses,
+        bool(stepper.rules.draft),
     )
 
 

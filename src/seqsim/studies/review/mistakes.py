@@ -9,7 +9,7 @@ from seqsim.engine.outcome import WON
 from seqsim.engine.table import NONE
 from seqsim.games.sequence.chances import check_true_chances, move_chances
 from seqsim.games.sequence.helpers import is_jack
-from seqsim.games.sequence.play.state import EXCHANGE
+from seqsim.games.sequence.play.state import EXCHANGE, TAKE
 from seqsim.games.sequence.reasons import blocked_by
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.runs.looking import StoredGame
@@ -26,6 +26,7 @@ KINDS = {
     "Jack kept": "keeping Jacks too long",
     "block missed": "missing blocks",
     "wrong space": "choosing the wrong space",
+    "wrong card": "taking the wrong card",  # Only in a draft.
 }
 STAGES = {"opening": "in the opening", "middle": "in the middle game", "endgame": "in the endgame"}
 
@@ -186,6 +187,8 @@ def _kind(stepper: SequenceStepper, move: int, chances: dict[int, float]) -> str
     )
     if chances[best] == 1:
         return "win missed"
+    if played.kind == TAKE:
+        return "wrong card"
     if is_spent != should_be:
         return "Jack spent" if is_spent else "Jack kept"
     threat = blocked_by(stepper, better)
@@ -236,6 +239,7 @@ class Findings(NamedTuple):
             }
             for name, record in self.records.items()
             for part, sums in record.parts.items()
+            if part != "wrong card" or any(it.poor_moves[part] for it in self.records.values())
         ]
 
     def summary(self) -> dict[str, Any]:

@@ -133,7 +133,7 @@ def _diagnosis(found: Findings, names: Mapping[str, str]) -> list[Block]:
             ("Entrant", *map(str.capitalize, parts)),
             [(names[it], *(f"{100 * losses[it, part]:.1f}" for part in parts)) for it in names],
         )
-        for parts in (KINDS, STAGES)
+        for parts in ([it for it in KINDS if (min(names), it) in losses], list(STAGES))
     ]
     return [*tables, note]
 

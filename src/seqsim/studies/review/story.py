@@ -1,5 +1,6 @@
 """Why a game was lost, and the moments that mattered, in a player's words."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from seqsim.games.sequence.chances import chance_text
@@ -13,6 +14,7 @@ from seqsim.studies.review.game import ERRORS, GRADES, GameReview, JudgedTurn, P
 NAME_WIDTH = 20
 
 _WORTH_SHOWING = 0.01  # A smaller loss would not show in whole percentages.
+_STEEP = 0.3
 _TELLING_LUCK = 0.1
 _MOST_MOMENTS, _MOST_DRAWS = 7, 3
 _PERSON = "you"
@@ -40,6 +42,8 @@ class Story:
             for side in sides
         ]
         losers = [side for side in sides if side != review.winner]
+        if review.forfeited_by is not None:
+            losers = [review.forfeited_by % len(sides)]
         nearest = max(losers, key=lambda side: max(chances[side] for chances in review.course))
         self.loser = own if own in losers else nearest
         self._own = own
@@ -51,7 +55,7 @@ class Story:
             who = self._player(review.forfeited_by)
             return [f"Nobody won on the board: {who} forfeited on turn {len(review.turns) + 1}."]
         if review.winner is None:
-            return ["Nobody won: the game was drawn at the limit on turns."]
+            return ["Nobody won: the game was drawn, as the turns or the cards ran out."]
         sentences = self._why_lost(loser, self._subjects[loser])
         if self._own == review.winner:
             sentences[0] = f"You won. {sentences[0]}"
@@ -69,28 +73,61 @@ class Story:
         had = f"{name} had {cards} cards"
         blow = self._when(min(self._review.luck, key=lambda luck: luck.of(side)))
         by_cards = f"{name} lost mainly to the cards. The worst luck came {blow}."
-        if error is None and is_unlucky:
-            return [by_cards, f"{it.capitalize()} made no real mistake."]
+        is_by_cards = account.cards < min(account.play, 0)
+        turning = self._turning_point(side, error)
+        if error is None and is_unlucky and is_by_cards:
+            return [by_cards, f"{_opening(self._player(side))} made no real mistake."]
         if error is None:
-            return [
-                f"{had} and made no real mistake, but lost.",
+            sound = (
                 f"{its.capitalize()} moves were sound for what {it} could see, but the hidden "
-                "cards happened to suit other ones.",
-            ]
+                "cards happened to suit other ones."
+            )
+            return [f"{had} and made no real mistake, but lost.", *(turning or [sound])]
         when, better = (
             f"on turn {error.turn + 1}, when {it} {deed(error.played)}",
             better_move(error),
         )
-        costliest = f"{its.capitalize()} costliest move was {when}."
         if error.missed_win:
             return [f"{had}, {'but still' if is_unlucky else 'and'} missed a win {when}.", better]
-        if account.cards < account.play:
-            return [by_cards, f"{costliest} {better}"]
+        if is_by_cards:
+            return [by_cards, f"{_opening(self._whose(side))} costliest move was {when}. {better}"]
         then, *later = (chances[side] for chances in self._review.course[error.turn :])
-        joint = "but" if is_unlucky else "and"
-        if error.loss >= GRADES["mistake"] and max(later) < then:
+        joint, even = "but" if is_unlucky else "and", 1 / len(self.names)
+        if error.loss >= GRADES["mistake"] and max(later) < min(then - _TELLING_LUCK, even):
             return [f"{had}, {joint} lost it {when}.", better]
-        return [f"{had}, {joint} lost mainly by {its} play. {costliest}", better]
+        costliest = f"{its.capitalize()} costliest move was {when}."
+        return [f"{had}, {joint} lost mainly by {its} play. {costliest}", better, *turning]
+
+    def _turning_point(self, side: int, told: JudgedTurn | None) -> list[str]:
+        """The last time that the side's chance fell steeply, unless that has been told."""
+        course = [chances[side] for chances in self._review.course]
+        steep = [at for at in range(len(course) - 1) if course[at] - course[at + 1] >= _STEEP]
+        if not steep or (told and told.turn == steep[-1]):
+            return []
+        turn = self._review.turns[steep[-1]]
+        draws = [it for it in self._review.luck if it.turn == turn.turn and it.card]
+        when = f"on turn {turn.turn + 1}, when {self._player(turn.seat)} {deed(turn.played)}"
+        if draws and (worst := min(draws, key=lambda it: it.of(side))).of(side) < -_STEEP / 2:
+            when = self._when(worst)
+        elif turn.side == side and turn.grade not in ERRORS:
+            when += ": a fair risk, but a rival held the card to punish it"
+        before, after = map(chance_text, course[turn.turn : turn.turn + 2])
+        return [f"{_opening(self._whose(side))} chance fell from {before} to {after} {when}."]
+
+    def _failed_risks(self) -> Iterator[tuple[float, Moment]]:
+        """Sound moves that the hidden cards punished."""
+        review = self._review
+        for turn in review.turns:
+            before, after = (it[turn.side] for it in review.course[turn.turn : turn.turn + 2])
+            drawn = sum(it.of(turn.side) for it in review.luck[1:] if it.turn == turn.turn)
+            if (fall := before + drawn - after) >= _STEEP and turn.grade not in ERRORS:
+                why = (
+                    "That was sound, but a rival held the card to punish it. "
+                    f"{_opening(self._whose(turn.side))} chance fell from {chance_text(before)} to "
+                    f"{chance_text(after)}."
+                )
+                what = _opening(f"{self._player(turn.seat)} {deed(turn.played)}")
+                yield fall, Moment(turn.turn + 1, "Risk", what, why, False)
 
     def moments(self) -> list[Moment]:
         """Every missed win, and the worst of the other moves and draws, worst first."""
@@ -103,6 +140,7 @@ class Story:
         shown = [turn for at, turn in enumerate(shown) if at < room or turn.missed_win]
         sized = [(turn.missed_win + turn.loss, self._error_moment(turn)) for turn in shown]
         sized += [(self._size(luck), self._luck_moment(luck)) for luck in draws]
+        sized += self._failed_risks()
         return [moment for _, moment in sorted(sized, reverse=True)]
 
     def commentary(self) -> Commentary:
@@ -136,6 +174,8 @@ class Story:
 
     def _drew(self, luck: Luck) -> str:
         card = f"{card_face(luck.card or '')}{' for a dead card' * (luck.kind == 'exchange')}"
+        if self._review.has_draft:
+            return f"turned up {card_face(luck.card or '')}"
         if luck.of(luck.seat % len(self.names)) < 0:
             return f"drew only {card}"
         return f"drew {card}{self._review.uses.get((luck.turn, luck.kind), '')}"
@@ -161,7 +201,9 @@ class Story:
 
     def _comment(self, turn: JudgedTurn) -> Comment:
         words = (
-            f"It {turn.played.reason}." if turn.played.cell else f"{_opening(turn.played.reason)}."
+            f"It {turn.played.reason}."
+            if any(turn.played[:2])
+            else f"{_opening(turn.played.reason)}."
         )
         better = None
         if turn.loss >= _WORTH_SHOWING or turn.missed_win:
@@ -178,18 +220,20 @@ class Story:
 
 
 def deed(play: Play) -> str:
-    """'played 7♥ on I5', 'claimed A1' or 'passed'."""
+    """'played 7♥ on I5', 'removed I5 with J♠', 'took 7♥', 'claimed A1' or 'passed'."""
     if play.cell is None:
-        return "passed"
+        return f"took {card_face(play.card)}" if play.card else "passed"
     where = cell_name(*play.cell)
+    if play.card and play.removes:
+        return f"removed {where} with {card_face(play.card)}"
     return f"played {card_face(play.card)} on {where}" if play.card else f"claimed {where}"
 
 
 def better_move(turn: JudgedTurn) -> str:
     """The best move, what it does, and how much better it is."""
-    card, cell, reason = turn.best
+    card, cell, reason, removes = turn.best
     move = (
-        f"{card_face(card)} on {cell_name(*cell)}"
+        f"{card_face(card)} {'to remove' if removes else 'on'} {cell_name(*cell)}"
         if card and cell
         else f"to {move_text(card, cell)}"
     )

@@ -21,11 +21,22 @@ from seqsim.games.sequence.play.chips import (
     remove_chip,
     remove_from_sequences,
 )
-from seqsim.games.sequence.play.hands import (
-    discard,
-)
+from seqsim.games.sequence.play.draft import take_face_up
+from seqsim.games.sequence.play.hands import discard
+from seqsim.games.sequence.play.heart import has_heart, heart_gaps_of
 from seqsim.games.sequence.play.moves import list_moves
-from seqsim.games.sequence.play.state import CLAIM, PLACE, REMOVE, State, layout_at, state_at
+from seqsim.games.sequence.play.state import (
+    AFTER_EXCHANGE,
+    AFTER_MOVE,
+    CLAIM,
+    PLACE,
+    REMOVE,
+    State,
+    has_draft,
+    is_taking,
+    layout_at,
+    state_at,
+)
 from seqsim.kernels.instructions import cast_to
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.records import Array, Record, array, record
@@ -64,6 +75,10 @@ def try_move(game: State, move: int) -> State:
     copy_position(trial, game)
     trial.follows_lines = False
     kind, card, cell = unpack_move(move)
+    if is_taking(game):
+        take_face_up(trial, card)
+        trial.taking *= trial.taking == AFTER_EXCHANGE  # That tells of a move still to come.
+        return trial
     if kind == REMOVE and layout_at(game.layout).locks:
         remove_chip(trial, cell)
     elif kind == REMOVE:
@@ -74,6 +89,7 @@ def try_move(game: State, move: int) -> State:
         count_and_lock(trial, cell, trial.side, raised_directions(trial, cell, trial.side))
     if card != NONE:
         discard(trial, trial.seat, card)
+        trial.taking = AFTER_MOVE * has_draft(game)
     note_event(trial, trial.seat, move, NONE)
     return trial
 
@@ -81,7 +97,8 @@ def try_move(game: State, move: int) -> State:
 @kernel
 def has_won(trial: State) -> bool:
     """Whether the move that was tried wins the game."""
-    return still_needed(trial, trial.side) <= 0
+    holds_heart = has_heart(trial) and heart_gaps_of(trial, trial.side, NONE) == 0
+    return holds_heart or still_needed(trial, trial.side) <= 0
 
 
 @entry

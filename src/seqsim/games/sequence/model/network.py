@@ -25,7 +25,20 @@ from seqsim.engine.limits import MAX_BOARD_SIDE
 from seqsim.engine.table import EVENTS_KEPT, NONE, event_seat, unpack_move
 from seqsim.games.sequence.constants import MAX_CARD_KINDS
 from seqsim.games.sequence.play.chips import is_in_sequence, is_loose
-from seqsim.games.sequence.play.state import PASS, REMOVER, WILD, Layout, State, layout_at
+from seqsim.games.sequence.play.hands import unseen_by
+from seqsim.games.sequence.play.heart import has_heart, heart_gaps_of
+from seqsim.games.sequence.play.state import (
+    AFTER_EXCHANGE,
+    AFTER_MOVE,
+    HEART_SPACES,
+    PASS,
+    REMOVER,
+    WILD,
+    Layout,
+    State,
+    has_draft,
+    layout_at,
+)
 from seqsim.kernels.instructions import (
     WORD,
     bit_of,
@@ -65,6 +78,12 @@ ONE_EYED: Final = TWO_EYED + JACK_FACTS
 FACTS: Final = ONE_EYED + JACK_FACTS
 # From each of those two on.
 HOLDS_ONE, HOLDS_TWO, HOLDS_MORE, ANY_UNSEEN, UNSEEN, UNSEEN_SHARE, JUST_PLAYED = range(JACK_FACTS)
+# The network for a draft or a heart has the same size, so it puts some facts to other uses.
+JACK_FACE_UP, JACK_WITH_RIVAL = ANY_UNSEEN, JUST_PLAYED
+MOVES_AGAIN: Final = NEEDS_ONE + 2
+OWN_HEART, RIVALS_HEART = TWO_EYED + HOLDS_MORE, ONE_EYED + HOLDS_MORE
+OWN_HEART_NEXT, RIVALS_HEART_NEXT = TWO_EYED + UNSEEN, ONE_EYED + UNSEEN
+_GAP_PROMISE = np.array([0.15, 0.35, 0.9])  # By whether its card is gone, unseen or within reach.
 
 MOST_GAPS: Final = 5  # A line with more is left out.
 # A gap's card is not in my hand, with 0, 1 or 2 copies unseen; or it is, with none or some unseen.
@@ -143,6 +162,70 @@ def _note_cards(sight: Sight, game: State) -> None:
 
 
 @kernel
+def is_for_draft(game: State) -> bool:
+    """Whether the table has the network that knows of a draft and of the heart."""
+    layout = layout_at(game.layout)
+    return layout.is_varied != 0 and game.sides == 2 and (layout.draft > 0 or layout.heart)
+
+
+@kernel
+def _reach(game: State, card: int, picks_next: bool) -> tuple[int, int]:
+    """The copies of a card that my side, and that its rivals, hold or could take next."""
+    own, rivals = game.in_hand[card, game.seat], 0
+    for seat in range(game.players):
+        if seat % 2 != game.side:
+            rivals += game.known[card, seat]
+        elif seat != game.seat:
+            own += game.known[card, seat]
+    return own + game.face_up[card] * picks_next, rivals + game.face_up[card] * (not picks_next)
+
+
+@entry
+def _note_draft(sight: Sight, game: State, picks_next: bool) -> None:
+    """Here a card with "two unseen" is one that a rival can have, and "two held" one that I can."""
+    layout = layout_at(game.layout)
+    for first in (TWO_EYED, ONE_EYED):
+        sight.facts[first + JACK_FACE_UP] = sight.facts[first + JACK_WITH_RIVAL] = 0.0
+        sight.facts[first + UNSEEN_SHARE] = 0.0
+    for card in range(layout.kinds):
+        own, rivals = _reach(game, card, picks_next)
+        hidden = unseen_by(game, game.seat, card)
+        held = 1 if game.in_hand[card, game.seat] else 2 * (own > 0)
+        is_contested = rivals > 0 or (held == 2 and game.face_up[card] > 0)
+        unseen = 2 if is_contested else (hidden > 0) * (held == 0)
+        other_space = OTHER_SPACE * (game.open_spaces[card] > 1)
+        sight.gap_kinds[card] = UNSEEN_COPY * unseen + HELD_COPY * held + other_space
+        if layout.power[card] >= WILD:
+            first = TWO_EYED if layout.power[card] == WILD else ONE_EYED
+            sight.facts[first + JACK_FACE_UP] += game.face_up[card]
+            sight.facts[first + JACK_WITH_RIVAL] += rivals - game.face_up[card] * (not picks_next)
+            sight.facts[first + UNSEEN_SHARE] += 10 * hidden / (game.pile_size + 16)
+    sight.facts[MOVES_AGAIN] = game.taking == AFTER_EXCHANGE
+    sight.facts[OWN_HEART], sight.facts[OWN_HEART_NEXT] = _heart_of(sight, game, 0, picks_next)
+    sight.facts[RIVALS_HEART], sight.facts[RIVALS_HEART_NEXT] = _heart_of(
+        sight, game, 1, picks_next
+    )
+
+
+@kernel
+def _heart_of(sight: Sight, game: State, owner: int, picks_next: bool) -> tuple[float, float]:
+    """How near my side, or the other, is to the heart, and whether it can win there next."""
+    layout = layout_at(game.layout)
+    gaps = heart_gaps_of(game, game.side ^ owner, NONE) if has_heart(game) else NONE
+    wild = sight.facts[TWO_EYED + (JACK_WITH_RIVAL if owner else HOLDS_ONE)]
+    promise, covered = 2.0 * (gaps != NONE), 1.0 * (wild > 0)
+    for place in range(HEART_SPACES * (gaps != NONE)):
+        cell = layout.heart_cells[place]
+        if game.owner[cell] == EMPTY:
+            card = layout.card_at[cell]
+            own, rivals = _reach(game, card, picks_next)
+            can_have = (rivals if owner else own) > 0
+            promise *= _GAP_PROMISE[2 if can_have else int(unseen_by(game, game.seat, card) > 0)]
+            covered += can_have
+    return promise * (1 + min(wild, 1.0)), (gaps == 1) * (0.5 + 1.5 * min(covered, 1.0))
+
+
+@kernel
 def _note_cells(sight: Sight, game: State) -> None:
     layout = layout_at(game.layout)
     for cell in range(layout.cells):
@@ -172,7 +255,8 @@ def _note_last_moves(sight: Sight, game: State) -> int:
             continue
         if cell != NONE and sight.kinds[cell] < RECENT:
             sight.kinds[cell] += RECENT
-        if card != NONE and (event_seat(event) - game.seat) % game.sides != 0:
+        is_rival = (event_seat(event) - game.seat) % game.sides != 0
+        if card != NONE and is_rival and not is_for_draft(game):
             sight.facts[TWO_EYED + JUST_PLAYED] += layout.power[card] == WILD
             sight.facts[ONE_EYED + JUST_PLAYED] += layout.power[card] == REMOVER
         found += 1
@@ -184,17 +268,21 @@ def _note_last_moves(sight: Sight, game: State) -> int:
 @kernel
 def look(sight: Sight, game: State, has_drawn: bool) -> None:
     """Takes in a game for the seat that has just moved. No other hand is read, nor the pile."""
-    _note_cards(sight, game)
-    _note_cells(sight, game)
-    on_record = _note_last_moves(sight, game)
-    sight.facts[ALWAYS] = 1.0
-    sight.facts[HAS_DRAWN] = has_drawn
-    sight.facts[HAS_HISTORY] = on_record > 1
+    if has_draft(game):
+        has_drawn |= game.taking != AFTER_MOVE
     for owner in range(OWNERS):
         sight.facts[NEEDS_ONE + owner] = 0.0
     for side in range(game.sides):
         if still_needed(game, side) <= 1:
             sight.facts[NEEDS_ONE + _owner(game, side)] = 1.0
+    _note_cards(sight, game)
+    if is_for_draft(game):
+        _note_draft(sight, game, not has_drawn)
+    _note_cells(sight, game)
+    on_record = _note_last_moves(sight, game)
+    sight.facts[ALWAYS] = 1.0
+    sight.facts[HAS_DRAWN] = has_drawn
+    sight.facts[HAS_HISTORY] = on_record > 1
 
 
 def _code(cell_kind: int) -> int:

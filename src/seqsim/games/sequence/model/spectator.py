@@ -19,7 +19,7 @@ from seqsim.engine.limits import BOARD_SIDES
 from seqsim.engine.loop import Routines, open_game
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE, copy_position, next_seat
-from seqsim.games.sequence.constants import CHANCE_TERMS
+from seqsim.games.sequence.constants import CHANCE_TERMS, MAX_GOAL
 from seqsim.games.sequence.model.judge import (
     ALWAYS,
     activity_at,
@@ -30,9 +30,11 @@ from seqsim.games.sequence.model.judge import (
     rate_moves,
     try_move,
 )
+from seqsim.games.sequence.play.draft import lay_face_up
 from seqsim.games.sequence.play.hands import add_to_hand, add_to_pile, discard
+from seqsim.games.sequence.play.heart import completes_heart
 from seqsim.games.sequence.play.moves import find_options
-from seqsim.games.sequence.play.state import WILD, State, layout_at, state_at
+from seqsim.games.sequence.play.state import WILD, State, is_taking, layout_at, state_at
 from seqsim.kernels.instructions import call_at
 from seqsim.kernels.jit import entry, kernel, long_running
 from seqsim.kernels.numba_types import Matrix
@@ -76,6 +78,7 @@ def _most_finished(trial: State) -> int:
         ):
             for direction in range(DIRECTIONS):
                 finished += new_sequences(trial, cell, direction, trial.side)
+            finished += MAX_GOAL * completes_heart(trial, cell, trial.side)
         most = max(most, finished)
     return most
 
@@ -195,6 +198,30 @@ def watch_exchange(game: State, weights: Rows, drawn: int, now: Chances, before:
             _take_back(world, card)
 
 
+@entry
+def watch_turn_up(game: State, weights: Rows, card: int, now: Chances, before: Chances) -> None:
+    """The same for a card that has been laid face up. The best move is chosen without it."""
+    world = _world(game, 1)
+    lay_face_up(world, card, -1)
+    add_to_pile(world, card, 1)
+    find_options(world)
+    trial = try_move(world, rate_moves(world))
+    if has_won(trial):
+        now[game.side] += 1
+        before[game.side] += 1
+        return
+    outlooks = np.empty((game.players, OUTLOOK), np.float32)
+    for each in range(layout_at(game.layout).kinds):
+        copies = _copies_in_pile(trial, each)
+        if copies:
+            lay_face_up(trial, each, 1)
+            _note_outlooks(trial, outlooks)
+            next_seat(trial)
+            _add_chances(game, outlooks, weights, copies / trial.pile_size, before)
+            _add_chances(game, outlooks, weights, 1.0 * (each == card), now)
+            lay_face_up(trial, each, -1)
+
+
 @kernel
 def _note_terms(trial: State, terms: Row) -> None:
     corrected(trial, log_odds_seen(trial, False))
@@ -223,7 +250,7 @@ def sample_games(
         open_game(game, routines, deal)
         while game.end == PLAYING:
             move = game.forced or call_at(game.choosers[game.seat], (game,))
-            if count < len(facts) and fraction(game, slips_of(0)) < share:
+            if count < len(facts) and not is_taking(game) and fraction(game, slips_of(0)) < share:
                 facts[count, DEAL], facts[count, SIDE] = deal, game.side
                 trial = try_move(game, move)
                 facts[count, PLAYED_WINS] = has_won(trial)

@@ -93,6 +93,8 @@ def lock_line(game: State, ray: int, side: int, start: int) -> None:
             if layout.locks:
                 _count_loose(game, cell, side, -1)
         game.sealed[side, ray] |= 1 << bit
+    if layout.is_varied and not layout.overlap:
+        game.spent[side, ray] |= ((1 << layout.line - 2) - 1) << start + 1
     retire_lines(game, ray, side, overlapping_lines(game, ray, side))
 
 
@@ -126,7 +128,7 @@ def count_and_lock(game: State, cell: int, side: int, directions: int) -> None:
     while directions:
         ray = layout_at(game.layout).ray[cell, lowest_bit(directions)]
         directions = without_lowest(directions)
-        held = held_on(game, ray, side)
+        held = held_on(game, ray, side) & ~game.spent[side, ray]
         while held:
             first = lowest_bit(held)
             length = lowest_bit(~(held >> first))

@@ -3,7 +3,7 @@
 from seqsim.engine.chance import CARDS, below, slips_of
 from seqsim.engine.table import NONE
 from seqsim.games.sequence.constants import JACKS_DEALT, JACKS_DRAWN
-from seqsim.games.sequence.play.state import ORDINARY, State, card_word, layout_at
+from seqsim.games.sequence.play.state import ORDINARY, State, card_word, has_draft, layout_at
 from seqsim.kernels.instructions import WORD, bit_of, lowest_bit
 from seqsim.kernels.jit import entry, kernel
 
@@ -23,6 +23,10 @@ def discard(game: State, seat: int, card: int) -> None:
     game.hand_set[seat, card_word(game, card)] ^= bit_of(card) * (game.in_hand[card, seat] == 0)
     game.hand_size[seat] -= 1
     game.discarded[card] += 1
+    if (
+        has_draft(game) and game.known[card, seat]
+    ):  # For all that the others know, it was that copy.
+        game.known[card, seat] -= 1
 
 
 @kernel
@@ -42,21 +46,37 @@ def reshuffle(game: State) -> None:
 
 
 @kernel
-def take_from_pile(game: State, seat: int) -> int:
-    """Moves a random card of the pile into a hand. The nth card taken depends only on the deal."""
+def can_draw(game: State) -> bool:
+    """Whether the pile has a card, once any discards that may be have been shuffled into it."""
+    layout = layout_at(game.layout)
+    if game.pile_size == 0 and (not layout.is_varied or layout.reshuffle):
+        reshuffle(game)
+    return not layout.is_varied or game.pile_size > 0
+
+
+@kernel
+def pull_from_pile(game: State) -> int:
+    """A random card of the pile, which leaves it. The nth depends only on the deal."""
     position = below(game, CARDS, game.pile_size)
     card = game.pile[position]
     game.pile_size -= 1
     game.pile[position] = game.pile[game.pile_size]
+    return card
+
+
+@kernel
+def take_from_pile(game: State, seat: int) -> int:
+    """Moves such a card into a hand."""
+    card = pull_from_pile(game)
     add_to_hand(game, seat, card)
     return card
 
 
 @kernel
 def draw_card(game: State) -> int:
-    """Draws for the seat whose turn it is."""
-    if game.pile_size == 0:
-        reshuffle(game)
+    """Draws for the seat whose turn it is, or gives NONE if no card is left."""
+    if not can_draw(game):
+        return NONE
     card = take_from_pile(game, game.seat)
     game.extras[JACKS_DRAWN + game.side] += layout_at(game.layout).power[card] != ORDINARY
     return card
@@ -73,6 +93,9 @@ def deal(game: State) -> None:
                 card = take_from_pile(game, seat)
                 game.extras[JACKS_DEALT + side] += layout.power[card] != ORDINARY
             side = (side + 1) * (side + 1 < game.sides)
+    for _ in range(layout.draft * has_draft(game)):
+        game.face_up[pull_from_pile(game)] += 1
+        game.face_up_count += 1
 
 
 @kernel
@@ -86,12 +109,33 @@ def empty_hand(game: State, seat: int) -> None:
 
 
 @kernel
-def return_hand(game: State, seat: int) -> None:
-    """Shuffles a seat's cards into the pile."""
-    for card in range(layout_at(game.layout).kinds):
-        add_to_pile(game, card, game.in_hand[card, seat])
+def unseen_by(game: State, seat: int, card: int) -> int:
+    """How many copies of a card a seat cannot place."""
+    seen = game.discarded[card] + game.in_hand[card, seat]
+    if has_draft(game):
+        seen += game.face_up[card] - game.known[card, seat]
+        for each in range(game.players):
+            seen += game.known[card, each]
+    return layout_at(game.layout).copies[card] - seen
+
+
+@kernel
+def _keep_known(game: State, seat: int) -> int:
+    """Leaves a seat the cards that everyone knows it to hold, and says how many it then lacks."""
+    size, game.hand_size[seat] = game.hand_size[seat], 0
     empty_hand(game, seat)
-    game.hand_size[seat] = 0
+    for card in range(layout_at(game.layout).kinds * has_draft(game)):
+        for _ in range(game.known[card, seat]):
+            add_to_hand(game, seat, card)
+    return size - game.hand_size[seat]
+
+
+@kernel
+def return_hidden(game: State, seat: int) -> int:
+    """Shuffles a seat's other cards into the pile, and counts them."""
+    for card in range(layout_at(game.layout).kinds):
+        add_to_pile(game, card, game.in_hand[card, seat] - has_draft(game) * game.known[card, seat])
+    return _keep_known(game, seat)
 
 
 @entry
@@ -100,18 +144,12 @@ def redeal_unseen(game: State) -> None:
 
     The cards are gathered by counting, so where they really were makes no difference.
     """
-    layout = layout_at(game.layout)
-    for seat in range(game.players):
-        if seat != game.seat:
-            empty_hand(game, seat)
     game.pile_size = 0
-    for card in range(layout.kinds):
-        seen = game.discarded[card] + game.in_hand[card, game.seat]
-        add_to_pile(game, card, layout.copies[card] - seen)
+    for card in range(layout_at(game.layout).kinds):
+        add_to_pile(game, card, unseen_by(game, game.seat, card))
     for seat in range(game.players):
         if seat != game.seat:
-            size, game.hand_size[seat] = game.hand_size[seat], 0
-            for _ in range(size):
+            for _ in range(_keep_known(game, seat)):
                 take_from_pile(game, seat)
 
 

@@ -2,7 +2,8 @@
 
 It is the card's place among the playable ones, plus a multiple of the cell's place among those open
 to that card. A claim follows the last card, and an exchange follows that, with its card for a cell.
-Both places come from counting bits, which costs far less than listing the moves.
+Both places come from counting bits, which costs far less than listing the moves. A face-up
+card that is taken is stored as its own number.
 """
 
 from seqsim.engine.board.lines import chips_in_line
@@ -10,6 +11,7 @@ from seqsim.engine.board.state import EMPTY
 from seqsim.engine.chance import below, choices_of
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE, pack_move, unpack_move
+from seqsim.games.sequence.play.draft import list_takes
 from seqsim.games.sequence.play.hands import card_is_dead
 from seqsim.games.sequence.play.state import (
     CLAIM,
@@ -19,10 +21,12 @@ from seqsim.games.sequence.play.state import (
     PLACE,
     REMOVE,
     REMOVER,
+    TAKE,
     WILD,
     Move,
     State,
     card_word,
+    is_taking,
     layout_at,
 )
 from seqsim.kernels.instructions import (
@@ -78,7 +82,7 @@ def find_options(game: State) -> None:
     game.playable_count, game.has_plain_card = count, plain != 0
     if layout.claimable_corners:
         _find_claims(game)
-    game.forced = 0 if count or can_claim(game) else pack_move(PASS, NONE, NONE)
+    game.forced = 0 if count or can_claim(game) or is_taking(game) else pack_move(PASS, NONE, NONE)
 
 
 @kernel
@@ -163,6 +167,8 @@ def list_moves(game: State) -> int:
     if game.end == PLAYING and game.forced:
         game.moves[0] = game.forced
         count = 1
+    elif game.end == PLAYING and is_taking(game):
+        count = list_takes(game)
     elif game.end == PLAYING:
         count = game.thrifty_moves = list_thrifty(game)
         for special in range(layout.special_count):
@@ -192,6 +198,8 @@ def is_legal(game: State, move: Move) -> bool:
     kind, card, cell = move
     if game.end != PLAYING or not (NONE <= card < layout.kinds and NONE <= cell < layout.cells):
         return False
+    if is_taking(game):
+        return kind == TAKE and cell == NONE and card != NONE and game.face_up[card] > 0
     if cell == NONE:
         if card == NONE:
             return kind == PASS and game.forced != 0
@@ -237,6 +245,8 @@ def any_move(game: State) -> Move:
     """A random playable card on a random one of its cells. Claiming counts as one more card."""
     if game.forced:
         return move_of(game.forced)
+    if is_taking(game):
+        return move_of(game.moves[below(game, choices_of(game.seat), list_takes(game))])
     options = game.playable_count + can_claim(game)
     card = nth_playable(game, below(game, choices_of(game.seat), options))
     move = Move(kind_of(game, card), card, _random_target(game, card))
@@ -254,6 +264,8 @@ def number_of_move(game: State, move: int) -> int:
     """The number of a legal move."""
     layout = layout_at(game.layout)
     kind, card, cell = unpack_move(move)
+    if is_taking(game):
+        return card
     if kind == EXCHANGE:
         return game.playable_count + 1 + card * _card_places(game)
     card_place = cell_place = 0
@@ -268,6 +280,8 @@ def number_of_move(game: State, move: int) -> int:
 def numbered_move(game: State, number: int) -> int:
     """The packed move that any number from 0 up stands for, or 0 if there is none."""
     layout = layout_at(game.layout)
+    if is_taking(game):
+        return pack_move(TAKE, number, NONE) if is_legal(game, Move(TAKE, number, NONE)) else 0
     place, card_place = divmod(number, _card_places(game))
     if card_place == game.playable_count + 1 and is_legal(game, Move(EXCHANGE, place, NONE)):
         return pack_move(EXCHANGE, place, NONE)

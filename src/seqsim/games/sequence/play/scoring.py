@@ -6,9 +6,10 @@ common, so most of the scorer's tests fall away. For a player who saves Jacks, s
 
 from seqsim.engine.board.state import EMPTY
 from seqsim.engine.board.tallies import drop_stale_mark, is_contested
-from seqsim.engine.choosing import NO_LEAD, Lead, choose_leader, rank_move
+from seqsim.engine.choosing import NO_LEAD, Lead, choose_leader, choose_listed, rank_move
 from seqsim.engine.helpers import is_outside
 from seqsim.engine.table import NONE, pack_move, unpack_move
+from seqsim.games.sequence.play.draft import list_takes
 from seqsim.games.sequence.play.moves import list_thrifty, removable
 from seqsim.games.sequence.play.state import (
     ORDINARY,
@@ -17,6 +18,7 @@ from seqsim.games.sequence.play.state import (
     REMOVER,
     WILD,
     State,
+    is_taking,
     layout_at,
 )
 from seqsim.kernels.instructions import (
@@ -134,6 +136,9 @@ def _rank_jacks(game: State, scorer: int, power: int, lead: Lead) -> Lead:
 @kernel
 def choose_by_score(game: State, scorer: int) -> int:
     """The packed move that the scorer at an address likes best. The seat must have a choice."""
+    if is_taking(game):
+        list_takes(game)
+        return choose_listed(game, scorer)
     thrifty_lead = _rank_thrifty(game, scorer)
     lead = _rank_jacks(game, scorer, WILD, thrifty_lead)
     return choose_leader(game, _rank_jacks(game, scorer, REMOVER, lead), thrifty_lead)

@@ -33,6 +33,13 @@ ANNOUNCE: Final = 10
 # These two come just before the event that caused them.
 LOCK: Final = 11
 UNLOCK: Final = 12
+TAKE: Final = 13  # A move. Stored games depend on these numbers.
+
+# When in its turn a seat is to take a face-up card.
+AFTER_MOVE: Final = 1
+AFTER_EXCHANGE: Final = 2
+
+HEART_SPACES: Final = 4
 
 # Kinds of card.
 ORDINARY: Final = 0
@@ -45,7 +52,7 @@ CARD_WORDS: Final = -(-MAX_CARD_KINDS // WORD)
 class Move(NamedTuple):
     """Something that a player can do. A part that it lacks is -1."""
 
-    kind: int  # PLACE, REMOVE, CLAIM, PASS or EXCHANGE
+    kind: int  # PLACE, REMOVE, CLAIM, PASS, EXCHANGE or TAKE
     card: int
     cell: int  # row * width + column
 
@@ -62,6 +69,13 @@ class Layout(Grid):
     announce: bool
     exchange: bool
     locks: Shape
+    is_varied: Shape  # Whether any of the next four is other than in the classic game.
+    draft: int
+    heart: bool
+    reshuffle: bool
+    overlap: bool
+    heart_cells: Array[int] = array(np.uint8, HEART_SPACES)
+    is_heart: Array[bool] = array(np.uint8, MAX_CELLS)
     kinds: int
     deck_size: int
     card_words: Shape  # How many words a set of cards takes.
@@ -96,6 +110,9 @@ class State(Board):
     playable_count: int
     has_plain_card: bool  # A playable one that is not a Jack.
     claim_count: int
+    taking: int  # AFTER_MOVE, AFTER_EXCHANGE or 0.
+    face_up_count: int
+    passes: int  # In a row.
     # What each of a move's terms counts for at this table, by side, once that has been looked up.
     is_corrected: bool
     correction: Array[float] = array(np.float32, BOARD_SIDES, CHANCE_TERMS)
@@ -122,6 +139,8 @@ class State(Board):
     discarded: Array[int] = array(np.uint16, MAX_CARD_KINDS)
     pile: Array[int] = array(np.uint16, MAX_CARDS)  # In no order: each draw picks at random.
     in_hand: Array[int] = array(np.uint8, MAX_CARD_KINDS, MAX_SEATS)
+    face_up: Array[int] = array(np.uint8, MAX_CARD_KINDS)
+    known: Array[int] = array(np.uint8, MAX_CARD_KINDS, MAX_SEATS)  # Taken, and not yet played.
 
 
 layout_at = cast_to(Layout)
@@ -133,3 +152,21 @@ view_of = cast_to(View)
 def card_word(game: State, card: int) -> int:
     """Which word of a set of cards holds a card. Most decks take only one."""
     return word_of(card) if layout_at(game.layout).card_words > 1 else 0
+
+
+@kernel
+def has_draft(game: State) -> bool:
+    """Whether cards are taken from a row that lies face up."""
+    return layout_at(game.layout).is_varied != 0 and layout_at(game.layout).draft > 0
+
+
+@kernel
+def is_taking(game: State) -> bool:
+    """Whether the seat to move has to take one of those now."""
+    return layout_at(game.layout).is_varied != 0 and game.taking != 0
+
+
+@kernel
+def is_move(kind: int) -> bool:
+    """Whether an event of this kind is in the history that a strategy sees."""
+    return kind <= DISCARD or kind == TAKE

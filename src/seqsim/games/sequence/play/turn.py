@@ -2,8 +2,9 @@
 
 from seqsim.engine.board.chips import occupy
 from seqsim.engine.board.lines import BOARD_MEASURES, measure_board
+from seqsim.engine.board.values import still_needed
 from seqsim.engine.chance import fraction, slips_of
-from seqsim.engine.outcome import CARD, DRAWN, FIRST_MEASURE, PLAYING, SEAT
+from seqsim.engine.outcome import CARD, DRAWN, FIRST_MEASURE, KIND, PLAYING, SEAT, TIE, WON
 from seqsim.engine.table import (
     NONE,
     declare_draw,
@@ -15,6 +16,7 @@ from seqsim.engine.table import (
 )
 from seqsim.games.sequence.constants import (
     JACKS_DEALT,
+    JACKS_DRAWN,
     KEEP_DEAD,
     SLIP_FORGET_ANNOUNCE,
     SLIP_FORGET_DRAW,
@@ -28,9 +30,13 @@ from seqsim.games.sequence.play.chips import (
     remove_chip,
     remove_from_sequences,
 )
+from seqsim.games.sequence.play.draft import take_face_up, turn_up
 from seqsim.games.sequence.play.hands import discard, draw_card, first_dead_card, penalty_card
+from seqsim.games.sequence.play.heart import completes_heart
 from seqsim.games.sequence.play.moves import find_options
 from seqsim.games.sequence.play.state import (
+    AFTER_EXCHANGE,
+    AFTER_MOVE,
     ANNOUNCE,
     CLAIM,
     DISCARD,
@@ -42,9 +48,13 @@ from seqsim.games.sequence.play.state import (
     PLACE,
     REMOVE,
     TABLE_TALK,
+    TAKE,
     State,
+    has_draft,
+    is_taking,
     layout_at,
 )
+from seqsim.kernels.instructions import count_bits
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.numba_types import Matrix
 
@@ -105,12 +115,51 @@ def _punish_table_talk(game: State) -> None:
             note_event(game, seat, pack_move(DISCARD, card, NONE), NONE)
 
 
+@kernel
+def _replace(game: State, when: int) -> int:
+    """Draws a card, or in a draft leaves the seat to take one."""
+    if has_draft(game):
+        game.taking, game.may_exchange = when, False
+        return NONE
+    return draw_card(game)
+
+
 @entry
 def _exchange(game: State, card: int) -> None:
     discard(game, game.seat, card)
-    note_event(game, game.seat, pack_move(EXCHANGE, card, NONE), draw_card(game))
+    note_event(game, game.seat, pack_move(EXCHANGE, card, NONE), _replace(game, AFTER_EXCHANGE))
     game.may_exchange = False
     find_options(game)
+
+
+@entry
+def _take(game: State, card: int) -> None:
+    take_face_up(game, card)
+    game.extras[JACKS_DRAWN + game.side] += layout_at(game.layout).power[card] != ORDINARY
+    note_event(game, game.seat, pack_move(TAKE, card, NONE), turn_up(game))
+    game.taking = 0
+    if game.face_up_count == 0:
+        _end_by_count(game)
+
+
+@entry
+def _end_by_count(game: State) -> None:
+    """The sides that are nearest to their goals share the game."""
+    fewest = still_needed(game, 0)
+    for side in range(game.sides):
+        fewest = min(fewest, still_needed(game, side))
+    for side in range(game.sides):
+        game.winners |= (still_needed(game, side) == fewest) << side
+    game.end = WON if count_bits(game.winners) == 1 else TIE
+
+
+@entry
+def _count_passes(game: State, kind: int) -> None:
+    """With no reshuffle, a game ends after a round in which nobody could move or turn a card in."""
+    has_exchanged = layout_at(game.layout).exchange and not game.may_exchange
+    game.passes = (game.passes + 1) * (kind == PASS and not has_exchanged)
+    if game.passes == game.players:
+        _end_by_count(game)
 
 
 @kernel
@@ -149,6 +198,8 @@ def _make_move(game: State, move: int) -> None:
     elif kind == CLAIM:
         in_full_line = occupy(game, cell, game.side)
     announced = not in_full_line or _call_out(game, cell)
+    if kind == PLACE and completes_heart(game, cell, game.side):
+        declare_winner(game, game.side)
 
     drawn, forgot_to_draw = NONE, False
     if card != NONE:
@@ -156,7 +207,7 @@ def _make_move(game: State, move: int) -> None:
         if game.end == PLAYING:
             forgot_to_draw = game.hand_size[game.seat] > 0 and _slips(game, SLIP_FORGET_DRAW)
             if not forgot_to_draw:
-                drawn = draw_card(game)
+                drawn = _replace(game, AFTER_MOVE)
     note_event(game, game.seat, move, drawn)
 
     if not announced:
@@ -175,7 +226,17 @@ def step(game: State, move: int) -> int:
     if kind == EXCHANGE:
         _exchange(game, card)
         return 0
-    _make_move(game, move)
+    if is_taking(game):
+        is_turn_over = game.taking == AFTER_MOVE
+        _take(game, card)
+    else:
+        _make_move(game, move)
+        is_turn_over = not is_taking(game)
+        if layout_at(game.layout).is_varied and not layout_at(game.layout).reshuffle:
+            _count_passes(game, kind)
+    if not is_turn_over and game.end == PLAYING:
+        find_options(game)
+        return 0
     game.turns += 1
     if game.end != PLAYING:
         return 0
@@ -208,4 +269,6 @@ def measure(game: State, sheet: Matrix, column: int, number: int) -> None:
         held = sheet[jacks + side, column - 1] if number else game.extras[JACKS_DEALT + side]
         sheet[jacks + side, column] = held
     gained = _jacks_in(game, sheet[DRAWN, column]) - _jacks_in(game, sheet[CARD, column])
+    if sheet[KIND, column] == TAKE:
+        gained = _jacks_in(game, sheet[CARD, column])
     sheet[jacks + sheet[SEAT, column] % game.sides, column] += gained

@@ -1,0 +1,1 @@
+"""Agents that were written for the draft game's contest. Each is run as a program."""
