@@ -29,6 +29,13 @@ MAX_BYTES = 200 * 2**20
 _PRIVATE = re.compile(
     r"\.(git.*|hg.*|svn|env.*|npmrc|netrc|idea|vs.*|gradle|ipynb_checkpoints|.*cache|DS_Store|_.*)"
 )
+_STATELESS_MODULES = {"seqsim", "seqsim.dice", "seqsim.ten_card", "math", "typing", "__future__"}
+_STATEFUL_NAMES = {"print", "notes", "open", "globals", "vars", "eval", "exec", "__import__"}
+_STATEFUL_NAMES |= {"getattr", "setattr", "Position", "rl"}
+_FIXED = (
+    *(ast.Assign, ast.AnnAssign, ast.Expr, ast.Name, ast.Attribute, ast.Constant, ast.Tuple),
+    *(ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.expr_context),
+)
 _AGENT = re.compile(rb"^(\xef\xbb\xbf)?class\s+myAgent\b", re.MULTILINE)
 _MODEL = "Sequence/sequence_model.py"
 _BORROWED = {
@@ -272,6 +279,45 @@ def borrowed_names(files: Mapping[str, bytes]) -> set[str]:
             texts = (getattr(node, field, None) or "" for field in ("id", "attr", "name", "module"))
             found.update(word for text in texts for word in text.split("."))
     return (found - own) & _BORROWED
+
+
+@cache
+def is_stateless(folder: Path) -> bool:
+    """Whether its text shows that a call leaves nothing behind but through seqsim's own memory.
+
+    Such a bot plays the same games in any order, so it can be shown many at once.
+    """
+    for path in _modules_under(folder):
+        if not (nodes := syntax_nodes(path.read_bytes())) or not all(map(_leaves_nothing, nodes)):
+            return False
+    return mentioned_names(folder).isdisjoint(_STATEFUL_NAMES)
+
+
+def _leaves_nothing(node: ast.AST) -> bool:
+    match node:
+        case ast.Import(names):
+            return {it.name for it in names} <= _STATELESS_MODULES
+        case ast.ImportFrom(module):
+            return module in _STATELESS_MODULES
+        case ast.Module(body):  # What is made there outlasts a call, so it must be unchangeable.
+            kept = (
+                it
+                for it in body
+                if not isinstance(it, ast.Import | ast.ImportFrom | ast.FunctionDef)
+            )
+            return all(isinstance(it, _FIXED) for each in kept for it in ast.walk(each))
+        case ast.arguments(defaults=defaults, kw_defaults=more):
+            return all(
+                isinstance(it, _FIXED)
+                for each in (*defaults, *more)
+                if each
+                for it in ast.walk(each)
+            )
+        case ast.FunctionDef(decorator_list=decorators):
+            return all("strategy" in ast.unparse(it).partition("(")[0] for it in decorators)
+        case ast.Attribute(attr=name, ctx=context):
+            return isinstance(context, ast.Load) and not name.startswith("_")
+    return not isinstance(node, ast.Global | ast.ClassDef)
 
 
 def uses_global_generators(folder: Path) -> bool:

@@ -38,6 +38,8 @@ class Routines(Record):
     is_open: int
     hide_cards: int
     spare: int  # A table to work on.
+    public_start: int  # The offsets between which a table holds no secret.
+    public_stop: int
 
 
 @entry

@@ -80,6 +80,16 @@ def copy_position(target: Table, source: Table) -> None:
 
 
 @kernel
+def copy_part(target: Table, source: Table, first: int, stop: int) -> None:
+    """The same for the bytes of a position between two offsets."""
+    for span in range(source.span_count):
+        start = max(source.spans[span, 0], first)
+        size = min(source.spans[span, 0] + source.spans[span, 1], stop) - start
+        if size > 0:
+            copy_bytes(address_of(target) + start, address_of(source) + start, size)
+
+
+@kernel
 def pack_move(kind: int, card: int, cell: int) -> int:
     """A move as one number, which is never 0, since kinds count from 1."""
     return (kind << 2 * _FIELD_BITS) | ((card + 1) << _FIELD_BITS) | (cell + 1)

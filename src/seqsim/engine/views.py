@@ -18,6 +18,7 @@ from seqsim.engine.table import (
     MEMORY_SLOTS,
     WITHOUT_DRAW,
     Table,
+    copy_part,
     copy_position,
     table_at,
 )
@@ -70,11 +71,17 @@ def _copy_own(target: Table, source: Table, seat: int) -> None:
             copy_bytes(address_of(target) + start, address_of(source) + start, _ROW_BYTES)
 
 
+@kernel
+def _copy_private(target: Table, source: Table, routines: Routines) -> None:
+    copy_part(target, source, 0, routines.public_start)
+    copy_part(target, source, routines.public_stop, source.size)
+
+
 @entry
 def show_view(table: Table, routines: Routines, inbox: Inbox, slot: int) -> None:
     """Puts what the seat to move may know into a slot."""
     masked, view = table_at(routines.spare), _view_in(inbox, slot, table)
-    copy_position(masked, table)
+    _copy_private(masked, table, routines)
     call_at(routines.hide_cards, (masked,))
     masked.real = masked.layout = masked.event_hash = masked.remembering = 0
     for stream in range(_STREAMS):
@@ -83,7 +90,8 @@ def show_view(table: Table, routines: Routines, inbox: Inbox, slot: int) -> None
         masked.extras[extra] = 0
     for event in range(EVENTS_KEPT):
         masked.events[event] &= WITHOUT_DRAW
-    copy_position(view, masked)
+    _copy_private(view, masked, routines)
+    copy_part(view, table, routines.public_start, routines.public_stop)
     for index in range(masked.move_count):
         view.moves[index] = table.moves[index]
     _copy_own(view, table, table.seat)
@@ -120,10 +128,19 @@ def give_answer(table: Table, inbox: Inbox, slot: int, move: int) -> None:
 
 @entry
 def answer_views(table: Table, layout: int, inbox: Inbox, count: int) -> None:
-    """In the bot's process: has its compiled chooser answer each view, until it gives no move."""
+    """In the bot's process: has its compiled chooser answer each view, until it gives no move.
+
+    It thinks in the slot itself, which saves a copy, and imagines games beside its own table.
+    """
     for slot in range(count):
-        read_view(table, layout, inbox, slot)
-        move = call_at(table.choosers[table.seat], (table,))
+        view = _view_in(inbox, slot, table)
+        if not view.size:
+            copy_bytes(address_of(view), address_of(table), _MEMORY_AT)
+        view.real, view.layout = address_of(table), layout
+        table.seat, table.remembering, stream = view.seat, 0, choices_of(view.seat)
+        _copy_own(table, view, view.seat)  # Its memory is kept at its own table.
+        move = call_at(table.choosers[view.seat], (view,))
         if move < 0:
             return
+        table.streams[stream] = view.streams[stream]
         give_answer(table, inbox, slot, move)

@@ -1,5 +1,6 @@
 """What the steppers of all board games share."""
 
+import ctypes
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -9,7 +10,7 @@ from seqsim.engine.board.lines import BOARD_MEASURES
 from seqsim.engine.board.setup import parts_in_use
 from seqsim.engine.board.state import Board, Grid
 from seqsim.engine.outcome import CELL
-from seqsim.engine.table import NONE
+from seqsim.engine.table import NONE, Table
 from seqsim.games.spec import Column, GameRules, Transcript
 from seqsim.games.stepper import Stepper
 from seqsim.kernels.numba_types import Matrix
@@ -23,6 +24,7 @@ class BoardStepper(Stepper[GameRules, BoardState]):
 
     layout: Grid
     geometry: Geometry
+    public_part = ctypes.sizeof(Table), ctypes.sizeof(Board)
     measures: ClassVar[tuple[str, ...]] = BOARD_MEASURES
 
     def follow_lines(self, is_wanted: bool) -> None:

@@ -131,6 +131,7 @@ class Stepper(ABC, Generic[GameRules, State]):
     # Tables that get code of their own, as values of `Shape` fields. The first that fits is used,
     # so that no run, and no sweep, compiles more than a few times.
     common_shapes: ClassVar[Sequence[Mapping[str, int]]] = ()
+    public_part: ClassVar[tuple[int, int]] = 0, 0  # The offsets of fields that everyone may see.
     saved_attributes: ClassVar[tuple[str, ...]] = ("notes", "deal_number", "_seed", "_events_told")
 
     def __init__(self, rules: GameRules, players: int, sides: int, seed: int) -> None:
@@ -150,6 +151,8 @@ class Stepper(ABC, Generic[GameRules, State]):
         self._tables = Tables(self.state_type, self.layout, self.rules.turn_limit, players, sides)
         self.table: State = self._tables.real
         self.fresh: State = self._tables.fresh
+        self._listed = np.asarray(self.table.moves).data
+        self.scores: Any = np.asarray(self.table.scores).data  # Quicker than NumPy, for a few.
         self.view = self.view_type(self.table.address, owner=self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -237,6 +240,7 @@ class Stepper(ABC, Generic[GameRules, State]):
         """The game, as the compiled loop takes it."""
         seed, secret = seed_keys(self._seed)
         routines = Routines(seed, secret, self.fresh.address, spare=self._tables.spare.address)
+        routines.public_start, routines.public_stop = self.public_part
         return self._with_entries(routines, "deal", "start", "play")
 
     def routines_with(self, *entries: str) -> Routines:
@@ -340,8 +344,7 @@ class Stepper(ABC, Generic[GameRules, State]):
     def legal_moves(self) -> list[Any]:
         """The moves of the seat whose turn it is, in the order of `Table.moves`."""
         count = self.entries.list_moves.native(self.table)
-        codes: Any = self.table.moves
-        return list(map(self._moves.__getitem__, codes[:count].tolist()))
+        return list(map(self._moves.__getitem__, self._listed[:count]))
 
     def code_of(self, move: Any) -> int | None:
         """A move as `play` takes it, or None if it is not a legal move."""

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from functools import cached_property, update_wrapper, wraps
+from functools import cached_property, partial, update_wrapper, wraps
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -26,6 +26,18 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _COMPILED_FORM = "_seqsim_kernel"
+
+# Plain strategies spend most of their time in helpers, and Python calls a function with named
+# parameters far sooner than an object, or one that takes *args.
+_FROM_PYTHON = """\
+def call({names}):
+    try:
+        result = compiled.native({names})
+    except (TypeError, AttributeError, SystemError, OverflowError, ValueError) as error:
+        raise misuse(({names},), error) from None
+{keeping}    return result
+"""
+_KEEPING_OWNER = "    result._owner = {first}._owner\n"
 
 check_compiler_is_on()
 
@@ -151,20 +163,12 @@ def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         signature.return_annotation, Handle
     )
 
-    # A function, since plain strategies spend most of their time in these calls, and Python
-    # calls a function far sooner than an object.
-    @wraps(function)
-    def call(*args: Any, **kwargs: Any) -> Any:
-        if kwargs:
-            args = signature.bind(*args, **kwargs).args
-        try:
-            result: Any = compiled.native(*args)  # type: ignore[call-arg]
-        except (TypeError, AttributeError, SystemError, OverflowError, ValueError) as error:
-            raise _misuse(function, args, error) from None
-        if gives_view:
-            result._owner = args[0]._owner
-        return result
-
+    names = ", ".join(signature.parameters)
+    keeping = _KEEPING_OWNER.format(first=next(iter(signature.parameters))) * gives_view
+    code = _FROM_PYTHON.format(names=names, keeping=keeping)
+    scope: dict[str, Any] = {"compiled": compiled, "misuse": partial(_misuse, function)}
+    exec(compile(code, __file__, "exec"), scope)
+    call: Callable[Arguments, Result] = wraps(function)(scope["call"])
     setattr(call, _COMPILED_FORM, compiled)
     return call
 

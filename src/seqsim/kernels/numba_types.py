@@ -83,12 +83,26 @@ def type_from_python(annotation: Any) -> Any:
     return numba_type(annotation, _WHOLE)
 
 
+def _as_number(python: Any, builder: Any, whole: Any) -> tuple[Any, Any]:
+    """A Python int's value, and whether there was none. `long_as_longlong` is much slower."""
+    kind = ir.FunctionType(python.longlong, [python.pyobj])
+    number = builder.call(python._get_function(kind, "PyLong_AsSsize_t"), [whole])
+    has_failed = cgutils.alloca_once_value(builder, cgutils.false_bit)
+    with builder.if_then(builder.icmp_signed("==", number, number.type(-1)), likely=False):
+        builder.store(python.c_api_error(), has_failed)
+    return number, builder.load(has_failed)
+
+
 def _unbox_whole(_type: _WholeType, value: Any, unboxer: Any) -> Any:
     python, builder = unboxer.pyapi, unboxer.builder
     result = cgutils.alloca_once(builder, python.longlong)
+    has_failed = cgutils.alloca_once_value(builder, cgutils.true_bit)
     whole = python.number_long(value)
     with python.if_object_ok(whole):
-        builder.store(python.long_as_longlong(whole), result)
+        for place, part in zip(
+            (result, has_failed), _as_number(python, builder, whole), strict=True
+        ):
+            builder.store(part, place)
         compare = python._get_function(
             ir.FunctionType(ir.IntType(32), [python.pyobj, python.pyobj, ir.IntType(32)]),
             "PyObject_RichCompareBool",
@@ -97,18 +111,31 @@ def _unbox_whole(_type: _WholeType, value: Any, unboxer: Any) -> Any:
             is_equal = builder.call(compare, [whole, value, ir.IntType(32)(_EQUAL)])
             with builder.if_then(cgutils.is_null(builder, is_equal)):
                 python.err_set_string("PyExc_ValueError", NOT_WHOLE)
+            builder.store(python.c_api_error(), has_failed)
         python.decref(whole)
-    return NativeValue(builder.load(result), is_error=python.c_api_error())
+    return NativeValue(builder.load(result), is_error=builder.load(has_failed))
+
+
+def _interned(python: Any, builder: Any, text: str) -> Any:
+    """A Python string that is made once, since making it is a quarter of a helper's time."""
+    kept = cgutils.add_global_variable(builder.module, python.pyobj, f"seqsim.name.{text}")
+    kept.linkage, kept.initializer = "internal", python.pyobj(None)
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(kept))):
+        kind = ir.FunctionType(python.pyobj, [python.cstring])
+        letters = python.context.insert_const_string(builder.module, text)
+        intern = python._get_function(kind, "PyUnicode_InternFromString")
+        builder.store(builder.call(intern, [letters]), kept)
+    return builder.load(kept)
 
 
 def _unbox_pointer(pointer_type: _PointerTo, value: Any, unboxer: Any) -> Any:
     python, builder = unboxer.pyapi, unboxer.builder
     is_handle = isinstance(pointer_type, HandleType)
     name = pointer_type.target._address_names[0] if is_handle else "address"
-    address = python.object_getattr_string(value, name)
-    pointer = builder.inttoptr(python.long_as_longlong(address), python.voidptr)
+    address = python.object_getattr(value, _interned(python, builder, name))
+    number, has_failed = _as_number(python, builder, address)
     python.decref(address)
-    return NativeValue(pointer, is_error=python.c_api_error())
+    return NativeValue(builder.inttoptr(number, python.voidptr), is_error=has_failed)
 
 
 def _box_handle(handle_type: HandleType, pointer: Any, boxer: Any) -> Any:

@@ -175,7 +175,7 @@ def test_a_wrong_call_from_python_is_explained():
     game = Position()
     first = game.legal_moves()[0]
     for arguments in [(first, game.view), (game.view, first.cell), (game.view,), (None, first)]:
-        with pytest.raises(TypeError, match=r"gain\(\) takes \(view, move\)"):
+        with pytest.raises(TypeError, match=r"gain\(\) missing 1 required"):
             seqsim.gain(*arguments)
     with pytest.raises(TypeError, match=r"gain\(\) is for another game"):
         seqsim.gain(Position("dice").view, first)

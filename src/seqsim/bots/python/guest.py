@@ -21,14 +21,14 @@ from seqsim.bots.python.compiling import bot_code_path
 from seqsim.bots.python.host import ANSWERED, seed_for
 from seqsim.bots.python.warming import needs_of
 from seqsim.bots.running_bot import RunningBot
-from seqsim.bots.source import mentioned_names, uses_global_generators
+from seqsim.bots.source import is_stateless, mentioned_names, uses_global_generators
 from seqsim.engine.limits import MAX_PARAMETERS
 from seqsim.engine.views import INBOX_BYTES, MOST_VIEWS, Inbox, show_view, take_answer
 from seqsim.games.spec import game_names
 from seqsim.games.stepper import Stepper
 from seqsim.kernels.cache import announce_cache_miss, digest, read_entry, write_entry
 
-_COMPILED_GAMES = 32  # More would no longer fit the processor's cache.
+_GAMES_AT_ONCE = 32  # More would no longer fit the processor's cache.
 _LONGEST_CODE = 1 << 26
 _LONGEST_DETAIL = 2_000
 _GARBLED = "it wrote to a file descriptor that is seqsim's."
@@ -97,10 +97,11 @@ class Guest(RunningBot):
         if definition.batch:
             self.most_games = MOST_VIEWS
         # Prints and the global generators belong to one game at a time.
-        elif self.is_compiled and not (
-            uses_global_generators(folder) or "print" in mentioned_names(folder)
-        ):
-            self.most_games = _COMPILED_GAMES
+        elif (
+            self.is_compiled
+            and not (uses_global_generators(folder) or "print" in mentioned_names(folder))
+        ) or (not self.is_compiled and is_stateless(folder)):
+            self.most_games = _GAMES_AT_ONCE
         # What an untrusted bot has made goes back to that bot alone.
         path = bot_code_path(
             digest(folder.name, stepper.shape, limits.trust, limits.own_work), definition.game

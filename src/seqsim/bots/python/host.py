@@ -25,7 +25,7 @@ from seqsim.bots.player import StrategyFailedError
 from seqsim.bots.python.compiling import own_chooser
 from seqsim.bots.python.loading import BUNDLED_PACKAGE, Plugin, bundled_plugin, import_plugin
 from seqsim.bots.python.player import PythonPlayer
-from seqsim.bots.source import uses_global_generators
+from seqsim.bots.source import is_stateless, uses_global_generators
 from seqsim.engine.chance import choices_of
 from seqsim.engine.loop import generator_seed, seed_both
 from seqsim.engine.views import Inbox, answer_views, give_answer, read_view
@@ -201,7 +201,9 @@ class _Seat:
             self._player.sit(stepper, seat)
         self._stepper, self._inbox = stepper, inbox
         self._places = stepper.table, stepper.layout.address, inbox
-        is_seeded = not chooser or uses_global_generators(plugin.folder)
+        is_seeded = uses_global_generators(plugin.folder) or not (
+            chooser or is_stateless(plugin.folder)
+        )
         self._generators = Generators(is_compiled=bool(chooser)) if is_seeded else None
         self._game: int | None = None
         self._set_aside: dict[int | None, tuple[dict[int, Any], Any]] = {}
@@ -237,10 +239,12 @@ class _Seat:
         if generators:
             generators.set_states(states) if states else generators.seed(self._inbox.generator_seed)
 
-    def _answer_plain(self, _count: int) -> None:
-        table, layout, inbox = self._places
-        read_view.native(table, layout, inbox, 0)
-        give_answer.native(table, inbox, 0, self._player.choose_in_python(self._stepper))
+    def _answer_plain(self, count: int) -> None:
+        (table, layout, inbox), stepper = self._places, self._stepper
+        read, give, choose = read_view.native, give_answer.native, self._player.choose_in_python
+        for slot in range(count):
+            read(table, layout, inbox, slot)
+            give(table, inbox, slot, choose(stepper))
 
     def _answer_compiled(self, count: int) -> None:
         with suppress(Exception):

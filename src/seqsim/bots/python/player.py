@@ -150,7 +150,7 @@ def _legal_code(stepper: Stepper[Any, Any], move: object) -> int:
 
 def _best_code(stepper: Stepper[Any, Any], moves: list[Any], scores: list[Any]) -> int:
     try:
-        stepper.table.scores[: len(scores)] = array("d", scores)
+        stepper.scores[: len(scores)] = array("d", scores)
     except (TypeError, ValueError, OverflowError):
         pass
     else:

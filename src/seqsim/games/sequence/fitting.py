@@ -9,7 +9,7 @@ import loky
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import expit, log_softmax, softmax
 
 from seqsim.engine.table import NONE
 from seqsim.games.sequence.constants import CHANCE_TERMS
@@ -145,6 +145,11 @@ def _spectator(turns: Sample, table: FitTable) -> NDArray[np.float32]:
     flat, start = inputs.reshape(len(inputs), -1), np.zeros(inputs.shape[1:])
     start[:, LOG_ODDS] = 0.5
     weights = start.copy()
+
+    def loss(weights: Numbers) -> float:
+        said = log_softmax(np.einsum("tsn,sn->ts", inputs, weights.astype(np.float32)), axis=1)
+        return float(_SPECTATOR_PULL * ((weights - start) ** 2).sum() / 2 - (said * scores).sum())
+
     for _ in range(_MOST_STEPS):
         said = softmax(np.einsum("tsn,sn->ts", inputs, weights.astype(np.float32)), axis=1)
         slope = np.einsum("ts,tsn->sn", said - scores, inputs) + _SPECTATOR_PULL * (weights - start)
@@ -152,7 +157,8 @@ def _spectator(turns: Sample, table: FitTable) -> NDArray[np.float32]:
         within = np.kron(np.eye(sides), np.ones((inputs.shape[2],) * 2)) * (weighted.T @ flat)
         curvature = within - weighted.T @ weighted + _SPECTATOR_PULL * np.eye(flat.shape[1])
         step = np.linalg.solve(curvature, slope.ravel())
-        weights -= step.reshape(weights.shape)
+        tries = (weights - step.reshape(weights.shape) / 2**halvings for halvings in range(5))
+        weights = min(tries, key=loss)  # A whole step can overshoot.
         if step @ slope.ravel() < 1:
             break
     later = [weights[:, OUTLOOK:] / (seats - 1) for _ in range(seats - 1)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from seqsim.engine.board.chips import occupy
 from seqsim.engine.board.values import still_needed
-from seqsim.engine.table import NONE, copy_position, note_event, unpack_move
+from seqsim.engine.table import NONE, copy_part, note_event, unpack_move
 from seqsim.games.sequence.constants import CHANCE_TERMS, MAX_GOAL
 from seqsim.games.sequence.model.network import (
     Activity,
@@ -45,6 +45,7 @@ from seqsim.kernels.records import Array, Record, array, record
 STRETCHES, _KNOT = 4, 2.0
 ALWAYS, OWN_NEED, RIVALS_NEED, WHEN_LATE = range(STRETCHES, CHANCE_TERMS)
 _FEW_CHIPS = 20
+_TALLIES = State.fields["line_states"].offset, State.fields["spent"].offset  # A trial needs none.
 
 
 @record
@@ -72,7 +73,8 @@ sight_at = cast_to(Sight)
 def try_move(game: State, move: int) -> State:
     """A copy of the game in which a legal move is made, and no card is drawn yet."""
     trial = state_at(judge_at(layout_at(game.layout).judge).trial)
-    copy_position(trial, game)
+    copy_part(trial, game, 0, _TALLIES[0])
+    copy_part(trial, game, _TALLIES[1], game.size)
     trial.follows_lines = False
     kind, card, cell = unpack_move(move)
     if is_taking(game):

@@ -44,6 +44,7 @@ from seqsim.kernels.instructions import (
     bit_of,
     count_bits,
     lowest_bit,
+    rarely,
     without_lowest,
     word_of,
 )
@@ -373,19 +374,31 @@ def _update_ray(active: Activity, network: Network, sight: Sight, layout: Layout
         if start >= 0:
             active.patterns[ray, PADDING + start] = pattern_of(code)
             code -= code_of(sight.kinds[layout.ray_cells[ray, MARGIN + start]])
+    lines, direction = length + 1 - layout.line, layout.ray_direction[ray]
+    if lines <= layout.line + 1:  # Then every cell is in the ray's first line or in its last.
+        rising = falling = all_of(0)
+        for place in range(min(layout.line, length)):
+            rising = larger(network.lines[active.patterns[ray, PADDING + place]], rising)
+            active.along[layout.ray_cells[ray, MARGIN + place], direction] = rising
+        for start in range(lines - 1, 0, -1):
+            falling = larger(network.lines[active.patterns[ray, PADDING + start]], falling)
+            last = layout.ray_cells[ray, MARGIN + start + layout.line - 1]
+            active.along[last, direction] = falling
+        return
     for place in range(length):
         most = all_of(0)
         for back in range(layout.line):
             most = larger(network.lines[active.patterns[ray, PADDING + place - back]], most)
-        active.along[layout.ray_cells[ray, MARGIN + place], layout.ray_direction[ray]] = most
+        active.along[layout.ray_cells[ray, MARGIN + place], direction] = most
 
 
 @kernel
 def _update_lines(active: Activity, network: Network, sight: Sight, layout: Layout) -> None:
     for cell in range(layout.cells):
-        if active.known_kinds[cell] != sight.kinds[cell] + 1:
-            active.known_kinds[cell] = sight.kinds[cell] + 1
-            for direction in range(DIRECTIONS):
+        kind, known = sight.kinds[cell], active.known_kinds[cell] - 1
+        if rarely(known != kind):
+            active.known_kinds[cell] = kind + 1
+            for direction in range(DIRECTIONS * (known < 0 or code_of(known) != code_of(kind))):
                 ray = layout.ray[cell, direction]
                 active.changed_rays[word_of(ray)] |= bit_of(ray)
     for word in range(word_of(MAX_RAYS) + 1):
