@@ -147,7 +147,7 @@ def test_an_opponent_that_fails_is_named_with_its_line(compiled):
         ({"seed": -1}, "^seed must"),
         ({"deal": -1}, "no deal"),
         ({"keep_dead": "no"}, "True or False"),
-        ({"render_mode": "rgb_array"}, "'ansi'"),
+        ({"render_mode": "video"}, "ansi, "),
     ],
 )
 def test_bad_options_are_refused(options, words):

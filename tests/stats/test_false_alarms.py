@@ -60,7 +60,7 @@ def test_five_equal_moves():
 
 @pytest.mark.parametrize("varied", [None, "a"])
 def test_a_sweep_that_changes_nothing(varied):
-    plan = SimpleNamespace(names=["a", "b", "c"], against=(), sides=2, entrants=())
+    plan = SimpleNamespace(names=["a", "b", "c"], against=(), sides=2, entrants=(), league=None)
     seatings, alarms = round_robin(3), 0
     for run in range(RUNS):
         rows = []

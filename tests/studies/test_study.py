@@ -85,7 +85,7 @@ def test_sentences_claim_a_change_only_where_there_is_one(pool):
         return sweep_sentences(on_pool(pool, play_sweep, "greedy", vary=vary, games=400)._findings)
 
     length, draws, _ = sentences("turn_limit=1000,5")
-    assert length.startswith("The mean length of a game runs from 5.0 turns")
+    assert length.startswith("The mean length of a game goes from 5.0 turns")
     assert "with turn_limit=1000 to 100.0%" in draws
     steady, draws = sentences("rules=classic,jumbo")
     assert "no clear change in the mean length of a game or the first mover's" in steady

@@ -58,7 +58,9 @@ def play(*slots, deals=(range(100),), seatings=2, stops=True, absent_for=0, proc
     job = SimpleNamespace(
         numbering=Numbering(seatings), stops_at_fault=stops, needs_processes=processes, sides=2
     )
-    plan = SimpleNamespace(numbered_seatings=[[0, 1], [1, 0]] * seatings, withdrawal_causes={})
+    plan = SimpleNamespace(
+        numbered_seatings=[[0, 1], [1, 0]] * seatings, withdrawal_causes={}, takes_luck=False
+    )
     seen = SimpleNamespace(games=[], withdrawn=[], tick=lambda games: None)
     seen.take = lambda played: seen.games.extend(played.games.tolist())
     seen.withdraw = seen.withdrawn.append

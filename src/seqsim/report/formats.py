@@ -18,7 +18,11 @@ _MOST_DECIMALS = 4
 _LEAST_PERCENTAGE = 1e-4
 _LONGEST_ODDS = 10**12
 _PATH = re.compile(r"(?<![^\s'\"(\[=+,])(?:~|[A-Za-z]:)?[/\\]\w[^\n]{0,300}")
-_HOME = re.compile(r"(~|[A-Za-z]:|/home|/Users)[/\\]+([^\s/\\'\"]+( [^\s/\\'\".]+)*[/\\]+)*")
+_HOME = re.compile(
+    r"""(~|[A-Za-z]:|/home|/Users)[/\\]+
+    (([^\s/\\'".]+[ ])*[^\s/\\'"]+[/\\]+)*  # A word with a full stop ends a folder's name.""",
+    re.VERBOSE,
+)
 _SECRET_SEED = re.compile(r"(?<=[Ss]eed )\d{24}")
 
 

@@ -170,7 +170,7 @@ def test_the_help_gives_each_command_one_line_in_its_panel():
     panels = cli("--help").out.split("╭")[2:]
     assert [re.findall(r"^│ (\S*)", panel, re.MULTILINE) for panel in panels] == [
         ["play", "advise"],
-        ["tournament", "resume", "report"],
+        ["tournament", "league", "resume", "report"],
         ["replay", "review", "mistakes", "moves"],
         ["strategies", "match", "tune"],
         ["odds", "verify", "tips"],

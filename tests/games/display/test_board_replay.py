@@ -23,7 +23,7 @@ def test_only_the_name_of_a_colour_is_in_that_colour():
     rules = load_rules()
     game = {"game": 0, "players": 2, "entrants": ["a", "b"], "hands": [["7H"], ["2S"]]}
     _, dealt, *_ = draw_game(rules, game | {"events": [], "end": "turn-limit", "turns": 0}, False)
-    _, holding = draw_position(rules, {}, [], 1, ["7H"]).renderables
+    _, holding = draw_position(rules, {}, [], 1, ["7H"], []).renderables
     assert (dealt.style, coloured(dealt)) == ("", ["blue"])
     assert (holding.style, coloured(holding)) == ("", ["green"])
 
@@ -34,7 +34,8 @@ def test_chips_come_and_go_and_a_claim_is_locked():
     chips.follow({"seat": 0, "do": "place", "cell": [1, 1], "locks": [[1, 1]]})
     chips.follow({"seat": 1, "do": "place", "cell": [2, 2]})
     chips.follow({"seat": 2, "do": "remove", "cell": [2, 2]})
-    chips.follow({"seat": 3, "do": "pass"})
     picture = chips.picture()
     assert picture.chips == {(0, 0): "green", (1, 1): "blue"}
     assert (picture.locked, picture.marks) == ({(0, 0), (1, 1)}, {(2, 2): "[]"})
+    chips.follow({"seat": 3, "do": "pass"})
+    assert not chips.picture().marks

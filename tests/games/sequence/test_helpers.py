@@ -64,7 +64,7 @@ def future(world):
 
 
 @pytest.mark.parametrize("players", [2, 4, 9])
-def test_no_answer_changes_when_the_hidden_cards_are_dealt_again(players):
+def test_no_answer_changes_when_the_hidden_cards_are_dealt_again(players, hasty_fits):
     for game in midgames(6, players=players):
         table = game._stepper.table
         streams, hands = table.streams.copy(), table.in_hand.copy()
@@ -174,9 +174,11 @@ def test_every_number_is_checked(bad):
 def test_a_wrong_call_from_python_is_explained():
     game = Position()
     first = game.legal_moves()[0]
-    for arguments in [(first, game.view), (game.view, first.cell), (game.view,), (None, first)]:
-        with pytest.raises(TypeError, match=r"gain\(\) missing 1 required"):
+    for arguments in [(first, game.view), (game.view, first.cell), (None, first)]:
+        with pytest.raises(TypeError, match=r"gain\(\) takes \(view, move\)"):
             seqsim.gain(*arguments)
+    with pytest.raises(TypeError, match=r"gain\(\) missing 1 required"):
+        seqsim.gain(game.view)
     with pytest.raises(TypeError, match=r"gain\(\) is for another game"):
         seqsim.gain(Position("dice").view, first)
     assert seqsim.gain(game.view, move=first) == seqsim.gain(game.view, first)

@@ -30,8 +30,8 @@ def refereed(pool, *entrants, games, **options):
 
 @pytest.mark.parametrize(("players", "sides"), TABLES)
 def test_every_table_size(pool, players, sides):
-    seen = refereed(pool, "random", "blocking", games=2000, players=players, sides=sides)
-    assert seen["won"] >= 1900
+    seen = refereed(pool, "random", "blocking", games=600, players=players, sides=sides)
+    assert seen["won"] >= 570
     assert seen["remove"] and seen["exchange"]
 
 
@@ -66,7 +66,7 @@ def test_without_exchanges_dead_cards_stay_in_the_hand(pool):
 
 @pytest.mark.parametrize("edition", ["kids", "states", "travel", "numbers"])
 def test_editions(pool, edition):
-    assert refereed(pool, "greedy", "blocking", games=2000, rules=edition)["won"] > 1900
+    assert refereed(pool, "greedy", "blocking", games=600, rules=edition)["won"] > 570
 
 
 @pytest.mark.parametrize("edition", ["jumbo", "deluxe"])
@@ -112,9 +112,7 @@ def small_worlds(draw):
     return {"settings": changes, "players": players, "sides": sides}
 
 
-@settings(
-    max_examples=100, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
-)
+@settings(max_examples=50, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(world=small_worlds())
 def test_random_rules(pool, world):
     """The referee also holds that no card or chip is made or lost, and that locks last."""

@@ -123,7 +123,7 @@ def test_a_dead_replacement_stays_until_the_next_turn():
         return [each for each in seqsim.hand(game.view) if seqsim.is_dead(game.view, each)]
 
     covered = {"g": "I5 B1 G9 C1", "b": "D6 F9 D1 E9"}  # 7H, 2S, 3S and 4S are dead.
-    games = (position("7H AS", {"deal": deal}, **covered) for deal in range(200))
+    games = (position("7H AS", {"deal": deal, "discards": ()}, **covered) for deal in range(200))
     game = next(game for game in games if dead_cards(game))
     (replacement,) = dead_cards(game)
     assert seqsim.past_move(game.view, 0) == Move(EXCHANGE, card(game, "7H"), -1)

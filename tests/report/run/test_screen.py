@@ -28,6 +28,7 @@ def screen(name, withdrawn=None):
         entrants=[SimpleNamespace(name=it, members=()) for it in results.entrants],
         withdrawal_reasons=withdrawn or {},
         not_repeating=(),
+        league=None,
         setup=TableOptions().setup(),
         deals=results.deals,
         seatings=range(results.games // results.deals),

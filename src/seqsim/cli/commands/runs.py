@@ -88,7 +88,7 @@ def league(
     as_json: options.Json = False,
     **shared: Any,
 ) -> None:
-    """Rank any field in the time that there is, and go on with it another day."""
+    """Rank any field in the time there is, night after night."""
     from seqsim.studies.league.playing import play_league
 
     shared = options.read_for_bots(seed, **shared)

@@ -13,7 +13,7 @@ from training.model.self_play import Course, Lesson, play_lessons
 
 def test_the_slopes_are_those_of_the_network():
     stepper, network, slopes = seqsim.Position()._stepper, aligned(Network), aligned(Network)
-    rows_of(network)[:] = rows_of(nearest_network(2, 2)[0])
+    rows_of(network)[:] = rows_of(nearest_network(stepper.rules, 2, 2)[0])
     model, lessons = Model(stepper.table, network), (Lesson * 400)()
     stepper.layout.judge = model.judge.address
     course = Course(ctypes.addressof(lessons), ctypes.sizeof(Lesson), len(lessons))
