@@ -10,7 +10,7 @@ from seqsim import (
     sequences_needed,
     side_count,
     strategy,
-    win_chance_after,
+    win_chances,
 )
 
 from ._evaluation import best_move, look, move_worth
@@ -37,7 +37,7 @@ def master(view: View, expertise: float = 1.0) -> Move:
     outlook = look(view)
     moves = legal_moves(view)
     if suits_model(view):
-        chances = [win_chance_after(view, move) for move in moves]
+        chances = win_chances(view)
     elif moves[0].kind == TAKE:
         chances = [gain(view, move) for move in moves]
     else:

@@ -107,6 +107,7 @@ __all__ = [
     "unseen",
     "verify_claims",
     "win_chance_after",
+    "win_chances",
     "winner",
     "wins",
 ]

@@ -63,7 +63,8 @@ def learn(
         ):
             squares += study(course, batch)
             learner.step(slopes, FIRST_RATE * (1 - played / games))
-            model.activity.known_kinds[:] = 0  # Its units came from the old numbers.
+            # Its units came from the old numbers.
+            ctypes.memset(model.activity.address, 0, ctypes.sizeof(Activity))
         if played * REPORTS % games < GAMES_AT_ONCE * REPORTS:
             print(
                 f"{table[0]} players, {played:,} of {games:,} games: squared error "

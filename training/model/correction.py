@@ -14,7 +14,7 @@ from scipy.special import logit
 from seqsim.bots.by_hand import load_player
 from seqsim.engine.outcome import PLAYING
 from seqsim.games.rulebook import load_rules
-from seqsim.games.sequence.helpers import uncorrected_chance_after
+from seqsim.games.sequence.helpers import uncorrected_chances
 from seqsim.games.sequence.weights import TRAINED_TABLES, UNCORRECTED, WEIGHTS_FILE, stored_network
 from seqsim.games.stepper import new_stepper
 
@@ -45,7 +45,7 @@ def _forecasts(players: int, sides: int, games: int) -> Iterator[tuple[float, bo
         stepper.begin(deal)
         while game.end == PLAYING:
             lots.random()  # The shipped numbers came from these very lots.
-            chances = [uncorrected_chance_after(stepper.view, it) for it in stepper.legal_moves()]
+            chances = uncorrected_chances(stepper.view)
             said.append((game.side, max(chances)))
             stepper.play(game.forced or seated[game.side].choose(stepper))
         yield from ((chance, game.winners == 1 << side) for side, chance in said)

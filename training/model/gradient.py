@@ -6,18 +6,17 @@ from seqsim.games.sequence.model.network import (
     ALL_CARDS,
     ALL_CELLS,
     BEST_CELL,
-    FACTS,
     PADDING,
     POOLS,
     SUM_SCALE,
     Activity,
     Network,
-    Sight,
     best_space,
     log_odds_of,
     logistic,
     ray_length,
 )
+from seqsim.games.sequence.model.sight import FACTS, Sight
 from seqsim.games.sequence.play.state import Layout
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.numba_types import Vector

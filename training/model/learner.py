@@ -9,15 +9,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seqsim.games.sequence.model.network import (
-    ALWAYS,
     GAP_MIXES,
     GAP_SORTS,
     MIXES,
     MOST_GAPS,
-    OWNERS,
     PATTERNS,
     Network,
 )
+from seqsim.games.sequence.model.sight import ALWAYS, OWNERS
 from seqsim.games.sequence.weights import aligned, rows_of
 from seqsim.kernels.vectors import UNITS
 from training.model.soap import Numbers, Soap

@@ -8,7 +8,7 @@ from seqsim.engine.outcome import PLAYING, WON
 from seqsim.engine.table import EVENTS_KEPT, NONE, event_draw, pack_move, unpack_move
 from seqsim.games.sequence.helpers import block, gain
 from seqsim.games.sequence.model.judge import chance_after, try_move
-from seqsim.games.sequence.model.network import Sight, look
+from seqsim.games.sequence.model.sight import Sight, look
 from seqsim.games.sequence.play.hands import add_to_hand
 from seqsim.games.sequence.play.moves import any_move, list_moves, move_of
 from seqsim.games.sequence.play.state import PASS, REMOVE, State, has_draft, view_of

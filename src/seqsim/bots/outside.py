@@ -77,7 +77,7 @@ class OutsidePlayer(Player):
         self.asks_about_lines = not definition.is_program
         self.asks_for_chances = not definition.is_program and not mentioned_names(
             folder
-        ).isdisjoint(("win_chance_after", "win_chance", "advise"))
+        ).isdisjoint(("win_chance_after", "win_chances", "win_chance", "advise"))
         self._chooser: MachineCode | None = None
 
     def try_out(self) -> None:

@@ -44,7 +44,8 @@ _BORROWED = {
     "advise",
     "win_chance",
     "win_chance_after",
-    "uncorrected_chance_after",
+    "win_chances",
+    "uncorrected_chances",
 }
 _LITTER = (".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx")
 

@@ -67,6 +67,16 @@ def copy_bytes(_typing: Any, target: Any, source: Any, size: Any) -> Any:
     return types.none(types.int64, types.int64, types.int64), generate
 
 
+@instruction
+def word_at(_typing: Any, address: Any) -> Any:
+    """The eight bytes at an address, the first of them lowest."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.load(builder.inttoptr(arguments[0], ir.IntType(WORD).as_pointer()), align=1)
+
+    return types.int64(types.int64), generate
+
+
 def _caller(result: Any) -> Callable[..., Any]:
     def call_at(_typing: Any, address: Any, arguments: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:

@@ -4,11 +4,12 @@ import inspect
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial, update_wrapper, wraps
 from pathlib import Path
-from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar
+from types import BuiltinFunctionType, FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from numba.extending import typeof_impl
 
+from seqsim.kernels.builtin_calls import PythonSide
 from seqsim.kernels.cache import check_compiler_is_on, code_folder, digest, kept, source_digest
 from seqsim.kernels.calls import type_of_kernel
 from seqsim.kernels.linking import (
@@ -25,19 +26,7 @@ from seqsim.kernels.records import Handle
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_COMPILED_FORM = "_seqsim_kernel"
-
-# Plain strategies spend most of their time in helpers, and Python calls a function with named
-# parameters far sooner than an object, or one that takes *args.
-_FROM_PYTHON = """\
-def call({names}):
-    try:
-        result = compiled.native({names})
-    except (TypeError, AttributeError, SystemError, OverflowError, ValueError) as error:
-        raise misuse(({names},), error) from None
-{keeping}    return result
-"""
-_KEEPING_OWNER = "    result._owner = {first}._owner\n"
+_prepared: dict[object, object] = {}
 
 check_compiler_is_on()
 
@@ -129,15 +118,12 @@ def _type_of_kernel(value: Kernel[..., Any], _context: Any) -> Any:
     return value.as_type
 
 
-_type_of_plain_function = typeof_impl.dispatch(FunctionType)
+def _type_of_function(otherwise: Callable[..., Any], value: object, context: Any) -> Any:
+    return compiled.as_type if (compiled := compiled_form(value)) else otherwise(value, context)
 
 
-@typeof_impl.register(FunctionType)  # type: ignore[untyped-decorator]
-def _type_of_function(value: FunctionType, context: Any) -> Any:
-    compiled = getattr(value, _COMPILED_FORM, None)
-    if compiled is None or value.__code__.co_filename != __file__:  # `wraps` copies attributes.
-        return _type_of_plain_function(value, context)
-    return compiled.as_type
+for _kind in (FunctionType, BuiltinFunctionType):
+    typeof_impl.register(_kind)(partial(_type_of_function, typeof_impl.dispatch(_kind)))
 
 
 def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
@@ -155,22 +141,31 @@ def long_running(function: Callable[Arguments, Result]) -> Kernel[Arguments, Res
     return Kernel(function, releases_gil=True)
 
 
+class _Helper(PythonSide):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self.kernel, self._signature = kernel(function), inspect.signature(function)
+
+    @cached_property
+    def _native(self) -> Callable[..., Any]:
+        self.go_direct(self.kernel.for_shape({}).direct_call)
+        return self.kernel.native
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        args, native = self._signature.bind(*args, **kwargs).args if kwargs else args, self._native
+        try:
+            result = native(*args)
+        except (TypeError, AttributeError, SystemError, OverflowError, ValueError) as error:
+            raise _misuse(self.kernel.function, args, error) from None
+        if isinstance(result, Handle):
+            result._owner = args[0]._owner
+        return result
+
+
 def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Public: compiled into compiled strategies, and callable from plain ones."""
-    compiled = kernel(function)
-    signature = inspect.signature(function)
-    gives_view = inspect.isclass(signature.return_annotation) and issubclass(
-        signature.return_annotation, Handle
-    )
-
-    names = ", ".join(signature.parameters)
-    keeping = _KEEPING_OWNER.format(first=next(iter(signature.parameters))) * gives_view
-    code = _FROM_PYTHON.format(names=names, keeping=keeping)
-    scope: dict[str, Any] = {"compiled": compiled, "misuse": partial(_misuse, function)}
-    exec(compile(code, __file__, "exec"), scope)
-    call: Callable[Arguments, Result] = wraps(function)(scope["call"])
-    setattr(call, _COMPILED_FORM, compiled)
-    return call
+    builtin: Callable[Arguments, Result] = _Helper(function).builtin
+    return builtin
 
 
 def prepared_by(
@@ -184,6 +179,7 @@ def prepared_by(
             prepare(*args, **kwargs)
             return plain(*args, **kwargs)
 
+        _prepared[call] = plain
         return call
 
     return wrapped
@@ -191,7 +187,9 @@ def prepared_by(
 
 def compiled_form(value: object) -> Kernel[..., Any] | None:
     """The kernel behind a helper, if this is one."""
-    return getattr(value, _COMPILED_FORM, None)
+    helper = _prepared.get(value) if isinstance(value, FunctionType) else value
+    is_helper = isinstance(helper, BuiltinFunctionType) and isinstance(helper.__self__, _Helper)
+    return cast(Any, helper).__self__.kernel if is_helper else None
 
 
 def _misuse(function: Callable[..., Any], args: tuple[Any, ...], error: Exception) -> Exception:

@@ -12,9 +12,12 @@ from numba.core.environment import Environment, lookup_environment
 from numba.core.funcdesc import FunctionDescriptor
 from numba.core.runtime import rtsys
 
+from seqsim.kernels.builtin_calls import add_direct_call
 from seqsim.kernels.cache import announce_cache_miss, sole_maker, write_entry
 from seqsim.kernels.linking import FOR_THIS_PROCESS, Linkable, link, numba_context
 from seqsim.kernels.numba_types import type_from_python
+
+_DIRECT = "direct."
 
 
 class MachineCode(NamedTuple):
@@ -22,6 +25,7 @@ class MachineCode(NamedTuple):
 
     call: Callable[..., Any]  # From Python, without Numba's search for matching types.
     address: int  # For `call_at`.
+    direct_call: int  # The address of a built-in's code, or 0.
     symbols: frozenset[str]  # Of every kernel that it can reach.
     uses_objects: bool  # Python's, from the modules that it was compiled from.
 
@@ -77,6 +81,7 @@ def _compile(kernel: Linkable, name: str, shape: Mapping[str, int], releases_gil
     library.enable_object_caching()
     with context.push_code_library(library):
         context.create_cpython_wrapper(library, descriptor, environment, None, releases_gil)
+        add_direct_call(context, library, descriptor, _DIRECT + descriptor.llvm_func_name)
     library._final_module.link_in(module)
     library.add_linking_library(rtsys.library)
     library.finalize()
@@ -108,6 +113,11 @@ def _loaded(compiled: _Compiled) -> MachineCode:
     library.environments = environments  # The machine code holds no reference of its own.
     call = numba_context().get_executable(library, descriptor, environments[0])
     address = library.get_pointer_to_function(descriptor.llvm_func_name)
+    direct_call = library.get_pointer_to_function(_DIRECT + descriptor.llvm_func_name)
     return MachineCode(
-        call, address, symbols, any(each is not environments[0] for each in environments)
+        call,
+        address,
+        direct_call,
+        symbols,
+        any(each is not environments[0] for each in environments),
     )

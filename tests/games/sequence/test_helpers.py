@@ -174,11 +174,9 @@ def test_every_number_is_checked(bad):
 def test_a_wrong_call_from_python_is_explained():
     game = Position()
     first = game.legal_moves()[0]
-    for arguments in [(first, game.view), (game.view, first.cell), (None, first)]:
+    for arguments in [(first, game.view), (game.view, first.cell), (game.view,), (None, first)]:
         with pytest.raises(TypeError, match=r"gain\(\) takes \(view, move\)"):
             seqsim.gain(*arguments)
-    with pytest.raises(TypeError, match=r"gain\(\) missing 1 required"):
-        seqsim.gain(game.view)
     with pytest.raises(TypeError, match=r"gain\(\) is for another game"):
         seqsim.gain(Position("dice").view, first)
     assert seqsim.gain(game.view, move=first) == seqsim.gain(game.view, first)

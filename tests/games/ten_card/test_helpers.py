@@ -8,6 +8,7 @@ import pytest
 
 from seqsim import InputError, Position, ten_card
 from seqsim.games.ten_card import helpers
+from seqsim.kernels.jit import compiled_form
 
 RANKS = range(ten_card.ACE, ten_card.KING + 1)
 
@@ -47,7 +48,7 @@ def everything_visible(position):
     answers = {
         name: [helper(view, *each) for each in arguments.get(name, [()])]
         for name, helper in vars(helpers).items()
-        if hasattr(helper, "_seqsim_kernel")
+        if compiled_form(helper)
     }
     streams[:] = before
     return answers, str(position)

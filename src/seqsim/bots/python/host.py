@@ -34,10 +34,10 @@ from seqsim.games.stepper import Stepper, shared_stepper
 _WORDS = 624  # In the state of a Mersenne Twister. Its place among them comes next.
 
 _WITHHELD = {
-    "seqsim": ("ask", "win_chance_after"),
+    "seqsim": ("ask", "win_chance_after", "win_chances"),
     "seqsim.bots.python.compiling": ("ask",),
-    "seqsim.games.sequence.public": ("win_chance_after",),
-    "seqsim.games.sequence.helpers": ("win_chance_after", "uncorrected_chance_after"),
+    "seqsim.games.sequence.public": ("win_chance_after", "win_chances"),
+    "seqsim.games.sequence.helpers": ("win_chance_after", "win_chances", "uncorrected_chances"),
     "seqsim.games.sequence.chances": ("rate_moves",),
 }
 

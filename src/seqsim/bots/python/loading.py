@@ -60,11 +60,11 @@ def bundled_plugin(file: str, game: str) -> Plugin:
         module = import_module(f"{package.__name__}.{Path(file).stem}")
     except Exception as error:  # It may have been edited.
         raise LoadError(explain(error, folder)) from None
-    if hasattr(module, "win_chance_after"):
-        from seqsim.games.sequence.helpers import uncorrected_chance_after
+    if hasattr(module, "win_chances"):
+        from seqsim.games.sequence.helpers import uncorrected_chances
 
         # Stored runs are replayed from it, so its games cannot rest on a fit for each table.
-        vars(module)["win_chance_after"] = uncorrected_chance_after
+        vars(module)["win_chances"] = uncorrected_chances
     return plugin_in(module, folder, file)
 
 

@@ -189,7 +189,7 @@ def built_worth(board: Board, line: int, side: int) -> float:
 
 
 @entry
-def _fills_line(board: Board, cell: int, side: int) -> bool:
+def fills_line(board: Board, cell: int, side: int) -> bool:
     """Whether a side has all the other spaces of some line through a cell, live or not."""
     grid, filled = grid_at(board.layout), 0
     for direction in range(DIRECTIONS):
@@ -213,7 +213,7 @@ def _may_finish(board: Board, cell: int, side: int) -> bool:
 def sequences_through(board: Board, cell: int, side: int) -> int:
     """How many Sequences a chip on a cell would finish."""
     count = 0
-    if _may_finish(board, cell, side) and _fills_line(board, cell, side):
+    if _may_finish(board, cell, side) and fills_line(board, cell, side):
         for direction in range(DIRECTIONS):
             count += new_sequences(board, cell, direction, side)
     return count
@@ -221,7 +221,7 @@ def sequences_through(board: Board, cell: int, side: int) -> int:
 
 @entry
 def _finishing_worth(board: Board, cell: int, side: int, built: float) -> float:
-    if not _fills_line(board, cell, side):
+    if not fills_line(board, cell, side):
         return built
     fours = lines_with_gaps(board, 1, cell, side) + lines_with_gaps(board, 0, cell, side)
     result = built + fours * (WIN if still_needed(board, side) == 1 else FINISH)

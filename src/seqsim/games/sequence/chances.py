@@ -14,7 +14,7 @@ def move_chances(stepper: SequenceStepper) -> dict[int, float]:
     """
     game = stepper.table
     stepper.correct_chances(game)
-    rate_moves.for_shape(stepper.shape).call(game)
+    rate_moves.for_shape(stepper.shape).call(game, True)
     legal = slice(game.move_count)
     codes, chances = np.asarray(game.moves)[legal], np.asarray(game.scores)[legal]
     return dict(zip(codes.tolist(), chances.tolist(), strict=True))

@@ -37,7 +37,7 @@ from seqsim.engine.table import (
     event_seat,
     pack_move,
 )
-from seqsim.games.sequence.model.judge import chance_after
+from seqsim.games.sequence.model.judge import chance_after, rate_moves
 from seqsim.games.sequence.play.chips import is_loose, sequences_undone
 from seqsim.games.sequence.play.draft import card_worth
 from seqsim.games.sequence.play.hands import (
@@ -565,14 +565,6 @@ def redeal(world: View, seat: int, odds: Floats) -> None:
         _take_by_odds(game, seat, odds)
 
 
-@kernel
-def _chance_after(view: View, move: Move, is_corrected: bool) -> float:
-    game = state_at(view)
-    if move.kind == EXCHANGE or not is_legal(game, move):
-        raise ValueError("win_chance_after() takes one of legal_moves(view)")
-    return chance_after(game, pack_move(move.kind, move.card, move.cell), is_corrected)
-
-
 def _correct_chances(view: Any, *_: object, **__: object) -> None:
     if isinstance(view, View):
         owner: Any = view._owner  # noqa: SLF001
@@ -583,12 +575,31 @@ def _correct_chances(view: Any, *_: object, **__: object) -> None:
 @helper
 def win_chance_after(view: View, move: Move) -> float:
     """My side's chance of winning after one of `legal_moves`, if all then play well."""
-    if not state_at(view).is_corrected:
+    game = state_at(view)
+    if not game.is_corrected:
         raise ValueError("win_chance_after() has no true chances at this table")
-    return _chance_after(view, move, True)
+    if move.kind == EXCHANGE or not is_legal(game, move):
+        raise ValueError("win_chance_after() takes one of legal_moves(view)")
+    return chance_after(game, pack_move(move.kind, move.card, move.cell), True)
+
+
+@kernel
+def _chances(view: View, is_corrected: bool) -> list[float]:
+    game = state_at(view)
+    rate_moves(game, is_corrected)
+    return [game.scores[index] for index in range(game.move_count)]
+
+
+@prepared_by(_correct_chances)
+@helper
+def win_chances(view: View) -> list[float]:
+    """`win_chance_after` for each of `legal_moves`, in their order, and some three times sooner."""
+    if not state_at(view).is_corrected:
+        raise ValueError("win_chances() has no true chances at this table")
+    return _chances(view, True)
 
 
 @helper
-def uncorrected_chance_after(view: View, move: Move) -> float:
+def uncorrected_chances(view: View) -> list[float]:
     """The same as at the table that the model learned at. It needs no games to be played first."""
-    return _chance_after(view, move, False)
+    return _chances(view, False)

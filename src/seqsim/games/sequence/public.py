@@ -75,6 +75,7 @@ from seqsim.games.sequence.helpers import (
     undoes,
     unseen,
     win_chance_after,
+    win_chances,
     wins,
 )
 from seqsim.games.sequence.play.state import (

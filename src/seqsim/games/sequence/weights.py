@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqsim.games.sequence.model.judge import Judge
-from seqsim.games.sequence.model.network import Activity, Network, Sight
+from seqsim.games.sequence.model.network import Activity, Network
+from seqsim.games.sequence.model.sight import Sight
 from seqsim.games.sequence.play.state import State
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.kernels.records import Record
@@ -34,10 +35,10 @@ class Model:
     def __init__(
         self, table: State, network: Network, correction: Sequence[float] = UNCORRECTED
     ) -> None:
-        self.network, self.activity, self._sight = network, aligned(Activity), Sight()
+        self.network, self.activity, self._sights = network, aligned(Activity), (Sight(), Sight())
         constants = (name for name, field in State.fields.items() if field.is_constant)
         self._trial = State(**{name: getattr(table, name) for name in constants})
-        parts = self.network, self.activity, self._sight, self._trial
+        parts = self.network, self.activity, *self._sights, self._trial
         self.judge = Judge(*(part.address for part in parts), *correction)
 
 

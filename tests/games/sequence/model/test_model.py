@@ -6,7 +6,7 @@ import pytest
 import seqsim
 from seqsim.games.sequence import fits, fitting
 from seqsim.games.sequence.chances import move_chances
-from seqsim.games.sequence.helpers import uncorrected_chance_after
+from seqsim.games.sequence.helpers import uncorrected_chances
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.weights import TRAINED_TABLES
 from tests.games.sequence.positions import table
@@ -44,7 +44,7 @@ def test_hidden_cards_change_no_chance(players, sides):
 @pytest.mark.parametrize("options", [{}, *ODD_TABLES], ids=str)
 def test_what_was_rated_before_changes_no_chance(options):
     def rated(position):
-        return [uncorrected_chance_after(position.view, it) for it in position.legal_moves()]
+        return uncorrected_chances(position.view)
 
     for position in positions(deals=1, **options):
         chances = rated(position)
@@ -75,7 +75,7 @@ def test_each_fifth_of_the_range_comes_true(options):
 def test_a_handicap_is_in_every_chance(guarded):
     position = seqsim.Position(**UNEVEN)
     chance = position.win_chance()
-    assert chance > 0.7 > uncorrected_chance_after(position.view, position.legal_moves()[0])
+    assert chance > 0.7 > uncorrected_chances(position.view)[0]
     position.restart(0)
     assert (
         max(seqsim.win_chance_after(position.view, it) for it in position.legal_moves()) == chance

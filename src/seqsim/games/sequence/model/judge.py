@@ -1,34 +1,40 @@
 """Asks the network what a move does to a side's chance, and corrects that for the table."""
 
+import ctypes
+
 import numpy as np
 
 from seqsim.engine.board.chips import occupy
-from seqsim.engine.board.values import still_needed
-from seqsim.engine.table import NONE, copy_part, note_event, unpack_move
+from seqsim.engine.board.state import EMPTY
+from seqsim.engine.board.values import fills_line, still_needed
+from seqsim.engine.table import NONE, copy_part, note_event, pack_move, unpack_move
 from seqsim.games.sequence.constants import CHANCE_TERMS, MAX_GOAL
 from seqsim.games.sequence.model.network import (
     Activity,
     Network,
-    Sight,
+    keep_sight,
+    log_odds_near,
     log_odds_of,
     logistic,
-    look,
 )
+from seqsim.games.sequence.model.sight import Sight, look, look_again
 from seqsim.games.sequence.play.chips import (
     count_and_lock,
+    count_chip,
     place_chip,
     raised_directions,
     remove_chip,
     remove_from_sequences,
 )
 from seqsim.games.sequence.play.draft import take_face_up
-from seqsim.games.sequence.play.hands import discard
+from seqsim.games.sequence.play.hands import add_to_hand, discard
 from seqsim.games.sequence.play.heart import has_heart, heart_gaps_of
 from seqsim.games.sequence.play.moves import list_moves
 from seqsim.games.sequence.play.state import (
     AFTER_EXCHANGE,
     AFTER_MOVE,
     CLAIM,
+    PASS,
     PLACE,
     REMOVE,
     State,
@@ -37,7 +43,7 @@ from seqsim.games.sequence.play.state import (
     layout_at,
     state_at,
 )
-from seqsim.kernels.instructions import cast_to
+from seqsim.kernels.instructions import address_of, cast_to, copy_bytes
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.records import Array, Record, array, record
 
@@ -45,6 +51,7 @@ from seqsim.kernels.records import Array, Record, array, record
 STRETCHES, _KNOT = 4, 2.0
 ALWAYS, OWN_NEED, RIVALS_NEED, WHEN_LATE = range(STRETCHES, CHANCE_TERMS)
 _FEW_CHIPS = 20
+_SIGHT_BYTES = ctypes.sizeof(Sight)
 _TALLIES = State.fields["line_states"].offset, State.fields["spent"].offset  # A trial needs none.
 
 
@@ -55,6 +62,7 @@ class Judge(Record):
     network: int
     activity: int
     sight: int
+    sight_of_pass: int
     trial: int
     # Self-play leaves a network too sure of itself. These correct its log-odds.
     slope: float
@@ -103,6 +111,11 @@ def has_won(trial: State) -> bool:
     return holds_heart or still_needed(trial, trial.side) <= 0
 
 
+@kernel
+def _tempered(judge: Judge, log_odds: float) -> float:
+    return judge.slope * log_odds + judge.intercept + judge.slope_when_ahead * max(log_odds, 0.0)
+
+
 @entry
 def log_odds_seen(trial: State, has_drawn: bool) -> float:
     """The network's log-odds for the seat that has just moved, as at the table it learned at."""
@@ -110,8 +123,9 @@ def log_odds_seen(trial: State, has_drawn: bool) -> float:
     judge = judge_at(layout.judge)
     sight = sight_at(judge.sight)
     look(sight, trial, has_drawn)
-    log_odds = log_odds_of(activity_at(judge.activity), network_at(judge.network), sight, layout)
-    return judge.slope * log_odds + judge.intercept + judge.slope_when_ahead * max(log_odds, 0.0)
+    return _tempered(
+        judge, log_odds_of(activity_at(judge.activity), network_at(judge.network), sight, layout)
+    )
 
 
 @entry
@@ -143,11 +157,55 @@ def chance_after(game: State, move: int, is_corrected: bool) -> float:
     return logistic(corrected(trial, log_odds) if is_corrected else log_odds)
 
 
+@kernel
+def _is_quiet(game: State, move: int) -> bool:
+    """Whether a move does no more than spend a card, and put a chip on or take one off."""
+    kind, _, cell = unpack_move(move)
+    if layout_at(game.layout).is_varied:
+        return False
+    if kind == PLACE:
+        return not fills_line(game, cell, game.side)
+    return kind == REMOVE and layout_at(game.layout).locks != 0
+
+
+@kernel
+def _chance_after_quiet(trial: State, move: int, is_corrected: bool) -> float:
+    """For a trial of a pass, whose sight has been kept. Both are left as they were."""
+    layout, (kind, card, cell) = layout_at(trial.layout), unpack_move(move)
+    judge, owner = judge_at(layout.judge), trial.side if kind == PLACE else trial.owner[cell]
+    sight, kept = sight_at(judge.sight), sight_at(judge.sight_of_pass)
+    count_chip(trial, cell, owner, 1 if kind == PLACE else -1)
+    trial.owner[cell] = owner if kind == PLACE else EMPTY
+    discard(trial, trial.seat, card)
+    copy_bytes(address_of(sight), address_of(kept), _SIGHT_BYTES)
+    look_again(sight, trial, card, cell)
+    active, network = activity_at(judge.activity), network_at(judge.network)
+    log_odds = _tempered(judge, log_odds_near(active, network, sight, kept, layout))
+    log_odds = corrected(trial, log_odds) if is_corrected else log_odds
+    count_chip(trial, cell, owner, -1 if kind == PLACE else 1)
+    trial.owner[cell] = EMPTY if kind == PLACE else owner
+    add_to_hand(trial, trial.seat, card)
+    trial.discarded[card] -= 1
+    return logistic(log_odds)
+
+
 @entry
-def rate_moves(game: State) -> int:
-    """Lists the legal moves with each one's true chance in `scores`, and gives the best move."""
-    best = 0
+def rate_moves(game: State, is_corrected: bool) -> int:
+    """Lists the legal moves with each one's `chance_after` in `scores`, and gives the best move."""
+    layout, best, has_passed = layout_at(game.layout), 0, False
+    judge = judge_at(layout.judge)
     for index in range(list_moves(game)):
-        game.scores[index] = chance_after(game, game.moves[index], True)
-        best = index if game.scores[index] > game.scores[best] else best
+        move, passed = game.moves[index], sight_at(judge.sight_of_pass)
+        if _is_quiet(game, move):
+            if not has_passed:
+                look(passed, try_move(game, pack_move(PASS, NONE, NONE)), False)
+                keep_sight(activity_at(judge.activity), network_at(judge.network), passed, layout)
+            chance, has_passed = (
+                _chance_after_quiet(state_at(judge.trial), move, is_corrected),
+                True,
+            )
+        else:
+            chance, has_passed = chance_after(game, move, is_corrected), False
+        game.scores[index] = chance
+        best = index if chance > game.scores[best] else best
     return game.moves[best]

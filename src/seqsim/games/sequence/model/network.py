@@ -4,7 +4,7 @@ Each kind of cell has a code, made of small counters. The sum of a line's codes 
 
 Each pattern of a line has learned units. A cell takes the largest along each direction, since
 overlapping lines can seldom both be finished, and adds up the directions. The cells are pooled, and
-two small layers make a chance of that.
+two small layers make a chance of that. Only what a change of sight touches is worked out again.
 """
 
 from typing import Final
@@ -14,77 +14,41 @@ import numpy as np
 from seqsim.engine.board.state import (
     CELL_WORDS,
     DIRECTIONS,
-    EMPTY,
-    FREE,
     MARGIN,
     MAX_CELLS,
+    MAX_LINES,
     MAX_RAYS,
 )
-from seqsim.engine.board.values import still_needed
 from seqsim.engine.limits import MAX_BOARD_SIDE
-from seqsim.engine.table import EVENTS_KEPT, NONE, event_seat, unpack_move
-from seqsim.games.sequence.constants import MAX_CARD_KINDS
-from seqsim.games.sequence.play.chips import is_in_sequence, is_loose
-from seqsim.games.sequence.play.hands import unseen_by
-from seqsim.games.sequence.play.heart import has_heart, heart_gaps_of
+from seqsim.games.sequence.model.sight import (
+    BLOCKED_SPACE,
+    CELL_KINDS,
+    CHIP,
+    FACTS,
+    GAP_KINDS,
+    HELD_COPY,
+    LOCKED_CHIP,
+    OTHER_SPACE,
+    OWNERS,
+    RECENT,
+    Sight,
+)
 from seqsim.games.sequence.play.state import (
-    AFTER_EXCHANGE,
-    AFTER_MOVE,
-    HEART_SPACES,
-    PASS,
-    REMOVER,
-    WILD,
     Layout,
-    State,
-    has_draft,
-    layout_at,
 )
 from seqsim.kernels.instructions import (
     WORD,
+    address_of,
     bit_of,
     count_bits,
     lowest_bit,
-    rarely,
     without_lowest,
+    word_at,
     word_of,
 )
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.records import Array, Record, array, record
 from seqsim.kernels.vectors import UNITS, Units, all_of, larger, smaller, total
-
-# Kinds of cell. A gap's kind is a sum: by the copies of its card that are unseen (0 to 2) and that
-# I hold (0 to 2), and by whether the card has another empty space.
-UNSEEN_COPY: Final = 1
-HELD_COPY: Final = 3
-OTHER_SPACE: Final = 9
-GAP_KINDS: Final = 18
-FREE_SPACE: Final = 18
-BLOCKED_SPACE: Final = 19
-CHIP: Final = 20  # Mine; then the next side's, and then any other's.
-OWNERS: Final = 3
-LOCKED_CHIP: Final = CHIP + OWNERS
-RECENT: Final = 26  # Added for a cell that was played on in the last round.
-CELL_KINDS: Final = 2 * RECENT
-
-# The facts that belong to no cell.
-ALWAYS: Final = 0
-HAS_DRAWN: Final = 1
-HAS_HISTORY: Final = 2  # Without it, only my own move is known to be recent.
-DEAD_CARDS: Final = 3
-SEEN_SHARE: Final = 4
-NEEDS_ONE: Final = 5  # One for each owner.
-TWO_EYED: Final = NEEDS_ONE + OWNERS
-JACK_FACTS: Final = 7
-ONE_EYED: Final = TWO_EYED + JACK_FACTS
-FACTS: Final = ONE_EYED + JACK_FACTS
-# From each of those two on.
-HOLDS_ONE, HOLDS_TWO, HOLDS_MORE, ANY_UNSEEN, UNSEEN, UNSEEN_SHARE, JUST_PLAYED = range(JACK_FACTS)
-# The network for a draft or a heart has the same size, so it puts some facts to other uses.
-JACK_FACE_UP, JACK_WITH_RIVAL = ANY_UNSEEN, JUST_PLAYED
-MOVES_AGAIN: Final = NEEDS_ONE + 2
-OWN_HEART, RIVALS_HEART = TWO_EYED + HOLDS_MORE, ONE_EYED + HOLDS_MORE
-OWN_HEART_NEXT, RIVALS_HEART_NEXT = TWO_EYED + UNSEEN, ONE_EYED + UNSEEN
-_GAP_PROMISE = np.array([0.15, 0.35, 0.9])  # By whether its card is gone, unseen or within reach.
 
 MOST_GAPS: Final = 5  # A line with more is left out.
 # A gap's card is not in my hand, with 0, 1 or 2 copies unseen; or it is, with none or some unseen.
@@ -109,181 +73,6 @@ SUM_SCALE: Final = 1 / 16  # Brings the sums near the size of the other inputs.
 PADDING: Final = MAX_BOARD_SIDE  # Dead lines before a ray's first, so that every cell has as many.
 
 _SQUARINGS = 24
-
-
-@record
-class Sight(Record):
-    """A position, as one seat sees it."""
-
-    facts: Array[float] = array(np.float32, FACTS)
-    kinds: Array[int] = array(np.uint8, MAX_CELLS)
-    gap_kinds: Array[int] = array(np.uint8, MAX_CARD_KINDS)  # By card.
-
-
-@kernel
-def _owner(game: State, side: int) -> int:
-    after_me = side - game.side
-    return min(after_me + game.sides * (after_me < 0), OWNERS - 1)
-
-
-@kernel
-def _note_jacks(sight: Sight, game: State, power: int, first_fact: int, unseen_cards: int) -> None:
-    layout = layout_at(game.layout)
-    held = unseen = 0
-    for special in range(layout.special_count):
-        card = layout.specials[special]
-        if layout.power[card] == power:
-            held += game.in_hand[card, game.seat]
-            unseen += layout.copies[card] - game.discarded[card] - game.in_hand[card, game.seat]
-    sight.facts[first_fact + HOLDS_ONE] = held > 0
-    sight.facts[first_fact + HOLDS_TWO] = held > 1
-    sight.facts[first_fact + HOLDS_MORE] = held > 2
-    sight.facts[first_fact + ANY_UNSEEN] = unseen > 0
-    sight.facts[first_fact + UNSEEN] = unseen / 4
-    sight.facts[first_fact + UNSEEN_SHARE] = 10 * unseen / (unseen_cards + 10)
-    sight.facts[first_fact + JUST_PLAYED] = 0.0
-
-
-@kernel
-def _note_cards(sight: Sight, game: State) -> None:
-    layout = layout_at(game.layout)
-    dead = seen = deck = 0
-    for card in range(layout.kinds):
-        held, spaces = game.in_hand[card, game.seat], game.open_spaces[card]
-        unseen = layout.copies[card] - game.discarded[card] - held
-        kind = UNSEEN_COPY * min(unseen, 2) + HELD_COPY * min(held, 2) + OTHER_SPACE * (spaces > 1)
-        sight.gap_kinds[card] = kind
-        dead += held * (spaces == 0) * (layout.power[card] < WILD)
-        seen += held + game.discarded[card]
-        deck += layout.copies[card]
-    sight.facts[DEAD_CARDS] = min(dead, 2)
-    sight.facts[SEEN_SHARE] = 2 * seen / deck
-    _note_jacks(sight, game, WILD, TWO_EYED, deck - seen)
-    _note_jacks(sight, game, REMOVER, ONE_EYED, deck - seen)
-
-
-@kernel
-def is_for_draft(game: State) -> bool:
-    """Whether the table has the network that knows of a draft and of the heart."""
-    layout = layout_at(game.layout)
-    return layout.is_varied != 0 and game.sides == 2 and (layout.draft > 0 or layout.heart)
-
-
-@kernel
-def _reach(game: State, card: int, picks_next: bool) -> tuple[int, int]:
-    """The copies of a card that my side, and that its rivals, hold or could take next."""
-    own, rivals = game.in_hand[card, game.seat], 0
-    for seat in range(game.players):
-        if seat % 2 != game.side:
-            rivals += game.known[card, seat]
-        elif seat != game.seat:
-            own += game.known[card, seat]
-    return own + game.face_up[card] * picks_next, rivals + game.face_up[card] * (not picks_next)
-
-
-@entry
-def _note_draft(sight: Sight, game: State, picks_next: bool) -> None:
-    """Here a card with "two unseen" is one that a rival can have, and "two held" one that I can."""
-    layout = layout_at(game.layout)
-    for first in (TWO_EYED, ONE_EYED):
-        sight.facts[first + JACK_FACE_UP] = sight.facts[first + JACK_WITH_RIVAL] = 0.0
-        sight.facts[first + UNSEEN_SHARE] = 0.0
-    for card in range(layout.kinds):
-        own, rivals = _reach(game, card, picks_next)
-        hidden = unseen_by(game, game.seat, card)
-        held = 1 if game.in_hand[card, game.seat] else 2 * (own > 0)
-        is_contested = rivals > 0 or (held == 2 and game.face_up[card] > 0)
-        unseen = 2 if is_contested else (hidden > 0) * (held == 0)
-        other_space = OTHER_SPACE * (game.open_spaces[card] > 1)
-        sight.gap_kinds[card] = UNSEEN_COPY * unseen + HELD_COPY * held + other_space
-        if layout.power[card] >= WILD:
-            first = TWO_EYED if layout.power[card] == WILD else ONE_EYED
-            sight.facts[first + JACK_FACE_UP] += game.face_up[card]
-            sight.facts[first + JACK_WITH_RIVAL] += rivals - game.face_up[card] * (not picks_next)
-            sight.facts[first + UNSEEN_SHARE] += 10 * hidden / (game.pile_size + 16)
-    sight.facts[MOVES_AGAIN] = game.taking == AFTER_EXCHANGE
-    sight.facts[OWN_HEART], sight.facts[OWN_HEART_NEXT] = _heart_of(sight, game, 0, picks_next)
-    sight.facts[RIVALS_HEART], sight.facts[RIVALS_HEART_NEXT] = _heart_of(
-        sight, game, 1, picks_next
-    )
-
-
-@kernel
-def _heart_of(sight: Sight, game: State, owner: int, picks_next: bool) -> tuple[float, float]:
-    """How near my side, or the other, is to the heart, and whether it can win there next."""
-    layout = layout_at(game.layout)
-    gaps = heart_gaps_of(game, game.side ^ owner, NONE) if has_heart(game) else NONE
-    wild = sight.facts[TWO_EYED + (JACK_WITH_RIVAL if owner else HOLDS_ONE)]
-    promise, covered = 2.0 * (gaps != NONE), 1.0 * (wild > 0)
-    for place in range(HEART_SPACES * (gaps != NONE)):
-        cell = layout.heart_cells[place]
-        if game.owner[cell] == EMPTY:
-            card = layout.card_at[cell]
-            own, rivals = _reach(game, card, picks_next)
-            can_have = (rivals if owner else own) > 0
-            promise *= _GAP_PROMISE[2 if can_have else int(unseen_by(game, game.seat, card) > 0)]
-            covered += can_have
-    return promise * (1 + min(wild, 1.0)), (gaps == 1) * (0.5 + 1.5 * min(covered, 1.0))
-
-
-@kernel
-def _note_cells(sight: Sight, game: State) -> None:
-    layout = layout_at(game.layout)
-    for cell in range(layout.cells):
-        side, card = game.owner[cell], layout.card_at[cell]
-        if side >= 0:
-            is_settled = (
-                not is_loose(game, cell) if layout.locks else is_in_sequence(game, cell, side)
-            )
-            kind = CHIP + _owner(game, side) + OWNERS * is_settled
-        elif card != NONE:
-            kind = sight.gap_kinds[card]
-        elif side == EMPTY:  # A corner that can be claimed.
-            kind = 2 * UNSEEN_COPY
-        else:
-            kind = FREE_SPACE if side == FREE else BLOCKED_SPACE
-        sight.kinds[cell] = kind
-
-
-@kernel
-def _note_last_moves(sight: Sight, game: State) -> int:
-    """Marks the cells of the last round's moves, and says how many are on record."""
-    layout, found = layout_at(game.layout), 0
-    for back in range(min(game.event_count, EVENTS_KEPT)):
-        event = game.events[(game.event_count - 1 - back) & (EVENTS_KEPT - 1)]
-        kind, card, cell = unpack_move(event)
-        if kind > PASS:
-            continue
-        if cell != NONE and sight.kinds[cell] < RECENT:
-            sight.kinds[cell] += RECENT
-        is_rival = (event_seat(event) - game.seat) % game.sides != 0
-        if card != NONE and is_rival and not is_for_draft(game):
-            sight.facts[TWO_EYED + JUST_PLAYED] += layout.power[card] == WILD
-            sight.facts[ONE_EYED + JUST_PLAYED] += layout.power[card] == REMOVER
-        found += 1
-        if found == game.players:
-            break
-    return found
-
-
-@kernel
-def look(sight: Sight, game: State, has_drawn: bool) -> None:
-    """Takes in a game for the seat that has just moved. No other hand is read, nor the pile."""
-    if has_draft(game):
-        has_drawn |= game.taking != AFTER_MOVE
-    for owner in range(OWNERS):
-        sight.facts[NEEDS_ONE + owner] = 0.0
-    for side in range(game.sides):
-        if still_needed(game, side) <= 1:
-            sight.facts[NEEDS_ONE + _owner(game, side)] = 1.0
-    _note_cards(sight, game)
-    if is_for_draft(game):
-        _note_draft(sight, game, not has_drawn)
-    _note_cells(sight, game)
-    on_record = _note_last_moves(sight, game)
-    sight.facts[ALWAYS] = 1.0
-    sight.facts[HAS_DRAWN] = has_drawn
-    sight.facts[HAS_HISTORY] = on_record > 1
 
 
 def _code(cell_kind: int) -> int:
@@ -339,15 +128,31 @@ class Network(Record):
 
 @record
 class Activity(Record):
-    """The units for the last sight. The next one reuses those of every ray that has not changed."""
+    """The units for the last sight that was kept. All zero, it has seen none."""
 
     along: Array[Units] = array(np.float32, MAX_CELLS, DIRECTIONS, UNITS)
     at_cell: Array[Units] = array(np.float32, MAX_CELLS, UNITS)
     pooled: Array[Units] = array(np.float32, POOLS, UNITS)
     layers: Array[Units] = array(np.float32, 2, UNITS)
+    from_facts: Array[Units] = array(np.float32, 2, UNITS)  # For each cell, and the first layer.
+    # What a sight that is only tried has overwritten, and where.
+    old_along: Array[Units] = array(np.float32, MAX_CELLS * DIRECTIONS, UNITS)
+    old_at_cell: Array[Units] = array(np.float32, MAX_CELLS, UNITS)
+    old_along_places: Array[int] = array(np.uint16, MAX_CELLS * DIRECTIONS)
+    old_cells: Array[int] = array(np.uint8, MAX_CELLS)
+
+    codes: Array[int] = array(np.int64, MAX_LINES)
     patterns: Array[int] = array(np.uint16, MAX_RAYS, PADDING + MAX_BOARD_SIDE)
     known_kinds: Array[int] = array(np.uint8, MAX_CELLS)  # One more than each kind; 0 for none.
-    changed_rays: Array[int] = array(np.int64, CELL_WORDS)
+    known_facts: Array[float] = array(np.float32, FACTS)
+    # What is still to be worked out again.
+    stale_lines: Array[int] = array(np.uint32, MAX_RAYS)
+    stale_rays: Array[int] = array(np.int64, CELL_WORDS)
+    stale_cells: Array[int] = array(np.int64, CELL_WORDS)
+
+
+_KINDS_AT, _KNOWN_AT = Sight.fields["kinds"].offset, Activity.fields["known_kinds"].offset
+_ONE_EACH = 0x0101010101010101
 
 
 @kernel
@@ -366,46 +171,96 @@ def ray_length(layout: Layout, ray: int) -> int:
 
 
 @kernel
-def _update_ray(active: Activity, network: Network, sight: Sight, layout: Layout, ray: int) -> None:
-    length, code = ray_length(layout, ray), 0
-    for place in range(length):
-        code += code_of(sight.kinds[layout.ray_cells[ray, MARGIN + place]])
-        start = place + 1 - layout.line
-        if start >= 0:
-            active.patterns[ray, PADDING + start] = pattern_of(code)
-            code -= code_of(sight.kinds[layout.ray_cells[ray, MARGIN + start]])
-    lines, direction = length + 1 - layout.line, layout.ray_direction[ray]
-    if lines <= layout.line + 1:  # Then every cell is in the ray's first line or in its last.
-        rising = falling = all_of(0)
-        for place in range(min(layout.line, length)):
-            rising = larger(network.lines[active.patterns[ray, PADDING + place]], rising)
-            active.along[layout.ray_cells[ray, MARGIN + place], direction] = rising
-        for start in range(lines - 1, 0, -1):
-            falling = larger(network.lines[active.patterns[ray, PADDING + start]], falling)
-            last = layout.ray_cells[ray, MARGIN + start + layout.line - 1]
-            active.along[last, direction] = falling
-        return
-    for place in range(length):
-        most = all_of(0)
-        for back in range(layout.line):
-            most = larger(network.lines[active.patterns[ray, PADDING + place - back]], most)
-        active.along[layout.ray_cells[ray, MARGIN + place], direction] = most
+def _take_facts(active: Activity, network: Network, sight: Sight, layout: Layout) -> bool:
+    """Says whether any has changed, which leaves every cell stale."""
+    changes = 0
+    for fact in range(FACTS):
+        changes += active.known_facts[fact] != sight.facts[fact]
+    if changes:
+        for_cells = for_layer = all_of(0)
+        for fact in range(FACTS):
+            active.known_facts[fact] = sight.facts[fact]
+            for_cells += all_of(sight.facts[fact]) * network.cell_facts[fact]
+            for_layer += all_of(sight.facts[fact]) * network.facts[fact]
+        active.from_facts[0], active.from_facts[1] = for_cells, for_layer
+        for word in range(layout.cell_words):
+            count = layout.cells - word * WORD
+            active.stale_cells[word] = -1 if count >= WORD else bit_of(max(count, 0)) - 1
+    return changes > 0
 
 
 @kernel
-def _update_lines(active: Activity, network: Network, sight: Sight, layout: Layout) -> None:
-    for cell in range(layout.cells):
-        kind, known = sight.kinds[cell], active.known_kinds[cell] - 1
-        if rarely(known != kind):
-            active.known_kinds[cell] = kind + 1
-            for direction in range(DIRECTIONS * (known < 0 or code_of(known) != code_of(kind))):
-                ray = layout.ray[cell, direction]
-                active.changed_rays[word_of(ray)] |= bit_of(ray)
+def _set_kind(active: Activity, layout: Layout, cell: int, kind: int, is_undoing: bool) -> None:
+    known, active.known_kinds[cell] = active.known_kinds[cell] - 1, kind + 1
+    change = code_of(kind) - (code_of(known) if known >= 0 else 0)
+    for index in range(layout.lines_through[cell] * (change != 0)):
+        line = layout.line_through[cell, index]
+        ray, start = layout.line_ray[line], layout.line_start[line] - MARGIN
+        active.codes[line] += change
+        pattern = pattern_of(active.codes[line])
+        if not is_undoing:
+            is_new = pattern != active.patterns[ray, PADDING + start]
+            active.stale_lines[ray] |= is_new << start
+            active.stale_rays[word_of(ray)] |= bit_of(ray) * is_new
+        active.patterns[ray, PADDING + start] = pattern
+    if not is_undoing:
+        active.stale_cells[word_of(cell)] |= bit_of(cell)
+
+
+@kernel
+def _take_kinds(active: Activity, sight: Sight, layout: Layout, is_undoing: bool) -> None:
+    for first in range(0, layout.cells, 8):  # Eight are compared at once.
+        kinds = word_at(address_of(sight) + _KINDS_AT + first) + _ONE_EACH
+        changed = kinds ^ word_at(address_of(active) + _KNOWN_AT + first)
+        if layout.cells - first < 8:
+            changed &= bit_of(8 * (layout.cells - first)) - 1
+        while changed:
+            place = lowest_bit(changed) >> 3
+            _set_kind(active, layout, first + place, sight.kinds[first + place], is_undoing)
+            changed &= ~(0xFF << 8 * place)
+
+
+@kernel
+def _update_rays(active: Activity, network: Network, layout: Layout) -> int:
+    """Counts the units that it has overwritten."""
+    count = 0
     for word in range(word_of(MAX_RAYS) + 1):
-        rays, active.changed_rays[word] = active.changed_rays[word], 0
+        rays, active.stale_rays[word] = active.stale_rays[word], 0
         while rays:
-            _update_ray(active, network, sight, layout, word * WORD + lowest_bit(rays))
+            ray, places = word * WORD + lowest_bit(rays), 0
+            for step in range(layout.line):
+                places |= active.stale_lines[ray] << step
+            active.stale_lines[ray], direction = 0, layout.ray_direction[ray]
+            while places:
+                place, most = lowest_bit(places), all_of(0)
+                for back in range(layout.line):
+                    most = larger(network.lines[active.patterns[ray, PADDING + place - back]], most)
+                cell = layout.ray_cells[ray, MARGIN + place]
+                active.old_along[count] = active.along[cell, direction]
+                active.old_along_places[count] = cell * DIRECTIONS + direction
+                active.along[cell, direction] = most
+                active.stale_cells[word_of(cell)] |= bit_of(cell)
+                places, count = without_lowest(places), count + 1
             rays = without_lowest(rays)
+    return count
+
+
+@kernel
+def _update_cells(active: Activity, network: Network, layout: Layout, saves: bool) -> int:
+    """Counts them."""
+    count, context = 0, active.from_facts[0]
+    for word in range(layout.cell_words):
+        cells, active.stale_cells[word] = active.stale_cells[word], 0
+        while cells:
+            cell = word * WORD + lowest_bit(cells)
+            units = context + network.cells[active.known_kinds[cell] - 1]
+            for direction in range(DIRECTIONS):
+                units += active.along[cell, direction]
+            if saves:
+                active.old_at_cell[count], active.old_cells[count] = active.at_cell[cell], cell
+            active.at_cell[cell] = _activate(units)
+            cells, count = without_lowest(cells), count + 1
+    return count
 
 
 @kernel
@@ -413,38 +268,36 @@ def best_space(active: Activity, layout: Layout, card: int) -> Units:
     """The largest units of a card's spaces."""
     most, first = all_of(0), layout.first_space[card]
     spaces = layout.first_space[card + 1] - first
-    for space in range(first, first + spaces):
+    if layout.spaces_each == 2 and spaces:
+        one, other = layout.spaces[first], layout.spaces[first + 1]
+        return larger(active.at_cell[one], active.at_cell[other])
+    for space in range(first, first + spaces * (layout.spaces_each != 2)):
         most = larger(active.at_cell[layout.spaces[space]], most)
     return most
 
 
 @kernel
-def _pool_cells(active: Activity, network: Network, sight: Sight, layout: Layout) -> None:
-    context = cells = cards = best = all_of(0)
-    for fact in range(FACTS):
-        context += all_of(sight.facts[fact]) * network.cell_facts[fact]
-    for cell in range(layout.cells):
-        units = context + network.cells[sight.kinds[cell]]
-        for direction in range(DIRECTIONS):
-            units += active.along[cell, direction]
-        units = _activate(units)
-        active.at_cell[cell] = units
-        cells, best = cells + units, larger(units, best)
-    for card in range(layout.kinds):
-        cards += best_space(active, layout, card)
+def _pool(active: Activity, layout: Layout) -> None:
+    """Each sum waits on its last term, so the two go side by side. Units past the end are 0."""
+    cells = cards = best = all_of(0)
+    for step in range(max(layout.kinds, (layout.cells + 1) // 2)):
+        if 2 * step < layout.cells:
+            one, other = active.at_cell[2 * step], active.at_cell[2 * step + 1]
+            cells, best = cells + one + other, larger(larger(one, other), best)
+        if step < layout.kinds:
+            cards += best_space(active, layout, step)
     active.pooled[ALL_CELLS] = cells * all_of(SUM_SCALE)
     active.pooled[ALL_CARDS] = cards * all_of(SUM_SCALE)
     active.pooled[BEST_CELL] = best
 
 
-@kernel
-def _through_layers(active: Activity, network: Network, sight: Sight) -> float:
-    first, second = all_of(0), network.second[UNITS]
-    for fact in range(FACTS):
-        first += all_of(sight.facts[fact]) * network.facts[fact]
+@entry
+def _through_layers(active: Activity, network: Network, layout: Layout) -> float:
+    _pool(active, layout)
+    first, second = active.from_facts[1], network.second[UNITS]
     for unit in range(UNITS):
-        pools = all_of(0)
-        for pool in range(POOLS):
+        pools = all_of(active.pooled[0, unit]) * network.pools[0, unit]
+        for pool in range(1, POOLS):
             pools += all_of(active.pooled[pool, unit]) * network.pools[pool, unit]
         first += pools
     active.layers[0] = _activate(first)
@@ -466,8 +319,36 @@ def logistic(log_odds: float) -> float:
 
 
 @entry
+def keep_sight(active: Activity, network: Network, sight: Sight, layout: Layout) -> None:
+    """Brings the cells' units up to date."""
+    _take_facts(active, network, sight, layout)
+    _take_kinds(active, sight, layout, False)
+    _update_rays(active, network, layout)
+    _update_cells(active, network, layout, False)
+
+
+@entry
 def log_odds_of(active: Activity, network: Network, sight: Sight, layout: Layout) -> float:
     """The logarithm of the odds that the side whose sight it is goes on to win."""
-    _update_lines(active, network, sight, layout)
-    _pool_cells(active, network, sight, layout)
-    return _through_layers(active, network, sight)
+    keep_sight(active, network, sight, layout)
+    return _through_layers(active, network, layout)
+
+
+@kernel
+def log_odds_near(
+    active: Activity, network: Network, sight: Sight, kept: Sight, layout: Layout
+) -> float:
+    """The same to the last digit, but goes back to the cells of the sight that was `kept`."""
+    if _take_facts(active, network, sight, layout):
+        _update_cells(active, network, layout, False)
+    _take_kinds(active, sight, layout, False)
+    alongs = _update_rays(active, network, layout)
+    cells = _update_cells(active, network, layout, True)
+    for each in range(alongs):
+        place = active.old_along_places[each]
+        active.along[place >> 2, place & 3] = active.old_along[each]
+    _take_kinds(active, kept, layout, True)
+    log_odds = _through_layers(active, network, layout)
+    for each in range(cells):
+        active.at_cell[active.old_cells[each]] = active.old_at_cell[each]
+    return log_odds

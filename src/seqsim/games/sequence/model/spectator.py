@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from seqsim.engine.board.lines import new_sequences
 from seqsim.engine.board.state import DIRECTIONS, EMPTY
-from seqsim.engine.board.values import still_needed
+from seqsim.engine.board.values import fills_line, still_needed
 from seqsim.engine.chance import fraction, slips_of
 from seqsim.engine.limits import BOARD_SIDES
 from seqsim.engine.loop import Routines, open_game
@@ -76,7 +76,7 @@ def _most_finished(trial: State) -> int:
             and card != NONE
             and (has_wild or trial.in_hand[card, trial.seat])
         ):
-            for direction in range(DIRECTIONS):
+            for direction in range(DIRECTIONS * fills_line(trial, cell, trial.side)):
                 finished += new_sequences(trial, cell, direction, trial.side)
             finished += MAX_GOAL * completes_heart(trial, cell, trial.side)
         most = max(most, finished)
@@ -158,7 +158,7 @@ def watch(game: State, weights: Rows, drawn: int, now: Chances, before: Chances)
     """
     world = _world(game, 1)
     find_options(world)
-    trial = try_move(world, rate_moves(world))
+    trial = try_move(world, rate_moves(world, True))
     if has_won(trial):
         now[game.side] += 1
         before[game.side] += 1
@@ -205,7 +205,7 @@ def watch_turn_up(game: State, weights: Rows, card: int, now: Chances, before: C
     lay_face_up(world, card, -1)
     add_to_pile(world, card, 1)
     find_options(world)
-    trial = try_move(world, rate_moves(world))
+    trial = try_move(world, rate_moves(world, True))
     if has_won(trial):
         now[game.side] += 1
         before[game.side] += 1
@@ -255,7 +255,7 @@ def sample_games(
                 trial = try_move(game, move)
                 facts[count, PLAYED_WINS] = has_won(trial)
                 _note_terms(trial, terms[count, 1])
-                trial = try_move(game, rate_moves(game))
+                trial = try_move(game, rate_moves(game, True))
                 facts[count, BEST_WINS] = has_won(trial)
                 _note_terms(trial, terms[count, 0])
                 _note_outlooks(trial, outlooks[count])

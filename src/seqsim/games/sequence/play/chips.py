@@ -25,7 +25,8 @@ def _count_loose(game: State, cell: int, side: int, change: int) -> None:
 
 
 @kernel
-def _count_chip(game: State, cell: int, side: int, change: int) -> None:
+def count_chip(game: State, cell: int, side: int, change: int) -> None:
+    """Counts a loose chip in, or for a change of -1 out, but leaves the board as it is."""
     card = layout_at(game.layout).card_at[cell]
     _count_loose(game, cell, side, change)
     game.chips_left[side] -= change
@@ -39,14 +40,14 @@ def _count_chip(game: State, cell: int, side: int, change: int) -> None:
 @kernel
 def place_chip(game: State, cell: int, side: int) -> bool:
     """Puts a chip on an empty space, and says whether it lies in a full line."""
-    _count_chip(game, cell, side, 1)
+    count_chip(game, cell, side, 1)
     return occupy(game, cell, side)
 
 
 @kernel
 def remove_chip(game: State, cell: int) -> None:
     """Gives a loose chip back to its side."""
-    _count_chip(game, cell, game.owner[cell], -1)
+    count_chip(game, cell, game.owner[cell], -1)
     vacate(game, cell)
 
 
