@@ -47,6 +47,9 @@ TWO_UNSEEN = 2
 SHARED = 3  # I hold its card, and someone else may.
 RESERVED = 4  # I hold every copy that is left.
 FILLED = 5
+KIND = 7  # The bits that hold it. Above them are three counters, so one sum counts all.
+GAP, OPEN_GAP, LATEST = 1 << 8, 1 << 16, 1 << 24
+MOST_LINES = 64
 
 # The first rows of the weights price the card that is spent.
 TWO_EYED_PRICE, ONE_EYED_PRICE, PRICE_FACTORS = range(3)
@@ -68,13 +71,14 @@ PLAYING_CARD, KEEPING_CARD, PLAYING_TWO_EYED, PLAYING_ONE_EYED = (
 class Outlook(NamedTuple):
     """What is worked out once a turn."""
 
-    spaces: NDArray[np.uint8]  # The kind of each.
+    spaces: NDArray[np.uint32]  # The kind of each, plus what it counts for in a line.
+    live: NDArray[np.uint16]  # Room for the lines through a space,
+    by_kind: NDArray[np.float64]  # and for a row of weights with 1 for FILLED.
     fullness: float  # The share of them that are filled.
     two_eyed: int  # Jacks that I hold and mean to keep.
     one_eyed: int
     i_need_one: bool
     they_need_one: bool
-    latest_cell: int
     crossings: bool
     watch_discards: bool
 
@@ -97,12 +101,13 @@ def look(
     watch_discards: bool = True,
 ) -> Outlook:
     """Takes in the board and the hand."""
-    spaces = np.empty(cell_count(view), np.uint8)
-    filled = 0
+    spaces = np.empty(cell_count(view), np.uint32)
+    filled, latest = 0, past_move(view, 0).cell
     for cell in range(cell_count(view)):
         kind = gap_kind(view, card_at(view, cell), watch_discards)
-        is_gap = chip_at(view, cell) == EMPTY or (chip_at(view, cell) == FREE and not corners)
-        spaces[cell] = kind if is_gap else FILLED
+        is_gap = (chip_at(view, cell) == EMPTY) | ((chip_at(view, cell) == FREE) & (not corners))
+        gap = kind + GAP + OPEN_GAP * (kind < SHARED)
+        spaces[cell] = FILLED + is_gap * (gap - FILLED) + LATEST * (cell == latest)
         filled += not is_gap
     they_need_one = False
     for side in range(side_count(view)):
@@ -110,12 +115,13 @@ def look(
     two_eyed, one_eyed = jacks_held(view)
     return Outlook(
         spaces,
+        np.empty(MOST_LINES, np.uint16),
+        np.ones(KIND + 1),
         filled / cell_count(view),
         two_eyed if save_two_eyed else 0,
         one_eyed,
         sequences_needed(view, my_side(view)) == 1,
         they_need_one,
-        past_move(view, 0).cell,
         crossings,
         watch_discards,
     )
@@ -130,29 +136,28 @@ def lines_worth(
     reopens = move.kind == REMOVE and side == my_side(view)
     total = best_direction = along = best_line = 0.0
     direction = 0
-    spaces, by_gap = outlook.spaces, weights[table + BY_EACH_GAP]
-    for index in range(lines_through(view, move.cell)):
-        line = nth_line_through(view, move.cell, index)
-        if not (line_gain(view, move, line) > 0 if reopens else is_live(view, line, side)):
-            continue
-
-        worth, gaps, open_gaps, is_just_made = 1.0, 0, 0, False
+    spaces, live, by_kind, count = outlook.spaces, outlook.live, outlook.by_kind, 0
+    for kind in range(FILLED):
+        by_kind[kind] = weights[table + BY_EACH_GAP, kind]
+    for index in range(lines_through(view, move.cell)):  # No processor can predict which are live.
+        live[count] = line = nth_line_through(view, move.cell, index)
+        count += line_gain(view, move, line) > 0 if reopens else is_live(view, line, side)
+    own_space = int(spaces[move.cell])
+    spaces[move.cell] = FILLED + (own_space & LATEST)
+    for index in range(count):
+        line, worth, summed = int(live[index]), 1.0, 0
         first, step = line_cell(view, line, 0), direction_of(view, line)
         for place in range(line_length(view)):
-            cell = first + place * step
-            kind = FILLED if cell == move.cell else spaces[cell]
-            factor = by_gap[min(kind, RESERVED)]
-            worth *= factor if kind != FILLED else 1.0
-            gaps += kind != FILLED
-            open_gaps += kind < SHARED
-            is_just_made |= cell == outlook.latest_cell
-        gaps, open_gaps = min(gaps, COLUMNS - 1), min(open_gaps, COLUMNS - 1)
+            space = int(spaces[np.uint32(first + place * step)])  # Unsigned, so never from the end.
+            worth, summed = worth * by_kind[space & KIND], summed + space
+        gaps, open_gaps = min(summed >> 8 & 255, COLUMNS - 1), min(summed >> 16 & 255, COLUMNS - 1)
         worth *= weights[table + BY_GAPS, gaps] * weights[table + BY_OPEN_GAPS, open_gaps]
         worth *= weights[table + WITH_TWO_EYED, open_gaps] if two_eyed > 0 else 1.0
         worth *= weights[table + WITH_ONE_EYED, gaps] if one_eyed > 0 else 1.0
         worth *= weights[table + IF_I_NEED_ONE, gaps] if outlook.i_need_one else 1.0
         worth *= weights[table + IF_THEY_NEED_ONE, gaps] if outlook.they_need_one else 1.0
-        worth *= weights[table + IF_JUST_MADE, gaps] if is_just_made else 1.0
+        if_just_made = weights[table + IF_JUST_MADE, gaps]
+        worth *= if_just_made if summed >= LATEST else 1.0
 
         # Lines that run the same way can seldom both be finished, so only the best counts in full.
         if step != direction:
@@ -161,6 +166,7 @@ def lines_worth(
         added = worth - overlap + overlap * weights[table + SUMMING, OVERLAPPING]
         total, along, best_line = total + added, along + added, max(worth, best_line)
         best_direction = max(best_direction, along)
+    spaces[move.cell] = own_space
 
     across = max(total - best_direction, 0.0) if outlook.crossings else 0.0
     crossing = CROSSING_AT_LAST if sequences_needed(view, side) == 1 else CROSSING
@@ -202,7 +208,7 @@ def card_price(view: View, outlook: Outlook, weights: Weights, move: Move) -> fl
     """What an ordinary card would be worth if it were kept, mostly for its other space."""
     if in_hand(view, move.card) > 1:
         return float(weights[PRICE_FACTORS, SPARE_CARD])
-    is_shared = outlook.spaces[move.cell] == SHARED
+    is_shared = outlook.spaces[move.cell] & KIND == SHARED
     price = float(weights[PRICE_FACTORS, SHARED_CARD if is_shared else RESERVED_CARD])
     later = Move(move.kind, move.card, other_space(view, move))
     if later.cell >= 0:

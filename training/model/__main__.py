@@ -63,8 +63,7 @@ def learn(
         ):
             squares += study(course, batch)
             learner.step(slopes, FIRST_RATE * (1 - played / games))
-            # Its units came from the old numbers.
-            ctypes.memset(model.activity.address, 0, ctypes.sizeof(Activity))
+            model.activities[:] = 0  # Their units came from the old numbers.
         if played * REPORTS % games < GAMES_AT_ONCE * REPORTS:
             print(
                 f"{table[0]} players, {played:,} of {games:,} games: squared error "

@@ -37,6 +37,8 @@ class Routines(Record):
     numbered_move: int
     is_open: int
     hide_cards: int
+    follow: int
+    plain_kinds: int  # A bit for each kind of event that `follow` can make.
     spare: int  # A table to work on.
     public_start: int  # The offsets between which a table holds no secret.
     public_stop: int

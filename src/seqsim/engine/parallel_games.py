@@ -14,7 +14,7 @@ from seqsim.engine.limits import MAX_SEATS
 from seqsim.engine.loop import Routines, open_game, think, write_outcome
 from seqsim.engine.notation import LONGEST_NUMBER, write_number
 from seqsim.engine.outcome import PLAYING
-from seqsim.engine.table import Table, table_at
+from seqsim.engine.table import NONE, Table, table_at
 from seqsim.engine.views import MOST_VIEWS, inbox_at, show_view, take_answer
 from seqsim.kernels.instructions import address_of, call_at, cast_to
 from seqsim.kernels.jit import entry, kernel
@@ -41,7 +41,8 @@ class Games(Record):
     taken: int  # How many of its answers have been dealt with.
     inboxes: Array[int] = array(np.int64, MAX_SEATS)  # 0 for a seat that is shown no table.
     tables: Array[int] = array(np.int64, MOST_VIEWS)
-    in_slot: Array[int] = array(np.int64, MOST_VIEWS)  # The game that was shown there.
+    shown: Array[int] = array(np.int64, MOST_VIEWS)  # The games that were shown, in order.
+    known: Array[int] = array(np.int64, MAX_SEATS, MOST_VIEWS)  # Events that a game's slot has.
     given: Array[int] = array(np.int64, MOST_VIEWS)  # A legal move from Python, by game; or 0.
     written: Array[int] = array(np.int64, MOST_VIEWS)  # Bytes of notation.
 
@@ -58,6 +59,8 @@ def deal_games(games: Games, first_deal: int, count: int) -> None:
         open_game(table, _routines_at(games.routines), first_deal + game)
         table.real = address_of(table)
         games.given[game] = games.written[game] = 0
+        for seat in range(table.players):
+            games.known[seat, game] = NONE
 
 
 @kernel
@@ -86,11 +89,11 @@ def _play_on(games: Games, game: int, notation: Bytes, heartbeat: Vector) -> boo
 def _take_answers(games: Games) -> bool:
     """False at one that is not legal."""
     while games.taken < games.asked and games.inboxes[games.seat]:
-        slot, inbox = games.taken, inbox_at(games.inboxes[games.seat])
-        game = games.current = games.in_slot[slot]
+        place, inbox = games.taken, inbox_at(games.inboxes[games.seat])
+        game = games.current = games.shown[place]
         games.taken += 1
         table = table_at(games.tables[game])
-        games.given[game] = take_answer(table, _routines_at(games.routines), inbox, slot)
+        games.given[game] = take_answer(table, _routines_at(games.routines), inbox, place, game)
         if not games.given[game]:
             return False
     return True
@@ -118,9 +121,10 @@ def advance(games: Games, notation: Bytes, heartbeat: Vector) -> int:
         table = table_at(games.tables[game])
         if table.end == PLAYING and table.seat == seat:
             if games.inboxes[seat]:
-                inbox = inbox_at(games.inboxes[seat])
-                show_view(table, _routines_at(games.routines), inbox, games.asked)
-            games.in_slot[games.asked] = game
+                inbox, known = inbox_at(games.inboxes[seat]), games.known[seat, game]
+                show_view(table, _routines_at(games.routines), inbox, games.asked, game, known)
+                games.known[seat, game] = table.event_count
+            games.shown[games.asked] = game
             games.asked += 1
     return seat
 

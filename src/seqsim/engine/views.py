@@ -3,6 +3,9 @@
 The two processes share an `Inbox`, followed by room for a table in each of its slots. The bot can
 change any of that at any moment. So no secret is ever there, and what is read back is only a move,
 which is then checked, and the bot's own random stream and memory.
+
+A table takes longer to copy than a quick bot takes to move. So where a slot still holds the same
+game, and only plain moves have been made since, the bot is sent those and makes them itself.
 """
 
 import ctypes
@@ -16,11 +19,14 @@ from seqsim.engine.loop import Routines
 from seqsim.engine.table import (
     EVENTS_KEPT,
     MEMORY_SLOTS,
+    NONE,
     WITHOUT_DRAW,
     Table,
     copy_part,
     copy_position,
+    event_seat,
     table_at,
+    unpack_move,
 )
 from seqsim.kernels.instructions import address_of, call_at, cast_to, copy_bytes
 from seqsim.kernels.jit import entry, kernel
@@ -42,6 +48,8 @@ class Inbox(Record):
     shares_generators: int  # Whether it leaves their states in `generators` after a move.
     has_generators: int  # Whether it finds them there before one.
     generators: Array[float] = array(np.float64, 2, GENERATOR_NUMBERS)
+    slots: Array[int] = array(np.int64, MOST_VIEWS)  # Where each view that is asked about lies.
+    events_sent: Array[int] = array(np.int64, MOST_VIEWS)  # By slot: the count to follow up to.
     answers: Array[int] = array(np.int64, MOST_VIEWS)  # Packed moves; 0 until given.
 
 
@@ -77,9 +85,28 @@ def _copy_private(target: Table, source: Table, routines: Routines) -> None:
     copy_part(target, source, routines.public_stop, source.size)
 
 
+@kernel
+def _send_events(table: Table, routines: Routines, view: Table, known: int) -> bool:
+    """False if the bot could not follow those that have come since so many were `known`."""
+    if known == NONE or table.event_count - known > EVENTS_KEPT:
+        return False
+    for number in range(known, table.event_count):
+        event = table.events[number & (EVENTS_KEPT - 1)]
+        if not routines.plain_kinds >> unpack_move(event)[0] & 1:
+            return False
+        is_own = event_seat(event) == table.seat
+        view.events[number & (EVENTS_KEPT - 1)] = event if is_own else event & WITHOUT_DRAW
+    return True
+
+
 @entry
-def show_view(table: Table, routines: Routines, inbox: Inbox, slot: int) -> None:
-    """Puts what the seat to move may know into a slot."""
+def show_view(
+    table: Table, routines: Routines, inbox: Inbox, place: int, slot: int, known: int
+) -> None:
+    """Puts what the seat to move may know into a slot, which has seen `known` events, or NONE."""
+    inbox.slots[place], inbox.events_sent[slot], inbox.answers[place] = slot, table.event_count, 0
+    if _send_events(table, routines, _view_in(inbox, slot, table), known):
+        return
     masked, view = table_at(routines.spare), _view_in(inbox, slot, table)
     _copy_private(masked, table, routines)
     call_at(routines.hide_cards, (masked,))
@@ -95,52 +122,59 @@ def show_view(table: Table, routines: Routines, inbox: Inbox, slot: int) -> None
     for index in range(masked.move_count):
         view.moves[index] = table.moves[index]
     _copy_own(view, table, table.seat)
-    inbox.answers[slot] = 0
 
 
 @entry
-def take_answer(table: Table, routines: Routines, inbox: Inbox, slot: int) -> int:
-    """The move in a slot if it is legal, or else 0."""
-    move = inbox.answers[slot]
+def take_answer(table: Table, routines: Routines, inbox: Inbox, place: int, slot: int) -> int:
+    """An answer if it is a legal move, or else 0."""
+    move = inbox.answers[place]
     if not call_at(routines.is_open, (table, move)):
         return 0
     _copy_own(table, _view_in(inbox, slot, table), table.seat)
     return move
 
 
+@kernel
+def _caught_up(table: Table, routines: Routines, inbox: Inbox, place: int) -> Table:
+    """In the bot's process: a view, tied to its own table, with the moves that were sent made."""
+    view, sent = _view_in(inbox, inbox.slots[place], table), inbox.events_sent[inbox.slots[place]]
+    if not view.size:
+        copy_bytes(address_of(view), address_of(table), _MEMORY_AT)
+    view.real, view.layout = address_of(table), table.layout
+    if view.event_count < sent:
+        call_at(routines.follow, (view, sent))
+    return view
+
+
 @entry
-def read_view(table: Table, layout: int, inbox: Inbox, slot: int) -> None:
-    """In the bot's process: sets its own table up as a slot has it."""
-    view = _view_in(inbox, slot, table)
+def read_view(table: Table, routines: Routines, inbox: Inbox, place: int) -> None:
+    """In the bot's process: sets its own table up as a view has it."""
+    view = _caught_up(table, routines, inbox, place)
     copy_position(table, view)
-    table.real, table.layout = address_of(table), layout
     for index in range(view.move_count):
         table.moves[index] = view.moves[index]
     _copy_own(table, view, table.seat)
 
 
 @entry
-def give_answer(table: Table, inbox: Inbox, slot: int, move: int) -> None:
+def give_answer(table: Table, inbox: Inbox, place: int, move: int) -> None:
     """In the bot's process: answers the view that is on its table."""
-    _copy_own(_view_in(inbox, slot, table), table, table.seat)
-    inbox.answers[slot] = move
+    _copy_own(_view_in(inbox, inbox.slots[place], table), table, table.seat)
+    inbox.answers[place] = move
 
 
 @entry
-def answer_views(table: Table, layout: int, inbox: Inbox, count: int) -> None:
+def answer_views(table: Table, routines: Routines, inbox: Inbox, count: int) -> None:
     """In the bot's process: has its compiled chooser answer each view, until it gives no move.
 
     It thinks in the slot itself, which saves a copy, and imagines games beside its own table.
     """
-    for slot in range(count):
-        view = _view_in(inbox, slot, table)
-        if not view.size:
-            copy_bytes(address_of(view), address_of(table), _MEMORY_AT)
-        view.real, view.layout = address_of(table), layout
+    for place in range(count):
+        view = _caught_up(table, routines, inbox, place)
         table.seat, table.remembering, stream = view.seat, 0, choices_of(view.seat)
         _copy_own(table, view, view.seat)  # Its memory is kept at its own table.
         move = call_at(table.choosers[view.seat], (view,))
         if move < 0:
             return
         table.streams[stream] = view.streams[stream]
-        give_answer(table, inbox, slot, move)
+        give_answer(table, inbox, place, move)

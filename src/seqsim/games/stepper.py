@@ -118,6 +118,8 @@ class Entries(NamedTuple):
     step: Kernel[..., int] | None = None
     # The packed move that is made for a strategy that knows nothing of a draft, or else 0.
     sensible_take: Kernel[..., int] | None = None
+    # Makes a view's new events up to a count, if all are of the stepper's `plain_kinds`.
+    follow: Kernel[..., None] | None = None
 
 
 class Stepper(ABC, Generic[GameRules, State]):
@@ -241,11 +243,20 @@ class Stepper(ABC, Generic[GameRules, State]):
         seed, secret = seed_keys(self._seed)
         routines = Routines(seed, secret, self.fresh.address, spare=self._tables.spare.address)
         routines.public_start, routines.public_stop = self.public_part
+        routines.plain_kinds = sum(1 << kind for kind in self.plain_kinds())
         return self._with_entries(routines, "deal", "start", "play")
 
     def routines_with(self, *entries: str) -> Routines:
         """The same with more of the game's entries, which most runs need not compile."""
         return self._with_entries(self.routines, *entries)
+
+    def plain_kinds(self) -> tuple[int, ...]:
+        """The kinds of event that a bot's process can follow by itself."""
+        return ()
+
+    def routines_to_follow(self) -> Routines:
+        """All that a bot's process needs of them."""
+        return self._with_entries(Routines(), *["follow"] * bool(self.plain_kinds()))
 
     def _with_entries(self, routines: Routines, *entries: str) -> Routines:
         for name in entries:

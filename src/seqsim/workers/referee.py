@@ -15,6 +15,7 @@ from seqsim.engine import parallel_games
 from seqsim.engine.heartbeat import NOBODY, SEAT
 from seqsim.engine.outcome import END_ROW, FORFEIT, PLAYING, forfeit_winners
 from seqsim.engine.parallel_games import ALL_OVER, BAD_ANSWER, NOTATION_ROOM, Games
+from seqsim.engine.table import NONE
 from seqsim.engine.views import MOST_VIEWS
 from seqsim.games.stepper import Stepper, Tables
 from seqsim.plans.played import GRAVE_CAUSES, Clock, Fault, Numbers, Print
@@ -134,7 +135,7 @@ class Referee:
             (entrant, place, player), started = self._seats[seat], time.perf_counter()
             with loading(self._job, entrant, place):
                 bot = self._bots[seat] = player.take(self._job.seed, self._deals)
-            self._games.inboxes[seat] = bot.inbox_address
+            self._games.inboxes[seat], self._games.known[seat] = bot.inbox_address, NONE
             if isinstance(bot, Guest):
                 bot.inbox.shares_generators = seat in self._sharing
             self.seconds_starting += time.perf_counter() - started
@@ -155,10 +156,10 @@ class Referee:
                 elif move := bot.answer(stepper, count):
                     given[0] = move
             except StrategyFailedError as failure:
-                self._judge(int(games.in_slot[bot.answered()]), failure)
+                self._judge(int(games.shown[bot.answered()]), failure)
             else:
                 if printed := process.printed.news():
-                    self._note_print(int(games.in_slot[0]), printed)
+                    self._note_print(int(games.shown[0]), printed)
             seconds = process.seconds
             times[0] += count
             times[1] += seconds
@@ -200,6 +201,7 @@ class Referee:
         games, table = self._games, self._tables[game]
         seat, (entrant, place, _) = games.seat, self._seats[games.seat]
         printed, games.asked = self._bots[seat].process.printed.news(), 0
+        games.known[seat] = NONE
         self._warned[game, seat] += 1
         if (warnings := self._warned[game, seat]) < self._job.warnings:
             self._times[seat][3] += 1

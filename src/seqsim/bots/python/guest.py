@@ -23,12 +23,13 @@ from seqsim.bots.python.warming import needs_of
 from seqsim.bots.running_bot import RunningBot
 from seqsim.bots.source import is_stateless, mentioned_names, uses_global_generators
 from seqsim.engine.limits import MAX_PARAMETERS
+from seqsim.engine.table import NONE
 from seqsim.engine.views import INBOX_BYTES, MOST_VIEWS, Inbox, show_view, take_answer
 from seqsim.games.spec import game_names
 from seqsim.games.stepper import Stepper
 from seqsim.kernels.cache import announce_cache_miss, digest, read_entry, write_entry
 
-_GAMES_AT_ONCE = 32  # More would no longer fit the processor's cache.
+_GAMES_AT_ONCE = 64  # More would no longer fit the processor's cache.
 _LONGEST_CODE = 1 << 26
 _LONGEST_DETAIL = 2_000
 _GARBLED = "it wrote to a file descriptor that is seqsim's."
@@ -163,9 +164,9 @@ class Guest(RunningBot):
     def choose(self, stepper: Stepper[Any, Any]) -> int:
         """Its move at the stepper's table."""
         routines = stepper.routines_with("hide_cards", "is_open")
-        show_view(stepper.table, routines, self.inbox, 0)
+        show_view(stepper.table, routines, self.inbox, 0, 0, NONE)
         self.answer(stepper, 1)
-        if not (move := take_answer(stepper.table, routines, self.inbox, 0)):
+        if not (move := take_answer(stepper.table, routines, self.inbox, 0, 0)):
             raise self.process.fault("illegal-move", "it picked an illegal move")
         return move
 

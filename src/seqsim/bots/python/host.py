@@ -200,7 +200,7 @@ class _Seat:
         for seat in range(stepper.table.players):
             self._player.sit(stepper, seat)
         self._stepper, self._inbox = stepper, inbox
-        self._places = stepper.table, stepper.layout.address, inbox
+        self._places = stepper.table, stepper.routines_to_follow(), inbox
         is_seeded = uses_global_generators(plugin.folder) or not (
             chooser or is_stateless(plugin.folder)
         )
@@ -240,10 +240,10 @@ class _Seat:
             generators.set_states(states) if states else generators.seed(self._inbox.generator_seed)
 
     def _answer_plain(self, count: int) -> None:
-        (table, layout, inbox), stepper = self._places, self._stepper
+        (table, routines, inbox), stepper = self._places, self._stepper
         read, give, choose = read_view.native, give_answer.native, self._player.choose_in_python
         for slot in range(count):
-            read(table, layout, inbox, slot)
+            read(table, routines, inbox, slot)
             give(table, inbox, slot, choose(stepper))
 
     def _answer_compiled(self, count: int) -> None:

@@ -67,6 +67,7 @@ def warm(
 def _load_code(names: list[str], rules: dict[str, Any], batch: bool, compiles: bool) -> None:
     stepper = shared_stepper(**rules)
     game, entries = stepper.rules.game, stepper.entries
+    stepper.routines_to_follow()
     found = (getattr(module, name, None) for module in _HELPERS_OF[game] for name in names)
     helpers = list(filter(None, map(compiled_form, found)))
     kernels: list[Any] = [views.read_view, views.give_answer, views.answer_views, loop.seed_both]

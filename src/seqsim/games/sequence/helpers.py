@@ -236,7 +236,10 @@ def stops_four(view: View, move: Move) -> bool:
 def legal_moves(view: View) -> list[Move]:
     """Every move that I can make now, those that spend no Jack first."""
     game = state_at(view)
-    return [move_of(game.moves[index]) for index in range(list_moves(game))]
+    moves = [move_of(0)] * list_moves(game)  # A list that grows is copied again and again.
+    for index in range(len(moves)):
+        moves[index] = move_of(game.moves[index])
+    return moves
 
 
 @helper
@@ -462,8 +465,11 @@ def spaces_of(view: View, card: int) -> list[int]:
     """The cells that show a card, covered or not. A Jack has none."""
     check_card(state_at(view), card)
     layout = layout_at(state_at(view).layout)
-    stretch = range(layout.first_space[card], layout.first_space[card + 1])
-    return [layout.spaces[space] for space in stretch]
+    first = layout.first_space[card]
+    cells = [0] * (layout.first_space[card + 1] - first)
+    for index in range(len(cells)):
+        cells[index] = layout.spaces[first + index]
+    return cells
 
 
 @kernel

@@ -66,6 +66,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         moves.numbered_move,
         turn.step,
         draft.sensible_take,
+        turn.follow,
     )
     common_shapes = (
         _SMALL | _CLASSIC | {"sides": 2},
@@ -182,6 +183,10 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         for move in moves:
             spectator.play(move)
         return spectator.cards()
+
+    def plain_kinds(self) -> tuple[int, ...]:
+        is_plain = self.rules.locks and not self.layout.is_varied
+        return (state.PLACE, state.REMOVE, state.PASS, state.EXCHANGE, state.LOCK) * is_plain
 
     def follow_lines(self, is_wanted: bool) -> None:
         super().follow_lines(is_wanted or bool(self.rules.draft))  # `sensible_take` asks.

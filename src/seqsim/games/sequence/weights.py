@@ -9,8 +9,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from seqsim.games.sequence.model.judge import Judge
-from seqsim.games.sequence.model.network import Activity, Network
+from seqsim.games.sequence.model.judge import ACTIVITY_BYTES, Judge
+from seqsim.games.sequence.model.network import Network
 from seqsim.games.sequence.model.sight import Sight
 from seqsim.games.sequence.play.state import State
 from seqsim.games.sequence.rules import SequenceRules
@@ -35,11 +35,13 @@ class Model:
     def __init__(
         self, table: State, network: Network, correction: Sequence[float] = UNCORRECTED
     ) -> None:
-        self.network, self.activity, self._sights = network, aligned(Activity), (Sight(), Sight())
+        self.network, self._sights = network, (Sight(), Sight())
+        self.activities = np.zeros(table.sides * ACTIVITY_BYTES + _CACHE_LINE, np.uint8)
+        first = self.activities.ctypes.data + -self.activities.ctypes.data % _CACHE_LINE
         constants = (name for name, field in State.fields.items() if field.is_constant)
         self._trial = State(**{name: getattr(table, name) for name in constants})
-        parts = self.network, self.activity, *self._sights, self._trial
-        self.judge = Judge(*(part.address for part in parts), *correction)
+        rest = (part.address for part in (*self._sights, self._trial))
+        self.judge = Judge(network.address, first, first, *rest, *correction)
 
 
 def nearest_network(rules: SequenceRules, players: int, sides: int) -> tuple[Network, list[float]]:

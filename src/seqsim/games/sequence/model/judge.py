@@ -1,11 +1,12 @@
 """Asks the network what a move does to a side's chance, and corrects that for the table."""
 
 import ctypes
+import math
 
 import numpy as np
 
 from seqsim.engine.board.chips import occupy
-from seqsim.engine.board.state import EMPTY
+from seqsim.engine.board.state import EMPTY, MAX_CELLS
 from seqsim.engine.board.values import fills_line, still_needed
 from seqsim.engine.table import NONE, copy_part, note_event, pack_move, unpack_move
 from seqsim.games.sequence.constants import CHANCE_TERMS, MAX_GOAL
@@ -34,6 +35,7 @@ from seqsim.games.sequence.play.state import (
     AFTER_EXCHANGE,
     AFTER_MOVE,
     CLAIM,
+    ORDINARY,
     PASS,
     PLACE,
     REMOVE,
@@ -52,6 +54,7 @@ STRETCHES, _KNOT = 4, 2.0
 ALWAYS, OWN_NEED, RIVALS_NEED, WHEN_LATE = range(STRETCHES, CHANCE_TERMS)
 _FEW_CHIPS = 20
 _SIGHT_BYTES = ctypes.sizeof(Sight)
+ACTIVITY_BYTES = -(-ctypes.sizeof(Activity) // 64) * 64
 _TALLIES = State.fields["line_states"].offset, State.fields["spent"].offset  # A trial needs none.
 
 
@@ -60,7 +63,8 @@ class Judge(Record):
     """The model at one table: the addresses of its network and of its room to work."""
 
     network: int
-    activity: int
+    activities: int  # One for each side, since little changes between a side's own sights.
+    activity: int  # The one last used.
     sight: int
     sight_of_pass: int
     trial: int
@@ -69,6 +73,7 @@ class Judge(Record):
     intercept: float
     slope_when_ahead: float  # Added to the slope above even odds.
     terms: Array[float] = array(np.float64, CHANCE_TERMS)  # Of the position last judged.
+    with_jack: Array[float] = array(np.float64, MAX_CELLS)  # A turn's log-odds so far, by cell.
 
 
 judge_at = cast_to(Judge)
@@ -112,6 +117,12 @@ def has_won(trial: State) -> bool:
 
 
 @kernel
+def _activity_of(judge: Judge, side: int) -> Activity:
+    judge.activity = judge.activities + side * ACTIVITY_BYTES
+    return activity_at(judge.activity)
+
+
+@kernel
 def _tempered(judge: Judge, log_odds: float) -> float:
     return judge.slope * log_odds + judge.intercept + judge.slope_when_ahead * max(log_odds, 0.0)
 
@@ -123,9 +134,8 @@ def log_odds_seen(trial: State, has_drawn: bool) -> float:
     judge = judge_at(layout.judge)
     sight = sight_at(judge.sight)
     look(sight, trial, has_drawn)
-    return _tempered(
-        judge, log_odds_of(activity_at(judge.activity), network_at(judge.network), sight, layout)
-    )
+    active, network = _activity_of(judge, trial.side), network_at(judge.network)
+    return _tempered(judge, log_odds_of(active, network, sight, layout))
 
 
 @entry
@@ -148,13 +158,23 @@ def corrected(trial: State, log_odds: float) -> float:
 
 
 @entry
-def chance_after(game: State, move: int, is_corrected: bool) -> float:
-    """The mover's chance after a legal move, before it draws."""
+def _log_odds_after(game: State, move: int, is_corrected: bool) -> float:
     trial = try_move(game, move)
     if has_won(trial):
-        return 1.0
+        return math.inf
     log_odds = log_odds_seen(trial, unpack_move(move)[1] == NONE)
-    return logistic(corrected(trial, log_odds) if is_corrected else log_odds)
+    return corrected(trial, log_odds) if is_corrected else log_odds
+
+
+@kernel
+def _as_chance(log_odds: float) -> float:
+    return max(logistic(log_odds), 1.0 * (log_odds == math.inf))
+
+
+@kernel
+def chance_after(game: State, move: int, is_corrected: bool) -> float:
+    """The mover's chance after a legal move, before it draws."""
+    return _as_chance(_log_odds_after(game, move, is_corrected))
 
 
 @kernel
@@ -169,7 +189,7 @@ def _is_quiet(game: State, move: int) -> bool:
 
 
 @kernel
-def _chance_after_quiet(trial: State, move: int, is_corrected: bool) -> float:
+def _log_odds_after_quiet(trial: State, move: int, is_corrected: bool) -> float:
     """For a trial of a pass, whose sight has been kept. Both are left as they were."""
     layout, (kind, card, cell) = layout_at(trial.layout), unpack_move(move)
     judge, owner = judge_at(layout.judge), trial.side if kind == PLACE else trial.owner[cell]
@@ -186,26 +206,35 @@ def _chance_after_quiet(trial: State, move: int, is_corrected: bool) -> float:
     trial.owner[cell] = EMPTY if kind == PLACE else owner
     add_to_hand(trial, trial.seat, card)
     trial.discarded[card] -= 1
-    return logistic(log_odds)
+    return log_odds
 
 
 @entry
 def rate_moves(game: State, is_corrected: bool) -> int:
     """Lists the legal moves with each one's `chance_after` in `scores`, and gives the best move."""
-    layout, best, has_passed = layout_at(game.layout), 0, False
+    layout, count, has_passed = layout_at(game.layout), list_moves(game), False
     judge = judge_at(layout.judge)
-    for index in range(list_moves(game)):
-        move, passed = game.moves[index], sight_at(judge.sight_of_pass)
-        if _is_quiet(game, move):
+    passed, network = sight_at(judge.sight_of_pass), network_at(judge.network)
+    for cell in range(layout.cells):
+        judge.with_jack[cell] = math.inf
+    for index in range(count):
+        move = game.moves[index]
+        _, card, cell = unpack_move(move)
+        if not _is_quiet(game, move):
+            game.scores[index], has_passed = _log_odds_after(game, move, is_corrected), False
+        elif layout.power[card] != ORDINARY and judge.with_jack[cell] != math.inf:
+            game.scores[index] = judge.with_jack[cell]  # The network tells no suits apart.
+        else:
             if not has_passed:
                 look(passed, try_move(game, pack_move(PASS, NONE, NONE)), False)
-                keep_sight(activity_at(judge.activity), network_at(judge.network), passed, layout)
-            chance, has_passed = (
-                _chance_after_quiet(state_at(judge.trial), move, is_corrected),
-                True,
-            )
-        else:
-            chance, has_passed = chance_after(game, move, is_corrected), False
-        game.scores[index] = chance
-        best = index if chance > game.scores[best] else best
+                keep_sight(_activity_of(judge, game.side), network, passed, layout)
+                has_passed = True
+            game.scores[index] = _log_odds_after_quiet(state_at(judge.trial), move, is_corrected)
+            if layout.power[card] != ORDINARY:
+                judge.with_jack[cell] = game.scores[index]
+    for index in range(count):
+        game.scores[index] = _as_chance(game.scores[index])
+    best = 0
+    for index in range(count):
+        best = index if game.scores[index] > game.scores[best] else best
     return game.moves[best]
