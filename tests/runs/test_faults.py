@@ -218,6 +218,25 @@ def test_warnings_are_counted_in_the_standings():
     assert "4 random moves" in done.err
 
 
+def test_a_flood_of_prints_hides_no_warning(monkeypatch):
+    monkeypatch.setattr("seqsim.runs.prints.MOST_PRINTED", 50_000)
+    body = (
+        "print('x' * 20_000); assert turns_played(view) not in (12, 13); return random_move(view)"
+    )
+    cli(
+        "tournament",
+        bot("loud.py", body, arguments="view"),
+        "greedy",
+        "--games",
+        2,
+        "--warnings",
+        2,
+        "--out",
+        "run",
+    )
+    assert Path("run/logs/loud.log").read_text().count("Warning 1 (error)") == 2
+
+
 def test_a_lone_file_cannot_take_another_bot_along(guarded):
     bot("class/ben.py", "return 1")
     with pytest.raises(InputError, match=r"imports ben\.py, which is another bot"):

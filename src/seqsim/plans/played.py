@@ -36,6 +36,7 @@ class Print(NamedTuple):
     events: int  # How far the game had come.
     text: str
     is_last: bool  # Whether it then forfeited.
+    warning: str = ""  # Why a move was made for it. No flood of prints crowds this out.
 
 
 class Clock(NamedTuple):

@@ -37,12 +37,14 @@ class PrintKeeper:
         """Logs some prints, and gives what is to be stored of them."""
         kept, told, logged = [], set(), defaultdict(list)
         for each in prints:
-            if self._used[each.entrant] < MOST_PRINTED:
-                lines = _lines(f"game {each.game}, turn {each.turn + 1}", each.text)
+            has_room = self._used[each.entrant] < MOST_PRINTED
+            if has_room or (each.warning and self._used[each.entrant] < 2 * MOST_PRINTED):
+                text = "\n".join(filter(None, (each.text * has_room, each.warning)))
+                lines = _lines(f"game {each.game}, turn {each.turn + 1}", text)
                 self._used[each.entrant] += len(lines)
-                is_full = self._used[each.entrant] >= MOST_PRINTED
+                is_full = has_room and self._used[each.entrant] >= MOST_PRINTED
                 logged[each.entrant].append(lines + f"{_LEFT_OUT}\n" * is_full)
-                kept.append(each)
+                kept.append(each._replace(text=text))
             elif each.is_last:
                 kept.append(each._replace(text=each.text[-_LAST_WORDS:]))
             elif (each.game, each.entrant) not in told:

@@ -188,13 +188,13 @@ class Referee:
         self._moves[game] += self._room.notation[start : start + written[game]].tobytes()
         written[game] = 0
 
-    def _note_print(self, game: int, text: str, is_last: bool = False) -> None:
+    def _note_print(self, game: int, text: str, is_last: bool = False, warning: str = "") -> None:
         table, entrant = self._tables[game], self._seats[self._games.seat].entrant
         if len(text) > MOST_ON_A_MOVE:
             text = f"{text[:MOST_ON_A_MOVE]}\n{CUT_SHORT}"
-        if text.strip():
+        if text.strip() or warning:
             place = self._id_of(game), entrant, table.turns, table.event_count
-            self.prints.append(Print(*place, text.removesuffix("\n"), is_last))
+            self.prints.append(Print(*place, text.removesuffix("\n"), is_last, warning))
 
     def _judge(self, game: int, failure: StrategyFailedError) -> None:
         """A bot has given no move. Its other answers are dropped, and will be asked for again."""
@@ -206,7 +206,7 @@ class Referee:
         if (warnings := self._warned[game, seat]) < self._job.warnings:
             self._times[seat][3] += 1
             warning = f"Warning {warnings} ({failure.cause}): {failure.detail}"
-            self._note_print(game, f"{printed}{warning}\nA random move was made for it.")
+            self._note_print(game, printed, warning=f"{warning}\nA random move was made for it.")
             list_moves = self._stepper.entries.list_moves.address
             games.given[game] = parallel_games.substitute_move(table, list_moves)
         else:

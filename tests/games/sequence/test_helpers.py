@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import pickle
 
 import numpy as np
 import pytest
@@ -180,6 +181,15 @@ def test_a_wrong_call_from_python_is_explained():
     with pytest.raises(TypeError, match=r"gain\(\) is for another game"):
         seqsim.gain(Position("dice").view, first)
     assert seqsim.gain(game.view, move=first) == seqsim.gain(game.view, first)
+
+
+def test_a_helper_takes_numpys_numbers_and_is_pickled_by_its_name():
+    game = Position()
+    for _ in range(2):  # The second call takes the direct way.
+        assert seqsim.card_at(game.view, np.int8(1)) == seqsim.card_at(game.view, 1.0) >= 0
+        with pytest.raises(ValueError, match="no such cell"):
+            seqsim.card_at(game.view, -1)
+    assert pickle.loads(pickle.dumps(seqsim.gain)) is seqsim.gain
 
 
 def test_memory_belongs_to_one_seat_and_one_game():

@@ -7,6 +7,7 @@ import seqsim
 from seqsim.games.sequence import fits, fitting
 from seqsim.games.sequence.chances import move_chances
 from seqsim.games.sequence.helpers import uncorrected_chances
+from seqsim.games.sequence.model.judge import chance_after
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.weights import TRAINED_TABLES
 from tests.games.sequence.positions import table
@@ -49,6 +50,11 @@ def test_what_was_rated_before_changes_no_chance(options):
     for position in positions(deals=1, **options):
         chances = rated(position)
         assert all(0 < chance <= 1 for chance in chances)
+        game = position._stepper.table
+        one_by_one = [
+            chance_after(game, move, False) for move in game.moves[: len(chances)].tolist()
+        ]
+        assert chances == one_by_one
         if position.turn % 7 == 0:
             assert rated(pickle.loads(pickle.dumps(position))) == chances
 
@@ -80,6 +86,7 @@ def test_a_handicap_is_in_every_chance(guarded):
     assert (
         max(seqsim.win_chance_after(position.view, it) for it in position.legal_moves()) == chance
     )
+    assert max(seqsim.win_chances(position.view)) == chance
     body = (
         "assert turns_played(view) or win_chance_after(view, move) > 0.6\nreturn gain(view, move)"
     )
