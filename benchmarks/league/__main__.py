@@ -95,7 +95,7 @@ def cost(folders: Iterator[Path]) -> None:
     games = len(play_league(path, games=200, **OWN).games)
     used, passed = time.process_time() - before, time.monotonic() - began
     clocks = json.loads((path / "clocks.json").read_text())["entrants"].values()
-    thinking = sum(clock["seconds"] for clock in clocks)
+    thinking = sum(seconds for _, seconds, *_ in clocks)
     print(
         f"200 entrants at 10 ms a move, {games} games in {passed:.0f} s: the bots thought for "
         f"{thinking:.0f} s, and the league itself used {used:.1f} s ({used / thinking:.1%})"

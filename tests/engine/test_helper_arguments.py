@@ -7,6 +7,7 @@ import pytest
 import seqsim
 import seqsim.dice
 import seqsim.ten_card
+from seqsim.kernels.jit import compiled_form
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,8 @@ def test_helpers_refuse_what_is_no_index(module, rules):
     given = {"view": position.view, "move": position.legal_moves()[0]}
     for name in module.__all__:
         helper = getattr(module, name)
-        parameters = inspect.signature(helper).parameters if inspect.isroutine(helper) else {}
+        function = kernel.function if (kernel := compiled_form(helper)) else helper
+        parameters = inspect.signature(function).parameters if inspect.isfunction(function) else {}
         if next(iter(parameters), None) != "view":
             continue
         for wrong in (key for key, each in parameters.items() if each.annotation in (int, "int")):
