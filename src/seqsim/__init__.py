@@ -97,6 +97,7 @@ __all__ = [
     "remember",
     "resume_run",
     "sequences_needed",
+    "serve",
     "side_count",
     "spaces_of",
     "stops_four",
@@ -128,6 +129,7 @@ if TYPE_CHECKING:
     from seqsim.studies.tournament import play_tournament
     from seqsim.studies.tune import tune_strategy
     from seqsim.studies.verify.claims import verify_claims
+    from seqsim.web.server import serve
 else:
     _MODULES = {
         "Position": "seqsim.studies.position",
@@ -143,6 +145,7 @@ else:
         "play_sweep": "seqsim.studies.sweep.playing",
         "play_tournament": "seqsim.studies.tournament",
         "resume_run": "seqsim.studies.resume",
+        "serve": "seqsim.web.server",
         "tune_strategy": "seqsim.studies.tune",
         "verify_claims": "seqsim.studies.verify.claims",
     }

@@ -28,13 +28,13 @@ _HINTS = 3
 _LONGEST_NAME = 24
 _MOST_SPACES_OFFERED = 4
 _HELP = ("help", "?")
-_KEY = "( ) your spaces   [ ] last moves   b: a blue chip, B: {}   hint, help, quit"
+_KEY = "( ) your spaces   [ ] last moves   b: a blue chip, B: {}   hint, undo, help"
 _HELP_LINES = (
     "7h       Play a card. You are asked which space, if there is a choice.",
     "7h i5    Play a card on a space: column, then row. i5 alone does too.",
     "jd e5    {wild} put a chip on any empty space; {remove} remove one.",
     "{exchange}",
-    "hint     Show the best moves.      quit  Leave the game.",
+    "hint     Show the best moves.   undo  Take yours back.   quit  Leave.",
     "Make {goal} of {line} in a straight line. {corners}",
     "{locks}",
     "{heart}",
@@ -155,7 +155,7 @@ class Conversation:
                 self._message = self._respond(folded(answer))
             except InputError as error:
                 self._message = [str(error)]
-        self._message = [f"{self._ending()} {self._same_deal()}"]
+        self._message = [f"{game.ending()} {self._same_deal()}"]
         self._show()
         after_game(game, self._console)
 
@@ -205,6 +205,10 @@ class Conversation:
             return self._help()
         if words == "hint":
             return self._hint()
+        if words == "undo":
+            self._game.undo()
+            self._choices, self._has_declined, self._is_drawn = [], False, False
+            return ["Your last move is taken back."]
         if not words:
             self._choices = []
         elif offer and words in YES:
@@ -280,18 +284,6 @@ class Conversation:
             return f"You play {'against' if len(names) == 1 else 'among copies of'} {names[0]}"
         seats = map(self._game.name_of, entrants)
         return "From your left: " + listed(map("{} ({})".format, names, seats))
-
-    def _ending(self) -> str:
-        game, result = self._game, self._stepper.result()
-        turns = counted(result["turns"], "turn")
-        if result["end"] == "tie":
-            return f"A tie: the cards ran out after {turns}."
-        if result["winner"] is None:
-            return f"A draw: nobody has won after {turns}."
-        if result["winner"] == game.side:
-            is_team = game.setup.players > game.setup.sides
-            return f"{'Your team wins' if is_team else 'You win'} after {turns}!"
-        return f"{game.colours[result['winner']].title()} wins after {turns}."
 
     def _same_deal(self) -> str:
         return f"For this deal again: --seed {self._game.setup.seed}"

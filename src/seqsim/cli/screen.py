@@ -9,9 +9,10 @@ from rich.text import Text
 
 from seqsim.engine.board.state import EMPTY
 from seqsim.games.display.board_picture import BoardPicture, Cell, colour_name
+from seqsim.games.display.transcript import LAST_MOVE
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD
 from seqsim.games.sequence.stepper import SequenceStepper
-from seqsim.games.sequence.view import LAST_MOVE, deed
+from seqsim.games.sequence.view import deed
 from seqsim.report.formats import printable
 from seqsim.rules.cards import card_face, cell_name
 from seqsim.studies.advise.adviser import Advice

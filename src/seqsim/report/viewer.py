@@ -6,20 +6,17 @@ A place is an element's `data-place`. A look is a value that the macro of its cl
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rich.cells import cell_len
-
 from seqsim.games.display.board_picture import Cell
 from seqsim.games.display.scenes import Card, Deed, Scene, Tabletop
 from seqsim.games.display.transcript import colours_of, ending_sentences, player_name, title
 from seqsim.games.spec import Transcript
 from seqsim.plans.plan import Plan, shown_members, shown_names
-from seqsim.report.formats import percent, printable_line, short_names
-from seqsim.report.render.files import render, templates
-from seqsim.rules.cards import PLAYING_CARDS, card_face, cell_name, column_name
+from seqsim.report.formats import short_names
+from seqsim.report.render.files import render
+from seqsim.rules.cards import cell_name
 from seqsim.runs.looking import StoredGame
 
 _NAME_WIDTH = 28
-_SUITS = {card_face(card): card[-1] for card in PLAYING_CARDS}
 
 
 class Better(NamedTuple):
@@ -143,7 +140,7 @@ def _better_looks(table: Tabletop, seat: int, played: list[Cell], better: Better
 
 
 def _looks(table: Tabletop, marks: dict[Cell, str]) -> Looks:
-    looks = _spaces(table, marks)
+    looks = space_looks(table, marks)
     for seat, cards in enumerate(table.hands or table.slots):
         looks[f"cards-{seat}"] = Cards(cards)
     if table.hands:
@@ -153,7 +150,8 @@ def _looks(table: Tabletop, marks: dict[Cell, str]) -> Looks:
     return looks
 
 
-def _spaces(table: Tabletop, marks: dict[Cell, str]) -> Looks:
+def space_looks(table: Tabletop, marks: dict[Cell, str]) -> Looks:
+    """Each space of the board, by its name."""
     if not (board := table.board):
         return {}
     return {
@@ -180,9 +178,14 @@ class Seat(NamedTuple):
 
 def game_html(stored: StoredGame, commentary: Commentary | None = None) -> str:
     """One game as a whole file."""
+    return render("base.html.jinja", **game_alone(stored, commentary))
+
+
+def game_alone(stored: StoredGame, commentary: Commentary | None) -> dict[str, Any]:
+    """The `title` and the `games` of a page that has only this one."""
     shown = shown_names(stored.plan)
     heading = f"Game {stored.game}: {' v '.join(shown[name] for name in stored.entrants)}"
-    return render("base.html.jinja", title=heading, games=[_article(stored, commentary, "")])
+    return {"title": heading, "games": [_article(stored, commentary, "")]}
 
 
 def game_in_report(
@@ -211,14 +214,6 @@ def _article(
     looks, playback = _playback(steps)
     result = ending_sentences(transcript | {"entrants": entrants}, sides)
     verdict = commentary.verdict if commentary else ()
-    templates().filters.update(
-        printable_line=printable_line,
-        percent=percent,
-        column_name=column_name,
-        letters=cell_len,
-        suit=_SUITS.get,
-        kind=lambda look: type(look).__name__,
-    )
     return render(
         "game.html.jinja",
         game=stored.game,

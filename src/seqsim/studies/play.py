@@ -29,7 +29,6 @@ from seqsim.wording import counted, listed
 _ACES_HIGH = (*RANKS[1:], RANKS[0])
 
 DEFAULT_ENTRANT = "expert"
-_DEAL = 0
 
 
 class Cut(NamedTuple):
@@ -132,26 +131,29 @@ def _take_seat(lineup: Lineup, colour: str | None) -> tuple[Cut | None, int, lis
     return None, colours.index(colour), colours
 
 
-class InteractiveGame:
-    """The game is dealt when this is made. `turns` never holds another seat's draw."""
+class Opening(NamedTuple):
+    """A game that others began, in which the person takes a seat."""
 
-    def __init__(self, lineup: Lineup, colour: str | None) -> None:
-        setup, rules, others, trust, self.out = lineup
-        self.setup = setup
-        self.cut, self.seat, self.colours = _take_seat(lineup, colour)
-        self.side = self.seat % setup.sides
-        typed = {(self.seat + place) % setup.players: it for place, it in enumerate(others, 1)}
-        self.stepper = SequenceStepper(rules, setup.players, setup.sides, setup.seed)
-        loaded = {
-            entrant: load_player(entrant, self.stepper, trust) for entrant in dict.fromkeys(others)
-        }
-        self._players = {seat: loaded[entrant] for seat, entrant in typed.items()}
-        habits = {seat: typed_habits(entrant, rules.game, trust) for seat, entrant in typed.items()}
-        check_handicaps(rules, setup.sides, [habits.get(seat, {}) for seat in range(setup.players)])
-        self.entrants = {seat: parse_entrant(entrant).name for seat, entrant in typed.items()}
-        self.turns: list[Turn] = []
-        self.notation = b""  # The moves so far, as they are stored.
-        self._deal()
+    deal: int
+    seat: int
+    colours: list[str]  # By side.
+    habits: list[dict[str, Any]]  # By seat.
+    moves: list[int]  # Packed, the forced ones included.
+
+
+class PersonsGame:
+    """A game of Sequence from one person's seat. `turns` never holds another seat's draw."""
+
+    setup: TableSetup
+    stepper: SequenceStepper
+    seat: int
+    colours: list[str]  # By side.
+    turns: list[Turn]
+
+    @property
+    def side(self) -> int:
+        """The person's."""
+        return self.seat % self.setup.sides
 
     @property
     def is_over(self) -> bool:
@@ -165,6 +167,66 @@ class InteractiveGame:
         number, side = divmod(seat, self.setup.sides)
         is_team = self.setup.players > self.setup.sides
         return f"{self.colours[side]} {number + 1}" if is_team else self.colours[side]
+
+    def ending(self) -> str:
+        """How the game ended, in a sentence."""
+        result = self.stepper.result()
+        turns = counted(result["turns"], "turn")
+        if result["end"] == "tie":
+            return f"A tie: the cards ran out after {turns}."
+        if result["winner"] is None:
+            return f"A draw: nobody has won after {turns}."
+        if result["winner"] == self.side:
+            is_team = self.setup.players > self.setup.sides
+            return f"{'Your team wins' if is_team else 'You win'} after {turns}!"
+        return f"{self.colours[result['winner']].title()} wins after {turns}."
+
+    def advise(self, top: int) -> Advice:
+        """The person's `top` best moves."""
+        return self._adviser.advise(None, top)
+
+    @cached_property
+    def _adviser(self) -> Adviser:
+        return Adviser(self.stepper, self.colours)
+
+    def _tell(self, events: list[dict[str, Any]]) -> None:
+        for event in events:
+            if event["seat"] != self.seat:
+                event.pop("draw", None)
+            if not self.turns or self.turns[-1].seat != event["seat"]:
+                self.turns.append(Turn(event["seat"], []))
+            self.turns[-1].events.append(event)
+
+
+class InteractiveGame(PersonsGame):
+    """One against strategies, which is dealt when this is made."""
+
+    def __init__(self, lineup: Lineup, colour: str | None, opening: Opening | None = None) -> None:
+        setup, rules, others, trust, self.out = lineup
+        self.setup, self.opening, self.deal = setup, opening, opening.deal if opening else 0
+        self.cut, self.seat, self.colours = (
+            (None, opening.seat, opening.colours) if opening else _take_seat(lineup, colour)
+        )
+        typed = {(self.seat + place) % setup.players: it for place, it in enumerate(others, 1)}
+        self.stepper = SequenceStepper(rules, setup.players, setup.sides, setup.seed)
+        loaded = {
+            entrant: load_player(entrant, self.stepper, trust) for entrant in dict.fromkeys(others)
+        }
+        self._players = {seat: loaded[entrant] for seat, entrant in typed.items()}
+        habits = {seat: typed_habits(entrant, rules.game, trust) for seat, entrant in typed.items()}
+        check_handicaps(rules, setup.sides, [habits.get(seat, {}) for seat in range(setup.players)])
+        self.entrants = {seat: parse_entrant(entrant).name for seat, entrant in typed.items()}
+        self.stepper.set_habits(self.seat, {"hand.keep_dead": True})
+        for seat, player in self._players.items():
+            player.sit(self.stepper, seat)
+        for seat, own in enumerate(opening.habits if opening else ()):
+            self.stepper.set_habits(seat, own)
+        self.replay(opening.moves if opening else [])
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether the person has made a choice."""
+        return bool(self._choices)
 
     def play(self, move: Move) -> None:
         """Makes a legal move for the person."""
@@ -182,34 +244,29 @@ class InteractiveGame:
                 entrant = self.entrants[table.seat]
                 raise RunError(f"{entrant} gave no move: {failure.detail}") from None
 
-    def advise(self, top: int) -> Advice:
-        """The person's `top` best moves."""
-        return self._adviser.advise(None, top)
+    def undo(self) -> None:
+        """Goes back to the person's last choice. The same cards will come again."""
+        if not self._choices:
+            raise InputError("There is no move of yours to take back.")
+        self.replay(self.moves[: self._choices[-1]])
 
-    @cached_property
-    def _adviser(self) -> Adviser:
-        return Adviser(self.stepper, self.colours)
-
-    def _deal(self) -> None:
-        stepper = self.stepper
-        stepper.set_habits(self.seat, {"hand.keep_dead": True})
-        for seat, player in self._players.items():
-            player.sit(stepper, seat)
-        stepper.shuffle(_DEAL)
-        stepper.deal()
-        stepper.start()
-        self._take_news()
+    def replay(self, moves: Sequence[int]) -> None:
+        """Deals again, and makes these packed moves for everyone."""
+        self.turns, self.moves, self._choices = [], list[int](), list[int]()
+        self.notation = b""  # The moves as they are stored.
+        self.stepper.begin(self.deal)
+        self._tell(self.stepper.news())
+        for move in moves:
+            if self.stepper.code_of(self.stepper.move_of(move)) != move:
+                raise InputError("The game's moves are not legal, so its file has been changed.")
+            self._step(move)
 
     def _step(self, code: int) -> None:
-        if not self.stepper.table.forced:
+        table, inherited = self.stepper.table, len(self.opening.moves) if self.opening else 0
+        if not table.forced:
             self.notation += written_move(self.stepper, code)
+            if table.seat == self.seat and len(self.moves) >= inherited:
+                self._choices.append(len(self.moves))
+        self.moves.append(code)
         self.stepper.play(code)
-        self._take_news()
-
-    def _take_news(self) -> None:
-        for event in self.stepper.news():
-            if event["seat"] != self.seat:
-                event.pop("draw", None)
-            if not self.turns or self.turns[-1].seat != event["seat"]:
-                self.turns.append(Turn(event["seat"], []))
-            self.turns[-1].events.append(event)
+        self._tell(self.stepper.news())

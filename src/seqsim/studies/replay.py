@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 # An id, a range of them such as "0-999", or several of either.
 GameIds = int | str | Iterable[int | str]
 
+RESULTS = ("won", "lost", "drawn", "forfeited")
 _MOST_LISTED = 100
 
 
@@ -121,15 +122,9 @@ def run_folder(run: RunFolder | PathLike) -> RunFolder:
 def games_of(folder: RunFolder, entrant: str, lost: bool, forfeited: bool) -> pl.DataFrame:
     """A row for each stored game of an entrant, from its side: the first, if it has several."""
     plan, name = folder.plan, entrant_named(folder.plan, entrant)
-    sound_store(folder)
     sides = [pl.col(f"side{side}").cast(pl.String) for side in range(plan.sides)]
     is_its = [side == name for side in sides]
-    has_forfeited = pl.any_horizontal(
-        it & (pl.col("forfeiter") == n) for n, it in enumerate(is_its)
-    )
-    stopped = [it.rows.lazy() for it in [folder.store.stopped()] if it]
-    games = pl.concat([scan_rows(folder), *stopped]).filter(pl.any_horizontal(is_its))
-    games = games.filter(has_forfeited) if switch(forfeited, "forfeited") else games
+    games = find_games(folder, name, "forfeited" if switch(forfeited, "forfeited") else None)
     listed = games.select(
         "game",
         side=pl.concat_list(is_its).list.arg_max().cast(pl.Int8),
@@ -140,6 +135,28 @@ def games_of(folder: RunFolder, entrant: str, lost: bool, forfeited: bool) -> pl
     return (
         listed.filter(pl.col("score") == 0 if switch(lost, "lost") else True).sort("game").collect()
     )
+
+
+def find_games(folder: RunFolder, entrant: str | None, result: str | None) -> pl.LazyFrame:
+    """The rows of the games in which an entrant, or anyone, had one of the RESULTS, or any."""
+    plan, sides = folder.plan, range(folder.plan.sides)
+    if result not in (None, *RESULTS):
+        raise InputError(f"A result is {listed(RESULTS, 'or')}, and not '{result}'.")
+    name = entrant and entrant_named(plan, entrant)
+
+    def fits(side: int) -> pl.Expr:
+        score, has_forfeited = pl.col(f"score{side}"), pl.col("forfeiter") == side
+        tests = (
+            score == 1,
+            score == 0,
+            pl.col("winner").is_null() & (pl.col("end") != "forfeit"),
+            has_forfeited,
+        )
+        is_its = pl.col(f"side{side}") == name if name else pl.lit(True)
+        return is_its & (tests[RESULTS.index(result)] if result else True)
+
+    stopped = [it.rows.lazy() for it in [sound_store(folder).stopped()] if it]
+    return pl.concat([scan_rows(folder), *stopped]).filter(pl.any_horizontal(map(fits, sides)))
 
 
 def game_ranges(games: GameIds, folder: RunFolder) -> list[range]:

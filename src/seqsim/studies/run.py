@@ -202,6 +202,11 @@ def run_results(run: Run) -> Results:
     return run._results
 
 
+def screen_page(run: Run) -> Page:
+    """What the terminal shows of a run or a league."""
+    return run._screen()
+
+
 def results_page(run: Run) -> Page:
     """What the terminal shows of a run."""
     plan = run._folder.plan

@@ -21,6 +21,8 @@ from seqsim.studies.play import InteractiveGame
 from seqsim.studies.review.results import Review
 from seqsim.workers.pool import WorkerPool
 
+_NO_RECORD = {"detail": None, "printed": None}
+
 
 def _plan_of(game: InteractiveGame) -> Plan:
     """No seat has code, so nothing can be played again, and nothing needs to be."""
@@ -32,7 +34,7 @@ def _plan_of(game: InteractiveGame) -> Plan:
             file="terminal",
             hash="0",
             parameters=game.stepper.habits_of(seat),
-            description="The moves that it made in a game at the terminal.",
+            description="The moves that it made in a game with a person.",
             compiled=False,
         )
         for seat in range(setup.players)
@@ -44,7 +46,7 @@ def _plan_of(game: InteractiveGame) -> Plan:
         {
             **vars(setup),
             "engine": find_game(setup.rules.game).engine,
-            "deals": 1,
+            "deals": game.deal + 1,
             "entrants": sorted(sides, key=lambda entrant: entrant.name),
             "pairings": 1,
             "seatings": [[entrant.name for entrant in sides]],
@@ -62,7 +64,7 @@ def _entrant(members: list[Entrant], taken: list[str]) -> Entrant | Team:
 
 
 def _stored(game: InteractiveGame) -> tuple[Plan, Games, Recorded]:
-    plan, first, nobody = _plan_of(game), np.zeros(1, np.int64), np.full(1, NOBODY)
+    plan, first, nobody = _plan_of(game), np.full(1, game.deal, np.int64), np.full(1, NOBODY)
     stepper = new_stepper(plan.rules, plan.players, plan.sides, plan.seed)
     seat_habits(stepper, plan, plan.seatings[0])
     recorded = notation.read(stepper, first, [game.notation], plan.outcome_rows)
@@ -72,8 +74,13 @@ def _stored(game: InteractiveGame) -> tuple[Plan, Games, Recorded]:
 
 def review_of(game: InteractiveGame) -> Review:
     """A finished game's review, from the person's side."""
+    return Review(stored_game(game), game.side)
+
+
+def stored_game(game: InteractiveGame) -> StoredGame:
+    """A finished game, as a run would give it."""
     plan, games, recorded = _stored(game)
-    return Review(StoredGame(plan, games.rows.row(0, named=True), recorded), game.side)
+    return StoredGame(plan, games.rows.row(0, named=True) | _NO_RECORD, recorded)
 
 
 def save_game(game: InteractiveGame, out: PathLike | None) -> Path:

@@ -169,7 +169,7 @@ def test_help_and_tables_import_nothing_heavy():
 def test_the_help_gives_each_command_one_line_in_its_panel():
     panels = cli("--help").out.split("╭")[2:]
     assert [re.findall(r"^│ (\S*)", panel, re.MULTILINE) for panel in panels] == [
-        ["play", "advise"],
+        ["play", "serve", "advise"],
         ["tournament", "league", "resume", "report"],
         ["replay", "review", "mistakes", "moves"],
         ["strategies", "match", "tune"],

@@ -115,6 +115,16 @@ def test_it_asks_which_space_only_when_there_is_a_choice(screens):
     assert "you play 9♣ on C7" in shown[4]
 
 
+def test_undo_goes_back_to_the_same_cards(screens):
+    game = sit_down()
+    game.play_others()
+    move, hand = game.stepper.legal_moves()[0], game.stepper.hand_of(game.seat)
+    typed = f"{game.stepper.cards[move.card]} {game.stepper.cell_name(move.cell)}"
+    shown = screens(game, ["undo", typed, "undo"])
+    assert "no move of yours" in shown[1] and "you play" in shown[2] and "you play" not in shown[3]
+    assert game.stepper.hand_of(game.seat) == hand
+
+
 def test_an_answer_that_is_no_space_is_told_what_one_is(screens):
     shown = screens(with_hand("7H 9C"), ["7h", "1", "d 6"])
     assert "Type a space, as in I5" in shown[2]

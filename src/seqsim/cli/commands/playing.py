@@ -52,6 +52,29 @@ def play(
     play_at_terminal(lineup, chosen, console())
 
 
+@panel.command("seqsim serve", "seqsim serve runs ./mine.py", "seqsim serve --lan")
+def serve(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="A run, a league, a folder of them, a bot or a rules file; else the folder runs.",
+            show_default=False,
+        ),
+    ] = None,
+    port: Annotated[int, typer.Option(metavar="N", help="0 takes a free one.")] = 0,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let a phone on this network in, by a QR code.")
+    ] = False,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Only print the address.")] = False,
+    trust: options.Trust = None,
+) -> None:
+    """Play, get advice at a real table, and browse runs, in a browser."""
+    from seqsim.web.server import serve
+
+    serve(paths or (), port=port, lan=lan, open_browser=not no_open, trust=trust)
+
+
 def _part(metavar: str, help: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="The position")
 

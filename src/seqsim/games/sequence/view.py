@@ -1,6 +1,6 @@
 """A game of Sequence for the terminal and for the browser, from its events."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -9,7 +9,6 @@ from rich.text import Text
 from seqsim.games.display.board_picture import COLOURS, BoardPicture, Cell, colour_name
 from seqsim.games.display.scenes import Card, Deed, Scene, Tabletop
 from seqsim.games.display.transcript import (
-    LAST_MOVE,
     FollowedBoard,
     colours_of,
     ending,
@@ -20,8 +19,6 @@ from seqsim.games.display.transcript import (
 from seqsim.games.sequence.rules import FREE, SequenceRules
 from seqsim.games.spec import Transcript
 from seqsim.rules.cards import card_face, cell_name
-
-__all__ = ["KEY", "LAST_MOVE", "deed", "draw_game", "draw_position", "move_text"]
 
 KEY = "b g r y: a chip of that colour; in capitals, locked. [ ] marks the last move."
 
@@ -149,7 +146,7 @@ def _deed(event: Event) -> Deed:
     return Deed(event["seat"], deed(event), event.get("printed", ""), drawn)
 
 
-def _corner_lines(rules: SequenceRules) -> Iterator[tuple[Cell, set[Cell]]]:
+def corner_lines(rules: SequenceRules) -> Iterator[tuple[Cell, set[Cell]]]:
     """A free corner and the spaces that need a chip, for each line through one."""
     if rules.corners != "free":
         return
@@ -160,13 +157,29 @@ def _corner_lines(rules: SequenceRules) -> Iterator[tuple[Cell, set[Cell]]]:
         yield from ((corner, cells - corners) for corner in corners)
 
 
+def used_corners(
+    lines: Iterable[tuple[Cell, set[Cell]]], board: BoardPicture
+) -> dict[Cell, tuple[str, ...]]:
+    """No event names a corner, so it is found by the locked chips on its `corner_lines`."""
+    used: dict[Cell, set[str]] = {}
+    for corner, others in lines:
+        if others <= board.locked and len(colours := {board.chips[at] for at in others}) == 1:
+            used.setdefault(corner, set()).update(colours)
+    return {corner: tuple(sorted(colours)) for corner, colours in used.items()}
+
+
+def shown_card(rules: SequenceRules, name: str) -> Card:
+    """With a note of what it can do, unless its name says that."""
+    power = "wild" if name in rules.wild else "remove" if name in rules.remove else ""
+    return Card(card_face(name), "" if power == name.lower() else power)
+
+
 class _FollowedTable:
     def __init__(self, rules: SequenceRules, transcript: Transcript) -> None:
         self._board = FollowedBoard(rules.faces(), colours_of(transcript))
         self._hands = [list(hand) for hand in transcript.get("hands", ())]
         self._face_up = list(transcript.get("face_up", ()))
-        self._powers = dict.fromkeys(rules.wild, "wild") | dict.fromkeys(rules.remove, "remove")
-        self._corner_lines = list(_corner_lines(rules))
+        self._rules, self._corner_lines = rules, list(corner_lines(rules))
 
     def follow(self, event: Event) -> None:
         self._board.follow(event)
@@ -191,18 +204,9 @@ class _FollowedTable:
         return Tabletop(
             board,
             list(map(tuple, hands)),
-            used_corners=self._used_corners(board),
+            used_corners=used_corners(self._corner_lines, board),
             face_up=tuple(map(self._card, self._face_up)),
         )
 
-    def _used_corners(self, board: BoardPicture) -> dict[Cell, tuple[str, ...]]:
-        """No event names a corner, so it is found by the locked chips in line with it."""
-        used: dict[Cell, set[str]] = {}
-        for corner, others in self._corner_lines:
-            if others <= board.locked and len(colours := {board.chips[at] for at in others}) == 1:
-                used.setdefault(corner, set()).update(colours)
-        return {corner: tuple(sorted(colours)) for corner, colours in used.items()}
-
     def _card(self, name: str) -> Card:
-        power = self._powers.get(name, "")
-        return Card(card_face(name), "" if power == name.lower() else power)
+        return shown_card(self._rules, name)

@@ -10,10 +10,11 @@ from typing import NamedTuple, get_args
 from urllib.parse import quote
 
 import jinja2
+from rich.cells import cell_len
 
 from seqsim.errors import InputError, RunError
 from seqsim.files import write_whole
-from seqsim.report.formats import printable, shareable, without_folders
+from seqsim.report.formats import percent, printable, printable_line, shareable, without_folders
 from seqsim.report.page import (
     INTERVAL,
     Block,
@@ -28,6 +29,7 @@ from seqsim.report.page import (
     Paragraph,
     TextTable,
 )
+from seqsim.rules.cards import PLAYING_CARDS, card_face, column_name
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>|$~&\#]
@@ -95,6 +97,12 @@ def templates() -> jinja2.Environment:
         anchor=_anchor,
         base64=b64encode,
         html_rows=_html_rows,
+        printable_line=printable_line,
+        percent=percent,
+        column_name=column_name,
+        letters=cell_len,
+        suit={card_face(card): card[-1] for card in PLAYING_CARDS}.get,
+        kind=lambda look: type(look).__name__,
     )
     environment.tests.update(instance=isinstance)
     environment.globals.update({it.__name__: it for it in (*get_args(Block), Note, Crosstable)})

@@ -162,7 +162,7 @@ for (const link of document.querySelectorAll("[data-address]")) {
 }
 addEventListener("keydown", (event) => {
   const action = current?.actions[KEYS[event.key.toLowerCase()]];
-  if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!action || event.target.closest("select") || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   action();
 });

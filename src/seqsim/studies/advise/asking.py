@@ -122,7 +122,7 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
         yield Text(_turn_in(advice.turn_in), style="bold")
         yield Text("Then ask again with the card that you draw. Only one is turned in a turn.")
     if advice.threats:
-        yield Text(_threats(advice), style="bold")
+        yield Text(threat_words(advice), style="bold")
     if not advice.moves:
         return
     if advice.turn_in or advice.threats:
@@ -159,7 +159,7 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
 def hint(advice: Advice) -> list[str]:
     """The same in a few lines."""
     lines = [_turn_in(advice.turn_in)] if advice.turn_in else []
-    lines += [_threats(advice)] if advice.takes_risk else []
+    lines += [threat_words(advice)] if advice.takes_risk else []
     width = max((len(_name(move)) for move in advice.moves), default=0)
     lines += [
         f"{_name(move):<{width}}  {wins}{move.reason}"
@@ -173,7 +173,8 @@ def _turn_in(card: str) -> str:
     return f"First turn in {card_face(card)}, which is dead."
 
 
-def _threats(advice: Advice) -> str:
+def threat_words(advice: Advice) -> str:
+    """Where a rival would win, and what the advice does about that."""
     gaps = listed((cell_name(*cell) for cell in advice.threats), "or")
     if advice.takes_risk:
         answer = "The best move takes that risk"
