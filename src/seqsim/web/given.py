@@ -17,12 +17,7 @@ from seqsim.runs.folder import PLAN_FILE
 
 RUNS = Path("runs")
 GAME = "sequence"
-LEVELS = {
-    "beginner": "A beginner",
-    "blocking": "A steady player",
-    "expert": "An expert",
-    "master": "The strongest",
-}
+LEVELS = {"beginner": "Easy", "blocking": "Middling", "expert": "Hard", "master": "Strongest"}
 _DEEPEST = 3  # A study's runs are two folders below it.
 
 
@@ -56,7 +51,7 @@ class Given:
 
     def opponents(self) -> dict[str, str]:
         """What each is called, by the text that enters it."""
-        levels = {name: f"{level} ({name})" for name, level in LEVELS.items()}
+        levels = {name: f"{level}: {name}" for name, level in LEVELS.items()}
         others = (name for name in find_game(GAME).bundled() if name not in LEVELS)
         return {it: parse_entrant(it).name for it in self.bots} | levels | {it: it for it in others}
 

@@ -63,6 +63,7 @@ class Screen:
     rare: list[Offer] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
     told: list[Told] = field(default_factory=list)  # The latest first.
+    known: list[str] = field(default_factory=list)  # What others took in a draft, in sentences.
     news: int = 0  # How many of those have come since the person's last move.
 
 
@@ -89,6 +90,9 @@ def screen_of(game: PersonsGame, chosen: int, wants_hints: bool) -> Screen:
     if hand:
         plays = [it for it in moves if it.kind != TAKE and is_own_turn]
         screen.rows["Your hand"] = _cards(game, hand, plays, chosen)
+    for seat in range(game.setup.players):
+        if seat != game.seat and (cards := " ".join(map(card_face, stepper.known_of(seat)))):
+            screen.known.append(f"{game.name_of(seat).capitalize()} is known to hold {cards}.")
     best = _advise(screen, game, moves) if wants_hints and is_own_turn else None
     _draw_board(screen, game, best)
     return screen
@@ -141,7 +145,7 @@ def _offer_moves(screen: Screen, game: PersonsGame, moves: list[Move], chosen: i
         where = "a chip to remove with" if is_removing else "a space for"
         screen.prompt = f"Tap {where} {card_face(stepper.cards[chosen])}."
     else:
-        screen.prompt = "Your move: tap a card, or a lit space."
+        screen.prompt = "Tap a card, or a lit space."
         if any(move.kind == EXCHANGE for move in moves):
             screen.note = "You may first tap a dead card, to turn it in."
 
@@ -150,9 +154,6 @@ def _ask_at_table(screen: Screen, table: RealTable, moves: list[Move], chosen: i
     stepper, players, sides = table.stepper, table.setup.players, table.setup.sides
     if table.wanted == "chips":
         screen.prompt, place = "Who moves first?", chosen if chosen in range(sides) else 0
-        screen.note = (
-            "To join a game halfway, first tap in its chips, and then say whose turn it is."
-        )
         screen.buttons = [Offer(_place_name(table, it), f"first {it}") for it in range(players)]
         screen.chips = [
             Offer(table.colours[it], f"choose {it}", it == place) for it in range(sides)

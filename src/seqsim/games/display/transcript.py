@@ -47,7 +47,9 @@ def ending_sentences(transcript: Transcript, side_names: Sequence[str]) -> list[
         case "won":
             last = transcript["events"][-1]["do"] if transcript.get("hands") else ""
             why = ", when the cards ran out" * (last in ("take", "pass"))
-            return [f"{names[transcript['winner']]} wins after {turns}{why}."]
+            winner = names[transcript["winner"]]
+            wins = f"Y{winner[1:]} win" if winner.startswith("you (") else f"{winner} wins"
+            return [f"{wins} after {turns}{why}."]
         case "forfeit":
             loser = names.pop(transcript["forfeiter"])
             gain = "gets" if len(names) == 1 else "share"

@@ -23,7 +23,7 @@ function refocus(before) {
 }
 
 async function tap(form, button) {
-  const slow = setTimeout(() => (one("#status").textContent = "Working… New rules take a while."), SLOW);
+  const slow = setTimeout(() => (one("#status").textContent = "Working… This is slow only the first time, or if the bot is."), SLOW);
   const [focused, opened] = [one(":focus-visible"), all("details[id][open]")];
   waiting = true;
   try {
@@ -75,6 +75,8 @@ addEventListener("keydown", (event) => {
   button.focus();
   button.click();
 });
+
+if (one(".play-on")) one(".caption").after(one(".play-on"));
 
 // Only the tables that an edition can be played at are offered.
 for (const edition of all("[name=rules]")) {
