@@ -94,3 +94,9 @@ def test_a_card_that_was_taken_for_discarded_can_still_be_drawn():
     tell(table, ["7H"])
     assert "7H" in table.stepper.hand_of(table.seat)
     assert table.stepper.table.discarded[seven] == 1
+
+
+def test_of_six_in_a_row_the_first_five_entered_are_locked():
+    chips = dict.fromkeys(["C3", "D3", "E3", "F3", "G3", "B3"], 0)
+    table = table_with(["3H", "4H", "2S", "9C", "KD", "8S", "AC"], first=1, chips=chips)
+    assert {it.cell for it in table.possible_moves()} & set(map(cell, chips)) == {cell("B3")}

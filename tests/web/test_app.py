@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from seqsim import open_run
+from seqsim import exchanges, open_run
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.web.given import Given
 from seqsim.web.server import make_app
@@ -127,7 +127,6 @@ def test_a_turn_at_a_real_table_is_three_taps():
         ({"rules": "../rules.toml"}, "rules file"),
         ({"table": "5 5"}, "not 5"),
         ({"opponent": "./other.py"}, "name it when you start"),
-        ({"where": "table", "next": "red"}, "cannot both be red"),
     ],
 )
 def test_a_form_that_cannot_be_played_is_refused(form, words):
@@ -142,7 +141,7 @@ def test_ones_own_bot_plays_and_its_fault_can_be_undone():
     while "gave no move" not in tab.text:
         tab.move()
     assert not tab.page.select(".board button, .card:not([disabled])")
-    assert "Your move" in tab.do("undo").text
+    assert "Tap a card" in tab.do("undo").text
 
 
 def test_other_hosts_origins_and_tokens_are_refused():
@@ -176,6 +175,34 @@ def test_games_are_found_reviewed_and_played_on(pool):
     while "Review the game" not in tab.text:
         tab.move()
     assert tab.follow("Review the game").code == 200
+
+
+def test_playing_on_leaves_dead_cards_to_each_new_player(pool):
+    stored(pool, "beginner", "random", games=20, path="runs/run", settings={"goal": 4})
+    tab, run, kept = (
+        Tab().follow("Runs").follow("runs/run").follow("Games"),
+        open_run("runs/run"),
+        0,
+    )
+    games, swaps = tab.address, 0
+    for game in range(0, 20, 3):
+        tab.open(f"{games}/{game}", turn=35, opponent="greedy")
+        play = tab.game
+        assert play.stepper.chips() == run.position(game, 35)._stepper.chips()
+        own = len(play.turns)
+        while not play.is_over and play.stepper.table.turns < 120:
+            kept += bool(exchanges(play.stepper.view))
+            play.play(play.stepper.legal_moves()[0])
+            play.play_others()
+        events = (it for turn in play.turns[own:] for it in turn.events)
+        swaps += sum(it["do"] == "exchange" and it["seat"] != play.seat for it in events)
+    assert kept > 0 and swaps > 0
+
+
+def test_a_game_can_be_deleted():
+    tab = dealt()
+    assert "Go on with" not in Tab(app=tab.app).open(f"{tab.address}/discard", sure=1).text
+    assert tab.open(tab.address).code == 400
 
 
 def test_standings_keep_up_and_a_report_is_made_afresh(pool, no_charts):

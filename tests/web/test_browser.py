@@ -99,12 +99,14 @@ def test_a_real_table_is_joined_halfway(phone):
         "text=Green chips",
         "[data-space=E5]",
         "[data-space=F5]",
-        "text=I do",
+        "text=Mine",
     ):
         tap(phone, selector)
     expect(phone.locator(".deck")).to_be_in_viewport(ratio=0.99)
-    for card in range(7):
-        tap(phone, f"[value='card {3 * card}']")
+    phone.evaluate(
+        "for (const n of '0123456') document.querySelector(`[value='card ${n}']`).click()"
+    )
+    expect(phone.locator(".row .card")).to_have_count(7)  # No quick tap is lost.
     assert (chips(phone), phone.locator(".board .chip.green").count()) == (1, 2)
     expect(phone.locator(".hints button").first).to_be_in_viewport(ratio=0.99)
     for selector in (".hints button", ".deck .card:enabled", "[data-space=C5]"):

@@ -9,7 +9,7 @@ import stat
 import sys
 import unicodedata
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -37,6 +37,10 @@ _FIXED = (
     *(ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.expr_context),
 )
 _AGENT = re.compile(rb"^(\xef\xbb\xbf)?class\s+myAgent\b", re.MULTILINE)
+_AGENT_MAIN = "myTeam.py"  # The name that the course asks for.
+_IMPORT = re.compile(r"^\s*(?:from|import)\s+([\w., ]+?)(?:\s+import\b|\s*(?:#|;|$))", re.MULTILINE)
+_QUOTED = re.compile(r"""["'](?:\./)?([^"'/\\\n]+)(?=["'/\\])""")
+_OTHER_TEAMS = {"agents", "temp", "output"}  # Where the course's runner keeps their code and logs.
 _MODEL = "Sequence/sequence_model.py"
 _BORROWED = {
     "ask",
@@ -57,6 +61,11 @@ class Source:
     main: str
     files: dict[str, bytes]
     programs: frozenset[str] = frozenset()  # Those with a run bit, which not every disk keeps.
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether it is one of the course's."""
+        return self.files.get(PROGRAM_MAIN, b"").startswith(b"agent = ")
 
     @cached_property
     def digest(self) -> str:
@@ -110,12 +119,13 @@ def _read_plugin(path: Path) -> Source:
                 raise InputError(f"its {other.name} must be named {main}, in small letters.")
     if len(within) == 1 and within[0].is_dir() and not within[0].is_symlink():
         return _read_plugin(within[0])  # As an archive often unpacks.
-    if (path / "myTeam.py").is_file():  # The name that the course asks for.
-        return _read_plugin(path / "myTeam.py")
+    if (path / _AGENT_MAIN).is_file():
+        return _read_plugin(path / _AGENT_MAIN)
     if path.is_dir():
         raise InputError(
             f"the folder has no {FOLDER_MAIN}. Give its strategy's file that name, or enter each "
-            f"file in it with {path / '*.py'}. A bot in another language needs a {PROGRAM_MAIN}."
+            f"file in it with {path / '*.py'}. A bot in another language needs a {PROGRAM_MAIN}, "
+            f"and a course agent that is not named {_AGENT_MAIN} is entered by its file."
         )
     if path.name == PROGRAM_MAIN:
         raise InputError(f"it is only a part of a plug-in. Enter its folder, {path.parent}{os.sep}")
@@ -130,33 +140,48 @@ def _read_plugin(path: Path) -> Source:
 
 
 def _is_agent(path: Path) -> bool:
-    """By its text, so that one with a syntax error is told about that."""
+    """By its text or its name, so that one with a syntax error is told about that."""
     _check_size(path, 1, path.stat().st_size)
-    return bool(_AGENT.search(path.read_bytes()))
+    is_named_so = path.name == _AGENT_MAIN and _framework_of(path)
+    return bool(is_named_so or _AGENT.search(path.read_bytes()))
+
+
+def _framework_of(agent: Path) -> Path | None:
+    parts = "template.py", _MODEL
+    above = agent.absolute().parents
+    return next((it for it in above if all((it / part).is_file() for part in parts)), None)
+
+
+def _wanted_by(file: Path, root: Path, is_own: bool) -> Iterator[Path]:
+    """What a file imports from its framework's root, and what an agent's own names in quotes."""
+    code = file.read_text("utf-8", "replace")
+    modules = [it for line in _IMPORT.findall(code) for it in re.findall(r"[\w.]+", line)]
+    names = {it.partition(".")[0] + suffix for it in modules for suffix in ("", ".py")}
+    names.update(_QUOTED.findall(code) if is_own else ())
+    yield from (it for it in root.iterdir() if it.name in names - _OTHER_TEAMS and _belongs(it))
+    if is_own and "agents.generic" in code:
+        yield root / "agents/generic"
 
 
 def _read_agent(path: Path) -> Source:
-    """Its folder and its framework, and any other folder there that it names; but no rival's."""
+    """Its folder and what it needs of its framework, but nothing of a rival's."""
     path = path.absolute()
-    roots = (
-        it for it in path.parents if (it / "template.py").is_file() and (it / _MODEL).is_file()
-    )
-    if (root := next(roots, None)) is None:
+    if (root := _framework_of(path)) is None:
         raise InputError(
             f"it is a course agent, but no folder above it has template.py and {_MODEL}. "
             "Enter it from within a copy of the course's framework."
         )
-    own = _files_under(path.parent) if path.parent != root else [path]
-    code = b"".join(it.read_bytes() for it in own if it.suffix == ".py")
-    paths = {*own, *(root / _MODEL).parent.glob("*.py")}
-    for each in filter(_belongs, (*root.iterdir(), *root.glob("agents/generic"))):
-        is_named = re.search(rb"\b%b\b" % re.escape(os.fsencode(each.name)), code)
-        if each.is_file() and (is_named or each.suffix == ".py"):
-            _check_link(each, root)
-            paths.add(each)
-        elif each.is_dir() and is_named and each not in (*path.parents, (root / _MODEL).parent):
-            _check_link(each, root)
-            paths.update(_files_under(each))
+    is_alone = path.parent in (root, root / "agents")
+    own = [path] if is_alone else _files_under(path.parent)
+    framework = [root / "template.py", *(root / _MODEL).parent.glob("*.py")]
+    paths, unread = {*own, *framework}, [*own, *framework]
+    while unread:
+        file = unread.pop()
+        for each in _wanted_by(file, root, file in own) if file.suffix == ".py" else ():
+            if each.exists() and each not in (*path.parents, (root / _MODEL).parent):
+                _check_link(each, root)
+                new = set(_files_under(each) if each.is_dir() else [each]) - paths
+                paths, unread = paths | new, [*unread, *new]
     _check_size(path, len(paths), sum(it.stat().st_size for it in paths))
     manifest = f"agent = {json.dumps(_stored_name(path, root), ensure_ascii=False)}\n"
     files = {_stored_name(it, root): it.read_bytes() for it in paths}

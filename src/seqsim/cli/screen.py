@@ -156,7 +156,9 @@ def _score(stepper: SequenceStepper, colours: Sequence[str], side: int, width: i
         )
         for each, colour in enumerate(colours)
     )
-    goal = f". First to {goals[0]} wins." if is_even else "."
+    goal = (
+        f". First to {goals[0]}{', or the heart,' * stepper.rules.heart} wins." if is_even else "."
+    )
     score = Text.assemble("You are ", colour_name(colours[side]), ". Sequences: ", made, goal)
     score.truncate(width, overflow="ellipsis")
     return score

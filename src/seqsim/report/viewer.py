@@ -65,6 +65,7 @@ class Space(NamedTuple):
     is_locked: bool
     mark: str  # "last", "played", "better" or nothing.
     used_by: tuple[str, ...]  # For a free corner, the colours whose Sequences run through it.
+    in_heart: bool
 
 
 class Cards(NamedTuple):
@@ -161,6 +162,7 @@ def space_looks(table: Tabletop, marks: dict[Cell, str]) -> Looks:
             cell in board.locked,
             marks.get(cell, ""),
             table.used_corners.get(cell, ()),
+            cell in table.heart,
         )
         for row, faces in enumerate(board.faces)
         for column, face in enumerate(faces)

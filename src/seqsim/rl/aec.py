@@ -7,7 +7,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Dict
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
+from seqsim.engine.outcome import PLAYING, TIE, TURN_LIMIT, WON
 from seqsim.games.sequence.encoding import packed_move, write_mask, write_planes
 from seqsim.games.sequence.play.state import State, View
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -137,7 +137,7 @@ class TurnEnv(AECEnv[str, dict[str, Any], Any]):  # type: ignore[misc]
         end, winners = self._state.end, self._state.winners
         for agent, seat in self._seats.items():
             self.rewards[agent] = float(reward_of.function(end, winners, seat % self._table.sides))
-            self.terminations[agent], self.truncations[agent] = end == WON, end == TURN_LIMIT
+            self.terminations[agent], self.truncations[agent] = end in (WON, TIE), end == TURN_LIMIT
         self._accumulate_rewards()
 
     def _select_mover(self) -> None:

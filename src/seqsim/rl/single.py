@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
+from seqsim.engine.outcome import PLAYING, TIE, TURN_LIMIT, WON
 from seqsim.games.sequence.play.state import View
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.rl.batch import Batch
@@ -115,7 +115,7 @@ class SingleEnv(gymnasium.Env[Observation, Any]):
         ledger = self._ledger.tolist()
         end, mask = ledger[END], self._mask.astype(np.int8)
         info = {"seat": ledger[SEAT], "deal": ledger[DEAL], "action_mask": mask}
-        return observation, float(ledger[REWARD]), end == WON, end == TURN_LIMIT, info
+        return observation, float(ledger[REWARD]), end in (WON, TIE), end == TURN_LIMIT, info
 
 
 def single_env(

@@ -118,7 +118,8 @@ class LearningTable:
         self.first_deal = deal_number(deal)
         self._habits = {"hand.keep_dead": switch(keep_dead, "keep_dead")}
         rows, self._columns = len(self.rules.board), len(self.rules.board[0])
-        planes, self.actions = sizes(self.new_stepper().table)
+        stepper = self.new_stepper()  # Its table points into it, so it must outlive the call.
+        planes, self.actions = sizes(stepper.table)
         self.shape, self.cells = (planes, rows, self._columns), rows * self._columns
 
     @classmethod

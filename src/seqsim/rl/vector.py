@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from seqsim.arguments import whole_number
-from seqsim.engine.outcome import PLAYING, TURN_LIMIT, WON
+from seqsim.engine.outcome import PLAYING, TIE, TURN_LIMIT, WON
 from seqsim.errors import InputError
 from seqsim.rl.batch import Batch
 from seqsim.rl.loop import DEAL, END, NEW_GAME, OBSERVE, RESIGN, REWARD, SEAT, SKIP, first_illegal
@@ -88,7 +88,7 @@ class BatchedEnv(VectorEnv[Observations, Any, Any]):
         orders[is_over] = NEW_GAME
         observations = batch.step(orders)
         rewards, ends = batch.ledger[REWARD].astype(np.float64), batch.ledger[END]
-        terminated, truncated = ends == WON, ends == TURN_LIMIT
+        terminated, truncated = (ends == WON) | (ends == TIE), ends == TURN_LIMIT
         finals = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and ends.any():
             finals = self._restart(terminated | truncated, observations)

@@ -116,9 +116,8 @@ class _GameFailedError(Exception):
 def own_edition(pool: WorkerPool, typed: str) -> str:
     """The usual rules of the game that an entrant is written for."""
     try:
-        return first_edition(
-            pool.inspect(find_source(parse_single(typed), game := load_rules().game), game).game
-        )
+        source = find_source(parse_single(typed), game := load_rules().game)
+        return "draft" if source.is_agent else first_edition(pool.inspect(source, game).game)
     except LoadError:
         return DEFAULT_EDITION
 

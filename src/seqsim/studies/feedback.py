@@ -98,6 +98,10 @@ class _Author:
         reason = self._plan.withdrawal_reasons.get(self._name)
         lead = [*self._place(), *([f"It was withdrawn: {reason}"] if reason else [])]
         lead += [f"It forfeited {counted(sum(it.games for it in found), 'game')}."] if found else []
+        if warnings := self._row.get("warnings"):
+            lead += [
+                f"It had {counted(warnings, 'warning')}, each for a move that failed or was late."
+            ]
         lead += [f"It {record.diagnosis()}"] if record else []
         sections = {
             "Faults": [block for fault in found for block in fault_blocks(fault, details)],

@@ -11,10 +11,12 @@ from seqsim.bots.entrants import parse_entrant
 from seqsim.bots.limits import is_trusted
 from seqsim.bots.player import StrategyFailedError
 from seqsim.engine.outcome import PLAYING
+from seqsim.engine.table import pack_move
 from seqsim.errors import InputError, RunError
 from seqsim.files import out_folder
 from seqsim.games.display.board_picture import COLOURS
 from seqsim.games.notation import written_move
+from seqsim.games.sequence.helpers import exchanges
 from seqsim.games.sequence.play.state import Move
 from seqsim.games.sequence.rules import SequenceRules, check_handicaps
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -29,6 +31,7 @@ from seqsim.wording import counted, listed
 _ACES_HIGH = (*RANKS[1:], RANKS[0])
 
 DEFAULT_ENTRANT = "expert"
+KEEP_DEAD = "hand.keep_dead"
 
 
 class Cut(NamedTuple):
@@ -137,8 +140,14 @@ class Opening(NamedTuple):
     deal: int
     seat: int
     colours: list[str]  # By side.
-    habits: list[dict[str, Any]]  # By seat.
-    moves: list[int]  # Packed, the forced ones included.
+    handicaps: list[dict[str, Any]]  # By seat.
+    moves: list[int]  # Packed, with the forced ones and every exchange that could be declined.
+    turns: int
+
+
+def first_exchange(stepper: SequenceStepper) -> int:
+    """The packed move that the engine would make for a seat that keeps no dead cards, or 0."""
+    return next((pack_move.function(*move) for move in exchanges(stepper.view)), 0)
 
 
 class PersonsGame:
@@ -216,11 +225,15 @@ class InteractiveGame(PersonsGame):
         habits = {seat: typed_habits(entrant, rules.game, trust) for seat, entrant in typed.items()}
         check_handicaps(rules, setup.sides, [habits.get(seat, {}) for seat in range(setup.players)])
         self.entrants = {seat: parse_entrant(entrant).name for seat, entrant in typed.items()}
-        self.stepper.set_habits(self.seat, {"hand.keep_dead": True})
+        self.stepper.set_habits(self.seat, {KEEP_DEAD: True})
         for seat, player in self._players.items():
             player.sit(self.stepper, seat)
-        for seat, own in enumerate(opening.habits if opening else ()):
-            self.stepper.set_habits(seat, own)
+        self._exchanging = set[
+            int
+        ]()  # Seats whose dead cards are turned in by moves made for them.
+        for seat, handicaps in enumerate(opening.handicaps if opening else ()):
+            self._exchanging |= set() if self.stepper.habits_of(seat)[KEEP_DEAD] else {seat}
+            self.stepper.set_habits(seat, handicaps | {KEEP_DEAD: True})
         self.replay(opening.moves if opening else [])
 
     @property
@@ -238,8 +251,9 @@ class InteractiveGame(PersonsGame):
         """Plays on until the person has a choice, or the game is over."""
         table = self.stepper.table
         while not self.is_over and (table.forced or table.seat != self.seat):
+            dead = table.seat in self._exchanging and first_exchange(self.stepper)
             try:
-                self._step(table.forced or self._players[table.seat].choose(self.stepper))
+                self._step(table.forced or dead or self._players[table.seat].choose(self.stepper))
             except StrategyFailedError as failure:
                 entrant = self.entrants[table.seat]
                 raise RunError(f"{entrant} gave no move: {failure.detail}") from None

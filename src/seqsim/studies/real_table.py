@@ -75,6 +75,7 @@ class RealTable(PersonsGame):
             [],
             dict[Cell, int](),
         )
+        self._locked = frozenset[Cell]()  # Of a longer run, the chips that were entered first.
         self._seat_the_player(0)
         self._arrange()
         for entry in entries:
@@ -115,6 +116,12 @@ class RealTable(PersonsGame):
             cell = divmod(number, self.stepper.layout.width)
             if self._chips.pop(cell, None) != place:
                 self._chips[cell] = place
+            locked = {
+                it
+                for it in self._chips
+                if self.stepper.in_capitals(it[0] * self.stepper.layout.width + it[1])
+            }
+            self._locked = frozenset(() if self.stepper.in_capitals(number) else locked)
             self._arrange()
         elif (kind, wanted) == ("first", "chips") and number in range(self.setup.players):
             self._seat_the_player(-number % self.setup.players)
@@ -139,11 +146,12 @@ class RealTable(PersonsGame):
     def _arrange(self) -> None:
         """Until the player's cards are known, any will do."""
         cards, sides = self.stepper.cards, self.setup.sides
-        hand, row = self.hand or [0], self.row or [len(cards) - 1] * bool(self._rules.draft)
+        hand, row = self.hand or [0], self.row or list(range(1, 1 + self._rules.draft))
         spec = PositionSpec(
             {cell: (self.seat + place) % sides for cell, place in self._chips.items()},
             [cards[card] for card in hand],
             self.seat,
+            self._locked,
             colours=self.colours,
             face_up=[cards[card] for card in row],
         )

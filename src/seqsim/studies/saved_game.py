@@ -5,9 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from seqsim.engine.heartbeat import NOBODY
+from seqsim.errors import InputError
 from seqsim.files import PathLike
 from seqsim.games import notation
 from seqsim.games.notation import Recorded
+from seqsim.games.sequence.rules import GOAL, HAND
+from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.games.spec import find_game
 from seqsim.games.stepper import new_stepper
 from seqsim.plans.options import Conditions
@@ -17,7 +20,7 @@ from seqsim.runs.folder import RunFolder
 from seqsim.runs.looking import StoredGame, seat_habits
 from seqsim.runs.rows import Games, RowMaker, records_of
 from seqsim.studies.life_cycle import play, started
-from seqsim.studies.play import InteractiveGame
+from seqsim.studies.play import KEEP_DEAD, InteractiveGame, Opening, first_exchange
 from seqsim.studies.review.results import Review
 from seqsim.workers.pool import WorkerPool
 
@@ -81,6 +84,30 @@ def stored_game(game: InteractiveGame) -> StoredGame:
     """A finished game, as a run would give it."""
     plan, games, recorded = _stored(game)
     return StoredGame(plan, games.rows.row(0, named=True) | _NO_RECORD, recorded)
+
+
+def opening_of(stored: StoredGame, turns: int) -> Opening:
+    """A game's first turns, as they would go if every seat chose when to turn a card in."""
+    told, twin, moves = stored.begun(), stored.begun(), list[int]()
+    assert isinstance(twin, SequenceStepper)
+    habits = list(map(twin.habits_of, range(stored.plan.players)))
+    if any(risk for each in habits for name, risk in each.items() if name.startswith("slip.")):
+        raise InputError("A player of this game makes slips, so it cannot be played on.")
+    twin.set_habit(KEEP_DEAD, True)
+    twin.begin(stored.deal)
+    for move in stored.decisions(told):
+        if twin.table.turns >= turns:
+            break
+        for each in [first_exchange(twin)] * (twin.table.event_count < told.table.event_count) + [
+            move
+        ]:
+            moves.append(each)
+            twin.play(each)
+    if twin.result()["end"]:
+        raise InputError("The game is over there. Go back, and step to an earlier turn.")
+    handicaps = [{name: it for name, it in each.items() if name in (HAND, GOAL)} for each in habits]
+    colours = list(stored.colours[: stored.plan.sides])
+    return Opening(stored.deal, twin.table.seat, colours, handicaps, moves, twin.table.turns)
 
 
 def save_game(game: InteractiveGame, out: PathLike | None) -> Path:

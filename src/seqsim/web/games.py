@@ -5,22 +5,24 @@ import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
-from importlib import import_module
+from os.path import normpath
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
 from seqsim.errors import InputError
-from seqsim.files import write_whole
+from seqsim.files import remove, write_whole
 from seqsim.games.rulebook import rules_from_json
 from seqsim.games.sequence.rules import SequenceRules
 from seqsim.plans.options import TableOptions, make_setup
 from seqsim.runs.folder import read_record
 from seqsim.studies.play import InteractiveGame, Lineup, Opening, line_up
 from seqsim.studies.real_table import Entry, RealTable
+from seqsim.studies.saved_game import review_of, save_game
 from seqsim.web.given import Given
 
 FORMAT = 1
@@ -42,6 +44,7 @@ class Record(BaseModel):
     opening: Opening | None = None
     moves: list[int] = []
     entries: list[Entry] = []
+    turns: int = 0
     is_over: bool = False
     saved_as: list[Path] = []  # A run for each time that it ended.
     saved_moves: list[int] = []  # Those of the last of them.
@@ -74,7 +77,7 @@ class Games:
     def start(self, record: Record) -> str:
         """Begins a game, and gives its key."""
         game = Game(secrets.token_hex(8), record, self._played(record))
-        self.keep(game)
+        self._write(game)
         self._open[game.key] = game
         return game.key
 
@@ -93,15 +96,23 @@ class Games:
             yield game
 
     def keep(self, game: Game) -> None:
-        """Writes down how it stands."""
-        play, record = game.play, game.record
-        if isinstance(play, RealTable):
-            record.entries = list(play.entries)
-        else:
-            record.moves = list(play.moves)
-        record.is_over = play.is_over
+        """Writes down how it stands, if that has changed."""
+        play = game.play
+        steps = {"entries": play.entries} if isinstance(play, RealTable) else {"moves": play.moves}
+        facts = {"is_over": play.is_over, "turns": play.stepper.table.turns}
+        if (record := game.record.model_copy(update=deepcopy(steps) | facts)) != game.record:
+            game.record = record
+            self._write(game)
+
+    def discard(self, key: str) -> None:
+        """Deletes one."""
+        self._open.pop(key, None)
+        if _KEY.fullmatch(key):
+            remove(self._path(key))
+
+    def _write(self, game: Game) -> None:
         try:
-            write_whole(self._path(game.key), record.model_dump_json().encode())
+            write_whole(self._path(game.key), game.record.model_dump_json().encode())
         except OSError as error:
             raise InputError(
                 f"{self._folder} cannot be written: {error.strerror}. Start seqsim elsewhere."
@@ -109,16 +120,15 @@ class Games:
 
     def save_as_run(self, key: str) -> None:
         """Once, if it has ended and was played here from its deal."""
-        from seqsim.studies.saved_game import save_game
-
         with self.held(key) as game:
             play, record = game.play, game.record
-            is_whole = isinstance(play, InteractiveGame) and play.is_over and not play.opening
-            if is_whole and record.saved_moves != record.moves:
+            if isinstance(play, RealTable) or play.opening or not play.is_over:
+                return
+            if record.saved_moves != record.moves:
                 name = f"{datetime.now():%Y%m%d-%H%M%S}-play-{secrets.token_hex(2)}"
-                record.saved_as.append(save_game(play, self._runs / name))  # type: ignore[arg-type]
+                record.saved_as.append(save_game(play, self._runs / name))
                 record.saved_moves = record.moves
-                self.keep(game)
+                self._write(game)
 
     def records(self) -> list[tuple[str, datetime, Record]]:
         """With each one's key and when it last changed, the latest first."""
@@ -149,7 +159,7 @@ class Games:
             table = RealTable(setup, record.colours)
             table.replay(record.entries)
             return table
-        if record.opponent not in self._given.opponents():
+        if normpath(record.opponent) not in map(normpath, self._given.opponents()):
             raise InputError(f"To play {record.opponent}, name it when you start seqsim serve.")
         lineup = Lineup(setup, rules, [record.opponent] * (setup.players - 1), self._given.trust)
         game = InteractiveGame(lineup, record.colours[0], record.opening)
@@ -170,4 +180,4 @@ def warm_up() -> None:
     while not game.is_over:
         game.play(game.stepper.legal_moves()[0])
         game.play_others()
-    import_module("seqsim.studies.saved_game").review_of(game)
+    review_of(game)

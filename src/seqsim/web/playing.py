@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from flask import Blueprint, Response, current_app, make_response, redirect, request, url_for
+from flask import Blueprint, Response, abort, current_app, make_response, redirect, request, url_for
 from werkzeug import Response as Redirect
 
 from seqsim.engine.seeds import secret_seed
@@ -14,9 +14,13 @@ from seqsim.games.sequence.rules import SequenceRules
 from seqsim.kernels.cache import digest
 from seqsim.plans.options import TableOptions
 from seqsim.report.viewer import Goals, Seat, game_alone
+from seqsim.runs.looking import StoredGame
 from seqsim.studies.advise.asking import read_colour
 from seqsim.studies.play import InteractiveGame
 from seqsim.studies.real_table import Entry, RealTable
+from seqsim.studies.review.game import review_game
+from seqsim.studies.review.story import Story
+from seqsim.studies.saved_game import opening_of, stored_game
 from seqsim.web.games import Game, Games, Record
 from seqsim.web.given import Given
 from seqsim.web.pages import page
@@ -24,7 +28,7 @@ from seqsim.web.screens import screen_of
 
 routes = Blueprint("playing", __name__)
 
-_MOST_LISTED = 20
+_TRY_AGAIN = "\nUndo your move, or load the page again to let it try once more."
 _STALE = "This game has moved on in another tab. Here is how it stands now."
 
 
@@ -56,7 +60,7 @@ def home(problem: str = "") -> str:
         tables=dict(sorted(tables.items())),
         opponents=given().opponents(),
         colours=COLOURS,
-        unfinished=[it for it in games().records() if not it[2].is_over][:_MOST_LISTED],
+        unfinished=[it for it in games().records() if not it[2].is_over or it[2].opening],
     )
 
 
@@ -79,8 +83,6 @@ def _record_of(form: Any) -> Record:
     setup = TableOptions(0, players, sides, rules, None, changes or None).setup()
     own, is_real = read_colour(form["colour"]), form["where"] == "table"
     following = read_colour(form["next"]) if is_real else own
-    if is_real and following == own:
-        raise InputError(f"Two sides cannot both be {own}. Choose another colour for one.")
     return Record(
         rules=setup.rules.as_keys(),
         players=players,
@@ -110,9 +112,8 @@ def play(key: str) -> Response:
                 verb, problem = "", _STALE
             _act(game, verb, number, place)
         except (InputError, RunError) as error:
-            problem = str(error)
-        if verb not in ("choose", "hint"):
-            games().keep(game)
+            problem = f"{error}{_TRY_AGAIN * isinstance(error, RunError)}"
+        games().keep(game)
         chosen = number if verb == "choose" else place if verb == "chip" else NONE
         wants_hints = verb == "hint" or (verb == "choose" and "hints" in request.form)
         response = make_response(_page_of(game, chosen, wants_hints, problem))
@@ -159,17 +160,39 @@ def _page_of(game: Game, chosen: int, wants_hints: bool, problem: str) -> str:
     )
 
 
-@routes.get("/games/<key>/review")
-def review(key: str) -> str:
-    """Where a finished game was won and lost. Only now are the other hands shown."""
-    from seqsim.studies.review.game import review_game
-    from seqsim.studies.review.story import Story
-    from seqsim.studies.saved_game import stored_game
+@routes.post("/games/<key>/discard")
+def discard(key: str) -> Redirect:
+    """Deletes a game that is not to be finished."""
+    games().discard(key)
+    return redirect(url_for(".home"), 303)
 
+
+@routes.route("/games/<key>/review", methods=["GET", "POST"])
+def review(key: str) -> str | Redirect:
+    """Where a finished game was won and lost. Only now are the other hands shown."""
     with games().held(key) as game:
-        if not (isinstance(game.play, InteractiveGame) and game.play.is_over):
+        if not (isinstance(play := game.play, InteractiveGame) and play.is_over):
             raise InputError("A game is reviewed once it is over, since that shows every hand.")
-        stored, side = stored_game(game.play), game.play.side
-    commentary = Story(review_game(stored), side).commentary()
-    links = {"← Back to the game": url_for(".play", key=key)}
-    return page("stored", links=links, opponents={}, **game_alone(stored, commentary))
+        stored = stored_game(play)
+    story = Story(review_game(stored), play.side, play.opening.turns if play.opening else 0)
+    return show_stored(stored, story, {"← Back to the game": url_for(".play", key=key)})
+
+
+def show_stored(stored: StoredGame, story: Story | None, links: dict[str, str]) -> str | Redirect:
+    """A game to step through. If its form is sent, the person plays on from one of its turns."""
+    plan = stored.plan
+    opponents = given().opponents() if isinstance(plan.rules, SequenceRules) else {}
+    if request.method == "GET" or not opponents:
+        viewer = game_alone(stored, story.commentary() if story else None)
+        return page("stored", links=links, opponents=opponents, **viewer)
+    opening = opening_of(stored, request.form.get("turn", 0, int))
+    record = Record(
+        rules=plan.rules.as_keys(),
+        players=plan.players,
+        sides=plan.sides,
+        seed=plan.seed,
+        colours=[opening.colours[opening.seat % plan.sides]],
+        opponent=request.form["opponent"] or abort(400),
+        opening=opening,
+    )
+    return redirect(url_for("playing.play", key=games().start(record)), 303)

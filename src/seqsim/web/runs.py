@@ -14,24 +14,20 @@ from werkzeug import Response as Redirect
 
 from seqsim.errors import InputError
 from seqsim.games.sequence.rules import SequenceRules
-from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.plans.plan import shown_names
 from seqsim.report.page import Chart, Page, Section
 from seqsim.report.render.files import as_html, draw_pictures
-from seqsim.report.viewer import game_alone
 from seqsim.runs.folder import PLAN_FILE, RunFolder
 from seqsim.runs.looking import MovesNotStoredError, StoredGame
 from seqsim.runs.store import ROWS
-from seqsim.studies.play import Opening
 from seqsim.studies.replay import RESULTS, GameReader, find_games, game_ranges
 from seqsim.studies.report import report_page
 from seqsim.studies.review.game import review_game
 from seqsim.studies.review.results import check_reviewable
 from seqsim.studies.review.story import Story
 from seqsim.studies.run import open_run, screen_page
-from seqsim.web.games import Record
 from seqsim.web.pages import page
-from seqsim.web.playing import games, given
+from seqsim.web.playing import games, given, show_stored
 from seqsim.wording import command, counted
 
 routes = Blueprint("runs", __name__, url_prefix="/runs")
@@ -101,32 +97,31 @@ def _opened(key: str) -> _Opened:
 
 class _Listed(NamedTuple):
     changed: datetime
-    key: str
     name: str
     about: str
+    address: str
 
 
 @routes.get("/")
 def index() -> str:
     """Every run and league, the latest first."""
-    listed = [
-        _Listed(
-            datetime.fromtimestamp(max(_changes(it), default=0) / 1e9), key, str(it), _about(it)
-        )
-        for key, it in given().runs(games().saved_runs()).items()
-    ]
+    listed = (_listed(*each) for each in given().runs(games().saved_runs()).items())
     return page("runs", title="Runs", runs=sorted(listed, reverse=True))
 
 
-def _about(path: Path) -> str:
+def _listed(key: str, path: Path) -> _Listed:
+    changed = datetime.fromtimestamp(max(_changes(path), default=0) / 1e9)
+    address = url_for(".standings", key=key)
     try:
         plan = RunFolder.open(path).plan
     except InputError as error:
-        return str(error)
+        return _Listed(changed, str(path), str(error), address)
+    if plan.colours:  # A person's game, which has no standings worth the name.
+        address = url_for(".game", key=key, number=0, review=1)
     names = [shown_names(plan)[it.name] for it in plan.field]
     field = ", ".join(names) if len(names) < 5 else counted(len(names), "entrant")
     size = "A league" if plan.league else counted(plan.games, "game")
-    return f"{size} of {plan.rules.name}: {field}"
+    return _Listed(changed, str(path), f"{size} of {plan.rules.name}: {field}", address)
 
 
 @routes.get("/<key>/")
@@ -135,13 +130,13 @@ def standings(key: str) -> str:
     run = _opened(key)
     plan, stored = run.folder.plan, run.folder.store.games
     is_open = bool(plan.league) or stored < plan.games
-    progress = counted(stored, "game") if plan.league else f"{stored:,} of {plan.games:,} games"
+    progress = "" if plan.league else f"{stored:,} of {plan.games:,} games so far. "
     return page(
         "standings",
         title=run.folder.path.name,
         key=key,
         page=run.standings,
-        progress=progress if is_open else "",
+        progress=f"{progress}This page keeps up as more are played." if is_open else "",
     )
 
 
@@ -176,43 +171,14 @@ def find(key: str) -> str | Redirect:
     )
 
 
-@routes.get("/<key>/games/<int:number>")
-def game(key: str, number: int) -> str:
+@routes.route("/<key>/games/<int:number>", methods=["GET", "POST"])
+def game(key: str, number: int) -> str | Redirect:
     """One game to step through, with its review if that is asked for."""
-    stored, commentary = _opened(key).game(number), None
+    stored, story = _opened(key).game(number), None
     links = {"← Games": url_for(".find", key=key)}
-    is_sequence = isinstance(stored.plan.rules, SequenceRules)
     if "review" in request.args:
         check_reviewable(stored.plan)
-        commentary = Story(review_game(stored), None).commentary()
-    elif is_sequence:
+        story = Story(review_game(stored), None)
+    elif isinstance(stored.plan.rules, SequenceRules):
         links["Review"] = url_for(".game", key=key, number=number, review=1)
-    opponents = given().opponents() if is_sequence else {}
-    return page("stored", links=links, opponents=opponents, **game_alone(stored, commentary))
-
-
-@routes.post("/<key>/games/<int:number>")
-def play_on(key: str, number: int) -> Redirect:
-    """The person takes over from whoever is to move after a turn, with the real cards."""
-    stored, turn = _opened(key).game(number), request.form.get("turn", 0, int)
-    check_reviewable(stored.plan)
-    plan, stepper, moves = stored.plan, stored.begun(), list[int]()
-    assert isinstance(stepper, SequenceStepper)
-    for move in stored.decisions(stepper):
-        if stepper.table.turns >= turn:
-            break
-        moves.append(move)
-    if stepper.result()["end"]:
-        raise InputError("The game is over there. Go back, and step to an earlier turn.")
-    seat, colours = stepper.table.seat, list(stored.colours[: plan.sides])
-    habits = list(map(stepper.habits_of, range(plan.players)))
-    record = Record(
-        rules=plan.rules.as_keys(),
-        players=plan.players,
-        sides=plan.sides,
-        seed=plan.seed,
-        colours=[colours[seat % plan.sides]],
-        opponent=request.form["opponent"] or abort(400),
-        opening=Opening(stored.deal, seat, colours, habits, moves),
-    )
-    return redirect(url_for("playing.play", key=games().start(record)), 303)
+    return show_stored(stored, story, links)

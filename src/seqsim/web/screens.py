@@ -12,7 +12,14 @@ from seqsim.games.display.scenes import Card, Tabletop
 from seqsim.games.sequence import helpers
 from seqsim.games.sequence.chances import chance_text
 from seqsim.games.sequence.play.state import EXCHANGE, PASS, PLACE, REMOVE, TAKE, Move
-from seqsim.games.sequence.view import corner_lines, deed, move_text, shown_card, used_corners
+from seqsim.games.sequence.view import (
+    corner_lines,
+    deed,
+    heart_of,
+    move_text,
+    shown_card,
+    used_corners,
+)
 from seqsim.report.viewer import Looks, space_looks
 from seqsim.rules.cards import PLAYING_CARDS, card_face
 from seqsim.studies.advise.asking import threat_words
@@ -20,6 +27,7 @@ from seqsim.studies.play import PersonsGame
 from seqsim.studies.real_table import RealTable
 
 _HINTS = 3
+_MOST_NEWS = 2  # More lines would push the hand off a phone.
 
 
 class Offer(NamedTuple):
@@ -126,12 +134,12 @@ def _last_drawn(game: PersonsGame) -> str | None:
 
 
 def _offer_moves(screen: Screen, game: PersonsGame, moves: list[Move], chosen: int) -> None:
-    """A space alone means its own card. Against a strategy, a Jack has to be chosen first."""
+    """A space alone means its own card. One's own Jack has to be chosen first."""
     stepper, is_own = game.stepper, game.stepper.table.seat == game.seat
     chosen = chosen if any(move.card == chosen for move in moves) else NONE
     for move in (it for it in moves if it.cell != NONE and chosen in (NONE, it.card)):
         name, is_jack = stepper.cell_name(move.cell), helpers.is_jack(stepper.view, move.card)
-        if chosen != NONE or not is_jack or isinstance(game, RealTable):
+        if chosen != NONE or not is_jack or not is_own:
             screen.on_spaces.setdefault(name, _action(move))
         if is_own and (not is_jack or (chosen != NONE and move.kind == REMOVE)):
             screen.lit.add(name)
@@ -153,7 +161,7 @@ def _offer_moves(screen: Screen, game: PersonsGame, moves: list[Move], chosen: i
 def _ask_at_table(screen: Screen, table: RealTable, moves: list[Move], chosen: int) -> None:
     stepper, players, sides = table.stepper, table.setup.players, table.setup.sides
     if table.wanted == "chips":
-        screen.prompt, place = "Who moves first?", chosen if chosen in range(sides) else 0
+        screen.prompt, place = "Whose turn is it?", chosen if chosen in range(sides) else 0
         screen.buttons = [Offer(_place_name(table, it), f"first {it}") for it in range(players)]
         screen.chips = [
             Offer(table.colours[it], f"choose {it}", it == place) for it in range(sides)
@@ -200,7 +208,7 @@ def _ask_about_another(screen: Screen, table: RealTable, moves: list[Move], chos
 
 def _place_name(table: RealTable, place: int) -> str:
     if not place or table.setup.players == table.setup.sides:
-        return table.colours[place].capitalize() if place else "I do"
+        return f"{table.colours[place].capitalize()}'s" if place else "Mine"
     return f"{table.colours[place % table.setup.sides].capitalize()}, {place} to my left"
 
 
@@ -216,7 +224,12 @@ def _advise(screen: Screen, game: PersonsGame, moves: list[Move]) -> Cell | None
     for move in moves if advice.turn_in else ():
         if move.kind == EXCHANGE and stepper.cards[move.card] == advice.turn_in:
             screen.hints.append(
-                Hint(f"Turn in {card_face(advice.turn_in)}", "", "it is dead", _action(move))
+                Hint(
+                    f"Turn in {card_face(advice.turn_in)}",
+                    "",
+                    f"and take {card_face(advice.take)}" if advice.take else "it is dead",
+                    _action(move),
+                )
             )
     for rated in advice.moves:
         words, chance = move_text(rated.card, rated.cell), rated.chance
@@ -242,7 +255,7 @@ def _draw_board(screen: Screen, game: PersonsGame, best: Cell | None) -> None:
         screen.told.append(Told(colour, name.capitalize(), words))
         if age < game.setup.players - 1:
             marks |= {(it["cell"][0], it["cell"][1]): "last" for it in turn.events if "cell" in it}
-            screen.news += 1
+            screen.news = min(screen.news + 1, _MOST_NEWS)
     chips = stepper.chips()
     board = BoardPicture(
         stepper.rules.faces(),
@@ -251,4 +264,6 @@ def _draw_board(screen: Screen, game: PersonsGame, best: Cell | None) -> None:
     )
     corners = used_corners(corner_lines(stepper.rules), board) if board.locked else {}
     marks |= {best: "better"} if best else {}
-    screen.spaces = space_looks(Tabletop(board, used_corners=corners), marks)
+    screen.spaces = space_looks(
+        Tabletop(board, heart=heart_of(stepper.rules), used_corners=corners), marks
+    )

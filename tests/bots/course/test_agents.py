@@ -65,11 +65,32 @@ def test_a_fault_costs_a_warning_and_names_its_line():
 
 
 def test_it_takes_along_its_framework_but_no_rival():
-    ann = agent("ann", "return actions[0]  # not ben")
+    ann = agent("ann", "temp = state.agents; return actions[0]  # no output, marks", "W = 'w.txt'")
+    for other in ("temp/ben.py", "output/ben.log", "marks.py", "w.txt"):
+        Path("course", other).parent.mkdir(exist_ok=True)
+        Path("course", other).touch()
     agent("ben", "return actions[-1]")
     assert set(read_source(Path(ann).parent).files) == {
-        *("bot.toml", "template.py", "Sequence/sequence_model.py", "agents/ann/myTeam.py")
+        *("bot.toml", "w.txt", "template.py", "Sequence/sequence_model.py", "agents/ann/myTeam.py")
     }
+
+
+def test_after_one_overrun_it_may_warm_up_again():
+    body = """
+        time.sleep(0.6 * (not hasattr(self, "calls") or len(state.deck.discards) in (4, 5)))
+        self.calls = 1
+        return actions[0]
+    """
+    ann = agent("ann", body, "import time")
+    limits = "--time-limit 0.3 --start-limit 15 --warnings 2 --rules draft --games 2 --out run"
+    assert cli("tournament", ann, "greedy", *limits.split()).code == 0
+
+
+def test_an_agent_may_be_imported_into_its_file():
+    ann = Path(agent("ann", "return actions[0]"))
+    ann.rename(ann.with_name("inner.py"))
+    ann.write_text("from agents.ann.inner import myAgent as Inner\nmyAgent = Inner\n")
+    assert cli("strategies", "check", ann.parent, "--games", 2).code == 0
 
 
 def test_its_python_can_be_chosen(pool):

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -141,3 +143,23 @@ def test_a_learner_takes_cards_too():
 def test_rules_that_cannot_be_played_are_refused(options):
     with pytest.raises(InputError, match=next(iter(options["settings"]))):
         Position(**options)
+
+
+def test_advice_names_the_card_to_take_for_a_dead_one():
+    hand, row = "2H 3C 9D KS 8C 7D", "3H 3S 4D 9H AS"
+    chips = "--theirs", "H9 A3 A4", "--mine", "E5 F5 E6", "--rules", "draft"
+    assert (
+        "which is dead, and take 3♥." in cli("advise", "--hand", hand, "--face-up", row, *chips).out
+    )
+    assert cli("advise", "--hand", hand, "--face-up", "3H 3S", *chips).code == 2
+
+
+def test_a_tie_ends_an_episode():
+    env, ties = rl.vector_env(64, "random", rules="draft", seed=0), 0
+    env.reset()
+    for _ in range(300):
+        _, rewards, terminated, _, _ = env.step(env.action_space.sample())
+        ties += (terminated & (rewards == 0)).sum()
+    assert ties > 3
+    made = "from seqsim import rl; rl.single_env('greedy').reset()"
+    assert subprocess.run([sys.executable, "-c", made]).returncode == 0

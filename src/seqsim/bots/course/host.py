@@ -138,7 +138,7 @@ def _explained(error: BaseException) -> str:
     if isinstance(error, SystemExit) and isinstance(error.code, str):
         return error.code
     words = f"{type(error).__name__}: {error}"
-    if isinstance(error, ImportError):
+    if isinstance(error, ImportError) and not (error.name or "").startswith("agents"):
         words += ". To run it with another Python, add :python=PATH to the entrant"
     frames = traceback.extract_tb(error.__traceback__)
     for frame in [it for it in frames if it.filename.startswith(sys.path[0])][-1:]:
@@ -157,6 +157,8 @@ def serve(path: str) -> None:
             if message["type"] == "hello":
                 agent_class, game = _load(path, message["rules"]), None
                 answer: dict[str, Any] = {"ready": True}
+            elif message["type"] == "turn" and not game and message["moves"][0]["do"] == "take":
+                answer = {"move": 0}  # After a fault.
             elif message["type"] == "turn":
                 view = message["view"]
                 game = game or Game(agent_class, view["seat"], view["players"])

@@ -129,9 +129,7 @@ def _why_not(word: str, folder: Path, error: OSError, trust: bool) -> str:
     if is_there:
         return f"'{word}' is not on the PATH. For the file in its folder, write ./{word}."
     if _is_path(word):
-        return (
-            f"there is no file '{word}'. Correct bot.toml, or give a build command that makes it."
-        )
+        return f"there is no file '{word}'. Correct the path, or build the file in bot.toml."
     if " " in word:
         return f"there is no program '{word}'. In bot.toml, put each word in quotes of its own."
     return f"'{word}' is not installed, or is not on the PATH. Install it, or correct bot.toml."

@@ -74,11 +74,13 @@ class Conversation(RunningBot):
         self._id += 1
         json_view = _json_view_of(stepper)
         codes, moves = json_view.moves()
+        # An agent is not called for a take, so its time to start is kept for its first move.
+        is_taking = self._program.is_agent and stepper.table.taking
         answer, line = self._ask(
             f'{{"type":"turn","id":{self._id},"game":{self._game},'
             f'"seconds":{self.process.limits.move},"seed":{turn_seed(stepper)},'
             f'"view":{json_view.view()},"moves":{moves}}}',
-            self.wait_for_move(),
+            Wait(self.process.limits.move) if is_taking else self.wait_for_move(),
         )
         if not _is_among(answer.get("id"), range(self._id, self._id + 1)):
             raise self.process.fault(

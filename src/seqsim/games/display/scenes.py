@@ -31,6 +31,7 @@ class Tabletop(NamedTuple):
     slots: Sequence[tuple[Card, ...]] = ()
     discard: Card | None = None
     face_up: tuple[Card, ...] = ()
+    heart: frozenset[Cell] = frozenset()  # Spaces that win together.
     dice: tuple[int, ...] = ()
     used_corners: Mapping[Cell, tuple[str, ...]] = {}  # The colours whose Sequences run through.
 

@@ -276,7 +276,8 @@ def _lay_out_draft(stepper: SequenceStepper, spec: PositionSpec) -> None:
     following = (spec.seat + 1) % game.players
     if not row and (spec.face_up or spec.known):
         raise InputError("These rules have no draft, so no card is face up. Give --rules draft.")
-    if row and not 0 < len(spec.face_up) <= row:
+    is_late = 2 * len(spec.discards) > stepper.layout.deck_size  # Then the row may have run short.
+    if row and not (1 if is_late else row) <= len(spec.face_up) <= row:
         raise InputError(f"Give the {row} cards that lie face up, not {len(spec.face_up)}.")
     if len(spec.known) > game.opening_size[following]:
         raise InputError("The next player cannot hold so many known cards. Leave some out.")

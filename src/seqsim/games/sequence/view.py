@@ -168,6 +168,11 @@ def used_corners(
     return {corner: tuple(sorted(colours)) for corner, colours in used.items()}
 
 
+def heart_of(rules: SequenceRules) -> frozenset[Cell]:
+    """Its spaces, if the rules have one."""
+    return frozenset(divmod(cell, len(rules.board[0])) for cell in rules.heart_cells)
+
+
 def shown_card(rules: SequenceRules, name: str) -> Card:
     """With a note of what it can do, unless its name says that."""
     power = "wild" if name in rules.wild else "remove" if name in rules.remove else ""
@@ -204,6 +209,7 @@ class _FollowedTable:
         return Tabletop(
             board,
             list(map(tuple, hands)),
+            heart=heart_of(self._rules),
             used_corners=used_corners(self._corner_lines, board),
             face_up=tuple(map(self._card, self._face_up)),
         )

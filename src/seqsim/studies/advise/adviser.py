@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from seqsim.engine.table import NONE
+from seqsim.engine.table import NONE, pack_move
 from seqsim.errors import InputError
 from seqsim.games.display.board_picture import Cell
 from seqsim.games.sequence.chances import move_chances
-from seqsim.games.sequence.play.state import Move
+from seqsim.games.sequence.play.state import AFTER_EXCHANGE, EXCHANGE, TAKE, Move
 from seqsim.games.sequence.reasons import reason_for
 from seqsim.games.sequence.stepper import SequenceStepper
 from seqsim.stats.intervals import Interval
@@ -64,7 +64,9 @@ class Advice:
     threats_left: int = 0  # The fewest of those that a move leaves.
     takes_risk: bool = False  # Whether the best move leaves more.
     gamble: RatedMove | None = None  # One that leaves more, and is not ranked, but may be better.
-    take: str | None = None  # The face-up card that goes with the first move.
+    take: str | None = (
+        None  # The face-up card that goes with `turn_in`, or else with the first move.
+    )
 
     def summary(self) -> dict[str, Any]:
         """The advice as `--json` has it."""
@@ -86,10 +88,17 @@ class Adviser:
         if games is not None and self._stepper.rules.draft:
             raise InputError("In a draft only the model gives advice. Leave out --games.")
         if self._game.taking:
-            chances = self._by_the_model()
+            chances = (
+                self._before_a_move()
+                if self._game.taking == AFTER_EXCHANGE
+                else self._by_the_model()
+            )
             return Advice(list(map(self._described, _by_chance(chances, list(chances))[:top])))
         dead = card_to_turn_in(self._game)
         turn_in = None if dead == NONE else self._stepper.cards[dead]
+        if turn_in and self._stepper.rules.draft:
+            best = next(iter(self._before_a_move(Move(EXCHANGE, dead, NONE))))
+            return Advice([], turn_in, take=self._stepper.cards[best.card])
         if turn_in and self._game.forced:
             return Advice([], turn_in)
         chances = self._best_for_each_cell() if games is None else {}
@@ -119,6 +128,20 @@ class Adviser:
             gamble=gamble,
             take=self._card_to_take(rated[0].move),
         )
+
+    def _before_a_move(self, *exchange: Move) -> dict[Move, float]:
+        """Each card that can replace a dead one, best first, by the best move that then follows."""
+        chances, trial = {}, self._trial
+        for card in dict.fromkeys(map(trial.cards.index, self._stepper.face_up())):
+            imagine_on(trial.table, self._game, trial.routines.seed, FIRST_DEALING)
+            for move in (*exchange, take := Move(TAKE, card, NONE)):
+                trial.play(pack_move.function(*move))
+            shared = (trial.table.winners >> self._game.side & 1) / max(
+                trial.table.winners.bit_count(), 1
+            )
+            chances[take] = max(move_chances(trial).values(), default=shared)
+        self._stepper.correct_chances(self._game)
+        return dict(sorted(chances.items(), key=lambda it: -it[1]))
 
     def _card_to_take(self, move: Move) -> str | None:
         self._try(move)

@@ -119,8 +119,8 @@ def _name(move: RatedMove) -> str:
 def full_advice(advice: Advice) -> Iterator[RenderableType]:
     """What to do first, the table of moves, and how far to trust it."""
     if advice.turn_in:
-        yield Text(_turn_in(advice.turn_in), style="bold")
-        yield Text("Then ask again with the card that you draw. Only one is turned in a turn.")
+        yield Text(_turn_in(advice), style="bold")
+        yield Text("Then ask again with your new card. Only one is turned in a turn.")
     if advice.threats:
         yield Text(threat_words(advice), style="bold")
     if not advice.moves:
@@ -158,7 +158,7 @@ def full_advice(advice: Advice) -> Iterator[RenderableType]:
 
 def hint(advice: Advice) -> list[str]:
     """The same in a few lines."""
-    lines = [_turn_in(advice.turn_in)] if advice.turn_in else []
+    lines = [_turn_in(advice)] if advice.turn_in else []
     lines += [threat_words(advice)] if advice.takes_risk else []
     width = max((len(_name(move)) for move in advice.moves), default=0)
     lines += [
@@ -169,8 +169,9 @@ def hint(advice: Advice) -> list[str]:
     return [*lines, close] if (close := _too_close(advice)) else lines
 
 
-def _turn_in(card: str) -> str:
-    return f"First turn in {card_face(card)}, which is dead."
+def _turn_in(advice: Advice) -> str:
+    take = f", and take {card_face(advice.take)}" if advice.take else ""
+    return f"First turn in {card_face(advice.turn_in or '')}, which is dead{take}."
 
 
 def threat_words(advice: Advice) -> str:

@@ -31,7 +31,9 @@ class Subject(NamedTuple):
 class Story:
     """The words for one review. `own` is the side that is spoken to as "you", if any is."""
 
-    def __init__(self, review: GameReview, own: int | None) -> None:
+    def __init__(self, review: GameReview, own: int | None, first_turn: int = 0) -> None:
+        """Errors before `first_turn` were somebody else's, and are not dwelt on."""
+        self._first_turn = first_turn
         self._review, sides = review, range(len(review.entrants))
         if own is None and _PERSON in review.players:
             own = review.players.index(_PERSON) % len(sides)
@@ -150,7 +152,7 @@ class Story:
         return Commentary(self.verdict(), self.moments(), comments, course)
 
     def _errors(self) -> list[JudgedTurn]:
-        errors = (turn for turn in self._review.turns if turn.grade in ERRORS)
+        errors = (turn for turn in self._review.turns[self._first_turn :] if turn.grade in ERRORS)
         return sorted(errors, key=lambda turn: (not turn.missed_win, -turn.loss))
 
     def _player(self, seat: int) -> str:

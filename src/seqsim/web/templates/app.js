@@ -4,6 +4,7 @@ const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const SLOW = 400; // Milliseconds.
 const BETWEEN_LOOKS = 2000;
+const queued = []; // Cards and chips that were tapped while an answer was awaited.
 let waiting = false;
 
 async function fetchPage(options) {
@@ -34,19 +35,26 @@ async function tap(form, button) {
     one("#live").textContent = one(".caption, .problem")?.innerText;
     one("#status").textContent = "";
   } catch {
-    one("#status").textContent = "seqsim has stopped. Start it again, and open its new address.";
+    one("#status").textContent = "seqsim did not answer. If it was restarted, open its new address.";
   } finally {
     clearTimeout(slow);
     waiting = false;
   }
+  const action = queued.shift();
+  const next = all("[name=do]:enabled").find((it) => it.value === action);
+  if (next) tap(next.form, next);
+  else queued.length = 0;
 }
 
 addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.elements.turn) form.elements.turn.value = one(".controls [type=range]").value;
+  if (form.dataset.ask && !confirm(form.dataset.ask)) return event.preventDefault();
+  // Where a better move is shown, the table is as it was a turn before.
+  if (form.elements.turn) form.elements.turn.value = one(".controls [type=range]").value - all("[data-do=better][aria-pressed=true]").length;
   if (!form.matches("[data-in-place]")) return;
   event.preventDefault();
   if (!waiting) tap(form, event.submitter);
+  else if (/^(card|chip) /.test(event.submitter.value)) queued.push(event.submitter.value);
 });
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

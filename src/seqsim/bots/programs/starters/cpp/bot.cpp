@@ -27,7 +27,7 @@ int worth(const Json& chips, const Json& cell, int side) {
 
 double score(const Json& view, const Json& move, const Json& parameters) {
     const Json &cell = move["cell"], &chips = view["chips"];
-    if (cell.is_null) return move["do"].text == "take" ? 1 : 0;  // Ten-card sequence has no board.
+    if (cell.is_null) return move["do"].text == "take" ? 1 : 0;  // A take has no cell, nor has ten-card.
     int side = view["side"].whole(), next = (side + 1) % view["sides"].whole();
     return worth(chips, cell, side) + parameters["caution"].number * worth(chips, cell, next);
 }

@@ -29,7 +29,7 @@ public class Bot {
 
     static double score(Json view, Json move, Json parameters) {
         Json cell = move.get("cell"), chips = view.get("chips");
-        if (cell.isNull()) { // Ten-card sequence has no board.
+        if (cell.isNull()) { // A take has no cell, nor has ten-card.
             return move.get("do").text().equals("take") ? 1 : 0;
         }
         int side = view.get("side").whole(), next = (side + 1) % view.get("sides").whole();

@@ -23,7 +23,7 @@ function worth(chips, [row, column], side) {
 }
 
 function score(view, move, parameters) {
-  if (!move.cell) return move.do === "take" ? 1 : 0; // Ten-card sequence has no board.
+  if (!move.cell) return move.do === "take" ? 1 : 0; // A take has no cell, nor has ten-card.
   const next = (view.side + 1) % view.sides;
   const { chips, side } = view;
   return worth(chips, move.cell, side) + parameters.caution * worth(chips, move.cell, next);

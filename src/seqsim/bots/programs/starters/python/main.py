@@ -26,7 +26,7 @@ def worth(chips: list[list[int]], cell: list[int], side: int) -> int:
 
 
 def score(view: dict[str, Any], move: dict[str, Any], caution: float) -> float:
-    if "cell" not in move:  # Ten-card sequence has no board.
+    if "cell" not in move:  # A take has no cell, nor has ten-card.
         return 1 if move["do"] == "take" else 0
     chips, side, next_side = view["chips"], view["side"], (view["side"] + 1) % view["sides"]
     return worth(chips, move["cell"], side) + caution * worth(chips, move["cell"], next_side)

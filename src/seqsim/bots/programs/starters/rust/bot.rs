@@ -25,7 +25,7 @@ fn worth(chips: &Json, cell: &Json, side: i64) -> f64 {
 fn score(view: &Json, choice: &Json, parameters: &Json) -> f64 {
     let (cell, chips) = (choice.get("cell"), view.get("chips"));
     if cell.is_null() {
-        // Ten-card sequence has no board.
+        // A take has no cell, nor has ten-card.
         return if choice.get("do").text() == "take" { 1.0 } else { 0.0 };
     }
     let side = view.get("side").whole();
