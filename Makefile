@@ -51,7 +51,7 @@ strength: $(VENV)/.installed ## Judge the strong players on deals new to them
 	@$(BIN)/python -m benchmarks.strength $(ARGS)
 
 league: $(VENV)/.installed ## Measure how well a league ranks bots of known strength
-	@$(BIN)/python -m benchmarks.league $(ARGS)
+	@OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.league $(ARGS)
 
 model: $(VENV)/.installed ## Learn the model of the chance of winning again, in under an hour
 	@OMP_NUM_THREADS=1 $(BIN)/python -m training.model $(ARGS)

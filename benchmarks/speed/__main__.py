@@ -1,10 +1,11 @@
-"""Times the cases in rounds. Whatever is compared takes turns, so that drift touches both."""
+"""Times the cases in rounds. Two installs run at once on one core, so drift touches both."""
 
 import random
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from typing import Annotated
 
@@ -37,9 +38,12 @@ def baseline_rate() -> float:
 def rate_row(case: Case, ours: Install, theirs: Install | None, rounds: int) -> list[str]:
     """The round with the median ratio, so that the rates shown give the ratio shown."""
     print(f"Timing {case.name}", file=sys.stderr)
-    pairs = []
-    for _ in range(rounds):
-        other, own = theirs and theirs.play(case), ours.play(case)
+    pairs, installs = [], [ours, *filter(None, [theirs])]
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda it: it.get_ready(case), installs))
+        played = [list(threads.map(lambda it: it.play(case), installs)) for _ in range(rounds)]
+    for own, *others in played:
+        other = others[0] if others else None
         if other and other.traces != own.traces:
             sys.exit(f"In {case.name}, the two play different games.")
         pairs.append((own.rate, other.rate if other else baseline_rate()))

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 _SCORER = """\
-from seqsim import gain, lines_through, strategy
+from seqsim import block, gain, strategy
 
 @strategy(compiled={compiled})
-def middle(view, move, pull=2.0):
-    return gain(view, move) + pull * lines_through(view, move.cell)
+def steady(view, move):
+    return gain(view, move) + block(view, move)
 """
 PLUG_INS = {
     "compiled.py": _SCORER.format(compiled=True),
@@ -30,11 +30,11 @@ CASES = (
     Case("greedy", 600_000, "greedy"),
     Case("saving-jacks", 400_000, "line-value:save_jacks=true"),
     Case("expert", 8_000, "expert"),
-    Case("master", 1_000, "master"),
+    Case("master", 1_500, "master"),
     Case("search", 150, "search"),
     Case("trusted-plug-in", 300_000, "compiled.py", trust=True),
-    Case("compiled-plug-in", 60_000, "compiled.py"),
-    Case("plain-plug-in", 3_000, "plain.py"),
+    Case("compiled-plug-in", 100_000, "compiled.py"),
+    Case("plain-plug-in", 5_000, "plain.py"),
     Case("program", 400, "program/"),
     Case("three-sides", 300_000, "blocking --players 3"),
     Case("teams", 300_000, "blocking --players 4"),

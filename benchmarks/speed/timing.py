@@ -18,7 +18,6 @@ from seqsim.kernels.cache import CACHE_VARIABLE
 from seqsim.studies.strategies import starter
 
 _CHECKOUT = Path(__file__).parents[2]
-# On one core the clock counts every process, even a bot's that is killed and never waited for.
 _ONE_CORE = ["taskset", "--cpu-list", "0"] if shutil.which("taskset") else []
 
 
@@ -43,10 +42,13 @@ class Install:
         self._python = python
         self._start_up: dict[Case, float] = {}
 
+    def get_ready(self, case: Case) -> None:
+        """Compiles a case, and times a run of it that is all start-up."""
+        self._tournament(case, 200)
+        self._start_up[case] = self._tournament(case, 2)[0]
+
     def play(self, case: Case) -> Round:
         """Times a whole command on one core: rows, files and all."""
-        if case not in self._start_up:  # The first of these may compile.
-            self._start_up[case] = min(self._tournament(case, 2)[0] for _ in range(3))
         cpu, traces = self._tournament(case, case.games)
         return Round(case.games / (cpu - self._start_up[case]), traces)
 
@@ -64,17 +66,20 @@ class Install:
                 cost = self._cost(
                     folder, "moves run --workers 1 --out moves.parquet", {}, _ONE_CORE
                 )
-            return cost.clock, open_run(folder / "run").games["trace"].to_list()
+            return cost.cpu, open_run(folder / "run").games["trace"].to_list()
 
     def _cost(
         self, folder: Path, line: str, variables: dict[str, str], prefix: Sequence[str] = ()
     ) -> Cost:
         command = [*prefix, str(self._python), "-m", "seqsim", *line.split()]
-        cpu, clock = _cpu_of_children(), time.perf_counter()
-        subprocess.run(
-            command, cwd=folder, env=os.environ | variables, check=True, capture_output=True
+        began, quiet = time.perf_counter(), subprocess.DEVNULL
+        child = subprocess.Popen(
+            command, cwd=folder, env=os.environ | variables, stdout=quiet, stderr=quiet
         )
-        return Cost(_cpu_of_children() - cpu, time.perf_counter() - clock)
+        _, child.returncode, used = os.wait4(child.pid, 0)
+        if child.returncode:
+            sys.exit(f"This failed: seqsim {line}")
+        return Cost(used.ru_utime + used.ru_stime, time.perf_counter() - began)
 
 
 def working_tree() -> Install:
@@ -110,8 +115,3 @@ def _scratch() -> Iterator[Path]:
             Path(name, file).write_text(code)
         starter("python").write_to(Path(name, "program"))
         yield Path(name)
-
-
-def _cpu_of_children() -> float:
-    times = os.times()
-    return times.children_user + times.children_system

@@ -11,7 +11,7 @@ from seqsim.engine.heartbeat import GAMES_DONE, NOBODY, SEAT
 from seqsim.games.stepper import Stepper
 from seqsim.kernels.numba_types import Matrix, Vector
 
-_USUAL_LENGTH = 256  # Bytes, or moves. More room is made for longer games.
+_USUAL_LENGTH = 64  # Bytes, or moves. More room is made for longer games.
 
 
 class Recorded(NamedTuple):
@@ -49,7 +49,7 @@ def play_and_write(
     """Plays deals between compiled strategies, up to any in which the heartbeat's seat fails."""
     routines, games, length = stepper.routines_with("number_of_move"), list[bytes](), _USUAL_LENGTH
     while (done := len(games)) < len(deals) and heartbeat[SEAT] == NOBODY:
-        room, before = np.empty((len(deals) - done) * length, np.uint8), heartbeat[GAMES_DONE]
+        room, before = np.empty((len(deals) - done + 8) * length, np.uint8), heartbeat[GAMES_DONE]
         record = notation.record_deals.native
         with suppress(Exception):
             record(stepper.table, routines, deals[done:], outcomes[:, done:], room, heartbeat)
