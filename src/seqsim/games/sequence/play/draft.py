@@ -73,7 +73,7 @@ def _best_take(game: State) -> int:
     return pack_move(TAKE, best, NONE)
 
 
-@entry
+@kernel
 def sensible_take(game: State) -> int:
     """The packed move that takes the card which is worth most, or 0 if none is to be taken."""
     return _best_take(game) if is_taking(game) else 0
