@@ -23,7 +23,7 @@ verify: $(VENV)/.installed ## Check the rules guide's numbers
 
 # Many tests wait for a process, so even two cores have room for three at once.
 test: $(VENV)/.installed-dev ## Run the tests
-	$(BIN)/pytest -q -n 3 --dist loadfile $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.installed-dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

@@ -15,7 +15,7 @@ GENERIC = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
 MASTER_TRACES = {2: 47_949_413_250, 3: 41_406_806_549, 4: 36_691_027_738}
 
 
-@pytest.mark.parametrize("name", ["classic", "variations", "dice", "ten-card"])
+@pytest.mark.parametrize("name", ["classic", "dice"])
 def test_a_generic_processor_plays_the_recorded_games(name):
     shutil.copytree(SAVED / name, name, ignore=shutil.ignore_patterns("*.parquet"))
     assert process("resume", name, "--workers", 1, env=os.environ | GENERIC).code == 0

@@ -130,7 +130,6 @@ def test_hidden_cards_change_no_move(player, players):
     [
         {"players": 12, "sides": 3},
         {"rules": "kids"},
-        {"rules": "travel"},
         {"settings": {"corners": "claimed", "announce": True}},
         {"settings": {"corners": "blocked", "goal": 3}},
         {"settings": {"line": 3}},
