@@ -1,4 +1,3 @@
-import gc
 import os
 from contextlib import nullcontext
 
@@ -7,7 +6,6 @@ import pytest
 from seqsim.bots.processes.sandbox import why_no_sandbox
 from seqsim.plans.options import Conditions
 from seqsim.report.render.files import Picture
-from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
 from seqsim.workers.pool import WorkerPool
 from tests import warm_workers
 
@@ -15,7 +13,6 @@ pytest.register_assert_rewrite("tests.support")
 
 # Most tests' bots report through files, and count on the usual seed.
 os.environ["SEQSIM_TRUST"] = "1"
-gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @pytest.fixture(scope="session")

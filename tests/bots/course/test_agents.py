@@ -77,13 +77,14 @@ def test_it_takes_along_its_framework_but_no_rival():
 
 def test_after_one_overrun_it_may_warm_up_again():
     body = """
-        time.sleep(0.6 * (not hasattr(self, "calls") or len(state.deck.discards) in (4, 5)))
+        time.sleep(1.2 * (not hasattr(self, "calls") or len(state.deck.discards) in (4, 5)))
         self.calls = 1
         return actions[0]
     """
     ann = agent("ann", body, "import time")
-    limits = "--time-limit 0.3 --start-limit 15 --warnings 2 --rules draft --games 2 --out run"
+    limits = "--time-limit 0.6 --start-limit 15 --warnings 2 --rules draft --games 2 --out run"
     assert cli("tournament", ann, "greedy", *limits.split()).code == 0
+    assert "Warning 1 (hang)" in Path("run/logs/myTeam.log").read_text()
 
 
 def test_an_agent_may_be_imported_into_its_file():

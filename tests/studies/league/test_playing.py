@@ -123,7 +123,8 @@ def test_own_work_takes_the_bundled_players_away(untrusting):
 def test_it_can_be_stopped_at_any_moment(stop):
     command = [*SEQSIM, "league", "term", "greedy", "random", "--for", "5m", "--workers", "1"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as playing:
-        while not any(Path("term/games").glob("[!.]*.parquet")):
+        files = Path("term/games")
+        while not (any(files.glob("[!.]*.parquet")) and seqsim.open_run("term").summary()["games"]):
             assert playing.poll() is None
             time.sleep(0.1)
         playing.send_signal(stop)

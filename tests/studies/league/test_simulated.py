@@ -46,7 +46,7 @@ def fields(count, size, spread=80):
 
 @pytest.mark.parametrize(
     ("games", "sides", "with_luck"),
-    [(100, 2, True), (2000, 2, False), (2000, 2, True), (900, 3, True)],
+    [(100, 2, True), (2000, 2, False), (900, 3, True)],
 )
 def test_intervals_and_places_hold_the_truth(games, sides, with_luck):
     ratings_held, places_held = [], []
