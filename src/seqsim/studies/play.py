@@ -228,9 +228,7 @@ class InteractiveGame(PersonsGame):
         self.stepper.set_habits(self.seat, {KEEP_DEAD: True})
         for seat, player in self._players.items():
             player.sit(self.stepper, seat)
-        self._exchanging = set[
-            int
-        ]()  # Seats whose dead cards are turned in by moves made for them.
+        self._exchanging = set[int]()  # Seats whose dead cards are turned in for them.
         for seat, handicaps in enumerate(opening.handicaps if opening else ()):
             self._exchanging |= set() if self.stepper.habits_of(seat)[KEEP_DEAD] else {seat}
             self.stepper.set_habits(seat, handicaps | {KEEP_DEAD: True})

@@ -81,9 +81,13 @@ class Position:
             card_list(hand, "hand"),
             None if discards is None else card_list(discards, "discards"),
         )
-        drawn = Drawn(drawing, *cards, whole_number(seat, "seat"), int(options.get("deal", 0)))
-        drawn = drawn._replace(
-            face_up=card_list(face_up, "face_up"), known=card_list(known, "known")
+        drawn = Drawn(
+            drawing,
+            *cards,
+            seat=whole_number(seat, "seat"),
+            deal=int(options.get("deal", 0)),
+            face_up=card_list(face_up, "face_up"),
+            known=card_list(known, "known"),
         )
         find_game(position._game).set_up(position._stepper, drawn)
         return position

@@ -118,7 +118,8 @@ def _listed(key: str, path: Path) -> _Listed:
         return _Listed(changed, str(path), str(error), address)
     if plan.colours:  # A person's game, which has no standings worth the name.
         address = url_for(".game", key=key, number=0, review=1)
-    names = [shown_names(plan)[it.name] for it in plan.field]
+    shown = shown_names(plan)
+    names = [shown[it.name] for it in plan.field]
     field = ", ".join(names) if len(names) < 5 else counted(len(names), "entrant")
     size = "A league" if plan.league else counted(plan.games, "game")
     return _Listed(changed, str(path), f"{size} of {plan.rules.name}: {field}", address)

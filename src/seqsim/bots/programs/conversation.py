@@ -65,9 +65,8 @@ class Conversation(RunningBot):
             players, sides = stepper.table.players, stepper.table.sides
             place = {"seat": seat, "side": seat % sides, "players": players, "sides": sides}
             self._unsent = compact({"type": "start", "game": number, **place}) + "\n"
-            self._has_moved &= (
-                not self._program.is_agent
-            )  # The course allows for each game's start.
+            if self._program.is_agent:  # The course allows for each game's start.
+                self._has_moved = False
         self._game = number
 
     def answer(self, stepper: Stepper[Any, Any], count: int, is_repeated: bool = False) -> int:

@@ -64,9 +64,7 @@ class Advice:
     threats_left: int = 0  # The fewest of those that a move leaves.
     takes_risk: bool = False  # Whether the best move leaves more.
     gamble: RatedMove | None = None  # One that leaves more, and is not ranked, but may be better.
-    take: str | None = (
-        None  # The face-up card that goes with `turn_in`, or else with the first move.
-    )
+    take: str | None = None  # The face-up card for `turn_in`, or else for the first move.
 
     def summary(self) -> dict[str, Any]:
         """The advice as `--json` has it."""
@@ -126,7 +124,7 @@ class Adviser:
             threats_left=min(map(len, left.values())),
             takes_risk=rated[0].move not in safest,
             gamble=gamble,
-            take=self._card_to_take(rated[0].move),
+            take=self._card_to_take(rated[0].move) if self._stepper.rules.draft else None,
         )
 
     def _before_a_move(self, *exchange: Move) -> dict[Move, float]:

@@ -75,9 +75,10 @@ def read_position(
     locked = pasted.locked | frozenset(parse_cells(typed.locked, rules))
     goals = {colours.index(colour): goal for colour, goal in pasted.goals if colour in colours}
     hand = parse_cards(typed.hand, rules)
-    spec = PositionSpec(chips, hand, seat, locked, colours=colours, goals=goals)
     face_up, known = (parse_cards(cards, rules) for cards in (typed.face_up, typed.known))
-    spec = replace(spec, face_up=face_up, known=known)
+    spec = PositionSpec(
+        chips, hand, seat, locked, colours=colours, goals=goals, face_up=face_up, known=known
+    )
     if typed.discards is None:
         return replace(spec, discards=likely_discards(spec, rules, players)), players
     return replace(spec, discards=parse_cards(typed.discards, rules)), players

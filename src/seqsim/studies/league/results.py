@@ -84,7 +84,8 @@ class League(Run):
     def _rated(self) -> list[str]:
         """One that is withdrawn has no place until it plays again."""
         plan = self._folder.plan
-        return [it.name for it in plan.field if it.name in self._counts.keys() - plan.withdrawn]
+        playing = self._counts.keys() - plan.withdrawn
+        return [it.name for it in plan.field if it.name in playing]
 
     @cached_property
     def _ratings(self) -> LeagueRatings:
