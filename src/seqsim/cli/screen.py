@@ -8,7 +8,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from seqsim.engine.board.state import EMPTY
-from seqsim.games.display.board_picture import BoardPicture, Cell, colour_name
+from seqsim.games.display.board_picture import Cell, colour_name
 from seqsim.games.display.transcript import LAST_MOVE
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD
 from seqsim.games.sequence.stepper import SequenceStepper
@@ -16,7 +16,7 @@ from seqsim.games.sequence.view import deed
 from seqsim.report.formats import printable
 from seqsim.rules.cards import card_face, cell_name
 from seqsim.studies.advise.adviser import Advice
-from seqsim.studies.play import InteractiveGame, Turn
+from seqsim.studies.play import InteractiveGame, Turn, board_of
 
 _FEWEST_TURNS = 4
 _COLUMN_WIDTH = 40
@@ -96,7 +96,7 @@ def game_screen(
     """The score, the board, the latest turns, the hand and a message, leaving a line to type on."""
     stepper, width = game.stepper, console.width
     marks = {divmod(cell, stepper.layout.width): PLAYABLE for cell in open_cells}
-    board = _board(stepper, game.colours, marks | _latest_marks(game))
+    board = board_of(stepper, game.colours, marks | _latest_marks(game))
     hand = list(_card_lines(stepper, "Hand:", stepper.hand_of(game.seat), width))
     hand += _card_lines(stepper, "Face up:", stepper.face_up(), width) if stepper.face_up() else ()
     words = [line for text in message for line in Text(_safe(text)).wrap(console, width)]
@@ -115,26 +115,14 @@ def position_with_advice(
 ) -> Iterator[RenderableType]:
     """The position as it was understood, with the best move marked."""
     yield _score(stepper, colours, stepper.table.side, width)
-    yield _board(stepper, colours, {move.cell: PLAYABLE for move in advice.moves[:1] if move.cell})
+    yield board_of(
+        stepper, colours, {move.cell: PLAYABLE for move in advice.moves[:1] if move.cell}
+    )
     yield Text()
 
 
 def _safe(text: str) -> str:
     return text if text.isprintable() else printable(text)
-
-
-def _board(
-    stepper: SequenceStepper, colours: Sequence[str], marks: Mapping[Cell, str]
-) -> BoardPicture:
-    width = stepper.layout.width
-    owners = {cell: int(stepper.table.owner[cell]) for cell in range(stepper.layout.cells)}
-    chips = {cell: colours[side] for cell, side in owners.items() if side >= 0}
-    return BoardPicture(
-        stepper.rules.faces(),
-        {divmod(cell, width): colour for cell, colour in chips.items()},
-        frozenset(divmod(cell, width) for cell in chips if stepper.in_capitals(cell)),
-        marks,
-    )
 
 
 def _latest_marks(game: InteractiveGame) -> dict[Cell, str]:

@@ -1,7 +1,7 @@
 """One game between a person and strategies: who sits where, and what the person has seen."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import pack_move
 from seqsim.errors import InputError, RunError
 from seqsim.files import out_folder
-from seqsim.games.display.board_picture import COLOURS
+from seqsim.games.display.board_picture import COLOURS, BoardPicture, Cell
 from seqsim.games.notation import written_move
 from seqsim.games.sequence.helpers import exchanges
 from seqsim.games.sequence.play.state import Move
@@ -148,6 +148,19 @@ class Opening(NamedTuple):
 def first_exchange(stepper: SequenceStepper) -> int:
     """The packed move that the engine would make for a seat that keeps no dead cards, or 0."""
     return next((pack_move.function(*move) for move in exchanges(stepper.view)), 0)
+
+
+def board_of(
+    stepper: SequenceStepper, colours: Sequence[str], marks: Mapping[Cell, str]
+) -> BoardPicture:
+    """The board as it stands, with each side's chips in its colour."""
+    width, chips = stepper.layout.width, stepper.chips()
+    return BoardPicture(
+        stepper.rules.faces(),
+        {divmod(cell, width): colours[side] for cell, side in chips.items()},
+        frozenset(divmod(cell, width) for cell in chips if stepper.in_capitals(cell)),
+        marks,
+    )
 
 
 class PersonsGame:

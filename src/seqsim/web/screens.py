@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from seqsim.engine.table import NONE, pack_move
-from seqsim.games.display.board_picture import BoardPicture, Cell
+from seqsim.games.display.board_picture import Cell
 from seqsim.games.display.scenes import Card, Tabletop
 from seqsim.games.sequence import helpers
 from seqsim.games.sequence.chances import chance_text
@@ -23,7 +23,7 @@ from seqsim.games.sequence.view import (
 from seqsim.report.viewer import Looks, space_looks
 from seqsim.rules.cards import PLAYING_CARDS, card_face
 from seqsim.studies.advise.asking import threat_words
-from seqsim.studies.play import PersonsGame
+from seqsim.studies.play import PersonsGame, board_of
 from seqsim.studies.real_table import RealTable
 
 _HINTS = 3
@@ -247,7 +247,7 @@ def _words(game: PersonsGame, move: Move) -> str:
 
 
 def _draw_board(screen: Screen, game: PersonsGame, best: Cell | None) -> None:
-    stepper, width, marks = game.stepper, game.stepper.layout.width, dict[Cell, str]()
+    stepper, marks = game.stepper, dict[Cell, str]()
     for age, turn in enumerate(reversed(game.turns)):
         words = ", and ".join(map(deed, turn.events))
         colour = game.colours[turn.seat % game.setup.sides]
@@ -256,12 +256,7 @@ def _draw_board(screen: Screen, game: PersonsGame, best: Cell | None) -> None:
         if age < game.setup.players - 1:
             marks |= {(it["cell"][0], it["cell"][1]): "last" for it in turn.events if "cell" in it}
             screen.news = min(screen.news + 1, _MOST_NEWS)
-    chips = stepper.chips()
-    board = BoardPicture(
-        stepper.rules.faces(),
-        {divmod(cell, width): game.colours[side] for cell, side in chips.items()},
-        frozenset(divmod(cell, width) for cell in chips if stepper.in_capitals(cell)),
-    )
+    board = board_of(stepper, game.colours, {})
     corners = used_corners(corner_lines(stepper.rules), board) if board.locked else {}
     marks |= {best: "better"} if best else {}
     screen.spaces = space_looks(
