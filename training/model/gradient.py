@@ -34,20 +34,20 @@ def _through_layers(
     slopes: Network, back: Activity, active: Activity, network: Network, sight: Sight, error: float
 ) -> None:
     for layer in range(2):
-        slopes.outputs[layer] += all_of(error) * active.layers[layer]
-        back.layers[layer] = all_of(error) * network.outputs[layer]
-    second = _before_activation(active.layers[1], back.layers[1])
+        slopes.outputs[layer] += all_of(error) * active.layers[0, layer]
+        back.layers[0, layer] = all_of(error) * network.outputs[layer]
+    second = _before_activation(active.layers[0, 1], back.layers[0, 1])
     slopes.second[UNITS] += second
     for unit in range(UNITS):
-        slopes.second[unit] += all_of(active.layers[0, unit]) * second
-        back.layers[0, unit] += total(network.second[unit] * second)
-    first = _before_activation(active.layers[0], back.layers[0])
+        slopes.second[unit] += all_of(active.layers[0, 0, unit]) * second
+        back.layers[0, 0, unit] += total(network.second[unit] * second)
+    first = _before_activation(active.layers[0, 0], back.layers[0, 0])
     for fact in range(FACTS):
         slopes.facts[fact] += all_of(sight.facts[fact]) * first
     for pool in range(POOLS):
         for unit in range(UNITS):
-            slopes.pools[pool, unit] += all_of(active.pooled[pool, unit]) * first
-            back.pooled[pool, unit] = total(network.pools[pool, unit] * first)
+            slopes.pools[pool, unit] += all_of(active.pooled[0, pool, unit]) * first
+            back.pooled[0, pool, unit] = total(network.pools[pool, unit] * first)
 
 
 @kernel
@@ -55,13 +55,13 @@ def _through_cells(
     slopes: Network, back: Activity, active: Activity, sight: Sight, layout: Layout
 ) -> None:
     """Where several share the largest value, the first takes the slope, and leaves none."""
-    left, context = back.pooled[BEST_CELL], all_of(0)
+    left, context = back.pooled[0, BEST_CELL], all_of(0)
     for cell in range(layout.cells):
-        taken = where_equal(active.at_cell[cell], active.pooled[BEST_CELL], left)
+        taken = where_equal(active.at_cell[cell], active.pooled[0, BEST_CELL], left)
         left -= taken
-        back.at_cell[cell] = taken + back.pooled[ALL_CELLS] * all_of(SUM_SCALE)
+        back.at_cell[cell] = taken + back.pooled[0, ALL_CELLS] * all_of(SUM_SCALE)
     for card in range(layout.kinds):
-        best, left = best_space(active, layout, card), back.pooled[ALL_CARDS] * all_of(SUM_SCALE)
+        best, left = best_space(active, layout, card), back.pooled[0, ALL_CARDS] * all_of(SUM_SCALE)
         for space in range(layout.first_space[card], layout.first_space[card + 1]):
             taken = where_equal(active.at_cell[layout.spaces[space]], best, left)
             left -= taken
@@ -87,14 +87,14 @@ def _through_lines(
                 continue
             for place in range(start, start + layout.line):
                 cell = layout.ray_cells[ray, MARGIN + place]
-                left = back.at_cell[cell] - back.along[cell, direction]
-                taken = where_equal(network.lines[pattern], active.along[cell, direction], left)
-                back.along[cell, direction] += taken
+                left = back.at_cell[cell] - back.along[cell * DIRECTIONS + direction]
+                taken = where_equal(network.lines[pattern], active.along[cell * DIRECTIONS + direction], left)
+                back.along[cell * DIRECTIONS + direction] += taken
                 slope += taken
             slopes.lines[pattern] += slope
     for cell in range(layout.cells):
         for direction in range(DIRECTIONS):
-            back.along[cell, direction] = all_of(0)
+            back.along[cell * DIRECTIONS + direction] = all_of(0)
 
 
 @entry

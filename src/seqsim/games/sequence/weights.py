@@ -35,12 +35,12 @@ class Model:
     def __init__(
         self, table: State, network: Network, correction: Sequence[float] = UNCORRECTED
     ) -> None:
-        self.network, self._sights = network, (Sight(), Sight())
+        self.network, self._sight = network, Sight()
         self.activities = np.zeros(table.sides * ACTIVITY_BYTES + _CACHE_LINE, np.uint8)
         first = self.activities.ctypes.data + -self.activities.ctypes.data % _CACHE_LINE
         constants = (name for name, field in State.fields.items() if field.is_constant)
         self._trial = State(**{name: getattr(table, name) for name in constants})
-        rest = (part.address for part in (*self._sights, self._trial))
+        rest = self._sight.address, self._trial.address
         self.judge = Judge(network.address, first, first, *rest, *correction)
 
 

@@ -13,12 +13,16 @@ from seqsim.games.sequence.constants import CHANCE_TERMS, MAX_GOAL
 from seqsim.games.sequence.model.network import (
     Activity,
     Network,
+    keep_facts,
     keep_sight,
-    log_odds_near,
+    log_odds_in,
     log_odds_of,
     logistic,
+    pool_trial,
+    set_kind,
+    through_layers,
 )
-from seqsim.games.sequence.model.sight import Sight, look, look_again
+from seqsim.games.sequence.model.sight import RECENT, Sight, kind_again, look, note_hand
 from seqsim.games.sequence.play.chips import (
     count_and_lock,
     count_chip,
@@ -45,7 +49,7 @@ from seqsim.games.sequence.play.state import (
     layout_at,
     state_at,
 )
-from seqsim.kernels.instructions import address_of, cast_to, copy_bytes
+from seqsim.kernels.instructions import cast_to
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.records import Array, Record, array, record
 
@@ -53,7 +57,7 @@ from seqsim.kernels.records import Array, Record, array, record
 STRETCHES, _KNOT = 4, 2.0
 ALWAYS, OWN_NEED, RIVALS_NEED, WHEN_LATE = range(STRETCHES, CHANCE_TERMS)
 _FEW_CHIPS = 20
-_SIGHT_BYTES = ctypes.sizeof(Sight)
+_NOT_RATED = -math.inf
 ACTIVITY_BYTES = -(-ctypes.sizeof(Activity) // 64) * 64
 _TALLIES = State.fields["line_states"].offset, State.fields["spent"].offset  # A trial needs none.
 
@@ -66,14 +70,13 @@ class Judge(Record):
     activities: int  # One for each side, since little changes between a side's own sights.
     activity: int  # The one last used.
     sight: int
-    sight_of_pass: int
     trial: int
     # Self-play leaves a network too sure of itself. These correct its log-odds.
     slope: float
     intercept: float
     slope_when_ahead: float  # Added to the slope above even odds.
     terms: Array[float] = array(np.float64, CHANCE_TERMS)  # Of the position last judged.
-    with_jack: Array[float] = array(np.float64, MAX_CELLS)  # A turn's log-odds so far, by cell.
+    rows: Array[int] = array(np.uint16, 2, MAX_CELLS)  # Of a turn's moves: by Jack, and by cell.
 
 
 judge_at = cast_to(Judge)
@@ -189,49 +192,68 @@ def _is_quiet(game: State, move: int) -> bool:
 
 
 @kernel
-def _log_odds_after_quiet(trial: State, move: int, is_corrected: bool) -> float:
-    """For a trial of a pass, whose sight has been kept. Both are left as they were."""
+def _pool_quiet(trial: State, move: int, row: int) -> None:
+    """For a trial of a pass, whose sight has been kept. Only the spaces of one card change."""
     layout, (kind, card, cell) = layout_at(trial.layout), unpack_move(move)
     judge, owner = judge_at(layout.judge), trial.side if kind == PLACE else trial.owner[cell]
-    sight, kept = sight_at(judge.sight), sight_at(judge.sight_of_pass)
+    active, network = activity_at(judge.activity), network_at(judge.network)
+    sight, shown = sight_at(judge.sight), layout.card_at[cell]
     count_chip(trial, cell, owner, 1 if kind == PLACE else -1)
     trial.owner[cell] = owner if kind == PLACE else EMPTY
     discard(trial, trial.seat, card)
-    copy_bytes(address_of(sight), address_of(kept), _SIGHT_BYTES)
-    look_again(sight, trial, card, cell)
-    active, network = activity_at(judge.activity), network_at(judge.network)
-    log_odds = _tempered(judge, log_odds_near(active, network, sight, kept, layout))
-    log_odds = corrected(trial, log_odds) if is_corrected else log_odds
+    note_hand(sight, trial)
+    keep_facts(active, network, sight, layout)
+    for space in range(layout.first_space[shown], layout.first_space[shown + 1]):
+        at = layout.spaces[space]
+        recency = RECENT * (at == cell or sight.kinds[at] >= RECENT)
+        set_kind(active, layout, at, kind_again(sight, trial, at) + recency, False)
+    pool_trial(active, network, layout, row)
+    for space in range(layout.first_space[shown], layout.first_space[shown + 1]):
+        set_kind(active, layout, layout.spaces[space], sight.kinds[layout.spaces[space]], True)
     count_chip(trial, cell, owner, -1 if kind == PLACE else 1)
     trial.owner[cell] = EMPTY if kind == PLACE else owner
     add_to_hand(trial, trial.seat, card)
     trial.discarded[card] -= 1
-    return log_odds
+
+
+@kernel
+def _rate_quiet(game: State, is_corrected: bool) -> None:
+    """Gives the listed moves that are not yet rated their log-odds, to the same last digit."""
+    layout, rows = layout_at(game.layout), 1
+    judge, trial = judge_at(layout.judge), try_move(game, pack_move(PASS, NONE, NONE))
+    active, network = _activity_of(judge, game.side), network_at(judge.network)
+    look(sight_at(judge.sight), trial, False)
+    keep_sight(active, network, sight_at(judge.sight), layout)
+    for cell in range(layout.cells):
+        judge.rows[0, cell] = judge.rows[1, cell] = 0
+    for index in range(game.move_count):
+        _, card, cell = unpack_move(game.moves[index])
+        if game.scores[index] == _NOT_RATED:
+            is_jack = int(layout.power[card] != ORDINARY)  # The network tells no suits apart.
+            if not judge.rows[is_jack, cell]:
+                _pool_quiet(trial, game.moves[index], rows)
+                judge.rows[is_jack, cell], rows = rows, rows + 1
+    through_layers(active, network, rows)
+    for index in range(game.move_count):
+        kind, card, cell = unpack_move(game.moves[index])
+        if game.scores[index] == _NOT_RATED:
+            row = judge.rows[int(layout.power[card] != ORDINARY), cell]
+            log_odds = _tempered(judge, log_odds_in(active, network, row))
+            trial.chips_left[game.side] = game.chips_left[game.side] - (kind == PLACE)
+            game.scores[index] = corrected(trial, log_odds) if is_corrected else log_odds
 
 
 @entry
 def rate_moves(game: State, is_corrected: bool) -> int:
     """Lists the legal moves with each one's `chance_after` in `scores`, and gives the best move."""
-    layout, count, has_passed = layout_at(game.layout), list_moves(game), False
-    judge = judge_at(layout.judge)
-    passed, network = sight_at(judge.sight_of_pass), network_at(judge.network)
-    for cell in range(layout.cells):
-        judge.with_jack[cell] = math.inf
+    count, has_quiet = list_moves(game), False
     for index in range(count):
-        move = game.moves[index]
-        _, card, cell = unpack_move(move)
-        if not _is_quiet(game, move):
-            game.scores[index], has_passed = _log_odds_after(game, move, is_corrected), False
-        elif layout.power[card] != ORDINARY and judge.with_jack[cell] != math.inf:
-            game.scores[index] = judge.with_jack[cell]  # The network tells no suits apart.
+        if _is_quiet(game, game.moves[index]):
+            game.scores[index], has_quiet = _NOT_RATED, True
         else:
-            if not has_passed:
-                look(passed, try_move(game, pack_move(PASS, NONE, NONE)), False)
-                keep_sight(_activity_of(judge, game.side), network, passed, layout)
-                has_passed = True
-            game.scores[index] = _log_odds_after_quiet(state_at(judge.trial), move, is_corrected)
-            if layout.power[card] != ORDINARY:
-                judge.with_jack[cell] = game.scores[index]
+            game.scores[index] = _log_odds_after(game, game.moves[index], is_corrected)
+    if has_quiet:
+        _rate_quiet(game, is_corrected)
     for index in range(count):
         game.scores[index] = _as_chance(game.scores[index])
     best = 0

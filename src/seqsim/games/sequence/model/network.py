@@ -61,15 +61,24 @@ MIXES: Final = len(GAP_MIXES)
 # Pattern 0 is a dead line. The rest go by owner (nobody first), by recency, and then by mix.
 PATTERNS: Final = 1 + (1 + OWNERS) * 2 * MIXES
 
-_MIX_OF = (np.cumsum(_IS_POSSIBLE) - 1).astype(np.uint8)
 _MIX_BITS = 16
+_MIX_OF = np.resize((np.cumsum(_IS_POSSIBLE) - 1).astype(np.uint8), 1 << _MIX_BITS)
+# A code's counters, each with the count from which it matters: gaps, locks, recent cells, chips.
+_THRESHOLDS = (MOST_GAPS + 1, 2, 1, *[1] * OWNERS)
 _COUNTER_BITS = 6
 _GAPS, _LOCKS, _RECENT, _CHIPS = (_MIX_BITS + _COUNTER_BITS * place for place in range(4))
+# With this added, a counter's top bit says if it has got there. A product then gathers those bits.
+_TOP, _LAST = _COUNTER_BITS - 1, len(_THRESHOLDS) - 1
+_BIAS = sum((1 << _TOP) - it << _COUNTER_BITS * place for place, it in enumerate(_THRESHOLDS))
+_TOP_BITS = sum(1 << _TOP + _COUNTER_BITS * place for place in range(_LAST + 1))
+_GATHERING = sum(1 << _TOP * place for place in range(_LAST + 1))
 
 # The cells are pooled by their sum, by the sum of each card's better space, and by their largest.
 ALL_CELLS, ALL_CARDS, BEST_CELL = range(3)
 POOLS: Final = 3
 SUM_SCALE: Final = 1 / 16  # Brings the sums near the size of the other inputs.
+# Each move that is tried gets a row. An ordinary card and a Jack may go on any cell.
+ROWS: Final = 1 + 2 * MAX_CELLS
 PADDING: Final = MAX_BOARD_SIDE  # Dead lines before a ray's first, so that every cell has as many.
 
 _SQUARINGS = 24
@@ -87,30 +96,24 @@ def _code(cell_kind: int) -> int:
     return code + ((kind >= LOCKED_CHIP) + 2 * (kind == BLOCKED_SPACE) << _LOCKS)
 
 
-_CODES = np.array([_code(kind) for kind in range(CELL_KINDS)], np.int64)
+def _first_pattern(flags: int) -> int:
+    """A line with two locked chips is dead, as it runs along a Sequence."""
+    is_dead, is_recent, holders = flags & 3, flags >> 2 & 1, flags >> 3
+    if is_dead or holders.bit_count() > 1:
+        return -MIXES
+    return 1 + (2 * holders.bit_length() + is_recent) * MIXES
+
+
+_CODES = np.array([0, *map(_code, range(CELL_KINDS))], np.int64)  # By `known_kinds`.
+_FIRST_PATTERNS = np.array(list(map(_first_pattern, range(2 << _LAST))), np.int16)
 
 
 @kernel
-def code_of(cell_kind: int) -> int:
-    """What a cell adds to the code of each line through it."""
-    return int(_CODES[np.uint64(cell_kind)])
-
-
-@kernel
-def _counter(code: int, first_bit: int) -> int:
-    return (code >> first_bit) & ((1 << _COUNTER_BITS) - 1)
-
-
-@kernel
-def pattern_of(code: int) -> int:
-    """The pattern of a line. One with two locked chips is dead, as it runs along a Sequence."""
-    owner = holders = 0
-    for each in range(OWNERS):
-        has_chips = _counter(code, _CHIPS + _COUNTER_BITS * each) > 0
-        owner, holders = owner + (1 + each) * has_chips, holders + has_chips
-    is_live = (holders <= 1) & (_counter(code, _LOCKS) <= 1) & (_counter(code, _GAPS) <= MOST_GAPS)
-    mix = int(_MIX_OF[np.uint64((code & ((1 << _MIX_BITS) - 1)) * is_live)])
-    return is_live * (1 + (2 * owner + (_counter(code, _RECENT) > 0)) * MIXES + mix)
+def _pattern_of(code: int) -> int:
+    tops = ((code >> _MIX_BITS) + _BIAS) & _TOP_BITS
+    flags = (tops * _GATHERING >> _TOP * (_LAST + 1)) & ((2 << _LAST) - 1)
+    mix = _MIX_OF[np.uint64(code & ((1 << _MIX_BITS) - 1))]
+    return max(int(_FIRST_PATTERNS[np.uint64(flags)]) + int(mix), 0)
 
 
 @record
@@ -130,16 +133,16 @@ class Network(Record):
 class Activity(Record):
     """The units for the last sight that was kept. All zero, it has seen none."""
 
-    along: Array[Units] = array(np.float32, MAX_CELLS, DIRECTIONS, UNITS)
+    # By cell and direction. Those of a sight that is only tried come after all the others.
+    along: Array[Units] = array(np.float32, 2 * MAX_CELLS * DIRECTIONS, UNITS)
     at_cell: Array[Units] = array(np.float32, MAX_CELLS, UNITS)
-    pooled: Array[Units] = array(np.float32, POOLS, UNITS)
-    layers: Array[Units] = array(np.float32, 2, UNITS)
     from_facts: Array[Units] = array(np.float32, 2, UNITS)  # For each cell, and the first layer.
-    # What a sight that is only tried has overwritten, and where.
-    old_along: Array[Units] = array(np.float32, MAX_CELLS * DIRECTIONS, UNITS)
+    pooled: Array[Units] = array(np.float32, ROWS, POOLS, UNITS)
+    layers: Array[Units] = array(np.float32, ROWS, 2, UNITS)
+    # What a sight that is only tried has overwritten, and how far on its `along` is.
     old_at_cell: Array[Units] = array(np.float32, MAX_CELLS, UNITS)
-    old_along_places: Array[int] = array(np.uint16, MAX_CELLS * DIRECTIONS)
     old_cells: Array[int] = array(np.uint8, MAX_CELLS)
+    tried_along: Array[int] = array(np.uint16, MAX_CELLS, DIRECTIONS)
 
     codes: Array[int] = array(np.int64, MAX_LINES)
     patterns: Array[int] = array(np.uint16, MAX_RAYS, PADDING + MAX_BOARD_SIDE)
@@ -152,6 +155,7 @@ class Activity(Record):
 
 
 _KINDS_AT, _KNOWN_AT = Sight.fields["kinds"].offset, Activity.fields["known_kinds"].offset
+_FACTS_AT, _KNOWN_FACTS_AT = Sight.fields["facts"].offset, Activity.fields["known_facts"].offset
 _ONE_EACH = 0x0101010101010101
 
 
@@ -174,8 +178,9 @@ def ray_length(layout: Layout, ray: int) -> int:
 def _take_facts(active: Activity, network: Network, sight: Sight, layout: Layout) -> bool:
     """Says whether any has changed, which leaves every cell stale."""
     changes = 0
-    for fact in range(FACTS):
-        changes += active.known_facts[fact] != sight.facts[fact]
+    for start in range(0, 4 * FACTS, 8):
+        known = word_at(address_of(active) + _KNOWN_FACTS_AT + start)
+        changes |= known ^ word_at(address_of(sight) + _FACTS_AT + start)
     if changes:
         for_cells = for_layer = all_of(0)
         for fact in range(FACTS):
@@ -186,18 +191,19 @@ def _take_facts(active: Activity, network: Network, sight: Sight, layout: Layout
         for word in range(layout.cell_words):
             count = layout.cells - word * WORD
             active.stale_cells[word] = -1 if count >= WORD else bit_of(max(count, 0)) - 1
-    return changes > 0
+    return changes != 0
 
 
 @kernel
-def _set_kind(active: Activity, layout: Layout, cell: int, kind: int, is_undoing: bool) -> None:
-    known, active.known_kinds[cell] = active.known_kinds[cell] - 1, kind + 1
-    change = code_of(kind) - (code_of(known) if known >= 0 else 0)
+def set_kind(active: Activity, layout: Layout, cell: int, kind: int, is_undoing: bool) -> None:
+    """Takes in one cell. Unless that undoes a trial, what depends on it is left stale."""
+    known, active.known_kinds[cell] = active.known_kinds[cell], kind + 1
+    change = _CODES[np.uint64(kind + 1)] - _CODES[np.uint64(known)]
     for index in range(layout.lines_through[cell] * (change != 0)):
         line = layout.line_through[cell, index]
         ray, start = layout.line_ray[line], layout.line_start[line] - MARGIN
         active.codes[line] += change
-        pattern = pattern_of(active.codes[line])
+        pattern = _pattern_of(active.codes[line])
         if not is_undoing:
             is_new = pattern != active.patterns[ray, PADDING + start]
             active.stale_lines[ray] |= is_new << start
@@ -208,7 +214,7 @@ def _set_kind(active: Activity, layout: Layout, cell: int, kind: int, is_undoing
 
 
 @kernel
-def _take_kinds(active: Activity, sight: Sight, layout: Layout, is_undoing: bool) -> None:
+def _take_kinds(active: Activity, sight: Sight, layout: Layout) -> None:
     for first in range(0, layout.cells, 8):  # Eight are compared at once.
         kinds = word_at(address_of(sight) + _KINDS_AT + first) + _ONE_EACH
         changed = kinds ^ word_at(address_of(active) + _KNOWN_AT + first)
@@ -216,14 +222,13 @@ def _take_kinds(active: Activity, sight: Sight, layout: Layout, is_undoing: bool
             changed &= bit_of(8 * (layout.cells - first)) - 1
         while changed:
             place = lowest_bit(changed) >> 3
-            _set_kind(active, layout, first + place, sight.kinds[first + place], is_undoing)
+            set_kind(active, layout, first + place, sight.kinds[first + place], False)
             changed &= ~(0xFF << 8 * place)
 
 
 @kernel
-def _update_rays(active: Activity, network: Network, layout: Layout) -> int:
-    """Counts the units that it has overwritten."""
-    count = 0
+def _update_rays(active: Activity, network: Network, layout: Layout, is_trial: bool) -> None:
+    spare = MAX_CELLS * DIRECTIONS
     for word in range(word_of(MAX_RAYS) + 1):
         rays, active.stale_rays[word] = active.stale_rays[word], 0
         while rays:
@@ -236,17 +241,16 @@ def _update_rays(active: Activity, network: Network, layout: Layout) -> int:
                 for back in range(layout.line):
                     most = larger(network.lines[active.patterns[ray, PADDING + place - back]], most)
                 cell = layout.ray_cells[ray, MARGIN + place]
-                active.old_along[count] = active.along[cell, direction]
-                active.old_along_places[count] = cell * DIRECTIONS + direction
-                active.along[cell, direction] = most
+                row = cell * DIRECTIONS + direction
+                active.along[spare if is_trial else row] = most
+                active.tried_along[cell, direction] = (spare - row) * is_trial
                 active.stale_cells[word_of(cell)] |= bit_of(cell)
-                places, count = without_lowest(places), count + 1
+                places, spare = without_lowest(places), spare + 1
             rays = without_lowest(rays)
-    return count
 
 
 @kernel
-def _update_cells(active: Activity, network: Network, layout: Layout, saves: bool) -> int:
+def _update_cells(active: Activity, network: Network, layout: Layout, is_trial: bool) -> int:
     """Counts them."""
     count, context = 0, active.from_facts[0]
     for word in range(layout.cell_words):
@@ -255,8 +259,11 @@ def _update_cells(active: Activity, network: Network, layout: Layout, saves: boo
             cell = word * WORD + lowest_bit(cells)
             units = context + network.cells[active.known_kinds[cell] - 1]
             for direction in range(DIRECTIONS):
-                units += active.along[cell, direction]
-            if saves:
+                further = active.tried_along[cell, direction] * is_trial
+                units += active.along[cell * DIRECTIONS + direction + further]
+            if is_trial:
+                for direction in range(DIRECTIONS):
+                    active.tried_along[cell, direction] = 0
                 active.old_at_cell[count], active.old_cells[count] = active.at_cell[cell], cell
             active.at_cell[cell] = _activate(units)
             cells, count = without_lowest(cells), count + 1
@@ -266,47 +273,57 @@ def _update_cells(active: Activity, network: Network, layout: Layout, saves: boo
 @kernel
 def best_space(active: Activity, layout: Layout, card: int) -> Units:
     """The largest units of a card's spaces."""
-    most, first = all_of(0), layout.first_space[card]
-    spaces = layout.first_space[card + 1] - first
-    if layout.spaces_each == 2 and spaces:
-        one, other = layout.spaces[first], layout.spaces[first + 1]
-        return larger(active.at_cell[one], active.at_cell[other])
-    for space in range(first, first + spaces * (layout.spaces_each != 2)):
+    most = all_of(0)
+    for space in range(layout.first_space[card], layout.first_space[card + 1]):
         most = larger(active.at_cell[layout.spaces[space]], most)
     return most
 
 
 @kernel
-def _pool(active: Activity, layout: Layout) -> None:
-    """Each sum waits on its last term, so the two go side by side. Units past the end are 0."""
+def _pool(active: Activity, layout: Layout, row: int) -> None:
+    """Each sum waits on its last term, so where every card has two spaces they go side by side."""
     cells = cards = best = all_of(0)
-    for step in range(max(layout.kinds, (layout.cells + 1) // 2)):
-        if 2 * step < layout.cells:
-            one, other = active.at_cell[2 * step], active.at_cell[2 * step + 1]
-            cells, best = cells + one + other, larger(larger(one, other), best)
-        if step < layout.kinds:
-            cards += best_space(active, layout, step)
-    active.pooled[ALL_CELLS] = cells * all_of(SUM_SCALE)
-    active.pooled[ALL_CARDS] = cards * all_of(SUM_SCALE)
-    active.pooled[BEST_CELL] = best
+    paired = layout.first_space[layout.kinds] * (layout.spaces_each == 2)
+    for at in range(0, paired, 2):
+        cells = cells + active.at_cell[at] + active.at_cell[at + 1]
+        most = larger(active.at_cell[layout.spaces[at]], active.at_cell[layout.spaces[at + 1]])
+        cards, best = cards + most, larger(most, best)
+    for card in range(layout.kinds * (layout.spaces_each != 2)):
+        most = best_space(active, layout, card)
+        cards, best = cards + most, larger(most, best)
+    for cell in range(paired, layout.cells):
+        cells += active.at_cell[cell]
+    for corner in range(layout.cells - layout.first_space[layout.kinds]):
+        best = larger(active.at_cell[layout.corners[corner]], best)
+    active.pooled[row, ALL_CELLS] = cells * all_of(SUM_SCALE)
+    active.pooled[row, ALL_CARDS] = cards * all_of(SUM_SCALE)
+    active.pooled[row, BEST_CELL] = best
+    active.layers[row, 0] = active.from_facts[1]
 
 
 @entry
-def _through_layers(active: Activity, network: Network, layout: Layout) -> float:
-    _pool(active, layout)
-    first, second = active.from_facts[1], network.second[UNITS]
-    for unit in range(UNITS):
-        pools = all_of(active.pooled[0, unit]) * network.pools[0, unit]
-        for pool in range(1, POOLS):
-            pools += all_of(active.pooled[pool, unit]) * network.pools[pool, unit]
-        first += pools
-    active.layers[0] = _activate(first)
-    for unit in range(UNITS):
-        second += all_of(active.layers[0, unit]) * network.second[unit]
-    active.layers[1] = _activate(second)
-    return float(
-        total(active.layers[0] * network.outputs[0] + active.layers[1] * network.outputs[1])
-    )
+def through_layers(active: Activity, network: Network, rows: int) -> None:
+    """All the rows go through a layer together, while its numbers are in the nearest cache."""
+    for row in range(rows):
+        first = active.layers[row, 0]
+        for unit in range(UNITS):
+            pools = all_of(active.pooled[row, 0, unit]) * network.pools[0, unit]
+            for pool in range(1, POOLS):
+                pools += all_of(active.pooled[row, pool, unit]) * network.pools[pool, unit]
+            first += pools
+        active.layers[row, 0] = _activate(first)
+    for row in range(rows):
+        second = network.second[UNITS]
+        for unit in range(UNITS):
+            second += all_of(active.layers[row, 0, unit]) * network.second[unit]
+        active.layers[row, 1] = _activate(second)
+
+
+@kernel
+def log_odds_in(active: Activity, network: Network, row: int) -> float:
+    """The logarithm of the odds that the side whose sight is in a row goes on to win."""
+    first, second = active.layers[row, 0], active.layers[row, 1]
+    return float(total(first * network.outputs[0] + second * network.outputs[1]))
 
 
 @kernel
@@ -322,33 +339,32 @@ def logistic(log_odds: float) -> float:
 def keep_sight(active: Activity, network: Network, sight: Sight, layout: Layout) -> None:
     """Brings the cells' units up to date."""
     _take_facts(active, network, sight, layout)
-    _take_kinds(active, sight, layout, False)
-    _update_rays(active, network, layout)
+    _take_kinds(active, sight, layout)
+    _update_rays(active, network, layout, False)
     _update_cells(active, network, layout, False)
 
 
 @entry
 def log_odds_of(active: Activity, network: Network, sight: Sight, layout: Layout) -> float:
-    """The logarithm of the odds that the side whose sight it is goes on to win."""
+    """Those of a sight, which is kept, and takes row 0."""
     keep_sight(active, network, sight, layout)
-    return _through_layers(active, network, layout)
+    _pool(active, layout, 0)
+    through_layers(active, network, 1)
+    return log_odds_in(active, network, 0)
 
 
 @kernel
-def log_odds_near(
-    active: Activity, network: Network, sight: Sight, kept: Sight, layout: Layout
-) -> float:
-    """The same to the last digit, but goes back to the cells of the sight that was `kept`."""
+def keep_facts(active: Activity, network: Network, sight: Sight, layout: Layout) -> None:
+    """`keep_sight` for one whose cells are as they were."""
     if _take_facts(active, network, sight, layout):
         _update_cells(active, network, layout, False)
-    _take_kinds(active, sight, layout, False)
-    alongs = _update_rays(active, network, layout)
+
+
+@kernel
+def pool_trial(active: Activity, network: Network, layout: Layout, row: int) -> None:
+    """Fills a row from the kinds that have been set, and leaves the kept units as they were."""
+    _update_rays(active, network, layout, True)
     cells = _update_cells(active, network, layout, True)
-    for each in range(alongs):
-        place = active.old_along_places[each]
-        active.along[place >> 2, place & 3] = active.old_along[each]
-    _take_kinds(active, kept, layout, True)
-    log_odds = _through_layers(active, network, layout)
+    _pool(active, layout, row)
     for each in range(cells):
         active.at_cell[active.old_cells[each]] = active.old_at_cell[each]
-    return log_odds

@@ -111,7 +111,8 @@ def _gap_kind(game: State, card: int) -> int:
 
 
 @kernel
-def _note_hand(sight: Sight, game: State) -> None:
+def note_hand(sight: Sight, game: State) -> None:
+    """Takes in the facts that change with a card that is played."""
     layout, dead = layout_at(game.layout), 0
     for word in range(layout.card_words):
         cards = game.hand_set[game.seat, word] & layout.cards_with[ORDINARY, word]
@@ -132,7 +133,7 @@ def _note_cards(sight: Sight, game: State) -> None:
         seen += game.in_hand[card, game.seat] + game.discarded[card]
     sight.seen, sight.facts[SEEN_SHARE] = seen, 2 * seen / layout.deck_size
     sight.facts[TWO_EYED + JUST_PLAYED] = sight.facts[ONE_EYED + JUST_PLAYED] = 0.0
-    _note_hand(sight, game)
+    note_hand(sight, game)
 
 
 @kernel
@@ -256,16 +257,8 @@ def look(sight: Sight, game: State, has_drawn: bool) -> None:
 
 
 @kernel
-def look_again(sight: Sight, game: State, card: int, cell: int) -> None:
-    """The same for a sight of a pass, once a card has instead put a loose chip on or taken it off.
-
-    It will not do for the network that knows of a draft.
-    """
-    layout = layout_at(game.layout)
-    sight.kinds[cell] = RECENT
-    for each in (card, layout.card_at[cell]):
-        sight.gap_kinds[each] = _gap_kind(game, each)
-        for space in range(layout.first_space[each], layout.first_space[each + 1]):
-            at = layout.spaces[space]
-            sight.kinds[at] = _cell_kind(sight, game, at) + RECENT * (sight.kinds[at] >= RECENT)
-    _note_hand(sight, game)
+def kind_again(sight: Sight, game: State, cell: int) -> int:
+    """A space's kind, once a chip has come or gone on one of its card's. Not for a draft."""
+    card = layout_at(game.layout).card_at[cell]
+    sight.gap_kinds[card] = _gap_kind(game, card)
+    return _cell_kind(sight, game, cell)

@@ -97,7 +97,7 @@ def _note_outlook(trial: State, has_drawn: bool, outlook: Row) -> None:
     outlook[_CAN_WIN] = _MARKED * (finished >= still_needed(trial, trial.side))
     for unit in range(2 * UNITS):
         outlook[_FIRST_UNIT + unit] = activity_at(judge.activity).layers[
-            unit // UNITS, unit % UNITS
+            0, unit // UNITS, unit % UNITS
         ]
 
 
