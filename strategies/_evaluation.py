@@ -17,6 +17,7 @@ from seqsim import (
     Move,
     View,
     card_at,
+    card_count,
     cell_count,
     chip_at,
     discarded,
@@ -101,14 +102,18 @@ def look(
     watch_discards: bool = True,
 ) -> Outlook:
     """Takes in the board and the hand."""
-    spaces = np.empty(cell_count(view), np.uint32)
-    filled, latest = 0, past_move(view, 0).cell
+    as_gap = np.empty(card_count(view) + 1, np.uint32)  # A corner comes first.
+    for card in range(-1, card_count(view)):
+        kind = gap_kind(view, card, watch_discards)
+        as_gap[card + 1] = kind + GAP + OPEN_GAP * (kind < SHARED)
+    spaces, filled = np.empty(cell_count(view), np.uint32), 0
     for cell in range(cell_count(view)):
-        kind = gap_kind(view, card_at(view, cell), watch_discards)
         is_gap = (chip_at(view, cell) == EMPTY) | ((chip_at(view, cell) == FREE) & (not corners))
-        gap = kind + GAP + OPEN_GAP * (kind < SHARED)
-        spaces[cell] = FILLED + is_gap * (gap - FILLED) + LATEST * (cell == latest)
+        gap = int(as_gap[np.uint32(card_at(view, cell) + 1)])
+        spaces[cell] = FILLED + is_gap * (gap - FILLED)
         filled += not is_gap
+    if past_move(view, 0).cell >= 0:
+        spaces[past_move(view, 0).cell] += LATEST
     they_need_one = False
     for side in range(side_count(view)):
         they_need_one |= side != my_side(view) and sequences_needed(view, side) == 1
@@ -204,37 +209,45 @@ def jack_price(outlook: Outlook, weights: Weights, row: int, held: int) -> float
     return float(price * weights[row, SPARE_JACK] if held > 1 else price)
 
 
-def card_price(view: View, outlook: Outlook, weights: Weights, move: Move) -> float:
-    """What an ordinary card would be worth if it were kept, mostly for its other space."""
+def least_price(view: View, outlook: Outlook, weights: Weights, move: Move) -> float:
+    """What a card would be worth if it were kept, but for any other space that it has."""
+    if is_two_eyed(view, move.card):
+        return jack_price(outlook, weights, TWO_EYED_PRICE, outlook.two_eyed)
+    if is_one_eyed(view, move.card):
+        return jack_price(outlook, weights, ONE_EYED_PRICE, outlook.one_eyed)
+    if move.card < 0:  # A claim.
+        return 0.0
     if in_hand(view, move.card) > 1:
         return float(weights[PRICE_FACTORS, SPARE_CARD])
     is_shared = outlook.spaces[move.cell] & KIND == SHARED
-    price = float(weights[PRICE_FACTORS, SHARED_CARD if is_shared else RESERVED_CARD])
-    later = Move(move.kind, move.card, other_space(view, move))
-    if later.cell >= 0:
-        price += space_worth(view, outlook, weights, KEEPING_CARD, later)
-    return price
+    return float(weights[PRICE_FACTORS, SHARED_CARD if is_shared else RESERVED_CARD])
 
 
-def move_worth(view: View, outlook: Outlook, weights: Weights, move: Move) -> float:
-    """What a move adds to my odds of winning, in hundredths of their logarithm."""
+def move_worth(
+    view: View, outlook: Outlook, weights: Weights, move: Move, to_beat: float = -math.inf
+) -> float:
+    """What a move adds to my odds of winning, in hundredths of their logarithm.
+
+    Once it is plain that this is no more than `to_beat`, the rest is not worked out.
+    """
     if move.cell < 0:  # A pass.
         return 0.0
-    if is_two_eyed(view, move.card):
-        price = jack_price(outlook, weights, TWO_EYED_PRICE, outlook.two_eyed)
-        return space_worth(view, outlook, weights, PLAYING_TWO_EYED, move) - price
-    if is_one_eyed(view, move.card):
-        price = jack_price(outlook, weights, ONE_EYED_PRICE, outlook.one_eyed)
-        return space_worth(view, outlook, weights, PLAYING_ONE_EYED, move) - price
-    price = card_price(view, outlook, weights, move) if move.card >= 0 else 0.0
-    return space_worth(view, outlook, weights, PLAYING_CARD, move) - price
+    tables = PLAYING_TWO_EYED if is_two_eyed(view, move.card) else PLAYING_CARD
+    tables = PLAYING_ONE_EYED if is_one_eyed(view, move.card) else tables
+    worth = space_worth(view, outlook, weights, tables, move)
+    price = least_price(view, outlook, weights, move)
+    if tables == PLAYING_CARD and move.card >= 0 and worth - price > to_beat:
+        later = Move(move.kind, move.card, other_space(view, move))
+        if later.cell >= 0:
+            price += space_worth(view, outlook, weights, KEEPING_CARD, later)
+    return worth - price
 
 
 def best_move(view: View, outlook: Outlook, weights: Weights, moves: list[Move]) -> Move:
     """The move that is worth most."""
     best, most = moves[0], -math.inf
     for move in moves:
-        worth = move_worth(view, outlook, weights, move)
+        worth = move_worth(view, outlook, weights, move, most)
         if worth > most:
             best, most = move, worth
     return best
