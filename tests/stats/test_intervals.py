@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.special import stdtrit
 
 from seqsim.stats.intervals import DealSums, sixtieths, student_quantile, wilson
 
@@ -59,6 +60,13 @@ def test_deals_of_unequal_size_are_covered():
 )
 def test_students_t_gives_the_textbook_numbers(freedom, confidence, tabled):
     assert student_quantile(freedom, confidence) == pytest.approx(tabled, abs=5e-4)
+
+
+@pytest.mark.parametrize("confidence", [0.95, 0.99, 0.9999, 1 - 1e-8])
+def test_the_series_for_many_deals_agrees_with_scipy(confidence):
+    for freedom in (*range(1, 80), 1000, 10**8):
+        exact = stdtrit(freedom, (1 + confidence) / 2)
+        assert student_quantile(freedom, confidence) == pytest.approx(exact, rel=1e-5)
 
 
 def test_a_mean_of_few_deals_uses_students_t():

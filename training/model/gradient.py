@@ -88,7 +88,9 @@ def _through_lines(
             for place in range(start, start + layout.line):
                 cell = layout.ray_cells[ray, MARGIN + place]
                 left = back.at_cell[cell] - back.along[cell * DIRECTIONS + direction]
-                taken = where_equal(network.lines[pattern], active.along[cell * DIRECTIONS + direction], left)
+                taken = where_equal(
+                    network.lines[pattern], active.along[cell * DIRECTIONS + direction], left
+                )
                 back.along[cell * DIRECTIONS + direction] += taken
                 slope += taken
             slopes.lines[pattern] += slope

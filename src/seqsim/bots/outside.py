@@ -17,7 +17,7 @@ from seqsim.bots.player import Player, StrategyFailedError, show_prints
 from seqsim.bots.programs.conversation import Conversation
 from seqsim.bots.programs.manifest import read_program
 from seqsim.bots.python.compiling import kept_code
-from seqsim.bots.python.guest import Guest, declared_by
+from seqsim.bots.python.guest import Guest, declared_by, warm_launcher
 from seqsim.bots.running_bot import RunningBot, end_kept, keep, take_kept
 from seqsim.bots.source import (
     FOLDER_MAIN,
@@ -84,6 +84,8 @@ class OutsidePlayer(Player):
         self.link()
         if not self.compiled and (self.definition.is_program or self.definition.compiled):
             keep(self.take(None, range(0)))
+        elif not self.compiled:
+            warm_launcher(self._folder, self.definition, self._stepper, self._limits, False)
 
     def link(self) -> None:
         """Lets the engine's loop call it, if it is trusted and all machine code."""

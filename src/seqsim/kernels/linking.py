@@ -73,6 +73,9 @@ _ADDRESS_PREFIX = "numba.dynamic.globals"
 _ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
 _RECURSION_PREFIX = ".numba.unresolved$"
 
+# Most of a game's loops run a few times, so copies for long runs only cost branches and compiling.
+llvm.set_option("seqsim", "-unroll-runtime=false")
+
 
 def count_references_plainly(module: Any) -> None:
     """Replaces a module's calls for Numba's counts."""

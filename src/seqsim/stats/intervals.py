@@ -20,6 +20,13 @@ Verdict = Literal["a", "b", "equal", "undecided"]
 # and the timid a small one in the end.
 _STAKES = 0.9 / 2.0 ** np.arange(12)
 _BISECTIONS = 40
+# Abramowitz and Stegun 26.7.5, as polynomials in the square of the normal quantile.
+_FISHER_SERIES = (
+    (1, np.array([1, 1]) / 4),
+    (2, np.array([5, 16, 3]) / 96),
+    (3, np.array([3, 19, 17, -15]) / 384),
+    (4, np.array([79, 776, 1482, -1920, -945]) / 92160),
+)
 
 CONFIDENCE = 0.95
 POINT = 60  # A point in whole units: any share among up to six sides is a number of sixtieths.
@@ -56,7 +63,11 @@ def normal_quantile(confidence: float = CONFIDENCE) -> float:
 
 def student_quantile(freedom: int, confidence: float = CONFIDENCE) -> float:
     """The same, where the standard error is itself estimated, with so many degrees of freedom."""
-    from scipy.special import stdtrit  # Too slow to import for every command.
+    normal = normal_quantile(confidence)
+    if freedom > 10 * normal:  # Fisher's series then has five digits, and scipy is slow to import.
+        terms = (np.polyval(term, normal**2) / freedom**order for order, term in _FISHER_SERIES)
+        return normal * (1 + float(sum(terms)))
+    from scipy.special import stdtrit
 
     return float(stdtrit(freedom, (1 + confidence) / 2))
 

@@ -58,7 +58,7 @@ def play_tournament(
     seed = settle_seed(seed, [*field, *opponents], conditions.trust, quiet)
     setup = options.TableOptions(seed, players, sides, rules, board, settings).setup()
     with WorkerPool(conditions) as pool:
-        pool.import_meanwhile("seqsim.report.charts.scores", "scipy.special", "rich.table")
+        pool.import_meanwhile("seqsim.report.charts.scores", "rich.table")
         planned = plan_run(pool, setup, field, opponents, count)
         reusing = Reuse(planned, earlier) if earlier else None
         for sentence in reusing.outlook() if reusing else ():

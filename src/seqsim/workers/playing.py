@@ -202,13 +202,13 @@ def define(
 def prepare(job: Job, chunk: Chunk, is_thorough: bool) -> None:
     """Loads and compiles what a job needs."""
     _load(job, _playing(job, chunk), is_thorough)
-    _ = play_deals.address
+    _load_engine(job)
     gc.freeze()  # The compiler leaves much for the collector to search, and none to free.
 
 
 def compile_share(job: Job, chunk: Chunk, share: slice) -> None:
     """Puts some of a job's code into the cache, from the end that `prepare` comes to last."""
-    _ = play_deals.address
+    _load_engine(job)
     _load(job, _playing(job, chunk)[::-1][share], is_thorough=True)
 
 
@@ -231,6 +231,14 @@ def finish() -> None:
 
 def _playing(job: Job, chunk: Chunk) -> list[int]:
     return [number for number in range(len(job.entrants)) if number not in chunk.withdrawn]
+
+
+def _load_engine(job: Job) -> None:
+    _ = stepper_of(job).routines, play_deals.address
+    if job.needs_processes and not job.limits.trust:
+        from seqsim.workers.referee import load_code
+
+        load_code(stepper_of(job))
 
 
 def _load(job: Job, entrants: Iterable[int], is_thorough: bool) -> None:

@@ -52,6 +52,17 @@ class _Room:
 _room_of = lru_cache(maxsize=2)(_Room)
 
 
+def load_code(stepper: Stepper[Any, Any]) -> None:
+    """Compiles what a referee needs, while the bots are being compiled elsewhere."""
+    _room_of(stepper)
+    for kernel in (
+        parallel_games.advance,
+        parallel_games.deal_games,
+        parallel_games.write_outcomes,
+    ):
+        _ = kernel.native
+
+
 class Referee:
     """For some deals of one seating, which is seated at the job's table."""
 

@@ -81,6 +81,20 @@ def declared_by(folder: Path, main: str, limits: Limits) -> Definition:
     return Definition(**vars(found) | checked)
 
 
+def warm_launcher(
+    folder: Path, definition: Definition, stepper: Stepper[Any, Any], limits: Limits, compiles: bool
+) -> dict[str, Any]:
+    """Has the launcher load what a bot will need at a table. Gives that table as it was sent."""
+    rules = {
+        "rules": stepper.rules.model_dump_json(),
+        "players": stepper.table.players,
+        "sides": stepper.table.sides,
+    }
+    needs = needs_of(folder) | {"batch": definition.batch, "compiles": compiles}
+    launcher(limits.trust).warm(**needs, table=rules)
+    return rules
+
+
 class Guest(RunningBot):
     """A process that has loaded the bot for one table, or else LoadError."""
 
@@ -111,13 +125,7 @@ class Guest(RunningBot):
         compiles = self.is_compiled and code is None
         if compiles:
             announce_cache_miss()
-        rules = {
-            "rules": stepper.rules.model_dump_json(),
-            "players": table.players,
-            "sides": table.sides,
-        }
-        needs = needs_of(folder) | {"batch": definition.batch, "compiles": compiles}
-        launcher(limits.trust).warm(**needs, table=rules)
+        rules = warm_launcher(folder, definition, stepper, limits, compiles)
         room = limits._replace(memory=max(limits.memory, DEFAULT_MEMORY * compiles))
         self.process = Process(folder, None, room, INBOX_BYTES + self.most_games * table.size)
         order = {"main": main, "table": rules, "values": values}
