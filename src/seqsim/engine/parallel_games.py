@@ -1,7 +1,7 @@
 """The compiled loop for games in which some seats are played by other processes.
 
-Each game has a table of its own. All that wait for one seat are shown to it at once, so that a
-quick bot is not woken for each move.
+Each game has a table of its own, which takes the next deal when it ends. All that wait for one seat
+are shown to it at once, so that a quick bot is not woken for each move.
 """
 
 from typing import Final
@@ -9,7 +9,6 @@ from typing import Final
 import numpy as np
 
 from seqsim.engine.chance import scramble
-from seqsim.engine.heartbeat import NOBODY
 from seqsim.engine.limits import MAX_SEATS
 from seqsim.engine.loop import Routines, open_game, think, write_outcome
 from seqsim.engine.notation import LONGEST_NUMBER, write_number
@@ -21,7 +20,8 @@ from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.numba_types import Bytes, Matrix, Vector
 from seqsim.kernels.records import Array, Record, array, record
 
-NOTATION_ROOM: Final = 1024  # Bytes for each game.
+MOST_GAMES: Final = 8192  # Between two visits to Python.
+NOTATION_ROOM: Final = 256  # Bytes for each.
 
 # What `advance` gives in place of a seat to ask. The last two are about `Games.current`.
 ALL_OVER: Final = -1
@@ -34,47 +34,49 @@ class Games(Record):
     """Some games of one seating, played side by side."""
 
     routines: int
-    count: int
-    current: int
+    first_deal: int
+    count: int  # Of the games that are wanted. The first is game 0.
+    dealt: int
+    places: int  # How many tables are in use.
+    current: int  # A table.
     seat: int  # The one that was last asked.
-    asked: int  # How many games it was shown.
+    asked: int  # How many tables it was shown.
     taken: int  # How many of its answers have been dealt with.
     inboxes: Array[int] = array(np.int64, MAX_SEATS)  # 0 for a seat that is shown no table.
     tables: Array[int] = array(np.int64, MOST_VIEWS)
-    shown: Array[int] = array(np.int64, MOST_VIEWS)  # The games that were shown, in order.
-    known: Array[int] = array(np.int64, MAX_SEATS, MOST_VIEWS)  # Events that a game's slot has.
-    given: Array[int] = array(np.int64, MOST_VIEWS)  # A legal move from Python, by game; or 0.
-    written: Array[int] = array(np.int64, MOST_VIEWS)  # Bytes of notation.
+    game_at: Array[int] = array(np.int64, MOST_VIEWS)
+    shown: Array[int] = array(np.int64, MOST_VIEWS)  # The tables that were shown, in order.
+    known: Array[int] = array(np.int64, MAX_SEATS, MOST_VIEWS)  # Events that a table's slot has.
+    given: Array[int] = array(np.int64, MOST_VIEWS)  # A legal move that is still to be made, or 0.
+    written: Array[int] = array(np.int64, MOST_GAMES)  # Bytes of notation, by game.
 
 
 _routines_at = cast_to(Routines)
 
 
 @entry
-def deal_games(games: Games, first_deal: int, count: int) -> None:
-    """Starts a game at each of the first tables."""
-    games.count, games.seat, games.asked, games.taken = count, NOBODY, 0, 0
-    for game in range(count):
-        table = table_at(games.tables[game])
-        open_game(table, _routines_at(games.routines), first_deal + game)
-        table.real = address_of(table)
-        games.given[game] = games.written[game] = 0
-        for seat in range(table.players):
-            games.known[seat, game] = NONE
+def _deal_next(games: Games, place: int) -> None:
+    table, game = table_at(games.tables[place]), games.dealt
+    open_game(table, _routines_at(games.routines), games.first_deal + game)
+    table.real, games.game_at[place], games.dealt = address_of(table), game, game + 1
+    games.given[place] = games.written[game] = 0
+    for seat in range(table.players):
+        games.known[seat, place] = NONE
 
 
 @kernel
-def _play_on(games: Games, game: int, notation: Bytes, heartbeat: Vector) -> bool:
+def _play_on(games: Games, place: int, notation: Bytes, heartbeat: Vector) -> bool:
     """Plays until another process is needed. False if the notation has to be emptied first."""
-    table, routines = table_at(games.tables[game]), _routines_at(games.routines)
+    table, routines = table_at(games.tables[place]), _routines_at(games.routines)
+    game = games.game_at[place]
     while table.end == PLAYING:
         move = table.forced
         if not move:
-            if not (games.given[game] or table.choosers[table.seat]):
+            if not (games.given[place] or table.choosers[table.seat]):
                 break
             if games.written[game] > NOTATION_ROOM - LONGEST_NUMBER:
                 return False
-            move, games.given[game] = games.given[game] or think(table, heartbeat), 0
+            move, games.given[place] = games.given[place] or think(table, heartbeat), 0
             if move < 0:
                 raise ValueError("a strategy gave no move")
             start, number = game * NOTATION_ROOM, call_at(routines.number_of_move, (table, move))
@@ -89,51 +91,52 @@ def _play_on(games: Games, game: int, notation: Bytes, heartbeat: Vector) -> boo
 def _take_answers(games: Games) -> bool:
     """False at one that is not legal."""
     while games.taken < games.asked and games.inboxes[games.seat]:
-        place, inbox = games.taken, inbox_at(games.inboxes[games.seat])
-        game = games.current = games.shown[place]
+        number, inbox = games.taken, inbox_at(games.inboxes[games.seat])
+        place = games.current = games.shown[number]
         games.taken += 1
-        table = table_at(games.tables[game])
-        games.given[game] = take_answer(table, _routines_at(games.routines), inbox, place, game)
-        if not games.given[game]:
+        table = table_at(games.tables[place])
+        games.given[place] = take_answer(table, _routines_at(games.routines), inbox, number, place)
+        if not games.given[place]:
             return False
     return True
 
 
 @entry
-def advance(games: Games, notation: Bytes, heartbeat: Vector) -> int:
+def advance(games: Games, notation: Bytes, outcomes: Matrix, heartbeat: Vector) -> int:
     """Makes the moves that have been given, and shows the next seat its games. Gives that seat."""
+    while games.dealt < games.places:
+        _deal_next(games, games.dealt)
     if not _take_answers(games):
         return BAD_ANSWER
     games.asked = games.taken = waiting = 0
-    for game in range(games.count):
-        games.current = game
-        if not _play_on(games, game, notation, heartbeat):
-            return NOTATION_FULL
-        table = table_at(games.tables[game])
-        waiting |= (table.end == PLAYING) << table.seat
+    for place in range(games.places):
+        games.current, table = place, table_at(games.tables[place])
+        while True:
+            if not _play_on(games, place, notation, heartbeat):
+                return NOTATION_FULL
+            if table.end == PLAYING:
+                waiting |= 1 << table.seat
+                break
+            write_outcome(table, outcomes, games.game_at[place])
+            if games.dealt == games.count:
+                break
+            _deal_next(games, place)
     if not waiting:
         return ALL_OVER
     seat = (games.seat + 1) % MAX_SEATS
     while not waiting >> seat & 1:
         seat = (seat + 1) % MAX_SEATS
     games.seat = seat
-    for game in range(games.count):
-        table = table_at(games.tables[game])
+    for place in range(games.places):
+        table = table_at(games.tables[place])
         if table.end == PLAYING and table.seat == seat:
             if games.inboxes[seat]:
-                inbox, known = inbox_at(games.inboxes[seat]), games.known[seat, game]
-                show_view(table, _routines_at(games.routines), inbox, games.asked, game, known)
-                games.known[seat, game] = table.event_count
-            games.shown[games.asked] = game
+                inbox, known = inbox_at(games.inboxes[seat]), games.known[seat, place]
+                show_view(table, _routines_at(games.routines), inbox, games.asked, place, known)
+                games.known[seat, place] = table.event_count
+            games.shown[games.asked] = place
             games.asked += 1
     return seat
-
-
-@entry
-def write_outcomes(games: Games, outcomes: Matrix) -> None:
-    """Writes down how each game went."""
-    for game in range(games.count):
-        write_outcome(table_at(games.tables[game]), outcomes, game)
 
 
 @entry

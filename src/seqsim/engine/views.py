@@ -141,8 +141,8 @@ def _caught_up(table: Table, routines: Routines, inbox: Inbox, place: int) -> Ta
     if not view.size:
         copy_bytes(address_of(view), address_of(table), _MEMORY_AT)
     view.real, view.layout = address_of(table), table.layout
-    if view.event_count < sent:
-        call_at(routines.follow, (view, sent))
+    if routines.follow:
+        call_at(routines.follow, (view, table_at(routines.fresh), sent))
     return view
 
 

@@ -118,7 +118,7 @@ class Entries(NamedTuple):
     step: Kernel[..., int] | None = None
     # The packed move that is made for a strategy that knows nothing of a draft, or else 0.
     sensible_take: Kernel[..., int] | None = None
-    # Makes a view's new events up to a count, if all are of the stepper's `plain_kinds`.
+    # Given a fresh table, works out a view's lines and makes its new events of `plain_kinds`.
     follow: Kernel[..., None] | None = None
 
 
@@ -256,7 +256,8 @@ class Stepper(ABC, Generic[GameRules, State]):
 
     def routines_to_follow(self) -> Routines:
         """All that a bot's process needs of them."""
-        return self._with_entries(Routines(), *["follow"] * bool(self.plain_kinds()))
+        routines = Routines(fresh=self.fresh.address)
+        return self._with_entries(routines, *["follow"] * bool(self.plain_kinds()))
 
     def _with_entries(self, routines: Routines, *entries: str) -> Routines:
         for name in entries:

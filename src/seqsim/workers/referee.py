@@ -1,7 +1,7 @@
 """Inside a worker: keeps the real tables of games whose bots play in processes of their own."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -14,9 +14,8 @@ from seqsim.bots.running_bot import RunningBot, keep
 from seqsim.engine import parallel_games
 from seqsim.engine.heartbeat import NOBODY, SEAT
 from seqsim.engine.outcome import END_ROW, FORFEIT, PLAYING, forfeit_winners
-from seqsim.engine.parallel_games import ALL_OVER, BAD_ANSWER, NOTATION_ROOM, Games
+from seqsim.engine.parallel_games import ALL_OVER, BAD_ANSWER, MOST_GAMES, NOTATION_ROOM, Games
 from seqsim.engine.table import NONE
-from seqsim.engine.views import MOST_VIEWS
 from seqsim.games.stepper import Stepper, Tables
 from seqsim.plans.played import GRAVE_CAUSES, Clock, Fault, Numbers, Print
 from seqsim.workers.messages import Job
@@ -35,7 +34,7 @@ class _Room:
         self._memory: list[Tables[Any]] = []
         self.games = Games(routines=stepper.routines_with(*_ENTRIES).address)
         self.games.tables[0] = stepper.table.address
-        self.notation = np.empty(MOST_VIEWS * NOTATION_ROOM, np.uint8)
+        self.notation = np.empty(MOST_GAMES * NOTATION_ROOM, np.uint8)
 
     def seat_alike(self, count: int) -> None:
         """Seats whoever sits at the first table at so many."""
@@ -54,13 +53,7 @@ _room_of = lru_cache(maxsize=2)(_Room)
 
 def load_code(stepper: Stepper[Any, Any]) -> None:
     """Compiles what a referee needs, while the bots are being compiled elsewhere."""
-    _room_of(stepper)
-    for kernel in (
-        parallel_games.advance,
-        parallel_games.deal_games,
-        parallel_games.write_outcomes,
-    ):
-        _ = kernel.native
+    _ = _room_of(stepper), parallel_games.advance.native
 
 
 class Referee:
@@ -98,31 +91,33 @@ class Referee:
         if not self._most_games:
             self._most_games = min(len(deals), *(bot.most_games for bot in self._bots.values()))
             self._room.seat_alike(self._most_games)
-        games, count = self._games, min(len(deals), self._most_games)
-        self._first_deal = self._stepper.deal_number = deals.start
-        self._moves, self._given_up = [b""] * count, list[int]()
+        games, places = self._games, min(len(deals), self._most_games)
+        # Bots that play one game at a time are told as each begins and ends.
+        games.count = min(len(deals), MOST_GAMES) if self._most_games > 1 else 1
+        games.first_deal = self._stepper.deal_number = deals.start
+        games.places, games.dealt, games.seat, games.asked = places, 0, NOBODY, 0
+        self._emptied, self._given_up = defaultdict[int, bytes](bytes), list[int]()
         self._faults: list[tuple[int, int, Fault]] = []
         self._warned: Counter[tuple[int, int]] = Counter()
         self._generators: dict[bool, Any] = {}
-        parallel_games.deal_games(games, deals.start, count)
         prints_before = len(self.prints)
         for seat, bot in self._bots.items():
             bot.begin(self._stepper, seat, self._id_of(0))
         try:
-            self._play_out()
+            self._play_out(outcomes)
         except Exception:
             if self._heartbeat[SEAT] == NOBODY:
                 raise
             del self.prints[prints_before:]
+            outcomes[END_ROW, : games.dealt] = PLAYING
             return [], []
-        parallel_games.write_outcomes(games, outcomes)
-        if self._given_up:
-            outcomes[END_ROW, self._given_up] = PLAYING
-        for game in range(count):
-            self._take_notation(game)
+        outcomes[END_ROW, self._given_up] = PLAYING
+        moves = self._notation_of(range(games.count))
+        for game, start in self._emptied.items():
+            moves[game] = start + moves[game]
         for seat, bot in self._bots.items():
             bot.finish(self._stepper, seat)
-        return self._moves, self._faults
+        return moves, self._faults
 
     def leave(self) -> None:
         """Gives up its processes, which may play other deals."""
@@ -135,7 +130,7 @@ class Referee:
             yield self._seats[seat].entrant, Clock(int(moves), seconds, slowest, int(warnings))
 
     def _id_of(self, game: int) -> int:
-        return self._job.numbering.game(self._first_deal + game, self._seating)
+        return self._job.numbering.game(self._games.first_deal + game, self._seating)
 
     def _start_bots(self) -> list[int]:
         """Finds a process for each seat that lacks one, and gives those seats."""
@@ -152,10 +147,10 @@ class Referee:
             self.seconds_starting += time.perf_counter() - started
         return lacking
 
-    def _play_out(self) -> None:
+    def _play_out(self, outcomes: Numbers) -> None:
         games, advance, given = self._games, parallel_games.advance.native, self._games.given
         notation, heartbeat, stepper = self._room.notation, self._heartbeat, self._stepper
-        while (seat := advance(games, notation, heartbeat)) != ALL_OVER:
+        while (seat := advance(games, notation, outcomes, heartbeat)) != ALL_OVER:
             if seat < 0:
                 self._attend_to(seat)
                 continue
@@ -184,7 +179,9 @@ class Referee:
                 self._games.current, process.fault("illegal-move", "it picked an illegal move")
             )
         else:
-            self._take_notation(self._games.current)
+            game = int(self._games.game_at[self._games.current])
+            self._emptied[game] += self._notation_of(range(game, game + 1))[0]
+            self._games.written[game] = 0
 
     def _ask_sharing(self, seat: int, count: int) -> None:
         bot, kind = self._bots[seat], self._sharing[seat]
@@ -194,48 +191,51 @@ class Referee:
         bot.answer(self._stepper, count)
         self._generators[kind] = np.array(bot.inbox.generators)
 
-    def _take_notation(self, game: int) -> None:
-        start, written = game * NOTATION_ROOM, self._games.written
-        self._moves[game] += self._room.notation[start : start + written[game]].tobytes()
-        written[game] = 0
+    def _notation_of(self, games: range) -> list[bytes]:
+        starts = range(0, len(games) * NOTATION_ROOM, NOTATION_ROOM)
+        text = self._room.notation[games.start * NOTATION_ROOM :][: starts.stop].tobytes()
+        lengths = np.asarray(self._games.written)[games.start : games.stop].tolist()
+        return [text[start : start + length] for start, length in zip(starts, lengths, strict=True)]
 
-    def _note_print(self, game: int, text: str, is_last: bool = False, warning: str = "") -> None:
-        table, entrant = self._tables[game], self._seats[self._games.seat].entrant
+    def _note_print(self, at: int, text: str, is_last: bool = False, warning: str = "") -> None:
+        table, entrant = self._tables[at], self._seats[self._games.seat].entrant
         if len(text) > MOST_ON_A_MOVE:
             text = f"{text[:MOST_ON_A_MOVE]}\n{CUT_SHORT}"
         if text.strip() or warning:
-            place = self._id_of(game), entrant, table.turns, table.event_count
+            game = self._id_of(int(self._games.game_at[at]))
+            place = game, entrant, table.turns, table.event_count
             self.prints.append(Print(*place, text.removesuffix("\n"), is_last, warning))
 
-    def _judge(self, game: int, failure: StrategyFailedError) -> None:
-        """A bot has given no move. Its other answers are dropped, and will be asked for again."""
-        games, table = self._games, self._tables[game]
+    def _judge(self, at: int, failure: StrategyFailedError) -> None:
+        """A bot has given no move at a table. Its other answers will be asked for again."""
+        games, table, game = self._games, self._tables[at], int(self._games.game_at[at])
         seat, (entrant, place, _) = games.seat, self._seats[games.seat]
         printed, games.asked = self._bots[seat].process.printed.news(), 0
         games.known[seat] = NONE
+        games.count = games.dealt  # The run may stop here.
         self._warned[game, seat] += 1
         if (warnings := self._warned[game, seat]) < self._job.warnings:
             self._times[seat][3] += 1
             warning = f"Warning {warnings} ({failure.cause}): {failure.detail}"
-            self._note_print(game, printed, warning=f"{warning}\nA random move was made for it.")
+            self._note_print(at, printed, warning=f"{warning}\nA random move was made for it.")
             list_moves = self._stepper.entries.list_moves.address
-            games.given[game] = parallel_games.substitute_move(table, list_moves)
+            games.given[at] = parallel_games.substitute_move(table, list_moves)
         else:
-            self._note_print(game, printed, is_last=True)
+            self._note_print(at, printed, is_last=True)
             table.end, table.winners = FORFEIT, forfeit_winners([table.side], table.sides)
             detail = self._job.entrants[entrant].blamed(place, failure.detail)
             fault = Fault(failure.cause, detail, entrant, self._id_of(game))
             self._faults.append((game, table.side, fault))
             if failure.cause in GRAVE_CAUSES:  # It may be withdrawn before it can do that again.
                 self._give_up()
-        if any(each.end == PLAYING for each in self._tables[: games.count]):
+        if any(each.end == PLAYING for each in self._tables[: games.places]):
             for started in self._start_bots():
                 self._bots[started].begin(self._stepper, started, self._id_of(0))
 
     def _give_up(self) -> None:
-        for game, table in enumerate(self._tables[: self._games.count]):
+        for at, table in enumerate(self._tables[: self._games.places]):
             if table.end == PLAYING:
                 table.end = FORFEIT
-                self._given_up.append(game)
+                self._given_up.append(int(self._games.game_at[at]))
         unplayed = set(map(self._id_of, self._given_up))
         self.prints = [each for each in self.prints if each.game not in unplayed]

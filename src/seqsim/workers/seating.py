@@ -96,7 +96,10 @@ def seat_entrants(job: Job, entrants: list[int], apart: Container[int]) -> dict[
             seats[seat] = SeatApart(entrant, place, player)
     if any(player.asks_for_chances for player in players):
         stepper.correct_chances()
-    stepper.follow_lines(any(player.asks_about_lines for player in players))
+    following = seats if stepper.plain_kinds() else ()  # Those keep up their own lines.
+    stepper.follow_lines(
+        any(it.asks_about_lines for seat, it in enumerate(players) if seat not in following)
+    )
     needs_seeding = not seats and any(player.needs_seeding for player in players)
     stepper.routines.seed_generators = seed_generators.address if needs_seeding else 0
     return seats

@@ -11,8 +11,12 @@ from seqsim.engine.board.state import (
     grid_at,
 )
 from seqsim.engine.board.tallies import mark_contested, mark_ray, tally_chip, tally_usability
+from seqsim.engine.table import copy_part
 from seqsim.kernels.instructions import lowest_bit, without_lowest
 from seqsim.kernels.jit import entry, kernel
+
+_SPANS = Board.fields["span_count"].offset, Board.fields["players"].offset
+_LINES = Board.fields["contested"].offset, Board.fields["spent"].offset
 
 
 @kernel
@@ -101,3 +105,14 @@ def restore_lines(board: Board, ray: int, side: int, lines: int) -> None:
         _toggle_usable(board, ray, side, lines & ~board.usable[side, ray])
         refresh_live(board, ray, side)
         mark_ray(board, ray)
+
+
+@kernel
+def start_following(board: Board, fresh: Board) -> None:
+    """Works out the lines of a board that has not followed them, from an empty one that does."""
+    copy_part(board, fresh, _SPANS[0], _SPANS[1])
+    copy_part(board, fresh, _LINES[0], _LINES[1])
+    board.follows_lines = True
+    for cell in range(grid_at(board.layout).cells):
+        if board.owner[cell] >= 0:
+            occupy(board, cell, board.owner[cell])

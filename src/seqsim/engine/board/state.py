@@ -89,9 +89,9 @@ class Board(Table):
     has_long_run: bool  # Whether a side has ever had chips enough in a ray to make two Sequences.
     sequences: Array[int] = array(np.uint8, BOARD_SIDES)
     goals: Array[int] = array(np.uint8, BOARD_SIDES)
-    contested: Array[int] = array(np.int64, CELL_WORDS)  # See `contested.py`.
-    is_contested: Array[bool] = array(np.uint8, MAX_CELLS)  # The same, one cell at a time.
     owner: Array[int] = array(np.int8, MAX_CELLS)
+    contested: Array[int] = array(np.int64, CELL_WORDS)  # See `tallies.py`.
+    is_contested: Array[bool] = array(np.uint8, MAX_CELLS)  # The same, one cell at a time.
     usable: Array[int] = array(np.uint32, BOARD_SIDES, MAX_RAYS)  # Lines that could still count.
     # A side's chips and the free spaces; and from LIVE_SHIFT up, its usable lines with no opposing
     # chip. They share a word so that one shift brings both round to a cell.

@@ -14,7 +14,7 @@ from seqsim.engine.table import NONE, pack_move
 from seqsim.games.board_stepper import BoardStepper
 from seqsim.games.sequence.constants import MAX_GOAL, WINNING_LINES
 from seqsim.games.sequence.helpers import is_locked
-from seqsim.games.sequence.play import draft, hands, moves, state, turn
+from seqsim.games.sequence.play import draft, following, hands, moves, state, turn
 from seqsim.games.sequence.play.chips import is_in_sequence
 from seqsim.games.sequence.play.scoring import choose_by_score
 from seqsim.games.sequence.play.state import ORDINARY, REMOVER, WILD, Layout, Move, State, View
@@ -66,7 +66,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         moves.numbered_move,
         turn.step,
         draft.sensible_take,
-        turn.follow,
+        following.follow,
     )
     common_shapes = (
         _SMALL | _CLASSIC | {"sides": 2},

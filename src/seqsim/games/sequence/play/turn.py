@@ -6,13 +6,9 @@ from seqsim.engine.board.values import still_needed
 from seqsim.engine.chance import fraction, slips_of
 from seqsim.engine.outcome import CARD, DRAWN, FIRST_MEASURE, KIND, PLAYING, SEAT, TIE, WON
 from seqsim.engine.table import (
-    EVENTS_KEPT,
     NONE,
-    WITHOUT_DRAW,
     declare_draw,
     declare_winner,
-    event_draw,
-    event_seat,
     next_seat,
     note_event,
     pack_move,
@@ -36,8 +32,6 @@ from seqsim.games.sequence.play.chips import (
 )
 from seqsim.games.sequence.play.draft import take_face_up, turn_up
 from seqsim.games.sequence.play.hands import (
-    add_to_hand,
-    can_draw,
     discard,
     draw_card,
     first_dead_card,
@@ -54,7 +48,6 @@ from seqsim.games.sequence.play.state import (
     EXCHANGE,
     FORGET_ANNOUNCE,
     FORGET_DRAW,
-    LOCK,
     ORDINARY,
     PASS,
     PLACE,
@@ -264,34 +257,6 @@ def play(game: State, move: int) -> None:
     """Makes a legal move, and goes on to the next decision."""
     if step(game, move):
         _begin_turn(game)
-
-
-@entry
-def follow(view: State, events: int) -> None:
-    """Takes a seat's view on to its next decision, through the events that it has been sent."""
-    own, exchange = view.seat, layout_at(view.layout).exchange
-    for number in range(view.event_count, events):
-        event = view.events[number & (EVENTS_KEPT - 1)]
-        kind, card, cell = unpack_move(event)
-        if kind == LOCK:  # The chip that follows brings it about again.
-            continue
-        view.seat, side = event_seat(event), event_seat(event) % view.sides
-        if kind == PLACE and place_chip(view, cell, side):
-            count_and_lock(view, cell, side, raised_directions(view, cell, side))
-        elif kind == REMOVE:
-            remove_chip(view, cell)
-        if card != NONE and view.seat == own:
-            discard(view, own, card)
-            add_to_hand(view, own, event_draw(event))
-        elif card != NONE:
-            view.discarded[card] += 1
-        if card != NONE and can_draw(view):
-            view.pile_size -= 1
-        view.events[number & (EVENTS_KEPT - 1)], view.event_count = event & WITHOUT_DRAW, number + 1
-        view.turns += kind != EXCHANGE
-        view.may_exchange = exchange and not (kind == EXCHANGE and view.seat == own)
-    view.seat, view.event_hash, view.move_count, view.thrifty_moves = own, 0, 0, 0
-    find_options(view)
 
 
 @kernel
