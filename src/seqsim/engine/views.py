@@ -23,7 +23,6 @@ from seqsim.engine.table import (
     WITHOUT_DRAW,
     Table,
     copy_part,
-    copy_position,
     event_seat,
     table_at,
     unpack_move,
@@ -134,47 +133,39 @@ def take_answer(table: Table, routines: Routines, inbox: Inbox, place: int, slot
     return move
 
 
-@kernel
-def _caught_up(table: Table, routines: Routines, inbox: Inbox, place: int) -> Table:
-    """In the bot's process: a view, tied to its own table, with the moves that were sent made."""
-    view, sent = _view_in(inbox, inbox.slots[place], table), inbox.events_sent[inbox.slots[place]]
+@entry
+def open_view(table: Table, routines: Routines, inbox: Inbox, place: int) -> int:
+    """In the bot's process: makes the moves that were sent, and gives the view's slot.
+
+    The bot thinks in the slot itself. Its memory and imagined games are at its own table.
+    """
+    slot = inbox.slots[place]
+    view = _view_in(inbox, slot, table)
     if not view.size:
         copy_bytes(address_of(view), address_of(table), _MEMORY_AT)
     view.real, view.layout = address_of(table), table.layout
     if routines.follow:
-        call_at(routines.follow, (view, table_at(routines.fresh), sent))
-    return view
-
-
-@entry
-def read_view(table: Table, routines: Routines, inbox: Inbox, place: int) -> None:
-    """In the bot's process: sets its own table up as a view has it."""
-    view = _caught_up(table, routines, inbox, place)
-    copy_position(table, view)
-    for index in range(view.move_count):
-        table.moves[index] = view.moves[index]
-    _copy_own(table, view, table.seat)
+        call_at(routines.follow, (view, table_at(routines.fresh), inbox.events_sent[slot]))
+    table.seat, table.remembering, table.is_asking = view.seat, 0, False
+    _copy_own(table, view, view.seat)
+    return slot
 
 
 @entry
 def give_answer(table: Table, inbox: Inbox, place: int, move: int) -> None:
-    """In the bot's process: answers the view that is on its table."""
-    _copy_own(_view_in(inbox, inbox.slots[place], table), table, table.seat)
+    """In the bot's process: answers the view that was last opened."""
+    view, stream = _view_in(inbox, inbox.slots[place], table), choices_of(table.seat)
+    table.streams[stream] = view.streams[stream]
+    _copy_own(view, table, table.seat)
     inbox.answers[place] = move
 
 
 @entry
 def answer_views(table: Table, routines: Routines, inbox: Inbox, count: int) -> None:
-    """In the bot's process: has its compiled chooser answer each view, until it gives no move.
-
-    It thinks in the slot itself, which saves a copy, and imagines games beside its own table.
-    """
+    """In the bot's process: has its compiled chooser answer each view, until it gives no move."""
     for place in range(count):
-        view = _caught_up(table, routines, inbox, place)
-        table.seat, table.remembering, stream = view.seat, 0, choices_of(view.seat)
-        _copy_own(table, view, view.seat)  # Its memory is kept at its own table.
+        view = _view_in(inbox, open_view(table, routines, inbox, place), table)
         move = call_at(table.choosers[view.seat], (view,))
         if move < 0:
             return
-        table.streams[stream] = view.streams[stream]
         give_answer(table, inbox, place, move)

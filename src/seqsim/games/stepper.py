@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 
 State = TypeVar("State", bound=Table)
+_BOUND = "routines", "deal", "start", "play"  # What a stepper keeps that holds its table's address.
 
 
 class Tables(Generic[State]):
@@ -151,20 +152,29 @@ class Stepper(ABC, Generic[GameRules, State]):
 
     def _make_tables(self, players: int, sides: int) -> None:
         self._tables = Tables(self.state_type, self.layout, self.rules.turn_limit, players, sides)
-        self.table: State = self._tables.real
+        self.real: State = self._tables.real
         self.fresh: State = self._tables.fresh
-        self._listed = np.asarray(self.table.moves).data
-        self.scores: Any = np.asarray(self.table.scores).data  # Quicker than NumPy, for a few.
-        self.view = self.view_type(self.table.address, owner=self)
+        self._show(self.real)
+
+    def _show(self, table: State) -> None:
+        self.table = table
+        self._listed = np.asarray(table.moves).data
+        self.scores: Any = np.asarray(table.scores).data  # Quicker than NumPy, for a few.
+        self.view = self.view_type(table.address, owner=self)
+
+    def at_table(self, table: State) -> Self:
+        """A stepper that shares all else with this one, as a bot's process has for each view."""
+        twin = object.__new__(type(self))
+        vars(twin).update({name: it for name, it in vars(self).items() if name not in _BOUND})
+        twin._show(table)
+        return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The same game on tables of its own. Only what never changes is shared."""
-        twin = memo[id(self)] = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        for bound_to_table in ("routines", "deal", "start", "play"):
-            vars(twin).pop(bound_to_table, None)
-        twin._make_tables(self.table.players, self.table.sides)
-        twin._tables.copy_in(self.table, self.fresh)
+        twin: Self = self.at_table(self.table)
+        twin._make_tables(self.table.players, self.table.sides)  # noqa: SLF001
+        twin._tables.copy_in(self.table, self.fresh)  # noqa: SLF001
+        memo[id(self)] = twin
         twin.notes = deepcopy(self.notes, memo)
         return twin
 
@@ -356,7 +366,7 @@ class Stepper(ABC, Generic[GameRules, State]):
     def legal_moves(self) -> list[Any]:
         """The moves of the seat whose turn it is, in the order of `Table.moves`."""
         count = self.entries.list_moves.native(self.table)
-        return list(map(self._moves.__getitem__, self._listed[:count]))
+        return [self._moves[code] for code in self._listed[:count].tolist()]
 
     def code_of(self, move: Any) -> int | None:
         """A move as `play` takes it, or None if it is not a legal move."""

@@ -14,9 +14,12 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from seqsim.kernels.numba_types import HandleType
+from seqsim.kernels.numba_types import HandleType, as_number
 
 _FAST_CALL_WITH_KEYWORDS = 0x82
+# Every object ends its header with its class, and a handle's one slot comes next.
+_ADDRESS_AT = object.__basicsize__
+_CLASS_AT = _ADDRESS_AT - ctypes.sizeof(ctypes.c_void_p)
 _SCALARS = types.Integer, types.Float, types.Boolean, types.NoneType
 
 
@@ -91,12 +94,30 @@ def add_direct_call(context: Any, library: Any, descriptor: Any, name: str) -> N
         hand_on_if(native.is_error)
         return native.value
 
+    def field_of(instance: Any, offset: int) -> Any:
+        return builder.load(cgutils.pointer_add(builder, instance, offset, an_object.as_pointer()))
+
+    def address_in(view: Any) -> Any:
+        """Once a class has passed, its views are read without a search for the attribute."""
+        passed = cgutils.add_global_variable(module, an_object, f"{name}.passed")
+        passed.linkage, passed.initializer = "internal", an_object(None)
+        its_class = field_of(view, _CLASS_AT)
+        with cgutils.if_unlikely(
+            builder, builder.icmp_unsigned("!=", its_class, builder.load(passed))
+        ):
+            unboxed(handle, view)
+            python.incref(its_class)
+            builder.store(its_class, passed)
+        address, has_failed = as_number(python, builder, field_of(view, _ADDRESS_AT))
+        hand_on_if(has_failed)
+        return builder.inttoptr(address, python.voidptr)
+
     hand_on_if(builder.icmp_signed("!=", count, count.type(len(descriptor.argtypes))))
     hand_on_if(cgutils.is_not_null(builder, keywords))
-    arguments = [
-        unboxed(wanted, builder.load(builder.gep(given, [count.type(at)])))
-        for at, wanted in enumerate(descriptor.argtypes)
-    ]
+    view, *others = (
+        builder.load(builder.gep(given, [count.type(at)])) for at in range(len(rest) + 1)
+    )
+    arguments = [address_in(view), *map(unboxed, rest, others)]
     signature = descriptor.restype, descriptor.argtypes
     function_type = context.call_conv.get_function_type(*signature)
     function = ir.Function(module, function_type, descriptor.llvm_func_name)

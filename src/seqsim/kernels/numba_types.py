@@ -83,7 +83,7 @@ def type_from_python(annotation: Any) -> Any:
     return numba_type(annotation, _WHOLE)
 
 
-def _as_number(python: Any, builder: Any, whole: Any) -> tuple[Any, Any]:
+def as_number(python: Any, builder: Any, whole: Any) -> tuple[Any, Any]:
     """A Python int's value, and whether there was none. `long_as_longlong` is much slower."""
     kind = ir.FunctionType(python.longlong, [python.pyobj])
     number = builder.call(python._get_function(kind, "PyLong_AsSsize_t"), [whole])
@@ -100,7 +100,7 @@ def _unbox_whole(_type: _WholeType, value: Any, unboxer: Any) -> Any:
     whole = python.number_long(value)
     with python.if_object_ok(whole):
         for place, part in zip(
-            (result, has_failed), _as_number(python, builder, whole), strict=True
+            (result, has_failed), as_number(python, builder, whole), strict=True
         ):
             builder.store(part, place)
         compare = python._get_function(
@@ -131,9 +131,9 @@ def _interned(python: Any, builder: Any, text: str) -> Any:
 def _unbox_pointer(pointer_type: _PointerTo, value: Any, unboxer: Any) -> Any:
     python, builder = unboxer.pyapi, unboxer.builder
     is_handle = isinstance(pointer_type, HandleType)
-    name = pointer_type.target._address_names[0] if is_handle else "address"
+    name = pointer_type.target._address_name if is_handle else "address"
     address = python.object_getattr(value, _interned(python, builder, name))
-    number, has_failed = _as_number(python, builder, address)
+    number, has_failed = as_number(python, builder, address)
     python.decref(address)
     return NativeValue(builder.inttoptr(number, python.voidptr), is_error=has_failed)
 

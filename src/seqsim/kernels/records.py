@@ -125,17 +125,16 @@ def _expose_array(cls: type[Record], name: str, dtype: np.dtype[Any]) -> None:
 class Handle:
     """The address of a record, with no way to read it but through helpers."""
 
-    # Each kind keeps its address under a name of its own, so no helper takes another game's view.
-    _address_names: ClassVar[tuple[str, ...]] = ()
+    __slots__ = ("__dict__", "__weakref__", "_address")
+    # Each kind has a name of its own for the address, so no helper takes another game's view.
+    _address_name: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
-        # Short, since it is hashed anew in every call from Python.
-        own_name = f"_{zlib.crc32(f'{cls.__module__}.{cls.__name__}'.encode()):x}"
-        cls._address_names = (own_name, *cls._address_names)
+        cls._address_name = f"_{zlib.crc32(f'{cls.__module__}.{cls.__name__}'.encode()):x}"
+        setattr(cls, cls._address_name, vars(Handle)["_address"])
 
     def __init__(self, address: int, owner: Any = None) -> None:
-        for name in self._address_names:
-            setattr(self, name, address)
+        self._address = address
         self._owner = owner  # Keeps the memory alive.
 
     def __reduce__(self) -> Any:

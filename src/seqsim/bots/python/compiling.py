@@ -260,11 +260,11 @@ def ask(view: TableView, strategy: str) -> Any:
         raise TypeError(f"ask() takes (view, strategy), but was given ({given})")
     stepper = owner_of(view)
     answer, parameters = _read(strategy, stepper.rules.game)
-    stepper.table.asked_parameters[: len(parameters)] = parameters
+    stepper.real.asked_parameters[: len(parameters)] = parameters
     try:
         return answer.for_shape(stepper.shape).call(view)
     finally:
-        stepper.table.is_asking = False
+        stepper.real.is_asking = False
 
 
 def compile_asked(name: str, stepper: Stepper[Any, Any]) -> None:

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout, suppress
 from dataclasses import asdict
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ from seqsim.bots.python.player import PythonPlayer
 from seqsim.bots.source import is_stateless, uses_global_generators
 from seqsim.engine.chance import choices_of
 from seqsim.engine.loop import generator_seed, seed_both
-from seqsim.engine.views import Inbox, answer_views, give_answer, read_view
+from seqsim.engine.views import INBOX_BYTES, Inbox, answer_views, give_answer, open_view
 from seqsim.games.stepper import Stepper, shared_stepper
 
 _WORDS = 624  # In the state of a Mersenne Twister. Its place among them comes next.
@@ -183,7 +184,7 @@ def _take_standard_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:
 
 
 class _Seat:
-    """The bot at a table of its own, which takes on each view in turn."""
+    """The bot, with a table of its own and a stepper for each slot of its inbox."""
 
     def __init__(
         self,
@@ -199,7 +200,12 @@ class _Seat:
         self._player = PythonPlayer(plugin, values, chooser)
         for seat in range(stepper.table.players):
             self._player.sit(stepper, seat)
-        self._stepper, self._inbox = stepper, inbox
+        self._inbox, size = inbox, stepper.table.size
+        self._stepper_in = cache(
+            lambda slot: stepper.at_table(
+                stepper.state_type.from_address(inbox.address + INBOX_BYTES + slot * size)
+            )
+        )
         self._places = stepper.table, stepper.routines_to_follow(), inbox
         is_seeded = uses_global_generators(plugin.folder) or not (
             chooser or is_stateless(plugin.folder)
@@ -229,7 +235,7 @@ class _Seat:
         return generators.save(inbox.generators)
 
     def _change_game(self) -> None:
-        stepper, generators, kept = self._stepper, self._generators, self._set_aside
+        stepper, generators, kept = self._stepper_in(0), self._generators, self._set_aside
         if self._inbox.game < 0:  # Stepped by hand, so the last game may not be over.
             kept[self._game] = stepper.notes, generators and generators.states()
             if len(kept) > _GAMES_REMEMBERED:
@@ -240,11 +246,10 @@ class _Seat:
             generators.set_states(states) if states else generators.seed(self._inbox.generator_seed)
 
     def _answer_plain(self, count: int) -> None:
-        (table, routines, inbox), stepper = self._places, self._stepper
-        read, give, choose = read_view.native, give_answer.native, self._player.choose_in_python
-        for slot in range(count):
-            read(table, routines, inbox, slot)
-            give(table, inbox, slot, choose(stepper))
+        (table, routines, inbox), choose = self._places, self._player.choose_in_python
+        open_, give, stepper_in = open_view.native, give_answer.native, self._stepper_in
+        for place in range(count):
+            give(table, inbox, place, choose(stepper_in(open_(table, routines, inbox, place))))
 
     def _answer_compiled(self, count: int) -> None:
         with suppress(Exception):
@@ -255,10 +260,10 @@ class _Seat:
 
     def failure_again(self, in_python: bool = False) -> StrategyFailedError | None:
         """What comes of asking once more about the first view that has no answer."""
-        read_view(*self._places, list(self._inbox.answers).index(0))
+        stepper = self._stepper_in(open_view(*self._places, list(self._inbox.answers).index(0)))
         try:
             with redirect_stdout(io.StringIO()):
-                (self._player.choose_in_python if in_python else self._player.choose)(self._stepper)
+                (self._player.choose_in_python if in_python else self._player.choose)(stepper)
         except StrategyFailedError as failure:
             return failure
         return None
@@ -270,15 +275,11 @@ class _Seat:
             if count == 1:
                 raise
             # Only the game that it fails in alone is to be lost.
-            for slot in range(list(self._inbox.answers).index(0), count):
-                self._answer_together(range(slot, slot + 1))
+            for place in range(list(self._inbox.answers).index(0), count):
+                self._answer_together(range(place, place + 1))
 
-    def _answer_together(self, slots: range) -> None:
-        def each_view() -> Any:
-            for place, slot in enumerate(slots):
-                read_view.native(*self._places, slot)
-                yield place
-
-        moves = self._player.choose_for_all(self._stepper, each_view, len(slots))
-        for slot, move in zip(slots, moves, strict=True):
-            give_answer.native(self._stepper.table, self._inbox, slot, move)
+    def _answer_together(self, places: range) -> None:
+        steppers = [self._stepper_in(open_view.native(*self._places, it)) for it in places]
+        answers = self._inbox.answers
+        for place, move in zip(places, self._player.choose_for_all(steppers), strict=True):
+            answers[place] = move

@@ -4,8 +4,8 @@ import math
 import re
 import reprlib
 import signal
-from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import struct
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -76,7 +76,7 @@ class PythonPlayer(Player):
 
     def choose_in_python(self, stepper: Stepper[Any, Any]) -> int:
         if self._is_batch:
-            return next(self.choose_for_all(stepper, lambda: [0], 1))
+            return next(self.choose_for_all([stepper]))
         if self._take and stepper.table.taking:
             return int(self._take.native(stepper.table))
         view, function = stepper.view, self._function
@@ -87,18 +87,18 @@ class PythonPlayer(Player):
             raise self._failure(error) from error
         return _legal_code(stepper, answer) if self._picks else _best_code(stepper, moves, answer)
 
-    def choose_for_all(
-        self, stepper: Stepper[Any, Any], each_game: Callable[[], Iterable[int]], count: int
-    ) -> Iterator[int]:
-        """A batch strategy's moves. `each_game` puts each on the table, and gives its place."""
+    def choose_for_all(self, steppers: Sequence[Stepper[Any, Any]]) -> Iterator[int]:
+        """A batch strategy's moves."""
         from seqsim.games.sequence import encoding
 
-        table, (planes, action_count) = stepper.table, encoding.sizes(stepper.table)
+        stepper, count = steppers[0], len(steppers)
+        planes, action_count = encoding.sizes(stepper.table)
         observations = np.empty((count, planes, stepper.layout.cells), np.int8)
         masks = np.empty((count, action_count), np.bool_)
-        for game in each_game():
-            encoding.write_planes.native(table, table.seat, observations[game])
-            encoding.write_mask.native(table, masks[game])
+        write_planes = encoding.write_planes.for_shape(stepper.shape).call
+        for each, observation, mask in zip(steppers, observations, masks, strict=True):
+            write_planes(each.table, each.table.seat, observation)
+            encoding.write_mask.native(each.table, mask)
         try:
             shape = count, planes, -1, stepper.layout.width
             actions = np.asarray(self._function(observations.reshape(shape), masks))
@@ -108,9 +108,9 @@ class PythonPlayer(Player):
             given = f"{actions.dtype} of shape {actions.shape}"
             wanted = "a whole number for each game"
             raise StrategyFailedError("illegal-move", f"it must return {wanted}, not {given}")
-        for game in each_game():
-            if not (move := encoding.packed_move.native(table, int(actions[game]) % 2**63)):
-                detail = f"it picked action {actions[game]}, which its mask does not allow"
+        for each, action in zip(steppers, actions.tolist(), strict=True):
+            if not (move := encoding.packed_move.native(each.table, action % 2**63)):
+                detail = f"it picked action {action}, which its mask does not allow"
                 raise StrategyFailedError("illegal-move", detail)
             yield move
 
@@ -150,8 +150,8 @@ def _legal_code(stepper: Stepper[Any, Any], move: object) -> int:
 
 def _best_code(stepper: Stepper[Any, Any], moves: list[Any], scores: list[Any]) -> int:
     try:
-        stepper.scores[: len(scores)] = array("d", scores)
-    except (TypeError, ValueError, OverflowError):
+        struct.pack_into(f"{len(scores)}d", stepper.scores, 0, *scores)
+    except (struct.error, OverflowError):
         pass
     else:
         if (code := best_move.native(stepper.table)) != NOT_A_NUMBER:

@@ -70,12 +70,12 @@ def _load_code(names: list[str], rules: dict[str, Any], batch: bool, compiles: b
     stepper.routines_to_follow()
     found = (getattr(module, name, None) for module in _HELPERS_OF[game] for name in names)
     helpers = list(filter(None, map(compiled_form, found)))
-    kernels: list[Any] = [views.read_view, views.give_answer, views.answer_views, loop.seed_both]
+    kernels: list[Any] = [views.open_view, views.give_answer, views.answer_views, loop.seed_both]
     kernels += [choosing.best_move, entries.list_moves, entries.is_legal]
-    kernels += [encoding.write_planes, encoding.write_mask, encoding.packed_move] * batch
-    kernels += [encoding.sizes] * batch + [entries.sensible_take] * getattr(
-        stepper.rules, "draft", 0
-    )
+    kernels += [encoding.sizes, encoding.write_mask, encoding.packed_move] * batch
+    kernels += [entries.sensible_take] * getattr(stepper.rules, "draft", 0)
+    if batch:
+        encoding.write_planes.for_shape(stepper.shape)
     for kernel in kernels + helpers:
         _ = kernel.native
     if compiles:

@@ -574,7 +574,7 @@ def redeal(world: View, seat: int, odds: Floats) -> None:
 def _correct_chances(view: Any, *_: object, **__: object) -> None:
     if isinstance(view, View):
         owner: Any = view._owner  # noqa: SLF001
-        owner.correct_chances(State.from_address(getattr(view, view._address_names[0])))  # noqa: SLF001
+        owner.correct_chances(State.from_address(view._address))  # noqa: SLF001
 
 
 @prepared_by(_correct_chances)
