@@ -57,10 +57,16 @@ def best_move(table: Table) -> int:
 
 
 @kernel
+def note_random_move(table: Table, kind: int, card: int, cell: int) -> None:
+    """Keeps a move for `is_random_move`. Unpacked, it lets the compiler settle that test."""
+    table.random_move[0], table.random_move[1], table.random_move[2] = kind, card, cell
+
+
+@kernel
 def is_random_move(table: Table, kind: int, card: int, cell: int) -> bool:
     """Whether a picker gives back what `random_move` gave it, which needs no checking."""
-    drawn_kind, drawn_card, drawn_cell = unpack_move(table.random_move)
-    return (drawn_kind != 0) & (drawn_kind == kind) & (drawn_card == card) & (drawn_cell == cell)
+    drawn = table.random_move
+    return (drawn[0] != 0) & (drawn[0] == kind) & (drawn[1] == card) & (drawn[2] == cell)
 
 
 @entry
@@ -104,8 +110,10 @@ def any_listed(table: Table) -> int:
     """One of the packed moves, each as likely as another."""
     if table.end != PLAYING:
         raise ValueError("the game is over, so there is no move to make")
-    table.random_move = table.moves[below(table, choices_of(table.seat), table.move_count)]
-    return table.random_move
+    move = table.moves[below(table, choices_of(table.seat), table.move_count)]
+    kind, card, cell = unpack_move(move)
+    note_random_move(table, kind, card, cell)
+    return move
 
 
 @kernel

@@ -41,7 +41,8 @@ class Table(Record):
     moves: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)
     leaders: Array[int] = array(np.uint32, MAX_MOVES)  # The moves that share the best score.
-    random_move: int  # The one that `random_move` last gave a picker this turn, or 0.
+    # The kind, card and cell that `random_move` last gave a picker this turn. If none, kind is 0.
+    random_move: Array[int] = array(np.int64, 3)
 
     # The position: everything from here on is what `copy_position` copies.
     real: int  # The address of the game that is really being played.

@@ -45,7 +45,7 @@ def choose(game: State) -> int:
 """
 _PICKER = """\
 def choose(game: State) -> int:
-{taking}    game.random_move = 0
+{taking}    game.random_move[0] = 0
     move = strategy(view_of(game){arguments})
     if move[0] != int(move[0]) or move[1] != int(move[1]) or move[2] != int(move[2]):
         return ILLEGAL

@@ -20,13 +20,11 @@ _LINES = Board.fields["contested"].offset, Board.fields["spent"].offset
 
 
 @kernel
-def _fullness_round(board: Board, cell: int, side: int) -> int:
+def _fullness_along(board: Board, cell: int, direction: int, side: int) -> int:
     """NEARLY_FULL and FULL as they may hold through a cell, moved up a bit for each direction."""
-    grid, fullness = grid_at(board.layout), 0
-    for direction in range(DIRECTIONS):
-        around = board.pattern[side, grid.ray[cell, direction]] >> grid.offset[cell, direction]
-        fullness |= grid.fullness[around & WINDOW] << direction
-    return fullness
+    grid = grid_at(board.layout)
+    around = board.pattern[side, grid.ray[cell, direction]] >> grid.offset[cell, direction]
+    return grid.fullness[around & WINDOW] << direction
 
 
 @kernel
@@ -45,9 +43,10 @@ def occupy(board: Board, cell: int, side: int) -> bool:
     """Gives an empty space to a side, and says whether that puts it in a full line."""
     grid = grid_at(board.layout)
     board.owner[cell] = side
+    fullness = 0
     for direction in range(DIRECTIONS):
         board.pattern[side, grid.ray[cell, direction]] |= cell_bit(grid, cell, direction)
-    fullness = _fullness_round(board, cell, side)
+        fullness |= _fullness_along(board, cell, direction, side)
     if board.follows_lines:
         _block_lines(board, cell, side)
         if grid.is_tallied:
@@ -60,9 +59,10 @@ def occupy(board: Board, cell: int, side: int) -> bool:
 @kernel
 def _reopen_lines(board: Board, cell: int, side: int) -> None:
     """A side may have lines again through a cell that a rival's chip has left."""
+    directions = 0
     for direction in range(DIRECTIONS):
         refresh_live(board, grid_at(board.layout).ray[cell, direction], side)
-    directions = _fullness_round(board, cell, side) & ALL_DIRECTIONS
+        directions |= _fullness_along(board, cell, direction, side) & ALL_DIRECTIONS
     if directions:
         mark_contested(board, cell, side, directions)
 

@@ -120,6 +120,9 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
             layout.spaces[first : first + len(spaces)] = spaces
             onto = [pack_move.function(state.PLACE, card, cell) for cell in spaces]
             layout.space_moves[first : first + len(spaces)] = onto
+            if len(spaces) == 2:
+                layout.pair_moves[card] = onto
+                layout.first_of_pair[spaces[0]] = words_of([card % WORD], 1)[0]
             reach = spaces if layout.power[card] == ORDINARY else range(MAX_CELLS)
             layout.space_set[card] = words_of(reach, CELL_WORDS)
         counts = set(np.bincount(shown[shown != NONE]).tolist()) - {0}
@@ -141,7 +144,6 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
         layout.open_lines[:] = fresh.usable[0]
         self._handicaps: list[dict[str, Any]] = [{}] * fresh.players
         self._apply_handicaps()
-        fresh.empty_count = len(spaces)
         fresh.empty[:] = words_of(spaces, CELL_WORDS)
         shown = [int(layout.card_at[cell]) for cell in spaces]
         fresh.open_cards[:] = words_of(shown, state.CARD_WORDS)

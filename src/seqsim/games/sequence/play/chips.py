@@ -17,21 +17,20 @@ from seqsim.kernels.jit import entry, kernel
 
 
 @kernel
-def _count_loose(game: State, cell: int, side: int, change: int) -> None:
+def _toggle_loose(game: State, cell: int, side: int) -> None:
     game.loose[word_of(cell)] ^= bit_of(cell)
     game.loose_of[side, word_of(cell)] ^= bit_of(cell)
-    game.loose_count += change
-    game.loose_count_of[side] += change
 
 
 @kernel
 def count_chip(game: State, cell: int, side: int, change: int) -> None:
     """Counts a loose chip in, or for a change of -1 out, but leaves the board as it is."""
-    card = layout_at(game.layout).card_at[cell]
-    _count_loose(game, cell, side, change)
+    layout = layout_at(game.layout)
+    card = layout.card_at[cell]
+    _toggle_loose(game, cell, side)
     game.chips_left[side] -= change
     game.empty[word_of(cell)] ^= bit_of(cell)
-    game.empty_count -= change
+    game.first_covered[card_word(game, card)] ^= layout.first_of_pair[cell]
     game.open_spaces[card] -= change
     others = game.open_cards[card_word(game, card)] & ~bit_of(card)
     game.open_cards[card_word(game, card)] = others | bit_of(card) * (game.open_spaces[card] > 0)
@@ -92,7 +91,7 @@ def lock_line(game: State, ray: int, side: int, start: int) -> None:
         if is_loose(game, cell) and (layout.locks or not is_in_sequence(game, cell, side)):
             note_event(game, game.seat, pack_move(LOCK, NONE, cell), NONE)
             if layout.locks:
-                _count_loose(game, cell, side, -1)
+                _toggle_loose(game, cell, side)
         game.sealed[side, ray] |= 1 << bit
     if layout.is_varied and not layout.overlap:
         game.spent[side, ray] |= ((1 << layout.line - 2) - 1) << start + 1

@@ -9,6 +9,7 @@ card that is taken is stored as its own number.
 from seqsim.engine.board.lines import chips_in_line
 from seqsim.engine.board.state import EMPTY
 from seqsim.engine.chance import below, choices_of
+from seqsim.engine.choosing import note_random_move
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE, pack_move, unpack_move
 from seqsim.games.sequence.play.draft import list_takes
@@ -70,9 +71,10 @@ def find_options(game: State) -> None:
     """Works out which cards the seat to move can play, and which corners it can claim."""
     layout = layout_at(game.layout)
     has_chip = game.chips_left[game.side] > 0
-    has_space = game.empty_count > 0
-    has_target = game.loose_count > game.loose_count_of[game.side]
-    count = plain = 0
+    count = plain = spaces = chips = 0
+    for word in range(layout.cell_words):
+        spaces, chips = spaces | game.empty[word], chips | removable(game, word)
+    has_space, has_target = spaces != 0, chips != 0
     for word in range(layout.card_words):
         placing = game.open_cards[word] | layout.cards_with[WILD, word] * has_space
         useful = placing * has_chip | layout.cards_with[REMOVER, word] * has_target
@@ -128,16 +130,21 @@ def _list_targets(game: State, card: int, count: int) -> int:
 
 
 @kernel
+def _nth_of_pair(game: State, card: int, index: int) -> int:
+    """The move onto one of the empty spaces of a card that has two spaces."""
+    is_covered = game.first_covered[card_word(game, card)] >> (card & (WORD - 1)) & 1
+    return layout_at(game.layout).pair_moves[card, is_covered + index]
+
+
+@kernel
 def _list_spaces(game: State, card: int, count: int) -> int:
     """Lists a playable card's moves. One may be written and not kept, which beats a branch."""
     layout = layout_at(game.layout)
-    first = layout.first_space[card]
-    if layout.spaces_each == 2:  # One of the two is empty, so only the first needs a look.
-        is_covered = game.owner[layout.spaces[first]] != EMPTY
-        game.moves[count] = layout.space_moves[first + is_covered]
-        game.moves[count + 1] = layout.space_moves[first + 1]
+    if layout.spaces_each == 2:
+        game.moves[count] = _nth_of_pair(game, card, 0)
+        game.moves[count + 1] = layout.pair_moves[card, 1]
         return count + game.open_spaces[card]
-    for space in range(first, layout.first_space[card + 1]):
+    for space in range(layout.first_space[card], layout.first_space[card + 1]):
         game.moves[count] = layout.space_moves[space]
         count += game.owner[layout.spaces[space]] == EMPTY
     return count
@@ -249,8 +256,13 @@ def any_move(game: State) -> Move:
         return move_of(game.moves[below(game, choices_of(game.seat), list_takes(game))])
     options = game.playable_count + can_claim(game)
     card = nth_playable(game, below(game, choices_of(game.seat), options))
-    move = Move(kind_of(game, card), card, _random_target(game, card))
-    game.random_move = pack_move(move.kind, move.card, move.cell)
+    layout = layout_at(game.layout)
+    if layout.spaces_each == 2 and card != NONE and layout.power[card] == ORDINARY:
+        index = below(game, choices_of(game.seat), game.open_spaces[card])
+        move = Move(PLACE, card, unpack_move(_nth_of_pair(game, card, index))[2])
+    else:
+        move = Move(kind_of(game, card), card, _random_target(game, card))
+    note_random_move(game, move.kind, move.card, move.cell)
     return move
 
 

@@ -93,6 +93,9 @@ class Layout(Grid):
     first_space: Array[int] = array(np.uint16, MAX_CARD_KINDS + 1)
     spaces: Array[int] = array(np.uint8, MAX_CELLS)
     space_moves: Array[int] = array(np.uint32, MAX_CELLS)  # The packed move onto each of those.
+    # Where each card has two: the moves onto them, and for the first of the two its card's bit.
+    pair_moves: Array[int] = array(np.uint32, MAX_CARD_KINDS, 2)
+    first_of_pair: Array[int] = array(np.int64, MAX_CELLS)
     space_set: Array[int] = array(np.int64, MAX_CARD_KINDS, CELL_WORDS)
     corners_in: Array[int] = array(np.uint8, 4 * MAX_CELLS)  # For each line.
     open_lines: Array[int] = array(np.uint32, MAX_RAYS)  # Those with no blocked corner.
@@ -104,8 +107,6 @@ class State(Board):
 
     dealing_rounds: int
     pile_size: int
-    empty_count: int
-    loose_count: int
     may_exchange: bool
     playable_count: int
     has_plain_card: bool  # A playable one that is not a Jack.
@@ -123,10 +124,10 @@ class State(Board):
     claims: Array[int] = array(np.int64, CELL_WORDS)  # Open to the seat to move.
     # Sets of cards.
     open_cards: Array[int] = array(np.int64, CARD_WORDS)  # Those with an empty space.
+    first_covered: Array[int] = array(np.int64, CARD_WORDS)  # Those whose first space is not.
     playable: Array[int] = array(np.int64, CARD_WORDS)  # By the seat to move.
     hand_set: Array[int] = array(np.int64, MAX_SEATS, CARD_WORDS)
 
-    loose_count_of: Array[int] = array(np.int16, BOARD_SIDES)
     chips_left: Array[int] = array(np.int16, BOARD_SIDES)
     sequence_lines: Array[int] = array(np.uint16, BOARD_SIDES, MAX_GOAL)
     hand_size: Array[int] = array(np.int16, MAX_SEATS)
