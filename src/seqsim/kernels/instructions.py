@@ -77,6 +77,18 @@ def word_at(_typing: Any, address: Any) -> Any:
     return types.int64(types.int64), generate
 
 
+@instruction
+def add_at(_typing: Any, address: Any, number: Any) -> Any:
+    """Adds to such a word."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        place = builder.inttoptr(arguments[0], ir.IntType(WORD).as_pointer())
+        builder.store(builder.add(builder.load(place, align=1), arguments[1]), place, align=1)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64), generate
+
+
 def _caller(result: Any) -> Callable[..., Any]:
     def call_at(_typing: Any, address: Any, arguments: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:

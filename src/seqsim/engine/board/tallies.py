@@ -14,6 +14,7 @@ from seqsim.engine.board.state import (
     DIRECTIONS,
     LIVE_SHIFT,
     MARGIN,
+    PAIRS,
     SHORT_LINE,
     TALLY_MARGIN,
     Board,
@@ -21,6 +22,8 @@ from seqsim.engine.board.state import (
     grid_at,
 )
 from seqsim.kernels.instructions import (
+    add_at,
+    address_of,
     bit_of,
     count_bits,
     lowest_bit,
@@ -36,6 +39,8 @@ BASE = SHORT_LINE + 1
 FIRST_CHIP, SECOND_CHIP, OTHER_CHIP, FREE_SPACE, FIRST_UNUSABLE = (BASE**n for n in range(5))
 SECOND_UNUSABLE = 2 * FIRST_UNUSABLE
 CHIP_DIGITS = (FIRST_CHIP, SECOND_CHIP, OTHER_CHIP)
+_IN_EACH_STATE = 0x0001_0001_0001_0001
+_PAIR_BYTES = Board.fields["line_states"].dtype.itemsize // PAIRS
 
 # The sums in a tally, each as its lowest bit and its width, which twenty lines cannot overflow.
 BUILT = (0, 12)  # What one more chip adds to live lines with two gaps or more.
@@ -45,9 +50,14 @@ FIRST_COUNT, COUNT_WIDTH = 34, 5  # How many live lines have no gap, one gap, an
 
 
 @kernel
+def _pair_of(board: Board, side: int) -> int:
+    return side >> 1 if board.sides > LANES else 0
+
+
+@kernel
 def tallied(board: Board, part: tuple[int, int], cell: int, side: int) -> int:
     """One of the sums over a side's lines through a cell."""
-    tally = board.tallies[side >> 1, TALLY_MARGIN + cell, side & 1]
+    tally = board.tallies[_pair_of(board, side), TALLY_MARGIN + cell, side & 1]
     return (tally >> part[0]) & ((1 << part[1]) - 1)
 
 
@@ -70,7 +80,10 @@ def _change_ray(board: Board, pair: int, cell: int, direction: int, event: int, 
     for line in range(grid.line - 1):
         change -= grid.line_change[event, board.line_states[pair, first_line + line]]
         board.tallies[pair, TALLY_MARGIN + cell + (line + 1) * step] += change
-    for line in range(grid.line):
+    # A word holds four states, which change in one addition.
+    states = address_of(board.line_states) + pair * _PAIR_BYTES + 2 * first_line
+    add_at(states, digit * (_IN_EACH_STATE >> 16 * max(4 - grid.line, 0)))
+    for line in range(4, grid.line):
         board.line_states[pair, first_line + line] += digit
 
 
@@ -78,7 +91,7 @@ def _change_ray(board: Board, pair: int, cell: int, direction: int, event: int, 
 def tally_chip(board: Board, cell: int, side: int, is_removed: bool) -> None:
     """Takes account of a chip that has come or gone."""
     for pair in range((board.sides + 1) // LANES):
-        kind = side & 1 if side >> 1 == pair else CHIP_KINDS - 1
+        kind = side & 1 if _pair_of(board, side) == pair else CHIP_KINDS - 1
         digit = CHIP_DIGITS[kind] * (1 - 2 * is_removed)
         for direction in range(DIRECTIONS):
             _change_ray(board, pair, cell, direction, kind + CHIP_KINDS * is_removed, digit)
@@ -87,7 +100,7 @@ def tally_chip(board: Board, cell: int, side: int, is_removed: bool) -> None:
 @kernel
 def tally_usability(board: Board, ray: int, start: int, side: int) -> None:
     """Takes account of a line that can no longer count for a side, or that can again."""
-    grid, pair = grid_at(board.layout), side >> 1
+    grid, pair = grid_at(board.layout), _pair_of(board, side)
     index = grid.state_index[grid.ray_cells[ray, start], grid.ray_direction[ray]]
     before = board.line_states[pair, index]
     digit = FIRST_UNUSABLE << (side & 1)
