@@ -52,7 +52,8 @@ def _rank_uncontested(
     game: State, scorer: int, lead: Lead, start: int, stop: int
 ) -> tuple[Lead, int]:
     """Ranks listed moves up to a claim, or one on a contested cell. Says how far it came."""
-    for index in range(start, stop):
+    index = start
+    while index < stop:  # A `range` would keep a second counter.
         move = game.moves[index]
         _, card, cell = unpack_move(move)
         is_claim = layout_at(game.layout).claimable_corners > 0 and card == NONE
@@ -62,6 +63,7 @@ def _rank_uncontested(
         assume(not is_outside(cell, layout_at(game.layout).cells))
         assume(game.owner[cell] == EMPTY)
         lead = rank_move(game, lead, move, call_for_float(scorer, (game, PLACE, card, cell)))
+        index += 1
     return lead, stop
 
 
