@@ -42,7 +42,7 @@ class Games(NamedTuple):
 def together(parts: Iterable[Games]) -> Games:
     """One or more of them as one."""
     in_order = sorted(parts, key=lambda part: part.rows["game"].first() or 0)
-    frames = (pl.concat(each, rechunk=True) for each in zip(*in_order, strict=True))
+    frames = (pl.concat(each) for each in zip(*in_order, strict=True))
     return Games(*(it if it["game"].is_sorted() else it.sort("game") for it in frames))
 
 

@@ -11,6 +11,7 @@ import gc
 import logging
 import mmap
 import os
+import pickle
 import secrets
 import shutil
 import signal
@@ -245,7 +246,8 @@ def _serve(pipe: Connection, log: LogChannel, heartbeat_file: Path, group: int |
     while True:
         name, *arguments = pipe.recv()
         try:
-            pipe.send((getattr(requests, name)(*arguments), None))
+            # The pipe's own protocol would copy each array twice more.
+            pipe.send_bytes(pickle.dumps((getattr(requests, name)(*arguments), None), protocol=5))
         except BaseException as error:
             error.add_note(traceback.format_exc())
             pipe.send((None, error))

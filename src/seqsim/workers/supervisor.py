@@ -18,7 +18,7 @@ from seqsim.plans.played import Played
 from seqsim.workers.messages import CannotPlayError, Chunk, Job, WillNotPlayError, WorkerLostError
 from seqsim.workers.process import Child, ChildDiedError
 
-_LOOK_EVERY = 0.05
+_LOOK_EVERY = 0.2
 _TIME_TO_FINISH = 3.0
 
 
