@@ -16,7 +16,7 @@ from seqsim.engine.outcome import (
 )
 from seqsim.engine.table import Table, copy_position, table_at
 from seqsim.kernels.instructions import call_at
-from seqsim.kernels.jit import entry, kernel, long_running
+from seqsim.kernels.jit import borrowing, entry, kernel, long_running
 from seqsim.kernels.numba_types import Matrix, Vector
 from seqsim.kernels.records import Record, record
 
@@ -93,7 +93,7 @@ def open_game(table: Table, routines: Routines, deal: int) -> None:
     call_at(routines.start, (table,))
 
 
-@kernel
+@borrowing
 def think(table: Table, heartbeat: Vector) -> int:
     """What the seat's compiled chooser answers. If it fails, the heartbeat goes on naming it."""
     heartbeat[SEAT] = table.seat

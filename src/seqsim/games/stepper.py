@@ -172,8 +172,8 @@ class Stepper(ABC, Generic[GameRules, State]):
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The same game on tables of its own. Only what never changes is shared."""
         twin: Self = self.at_table(self.table)
-        twin._make_tables(self.table.players, self.table.sides)  # noqa: SLF001
-        twin._tables.copy_in(self.table, self.fresh)  # noqa: SLF001
+        twin._make_tables(self.table.players, self.table.sides)
+        twin._tables.copy_in(self.table, self.fresh)
         memo[id(self)] = twin
         twin.notes = deepcopy(self.notes, memo)
         return twin

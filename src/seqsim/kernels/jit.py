@@ -39,11 +39,13 @@ class Kernel(Generic[Arguments, Result]):
         function: Callable[Arguments, Result],
         inlined: bool = False,
         releases_gil: bool = False,
+        counts_references: bool = True,
     ) -> None:
         update_wrapper(self, function)
         self.function = function  # As plain Python, which will do for arithmetic.
         self.symbol = f"{KERNEL_PREFIX}{function.__module__}.{function.__qualname__}"
         self._inlined, self._releases_gil = inlined, releases_gil
+        self._counts_references = counts_references
         self._machine_code: dict[str, MachineCode] = {}
         kernels_by_symbol[self.symbol] = self
 
@@ -96,7 +98,11 @@ class Kernel(Generic[Arguments, Result]):
     def _translate(self) -> bytes:
         # Every option is stated, since one that is left out is inherited from the first caller.
         self._translated = translator(
-            self.function, forceinline=self._inlined, error_model="numpy", boundscheck=False
+            self.function,
+            forceinline=self._inlined,
+            error_model="numpy",
+            boundscheck=False,
+            _nrt=self._counts_references,
         )
         return translate(self, self._translated)
 
@@ -129,6 +135,11 @@ for _kind in (FunctionType, BuiltinFunctionType):
 def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     """Compiled into each of its callers."""
     return Kernel(function, inlined=True)
+
+
+def borrowing(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """A kernel that makes and keeps no array, and so need not count references to those it gets."""
+    return Kernel(function, inlined=True, counts_references=False)
 
 
 def entry(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:

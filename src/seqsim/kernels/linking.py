@@ -75,6 +75,8 @@ _RECURSION_PREFIX = ".numba.unresolved$"
 
 # Most of a game's loops run a few times, so copies for long runs only cost branches and compiling.
 llvm.set_option("seqsim", "-unroll-runtime=false")
+# Or a change to one function moves the loops of the next, and their speed by some percent.
+llvm.set_option("seqsim", "-align-all-functions=6")
 
 
 def count_references_plainly(module: Any) -> None:

@@ -39,8 +39,8 @@ def _block_lines(board: Board, cell: int, side: int) -> None:
 
 
 @kernel
-def occupy(board: Board, cell: int, side: int) -> bool:
-    """Gives an empty space to a side, and says whether that puts it in a full line."""
+def occupy(board: Board, cell: int, side: int) -> int:
+    """Gives an empty space to a side. Gives a bit for each direction that may have a full line."""
     grid = grid_at(board.layout)
     board.owner[cell] = side
     fullness = 0
@@ -51,9 +51,9 @@ def occupy(board: Board, cell: int, side: int) -> bool:
         _block_lines(board, cell, side)
         if grid.is_tallied:
             tally_chip(board, cell, side, False)
-    # If nobody asks about lines, only a full one matters.
-    directions = (fullness if board.follows_lines else fullness >> DIRECTIONS) & ALL_DIRECTIONS
-    return directions != 0 and mark_contested(board, cell, side, directions)
+        if fullness:
+            mark_contested(board, cell, side, fullness & ALL_DIRECTIONS)
+    return fullness >> DIRECTIONS
 
 
 @kernel

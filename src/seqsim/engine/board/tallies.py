@@ -118,13 +118,13 @@ def is_contested(board: Board, cell: int) -> bool:
 
 
 @kernel
-def _fullest_lines(grid: Grid, held: int) -> tuple[int, int]:
-    """The lines of a ray that lack at most one of these spaces, and those that lack none."""
+def _nearly_full(grid: Grid, held: int) -> int:
+    """The lines of a ray that lack at most one of these spaces."""
     one_gap = two_gaps = 0
     for place in range(grid.line):
         two_gaps |= one_gap & (~held >> place)
         one_gap |= ~held >> place
-    return ~two_gaps, ~one_gap
+    return ~two_gaps
 
 
 @kernel
@@ -137,22 +137,20 @@ def _mark_line(board: Board, line: int) -> None:
 
 
 @entry
-def mark_contested(board: Board, cell: int, side: int, directions: int) -> bool:
-    """Marks what a side nearly fills through a cell in some directions. Says if a line is full."""
-    grid, is_full = grid_at(board.layout), False
+def mark_contested(board: Board, cell: int, side: int, directions: int) -> None:
+    """Marks what a side nearly fills through a cell in some directions."""
+    grid = grid_at(board.layout)
     while directions:
         direction = lowest_bit(directions)
         ray, reach = grid.ray[cell, direction], grid.reach[cell, direction]
-        nearly_full, full = _fullest_lines(grid, held_on(board, ray, side))
-        is_full |= full & reach != 0
-        lines = nearly_full & reach & (board.pattern[side, ray] >> LIVE_SHIFT)
-        if rarely(count_bits(held_on(board, ray, side)) >= 2 * grid.line - 2):
+        held, live = held_on(board, ray, side), board.pattern[side, ray] >> LIVE_SHIFT
+        lines = _nearly_full(grid, held) & reach & live
+        if rarely(count_bits(held) >= 2 * grid.line - 2):
             board.has_long_run, lines = True, grid.ray_lines[ray]
         while lines:
             _mark_line(board, grid.first_line[ray] + lowest_bit(lines) - MARGIN)
             lines = without_lowest(lines)
         directions = without_lowest(directions)
-    return is_full
 
 
 @kernel

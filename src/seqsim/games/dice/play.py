@@ -134,15 +134,16 @@ def start(game: State) -> None:
 
 
 @entry
-def _win(game: State, cell: int) -> None:
+def _wins(game: State, cell: int) -> bool:
+    """Ends the game if a new chip has filled a line."""
     layout = layout_at(game.layout)
-    declare_winner(game, game.side)
-    game.sequences[game.side] = 1
     for index in range(layout.lines_through[cell]):
         line = layout.line_through[cell, index]
         if chips_in_line(game, line, game.side) == layout.line:
-            game.extras[WINNING_LINE] = line
-            return
+            declare_winner(game, game.side)
+            game.sequences[game.side], game.extras[WINNING_LINE] = 1, line
+            return True
+    return False
 
 
 @entry
@@ -153,9 +154,9 @@ def play(game: State, move: int) -> None:
     game.turns += 1
     if kind in (REMOVE, REPLACE):
         vacate(game, cell)
-    if kind in (PLACE, REPLACE) and occupy(game, cell, game.side):
-        _win(game, cell)
-    elif game.turns == game.turn_limit:
+    if kind in (PLACE, REPLACE) and occupy(game, cell, game.side) and _wins(game, cell):
+        return
+    if game.turns == game.turn_limit:
         declare_draw(game)
     else:
         if roll not in LUCKY_ROLLS:

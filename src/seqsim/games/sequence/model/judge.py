@@ -101,10 +101,10 @@ def try_move(game: State, move: int) -> State:
         remove_chip(trial, cell)
     elif kind == REMOVE:
         remove_from_sequences(trial, cell)
-    elif (kind == PLACE and place_chip(trial, cell, trial.side)) or (
-        kind == CLAIM and occupy(trial, cell, trial.side)
-    ):
-        count_and_lock(trial, cell, trial.side, raised_directions(trial, cell, trial.side))
+    elif kind in (PLACE, CLAIM):
+        side = trial.side
+        full = place_chip(trial, cell, side) if kind == PLACE else occupy(trial, cell, side)
+        count_and_lock(trial, cell, side, raised_directions(trial, cell, side, full))
     if card != NONE:
         discard(trial, trial.seat, card)
         trial.taking = AFTER_MOVE * has_draft(game)

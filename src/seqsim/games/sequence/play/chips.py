@@ -37,8 +37,8 @@ def count_chip(game: State, cell: int, side: int, change: int) -> None:
 
 
 @kernel
-def place_chip(game: State, cell: int, side: int) -> bool:
-    """Puts a chip on an empty space, and says whether it lies in a full line."""
+def place_chip(game: State, cell: int, side: int) -> int:
+    """Puts a chip on an empty space, and gives what `occupy` does."""
     count_chip(game, cell, side, 1)
     return occupy(game, cell, side)
 
@@ -57,12 +57,13 @@ def is_loose(game: State, cell: int) -> bool:
 
 
 @kernel
-def raised_directions(game: State, cell: int, side: int) -> int:
-    """One bit for each direction in which a side's newest space made a Sequence."""
+def raised_directions(game: State, cell: int, side: int, among: int) -> int:
+    """Those of some directions, one bit each, in which a side's newest space made a Sequence."""
     directions = 0
-    for direction in range(DIRECTIONS):
-        if new_sequences(game, cell, direction, side):
-            directions |= 1 << direction
+    while among:
+        if new_sequences(game, cell, lowest_bit(among), side):
+            directions |= 1 << lowest_bit(among)
+        among = without_lowest(among)
     return directions
 
 

@@ -88,9 +88,9 @@ def _check_for_win(game: State) -> None:
 
 
 @entry
-def _call_out(game: State, cell: int) -> bool:
+def _call_out(game: State, cell: int, full_directions: int) -> bool:
     """Counts any Sequence that a new chip made. False if its maker forgot to say so."""
-    directions = raised_directions(game, cell, game.side)
+    directions = raised_directions(game, cell, game.side, full_directions)
     if directions and layout_at(game.layout).announce and _slips(game, SLIP_FORGET_ANNOUNCE):
         game.silent_cell[game.seat] = cell
         game.silent_directions[game.seat] = directions
@@ -193,16 +193,16 @@ def start(game: State) -> None:
 @kernel
 def _make_move(game: State, move: int) -> None:
     kind, card, cell = unpack_move(move)
-    in_full_line = False
+    full_directions = 0
     if kind == PLACE:
-        in_full_line = place_chip(game, cell, game.side)
+        full_directions = place_chip(game, cell, game.side)
     elif kind == REMOVE and layout_at(game.layout).locks:
         remove_chip(game, cell)
     elif kind == REMOVE:
         remove_from_sequences(game, cell)
     elif kind == CLAIM:
-        in_full_line = occupy(game, cell, game.side)
-    announced = not in_full_line or _call_out(game, cell)
+        full_directions = occupy(game, cell, game.side)
+    announced = not full_directions or _call_out(game, cell, full_directions)
     if kind == PLACE and completes_heart(game, cell, game.side):
         declare_winner(game, game.side)
 
