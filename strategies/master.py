@@ -34,21 +34,21 @@ def master(view: View, expertise: float = 1.0) -> Move:
     model. It plays as `expert` where lines are not of five, more than two Sequences are needed, or
     there are four sides. For a draft or a heart it has a model of its own.
     """
-    outlook = look(view)
     moves = legal_moves(view)
     if suits_model(view):
         chances = win_chances(view)
     elif moves[0].kind == TAKE:
         chances = [gain(view, move) for move in moves]
     else:
-        return best_move(view, outlook, MOVE_WEIGHTS, candidates(view))
+        return best_move(view, look(view), MOVE_WEIGHTS, candidates(view))
     top = max(chances)
-    if moves[0].kind == TAKE:
-        return moves[chances.index(top)]
     best, most, slope = moves[chances.index(top)], -math.inf, top * (1 - top)
-    for index, move in enumerate(moves):
-        if top - chances[index] < CLOSE * slope:
-            worth = move_worth(view, outlook, MOVE_WEIGHTS, move) / 100
-            if chances[index] + expertise * slope * worth > most:
-                best, most = move, chances[index] + expertise * slope * worth
+    close = [index for index in range(len(moves)) if top - chances[index] < CLOSE * slope]
+    if moves[0].kind == TAKE or len(close) < 2:
+        return best
+    outlook = look(view)
+    for index in close:
+        worth = move_worth(view, outlook, MOVE_WEIGHTS, moves[index]) / 100
+        if chances[index] + expertise * slope * worth > most:
+            best, most = moves[index], chances[index] + expertise * slope * worth
     return best

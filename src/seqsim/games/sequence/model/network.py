@@ -42,6 +42,7 @@ from seqsim.kernels.instructions import (
     bit_of,
     count_bits,
     lowest_bit,
+    rarely,
     without_lowest,
     word_at,
     word_of,
@@ -227,26 +228,52 @@ def _take_kinds(active: Activity, sight: Sight, layout: Layout) -> None:
 
 
 @kernel
+def _line_units(active: Activity, network: Network, ray: int, start: int) -> Units:
+    return network.lines[active.patterns[ray, PADDING + start]]
+
+
+@kernel
+def _set_along(
+    active: Activity, layout: Layout, ray: int, place: int, units: Units, spare: int
+) -> None:
+    """Gives a cell its units along a ray. A trial's go to the rows from `spare` on."""
+    cell, direction = layout.ray_cells[ray, MARGIN + place], layout.ray_direction[ray]
+    row, is_stale = cell * DIRECTIONS + direction, active.stale_lines[ray] >> place & 1
+    active.along[spare + place if spare else row] = units
+    if spare:
+        active.tried_along[cell, direction] = (spare + place - row) * is_stale
+    active.stale_cells[word_of(cell)] |= is_stale << (cell & (WORD - 1))
+
+
+@kernel
+def _update_ray(active: Activity, network: Network, layout: Layout, ray: int, spare: int) -> None:
+    """From either end of a ray, each cell has the lines of the one before it, and one more."""
+    lines, length, most = active.stale_lines[ray], ray_length(layout, ray), all_of(0)
+    for step in range(layout.line):
+        active.stale_lines[ray] |= lines << step  # Now a bit for each cell.
+    for place in range(layout.line):
+        most = larger(_line_units(active, network, ray, place), most)
+        _set_along(active, layout, ray, place, most, spare)
+    most = all_of(0)
+    for place in range(length - 1, layout.line - 1, -1):
+        if rarely(place < length - layout.line):  # Too far from the end for that.
+            most = all_of(0)
+            for back in range(layout.line - 1):
+                most = larger(_line_units(active, network, ray, place - back), most)
+        most = larger(_line_units(active, network, ray, place - layout.line + 1), most)
+        _set_along(active, layout, ray, place, most, spare)
+    active.stale_lines[ray] = 0
+
+
+@kernel
 def _update_rays(active: Activity, network: Network, layout: Layout, is_trial: bool) -> None:
     spare = MAX_CELLS * DIRECTIONS
     for word in range(word_of(MAX_RAYS) + 1):
         rays, active.stale_rays[word] = active.stale_rays[word], 0
         while rays:
-            ray, places = word * WORD + lowest_bit(rays), 0
-            for step in range(layout.line):
-                places |= active.stale_lines[ray] << step
-            active.stale_lines[ray], direction = 0, layout.ray_direction[ray]
-            while places:
-                place, most = lowest_bit(places), all_of(0)
-                for back in range(layout.line):
-                    most = larger(network.lines[active.patterns[ray, PADDING + place - back]], most)
-                cell = layout.ray_cells[ray, MARGIN + place]
-                row = cell * DIRECTIONS + direction
-                active.along[spare if is_trial else row] = most
-                active.tried_along[cell, direction] = (spare - row) * is_trial
-                active.stale_cells[word_of(cell)] |= bit_of(cell)
-                places, spare = without_lowest(places), spare + 1
-            rays = without_lowest(rays)
+            ray = word * WORD + lowest_bit(rays)
+            _update_ray(active, network, layout, ray, spare if is_trial else 0)
+            rays, spare = without_lowest(rays), spare + ray_length(layout, ray)
 
 
 @kernel
