@@ -86,9 +86,8 @@ def add_direct_call(context: Any, library: Any, descriptor: Any, name: str) -> N
             items = [unboxed(it, python.tuple_getitem(value, at)) for at, it in enumerate(wanted)]
             return context.make_tuple(builder, wanted, items)
         if isinstance(wanted, types.Integer):
-            number = python.long_as_longlong(value)
-            with cgutils.if_unlikely(builder, builder.icmp_signed("==", number, number.type(-1))):
-                hand_on_if(python.c_api_error())
+            number, has_failed = as_number(python, builder, value)
+            hand_on_if(has_failed)
             return number
         native = python.to_native_value(wanted, value)
         hand_on_if(native.is_error)
@@ -108,9 +107,7 @@ def add_direct_call(context: Any, library: Any, descriptor: Any, name: str) -> N
             unboxed(handle, view)
             python.incref(its_class)
             builder.store(its_class, passed)
-        address, has_failed = as_number(python, builder, field_of(view, _ADDRESS_AT))
-        hand_on_if(has_failed)
-        return builder.inttoptr(address, python.voidptr)
+        return builder.inttoptr(unboxed(types.int64, field_of(view, _ADDRESS_AT)), python.voidptr)
 
     hand_on_if(builder.icmp_signed("!=", count, count.type(len(descriptor.argtypes))))
     hand_on_if(cgutils.is_not_null(builder, keywords))

@@ -45,7 +45,8 @@ def follow(view: State, fresh: State, events: int) -> None:
         if kind == LOCK:  # The chip that follows brings it about again.
             continue
         view.seat, side = event_seat(event), event_seat(event) % view.sides
-        if kind == PLACE and (full := place_chip(view, cell, side)):
+        full = place_chip(view, cell, side) if kind == PLACE else 0
+        if full:
             count_and_lock(view, cell, side, raised_directions(view, cell, side, full))
         elif kind == REMOVE:
             remove_chip(view, cell)
