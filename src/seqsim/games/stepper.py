@@ -8,13 +8,15 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from seqsim.engine.choosing import is_code_listed, listed_at, place_in_list
+from seqsim.engine.helpers import TableView
 from seqsim.engine.loop import Routines, reset
+from seqsim.engine.move_objects import MoveObjects
 from seqsim.engine.notation import EVENT_COUNT
 from seqsim.engine.outcome import END_NAMES, FIRST_MEASURE, KIND, PLAYING, WON
 from seqsim.engine.seeds import seed_keys
@@ -35,7 +37,7 @@ from seqsim.games.spec import Column, GameRules, Transcript, find_game
 from seqsim.kernels.cache import digest
 from seqsim.kernels.jit import Kernel
 from seqsim.kernels.numba_types import Matrix, Vector
-from seqsim.kernels.records import Handle, Record
+from seqsim.kernels.records import Record
 from seqsim.rules.model import Rules
 
 if TYPE_CHECKING:
@@ -44,6 +46,7 @@ if TYPE_CHECKING:
 
 State = TypeVar("State", bound=Table)
 _BOUND = "routines", "deal", "start", "play"  # What a stepper keeps that holds its table's address.
+_move_objects = cache(MoveObjects)
 
 
 class Tables(Generic[State]):
@@ -127,7 +130,7 @@ class Stepper(ABC, Generic[GameRules, State]):
     """Owns one table, and puts its numbers into words."""
 
     state_type: type[State]
-    view_type: ClassVar[type[Handle]]
+    view_type: ClassVar[type[TableView]]
     move_type: ClassVar[type[Any]]
     entries: ClassVar[Entries]
     event_names: ClassVar[Mapping[int, str]]  # By kind.
@@ -147,7 +150,7 @@ class Stepper(ABC, Generic[GameRules, State]):
         self.shape = next(filter(self._has_shape, self.common_shapes), {})
         self._seed, self.deal_number = seed, 0
         self.notes: dict[int, Any] = {}
-        self._moves = _Moves(self.move_type)
+        self.move_objects = _move_objects(self.move_type, self.entries.list_moves)
         self._events_told = 0
 
     def _make_tables(self, players: int, sides: int) -> None:
@@ -158,7 +161,6 @@ class Stepper(ABC, Generic[GameRules, State]):
 
     def _show(self, table: State) -> None:
         self.table = table
-        self._listed = np.asarray(table.moves).data
         self.scores: Any = np.asarray(table.scores).data  # Quicker than NumPy, for a few.
         self.view = self.view_type(table.address, owner=self)
 
@@ -365,8 +367,7 @@ class Stepper(ABC, Generic[GameRules, State]):
 
     def legal_moves(self) -> list[Any]:
         """The moves of the seat whose turn it is, in the order of `Table.moves`."""
-        count = self.entries.list_moves.native(self.table)
-        return [self._moves[code] for code in self._listed[:count].tolist()]
+        return self.move_objects.legal(self.view)
 
     def code_of(self, move: Any) -> int | None:
         """A move as `play` takes it, or None if it is not a legal move."""
@@ -381,7 +382,7 @@ class Stepper(ABC, Generic[GameRules, State]):
 
     def move_of(self, code: int) -> Any:
         """The Move for a packed one."""
-        return self._moves[code]
+        return self.move_objects[code]
 
     def news(self) -> list[dict[str, Any]]:
         """What has happened since this was last asked. Ask after every step."""
@@ -417,16 +418,6 @@ def _laid_out(pickled_rules: bytes, players: int, sides: int) -> Stepper[Any, An
 def _blank(pickled_rules: bytes, players: int, sides: int) -> Stepper[Any, Any]:
     """What a pickled game is put on. Laying out the rules takes far longer than a copy."""
     return deepcopy(_laid_out(pickled_rules, players, sides))
-
-
-class _Moves(dict[int, Any]):
-    """Ready-made Move objects: making them anew would cost more than most strategies do."""
-
-    def __init__(self, move_type: type[Any]) -> None:
-        self._move_type = move_type
-
-    def __missing__(self, code: int) -> Any:
-        return self.setdefault(code, self._move_type(*unpack_move.function(code)))
 
 
 def _unpack_event(event: int) -> Event:

@@ -14,12 +14,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from seqsim.kernels.numba_types import HandleType, as_number
+from seqsim.kernels.numba_types import ADDRESS_AT, HandleType, as_number, pointer_in
 
 _FAST_CALL_WITH_KEYWORDS = 0x82
-# Every object ends its header with its class, and a handle's one slot comes next.
-_ADDRESS_AT = object.__basicsize__
-_CLASS_AT = _ADDRESS_AT - ctypes.sizeof(ctypes.c_void_p)
+_CLASS_AT = ADDRESS_AT - ctypes.sizeof(ctypes.c_void_p)  # It ends the header of every object.
 _SCALARS = types.Integer, types.Float, types.Boolean, types.NoneType
 
 
@@ -93,21 +91,20 @@ def add_direct_call(context: Any, library: Any, descriptor: Any, name: str) -> N
         hand_on_if(native.is_error)
         return native.value
 
-    def field_of(instance: Any, offset: int) -> Any:
-        return builder.load(cgutils.pointer_add(builder, instance, offset, an_object.as_pointer()))
-
     def address_in(view: Any) -> Any:
         """Once a class has passed, its views are read without a search for the attribute."""
         passed = cgutils.add_global_variable(module, an_object, f"{name}.passed")
         passed.linkage, passed.initializer = "internal", an_object(None)
-        its_class = field_of(view, _CLASS_AT)
+        its_class = pointer_in(builder, view, _CLASS_AT)
         with cgutils.if_unlikely(
             builder, builder.icmp_unsigned("!=", its_class, builder.load(passed))
         ):
             unboxed(handle, view)
             python.incref(its_class)
             builder.store(its_class, passed)
-        return builder.inttoptr(unboxed(types.int64, field_of(view, _ADDRESS_AT)), python.voidptr)
+        return builder.inttoptr(
+            unboxed(types.int64, pointer_in(builder, view, ADDRESS_AT)), python.voidptr
+        )
 
     hand_on_if(builder.icmp_signed("!=", count, count.type(len(descriptor.argtypes))))
     hand_on_if(cgutils.is_not_null(builder, keywords))

@@ -26,7 +26,7 @@ from seqsim.kernels.records import Handle
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_prepared: dict[object, object] = {}
+_wrapped: dict[object, object] = {}
 
 check_compiler_is_on()
 
@@ -179,18 +179,18 @@ def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     return builtin
 
 
-def prepared_by(
-    prepare: Callable[..., None],
+def from_python(
+    instead: Callable[..., Any],
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """For a helper: from Python, `prepare` is first given the same arguments."""
+    """For a helper: a call from Python goes to `instead`, with the helper before its arguments."""
 
     def wrapped(plain: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @wraps(plain)
         def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-            prepare(*args, **kwargs)
-            return plain(*args, **kwargs)
+            result: Result = instead(plain, *args, **kwargs)
+            return result
 
-        _prepared[call] = plain
+        _wrapped[call] = plain
         return call
 
     return wrapped
@@ -198,7 +198,7 @@ def prepared_by(
 
 def compiled_form(value: object) -> Kernel[..., Any] | None:
     """The kernel behind a helper, if this is one."""
-    helper = _prepared.get(value) if isinstance(value, FunctionType) else value
+    helper = _wrapped.get(value) if isinstance(value, FunctionType) else value
     is_helper = isinstance(helper, BuiltinFunctionType) and isinstance(helper.__self__, _Helper)
     return cast(Any, helper).__self__.kernel if is_helper else None
 

@@ -23,6 +23,8 @@ Floats = typing.Annotated[
 
 NOT_WHOLE = "a whole number is needed here: cells, cards, seats and the like have no fractions"
 
+# Right after its header, a record has a pointer to its memory, and a handle its one slot.
+ADDRESS_AT = object.__basicsize__
 _EQUAL = 2  # Python's Py_EQ.
 
 
@@ -128,11 +130,21 @@ def _interned(python: Any, builder: Any, text: str) -> Any:
     return builder.load(kept)
 
 
-def _unbox_pointer(pointer_type: _PointerTo, value: Any, unboxer: Any) -> Any:
+def pointer_in(builder: Any, instance: Any, offset: int) -> Any:
+    """One that a Python object holds."""
+    place = cgutils.pointer_add(builder, instance, offset, cgutils.voidptr_t.as_pointer())
+    return builder.load(place)
+
+
+def _unbox_record(_type: RecordType, value: Any, unboxer: Any) -> Any:
+    """Only seqsim's own code passes records, so their class is not checked."""
+    return NativeValue(pointer_in(unboxer.builder, value, ADDRESS_AT))
+
+
+def _unbox_handle(handle_type: HandleType, value: Any, unboxer: Any) -> Any:
     python, builder = unboxer.pyapi, unboxer.builder
-    is_handle = isinstance(pointer_type, HandleType)
-    name = pointer_type.target._address_name if is_handle else "address"
-    address = python.object_getattr(value, _interned(python, builder, name))
+    name = _interned(python, builder, handle_type.target._address_name)
+    address = python.object_getattr(value, name)
     number, has_failed = as_number(python, builder, address)
     python.decref(address)
     return NativeValue(builder.inttoptr(number, python.voidptr), is_error=has_failed)
@@ -151,7 +163,8 @@ def _box_handle(handle_type: HandleType, pointer: Any, boxer: Any) -> Any:
 for _kind in (RecordType, HandleType):
     register_model(_kind)(models.OpaqueModel)
     lower_cast(_kind, _kind)(lambda _context, _builder, _source, _base, pointer: pointer)
-    unbox(_kind)(_unbox_pointer)
+unbox(RecordType)(_unbox_record)
+unbox(HandleType)(_unbox_handle)
 box(HandleType)(_box_handle)
 register_model(_WholeType)(models.IntegerModel)
 unbox(_WholeType)(_unbox_whole)

@@ -3,8 +3,9 @@
 import ctypes
 import inspect
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
@@ -142,6 +143,9 @@ class Handle:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: read it with seqsim's helpers>"
+
+
+address_in: Callable[[Handle], int] = attrgetter("_address")
 
 
 def owner_of(handle: Handle) -> Any:

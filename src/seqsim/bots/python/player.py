@@ -6,7 +6,7 @@ import reprlib
 import signal
 import struct
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -80,7 +80,7 @@ class PythonPlayer(Player):
         if self._take and stepper.table.taking:
             return int(self._take.native(stepper.table))
         view, function = stepper.view, self._function
-        moves = [] if self._picks else stepper.legal_moves()
+        moves = [] if self._picks else stepper.move_objects.legal(view)
         try:
             answer = function(view) if self._picks else [function(view, move) for move in moves]
         except BaseException as error:
@@ -148,9 +148,14 @@ def _legal_code(stepper: Stepper[Any, Any], move: object) -> int:
     )
 
 
+@cache
+def _floats(count: int) -> struct.Struct:
+    return struct.Struct(f"{count}d")
+
+
 def _best_code(stepper: Stepper[Any, Any], moves: list[Any], scores: list[Any]) -> int:
     try:
-        struct.pack_into(f"{len(scores)}d", stepper.scores, 0, *scores)
+        _floats(len(scores)).pack_into(stepper.scores, 0, *scores)
     except (struct.error, OverflowError):
         pass
     else:

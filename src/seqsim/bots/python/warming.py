@@ -14,7 +14,7 @@ import seqsim
 from seqsim import dice, ten_card
 from seqsim.bots.python.compiling import compile_asked
 from seqsim.bots.source import mentioned_names
-from seqsim.engine import choosing, loop, table, views
+from seqsim.engine import choosing, loop, move_objects, table, views
 from seqsim.games.rulebook import first_edition
 from seqsim.games.sequence import encoding
 from seqsim.games.spec import find_game, game_names
@@ -71,7 +71,8 @@ def _load_code(names: list[str], rules: dict[str, Any], batch: bool, compiles: b
     found = (getattr(module, name, None) for module in _HELPERS_OF[game] for name in names)
     helpers = list(filter(None, map(compiled_form, found)))
     kernels: list[Any] = [views.open_view, views.give_answer, views.answer_views, loop.seed_both]
-    kernels += [choosing.best_move, entries.list_moves, entries.is_legal]
+    kernels += [choosing.best_move, move_objects.list_objects, entries.list_moves, entries.is_legal]
+    kernels += [move_objects.note_object]
     kernels += [encoding.sizes, encoding.write_mask, encoding.packed_move] * batch
     kernels += [entries.sensible_take] * getattr(stepper.rules, "draft", 0)
     if batch:

@@ -12,6 +12,7 @@ from seqsim.engine.board.values import (
     placed_worth,
 )
 from seqsim.engine.choosing import any_listed, count_listed
+from seqsim.engine.move_objects import ready_moves
 from seqsim.games.dice.constants import DIE_FACES, LUCKY_ROLLS, WILD_ROLL
 from seqsim.games.dice.play import (
     PLACE,
@@ -25,7 +26,7 @@ from seqsim.games.dice.play import (
     state_at,
 )
 from seqsim.kernels.instructions import count_bits, lowest_bit, without_lowest
-from seqsim.kernels.jit import helper, kernel
+from seqsim.kernels.jit import from_python, helper, kernel
 
 
 @helper
@@ -59,6 +60,7 @@ def hit_chance(view: View, cell: int) -> float:
     return (_ways_to_roll(number_at(view, cell)) + _ways_to_roll(WILD_ROLL)) / DIE_FACES**2
 
 
+@from_python(ready_moves(View))
 @helper
 def legal_moves(view: View) -> list[Move]:
     """Every move that the roll allows, in reading order."""

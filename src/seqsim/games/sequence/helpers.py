@@ -1,6 +1,7 @@
 """The helpers that only Sequence has: for judging moves, for cards, and for looking ahead."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from seqsim.engine.board.helpers import check_cell, check_line
@@ -27,6 +28,7 @@ from seqsim.engine.board.values import (
 )
 from seqsim.engine.chance import CARDS, choices_of, fraction, random_bits, seed_streams
 from seqsim.engine.helpers import check_seat, check_side, is_outside
+from seqsim.engine.move_objects import ready_moves
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import (
     ASKED_WORLDS,
@@ -78,9 +80,9 @@ from seqsim.games.sequence.play.state import (
 )
 from seqsim.games.sequence.play.turn import play
 from seqsim.kernels.instructions import rarely
-from seqsim.kernels.jit import helper, kernel, prepared_by
+from seqsim.kernels.jit import from_python, helper, kernel
 from seqsim.kernels.numba_types import Floats
-from seqsim.kernels.records import owner_of
+from seqsim.kernels.records import address_in, owner_of
 
 HISTORY = 32
 _BAD_AGO = f"the last {HISTORY} moves are kept: ago runs from 0 to {HISTORY - 1}"
@@ -232,6 +234,7 @@ def stops_four(view: View, move: Move) -> bool:
     return _has_opposing_four(game, move.cell, move.kind == REMOVE)
 
 
+@from_python(ready_moves(View))
 @helper
 def legal_moves(view: View) -> list[Move]:
     """Every move that I can make now, those that spend no Jack first."""
@@ -571,13 +574,13 @@ def redeal(world: View, seat: int, odds: Floats) -> None:
         _take_by_odds(game, seat, odds)
 
 
-def _correct_chances(view: Any, *_: object, **__: object) -> None:
-    if isinstance(view, View):
-        owner: Any = view._owner  # noqa: SLF001
-        owner.correct_chances(State.from_address(view._address))  # noqa: SLF001
+def _with_chances_corrected(plain: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    if isinstance(view := args[0] if args else kwargs.get("view"), View):
+        owner_of(view).correct_chances(State.from_address(address_in(view)))
+    return plain(*args, **kwargs)
 
 
-@prepared_by(_correct_chances)
+@from_python(_with_chances_corrected)
 @helper
 def win_chance_after(view: View, move: Move) -> float:
     """My side's chance of winning after one of `legal_moves`, if all then play well."""
@@ -596,7 +599,7 @@ def _chances(view: View, is_corrected: bool) -> list[float]:
     return [game.scores[index] for index in range(game.move_count)]
 
 
-@prepared_by(_correct_chances)
+@from_python(_with_chances_corrected)
 @helper
 def win_chances(view: View) -> list[float]:
     """`win_chance_after` for each of `legal_moves`, in their order, and some three times sooner."""

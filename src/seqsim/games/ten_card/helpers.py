@@ -2,6 +2,7 @@
 
 from seqsim.engine.choosing import any_listed, count_listed
 from seqsim.engine.helpers import check_seat
+from seqsim.engine.move_objects import ready_moves
 from seqsim.engine.table import NONE
 from seqsim.games.ten_card.play import (
     ACE,
@@ -20,7 +21,7 @@ from seqsim.games.ten_card.play import (
     top_card,
 )
 from seqsim.kernels.instructions import count_bits
-from seqsim.kernels.jit import helper, kernel
+from seqsim.kernels.jit import from_python, helper, kernel
 
 
 @kernel
@@ -39,6 +40,7 @@ def _shown_in(game: State, seat: int, slot: int) -> int:
     return FACE_DOWN if game.face_down[seat] >> slot & 1 else rank_of(game.card_in[seat, slot])
 
 
+@from_python(ready_moves(View))
 @helper
 def legal_moves(view: View) -> list[Move]:
     """Every move that I can make now."""
