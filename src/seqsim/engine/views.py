@@ -141,7 +141,7 @@ def open_view(table: Table, routines: Routines, inbox: Inbox, place: int) -> int
     """
     slot = inbox.slots[place]
     view = _view_in(inbox, slot, table)
-    if not view.size:
+    if not (view.real or view.size):  # The first is at hand, and is 0 only in a whole view.
         copy_bytes(address_of(view), address_of(table), _MEMORY_AT)
     view.real, view.layout = address_of(table), table.layout
     if routines.follow:
@@ -161,11 +161,12 @@ def give_answer(table: Table, inbox: Inbox, place: int, move: int) -> None:
 
 
 @entry
-def answer_views(table: Table, routines: Routines, inbox: Inbox, count: int) -> None:
-    """In the bot's process: has its compiled chooser answer each view, until it gives no move."""
+def answer_views(table: Table, routines: Routines, inbox: Inbox, count: int) -> bool:
+    """In the bot's process: has its compiled chooser answer each view. False if it gives none."""
     for place in range(count):
         view = _view_in(inbox, open_view(table, routines, inbox, place), table)
         move = call_at(table.choosers[view.seat], (view,))
         if move < 0:
-            return
+            return False
         give_answer(table, inbox, place, move)
+    return True

@@ -24,7 +24,7 @@ _SCALARS: dict[Any, Any] = {
     float: np.float64,
     bool: np.bool_,
 }
-_GAP_WORTH_SKIPPING = 512  # Bytes. A shorter one is copied sooner than it is stepped over.
+_GAP_WORTH_SKIPPING = 256  # Bytes. A shorter one is copied sooner than it is stepped over.
 
 
 class Array(Protocol[Item_co]):

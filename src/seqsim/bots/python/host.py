@@ -252,10 +252,11 @@ class _Seat:
             give(table, inbox, place, choose(stepper_in(open_(table, routines, inbox, place))))
 
     def _answer_compiled(self, count: int) -> None:
-        with suppress(Exception):
-            answer_views.native(*self._places, count)
-        if self._inbox.answers[count - 1]:
-            return
+        try:
+            if answer_views.native(*self._places, count):
+                return
+        except Exception:  # Not `suppress`, which is slow in a process that has just been woken.
+            pass
         raise self.failure_again() or StrategyFailedError("error", "its compiled code failed")
 
     def failure_again(self, in_python: bool = False) -> StrategyFailedError | None:

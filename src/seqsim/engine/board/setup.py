@@ -91,6 +91,7 @@ def parts_in_use(grid: Grid, rays: int, sides: int, follows_lines: bool) -> dict
     pairs = slice(-(-sides // LANES) if grid.is_tallied and follows_lines else 0)
     return {
         "owner": np.s_[: grid.cells],
+        "is_contested": np.s_[: grid.cells],
         "usable": np.s_[: sides * follows_lines, :rays],
         "pattern": np.s_[:sides, :rays],
         "spent": np.s_[:0],

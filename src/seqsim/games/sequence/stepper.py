@@ -213,6 +213,7 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
                 : self.table.sides * (not self.rules.overlap), : len(self.geometry.rays)
             ],
             "sealed": np.s_[: self.table.sides, : len(self.geometry.rays)],
+            "hand_set": np.s_[: self.table.players],
             "pile": np.s_[: self.layout.deck_size],
         }
 
