@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from seqsim.games.rulebook import load_rules
 from seqsim.games.sequence.model.network import Activity, Network
-from seqsim.games.sequence.weights import TRAINED_TABLES, Model, aligned, rows_of
+from seqsim.games.sequence.weights import TRAINED_TABLES, Model, rows_of
 from seqsim.games.stepper import new_stepper
+from seqsim.kernels.records import aligned
 from training.model.correction import write_corrected
 from training.model.gradient import add_slopes
 from training.model.learner import Learner, first_numbers
@@ -63,7 +64,9 @@ def learn(
         ):
             squares += study(course, batch)
             learner.step(slopes, FIRST_RATE * (1 - played / games))
-            model.activities[:] = 0  # Their units came from the old numbers.
+            np.frombuffer(model.activities, np.uint8)[:] = (
+                0  # Their units came from the old numbers.
+            )
         if played * REPORTS % games < GAMES_AT_ONCE * REPORTS:
             print(
                 f"{table[0]} players, {played:,} of {games:,} games: squared error "

@@ -17,7 +17,8 @@ from seqsim.games.sequence.model.network import (
     Network,
 )
 from seqsim.games.sequence.model.sight import ALWAYS, OWNERS
-from seqsim.games.sequence.weights import aligned, rows_of
+from seqsim.games.sequence.weights import rows_of
+from seqsim.kernels.records import aligned
 from seqsim.kernels.vectors import UNITS
 from training.model.soap import Numbers, Soap
 

@@ -25,10 +25,9 @@ _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 @record
-class Table(Record):
-    """A game in progress. Each game's own state extends this."""
+class _Seating(Record):
+    """What belongs to one copy of a game, and outlasts a deal."""
 
-    # What belongs to this copy of the game, and outlasts a deal.
     size: Constant
     is_imagined: bool
     choosers: Array[int] = array(np.int64, MAX_SEATS)
@@ -44,7 +43,11 @@ class Table(Record):
     # The kind, card and cell that `random_move` last gave a picker this turn. If none, kind is 0.
     random_move: Array[int] = array(np.int64, 3)
 
-    # The position: everything from here on is what `copy_position` copies.
+
+@record
+class Table(_Seating):
+    """A game in progress, which each game's own state extends. From here on it is the position."""
+
     real: int  # The address of the game that is really being played.
     layout: Constant  # The address of the rules' look-up tables.
     span_count: int

@@ -53,7 +53,7 @@ class Inbox(Record):
 
 
 inbox_at = cast_to(Inbox)
-INBOX_BYTES: Final = -(-ctypes.sizeof(Inbox) // 64) * 64
+INBOX_BYTES: Final = ctypes.sizeof(Inbox)
 
 
 @kernel

@@ -37,7 +37,7 @@ from seqsim.games.spec import Column, GameRules, Transcript, find_game
 from seqsim.kernels.cache import digest
 from seqsim.kernels.jit import Kernel
 from seqsim.kernels.numba_types import Matrix, Vector
-from seqsim.kernels.records import Record
+from seqsim.kernels.records import Record, all_aligned
 from seqsim.rules.model import Rules
 
 if TYPE_CHECKING:
@@ -57,9 +57,7 @@ class Tables(Generic[State]):
     ) -> None:
         self._state_type, self._layout = state_type, layout
         # The real game comes first, then the imagined ones, which are found by their distance.
-        tables = state_type * (WORLDS + ASKED_WORLDS + 3)
-        # NumPy leaves the zeroing to the system, so room that is never used costs a copy nothing.
-        self._all = tables.from_buffer(np.zeros(ctypes.sizeof(tables), np.uint8).data)
+        self._all = all_aligned(state_type, WORLDS + ASKED_WORLDS + 3)
         for table in self._all:  # Compiled code may read a Constant before a position is copied.
             table.size, table.is_imagined = ctypes.sizeof(table), True
             table.layout, table.turn_limit = layout.address, turn_limit

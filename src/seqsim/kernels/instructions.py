@@ -222,7 +222,12 @@ def without_lowest(bits: int) -> int:
 
 
 @kernel
+def lowest_bits(count: int) -> int:
+    """So many of a word's lowest bits. The count may lie outside the word."""
+    return _less_one(bit_of(count)) * (count > 0) | -int(count >= WORD)
+
+
+@kernel
 def bits_below(bits: int, position: int) -> int:
-    """How many bits are set below a position, which may lie outside the word."""
-    below = _less_one(bit_of(position)) * (position > 0)
-    return count_bits(bits & (below | -int(position >= WORD)))
+    """How many bits are set below a position, which may too."""
+    return count_bits(bits & lowest_bits(position))

@@ -24,6 +24,7 @@ _SCALARS: dict[Any, Any] = {
     float: np.float64,
     bool: np.bool_,
 }
+CACHE_LINE = 64  # Bytes.
 _GAP_WORTH_SKIPPING = 256  # Bytes. A shorter one is copied sooner than it is stepped over.
 
 
@@ -73,17 +74,16 @@ class Record(ctypes.Structure):
     def spans_in_use(cls, first_field: str, used: Mapping[str, Any]) -> list[tuple[int, int]]:
         """The start and size of each stretch of bytes in use, from a field on.
 
+        They are whole lines of the cache, which are the quickest to copy, so that field starts one.
         `used` has an index, as NumPy takes it, for each array that is only partly in use.
         """
-        marks = np.arange(ctypes.sizeof(cls)) >= cls.fields[first_field].offset
-        for name, part in used.items():
-            _, dtype, offset, *_ = cls.fields[name]
+        marks = np.zeros(ctypes.sizeof(cls), np.bool_)
+        for name, dtype, offset, *_ in cls.fields.values():
             field_marks = marks[offset : offset + dtype.itemsize].reshape(*dtype.shape, -1)
-            field_marks[...] = False
-            field_marks[part] = True
-        in_use = np.flatnonzero(marks)
-        stretches = np.split(in_use, np.flatnonzero(np.diff(in_use) > _GAP_WORTH_SKIPPING) + 1)
-        return [(int(each[0]), int(each[-1] - each[0]) + 1) for each in stretches]
+            field_marks[used.get(name, ...)] = offset >= cls.fields[first_field].offset
+        lines = np.unique(np.flatnonzero(marks) // CACHE_LINE) * CACHE_LINE
+        stretches = np.split(lines, np.flatnonzero(np.diff(lines) > _GAP_WORTH_SKIPPING) + 1)
+        return [(int(each[0]), int(each[-1] - each[0]) + CACHE_LINE) for each in stretches]
 
 
 class Lookup(Record):
@@ -94,13 +94,18 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
 def record(cls: type[AnyRecord]) -> type[AnyRecord]:
-    """Lays out a class's annotated fields in memory, in order, after those of its base."""
+    """Lays out a class's annotated fields in memory, in order, after those of its base.
+
+    It is padded to whole lines of the cache.
+    """
     annotations = inspect.get_annotations(cls)
     dtypes = {
         name: np.dtype(_SCALARS.get(it) or vars(cls)[name]) for name, it in annotations.items()
     }
     stored = {name: f"_{name}" if dtype.shape else name for name, dtype in dtypes.items()}
-    cls._fields_ = [(stored[name], np.ctypeslib.as_ctypes_type(it)) for name, it in dtypes.items()]
+    fields = [(stored[name], np.ctypeslib.as_ctypes_type(it)) for name, it in dtypes.items()]
+    unpadded = type("Unpadded", cls.__bases__, {"_fields_": fields})
+    cls._fields_ = [*fields, ("_padding", ctypes.c_char * (-ctypes.sizeof(unpadded) % CACHE_LINE))]
     cls.fields = dict(cls.fields)
     for name, dtype in dtypes.items():
         is_constant = annotations[name] in (Constant, Shape) or issubclass(cls, Lookup)
@@ -109,6 +114,18 @@ def record(cls: type[AnyRecord]) -> type[AnyRecord]:
         if dtype.shape:
             _expose_array(cls, name, dtype)
     return cls
+
+
+def aligned(kind: type[AnyRecord]) -> AnyRecord:
+    """A record that starts a line of the cache, so that no vector in it straddles two."""
+    item: AnyRecord = all_aligned(kind, 1)[0]
+    return item
+
+
+def all_aligned(kind: type[AnyRecord], count: int) -> "ctypes.Array[AnyRecord]":
+    """So many of those. The system does the zeroing, so room that is never used costs nothing."""
+    room = np.zeros(count * ctypes.sizeof(kind) + CACHE_LINE, np.uint8)
+    return (kind * count).from_buffer(room.data, -room.ctypes.data % CACHE_LINE)
 
 
 def _expose_array(cls: type[Record], name: str, dtype: np.dtype[Any]) -> None:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from seqsim.games.sequence import encoding
 from seqsim.games.sequence.stepper import SequenceStepper
+from seqsim.kernels.records import CACHE_LINE
 from seqsim.rl.loop import (
     DEAL,
     DEALT,
@@ -22,8 +23,6 @@ from seqsim.rl.loop import (
 from seqsim.rl.opponent import Opponent, OpponentSource, PythonState
 from seqsim.rl.table import NOT_DEALT, LearningTable, engine_seed
 
-_CACHE_LINE = 64  # Bytes.
-
 
 class Batch:
     """Owns the games' memory. Each has a seed of its own, and plays that seed's deals in order."""
@@ -34,9 +33,10 @@ class Batch:
         self._opponent = Opponent(opponent, self._steppers, table.trust)
         loop = self._loop = LoopState(
             sides=table.sides,
-            write_planes=encoding.write_planes.for_shape(self._steppers[0].shape).address,
-            write_mask=encoding.write_mask.address,
-            packed_move=encoding.packed_move.address,
+            **{
+                name: getattr(encoding, name).for_shape(self._steppers[0].shape).address
+                for name in ("write_planes", "write_mask", "packed_move")
+            },
         )
         for side, stepper in enumerate(self._steppers):
             stepper.shuffle(0)  # Tells the table which of its bytes are in use.
@@ -44,7 +44,8 @@ class Batch:
             loop.routines[side] = stepper.routines.address
         state = self._steppers[0].table
         size = sum(int(state.spans[span, 1]) for span in range(state.span_count))
-        self._stored = np.zeros((count, size + -size % _CACHE_LINE), np.uint8)
+        room = np.zeros(count * size + CACHE_LINE, np.uint8)
+        self._stored = room[-room.ctypes.data % CACHE_LINE :][: count * size].reshape(count, size)
         loop.stored, loop.stored_size = self._stored.ctypes.data, self._stored.shape[1]
         rows, slots = state.fields["memory"].dtype.shape
         self._memories = np.zeros((rows, count, slots))

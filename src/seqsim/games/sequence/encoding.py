@@ -7,6 +7,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from seqsim.engine.board.state import EMPTY, FREE
+from seqsim.engine.board.tallies import COUNT_WIDTH, FIRST_COUNT, tallied
 from seqsim.engine.board.values import lines_with_gaps, still_needed
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE, pack_move, unpack_move
@@ -24,7 +25,7 @@ from seqsim.games.sequence.play.state import (
     layout_at,
     state_at,
 )
-from seqsim.kernels.instructions import WORD, lowest_bit, without_lowest
+from seqsim.kernels.instructions import WORD, lowest_bit, lowest_bits, without_lowest
 from seqsim.kernels.jit import entry, helper, kernel
 
 Planes = Annotated[NDArray[np.int8], types.int8[:, :, ::1]]  # By plane, row and column.
@@ -43,6 +44,7 @@ BY_SPACE, TWO_EYED, ONE_EYED = range(3)
 IS_TAKING = 6
 DRAFT_PLANES = 7
 LARGEST_COUNT = 127
+_GAP_COUNTS = FIRST_COUNT + COUNT_WIDTH, 3 * COUNT_WIDTH
 
 # The actions that follow those of the cells. In a draft there is then one for each card.
 PASSING, EXCHANGING = range(2)
@@ -72,30 +74,32 @@ def _fill(planes: FlatPlanes, plane: int, count: int) -> None:
 @kernel
 def _mark(game: State, owner: int, planes: FlatPlanes, plane: int) -> None:
     for cell in range(planes.shape[1]):
-        planes[plane, cell] = game.owner[cell] == owner
+        planes[plane, cell] = np.int8(game.owner[cell]) == np.int8(owner)  # As bytes, 32 at once.
 
 
 @kernel
 def _write_spaces(game: State, planes: FlatPlanes) -> None:
     _mark(game, EMPTY, planes, IS_EMPTY)
     _mark(game, FREE, planes, IS_FREE)
-    for cell in range(planes.shape[1]):
-        planes[IS_LOCKED, cell] = game.owner[cell] >= 0
+    _fill(planes, IS_LOCKED, 0)
     for word in range(layout_at(game.layout).cell_words):
-        loose = game.loose[word]
-        while loose:
-            planes[IS_LOCKED, word * WORD + lowest_bit(loose)] = False
-            loose = without_lowest(loose)
+        cells = lowest_bits(planes.shape[1] - word * WORD) & ~(game.empty[word] | game.loose[word])
+        while cells:
+            cell = word * WORD + lowest_bit(cells)
+            planes[IS_LOCKED, cell], cells = game.owner[cell] >= 0, without_lowest(cells)
 
 
 @kernel
 def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
     layout = layout_at(game.layout)
-    for cell in range(planes.shape[1]):
-        card, held, unseen = layout.card_at[cell], 0, 0
-        if card != NONE:
-            held, unseen = game.in_hand[card, seat], unseen_by(game, seat, card)
-        planes[HELD, cell], planes[UNSEEN, cell] = held, min(unseen, LARGEST_COUNT)
+    _fill(planes, HELD, 0)
+    _fill(planes, UNSEEN, 0)
+    for card in range(layout.kinds):
+        held, unseen = game.in_hand[card, seat], min(unseen_by(game, seat, card), LARGEST_COUNT)
+        first, stop = layout.first_space[card], layout.first_space[card + 1]
+        for space in range((layout.spaces_each or stop - first) * (stop > first)):
+            cell = layout.spaces[first + space]
+            planes[HELD, cell], planes[UNSEEN, cell] = held, unseen
     for kind in range(2):  # Two-eyed, then one-eyed.
         held = unseen = 0
         for special in range(layout.special_count):
@@ -110,9 +114,16 @@ def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
 @kernel
 def _write_side(game: State, side: int, planes: FlatPlanes) -> None:
     _mark(game, side, planes, CHIPS)
-    for plane in range(ONE_GAP, THREE_GAPS + 1):
+    is_tallied, counts = layout_at(game.layout).is_tallied, game.leaders
+    for cell in range(planes.shape[1] * is_tallied):  # Narrowed, more of them fit in a vector.
+        counts[cell] = tallied(game, _GAP_COUNTS, cell, side)
+    for more in range(THREE_GAPS + 1 - ONE_GAP):
         for cell in range(planes.shape[1]):
-            planes[plane, cell] = lines_with_gaps(game, 1 + plane - ONE_GAP, cell, side)
+            planes[ONE_GAP + more, cell] = (
+                counts[cell] >> COUNT_WIDTH * more & (1 << COUNT_WIDTH) - 1
+                if is_tallied
+                else lines_with_gaps(game, 1 + more, cell, side)
+            )
     _fill(planes, NEEDED, max(still_needed(game, side), 0))
 
 

@@ -6,7 +6,8 @@ from scipy.special import expit
 
 import seqsim
 from seqsim.games.sequence.model.network import Activity, Network, log_odds_of
-from seqsim.games.sequence.weights import Model, aligned, nearest_network, rows_of
+from seqsim.games.sequence.weights import Model, nearest_network, rows_of
+from seqsim.kernels.records import aligned
 from training.model.gradient import add_slopes
 from training.model.self_play import Course, Lesson, play_lessons
 

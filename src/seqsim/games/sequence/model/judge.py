@@ -58,7 +58,7 @@ STRETCHES, _KNOT = 4, 2.0
 ALWAYS, OWN_NEED, RIVALS_NEED, WHEN_LATE = range(STRETCHES, CHANCE_TERMS)
 _FEW_CHIPS = 20
 _NOT_RATED = -math.inf
-ACTIVITY_BYTES = -(-ctypes.sizeof(Activity) // 64) * 64
+ACTIVITY_BYTES = ctypes.sizeof(Activity)
 _TALLIES = State.fields["line_states"].offset, State.fields["spent"].offset  # A trial needs none.
 
 

@@ -42,6 +42,7 @@ from seqsim.kernels.instructions import (
     bit_of,
     count_bits,
     lowest_bit,
+    lowest_bits,
     rarely,
     without_lowest,
     word_at,
@@ -190,8 +191,7 @@ def _take_facts(active: Activity, network: Network, sight: Sight, layout: Layout
             for_layer += all_of(sight.facts[fact]) * network.facts[fact]
         active.from_facts[0], active.from_facts[1] = for_cells, for_layer
         for word in range(layout.cell_words):
-            count = layout.cells - word * WORD
-            active.stale_cells[word] = -1 if count >= WORD else bit_of(max(count, 0)) - 1
+            active.stale_cells[word] = lowest_bits(layout.cells - word * WORD)
     return changes != 0
 
 
