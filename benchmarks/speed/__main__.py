@@ -92,7 +92,7 @@ def main(
     cases = [case for case in CASES if case.name in wanted]
     if rows := [rate_row(case, ours, theirs, rounds) for case in cases]:
         other = against or "Plain Python"
-        headings = ["Self-play", "This tree", other, "Times as fast", "All rounds"]
+        headings = ["Case", "This tree", other, "Times as fast", "All rounds"]
         sections.append(Section("Games per CPU-second", [TextTable(headings, rows)]))
     if "waits" in wanted:
         installs = {"Seconds (CPU)": ours} | ({str(against): theirs} if theirs else {})

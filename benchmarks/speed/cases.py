@@ -9,20 +9,44 @@ from seqsim import block, gain, strategy
 def steady(view, move):
     return gain(view, move) + block(view, move)
 """
-PLUG_INS = {
+# Each of these two is given how many games or steps to make.
+_REVIEWS = """\
+import sys
+import seqsim
+
+if __name__ == "__main__":
+    run = seqsim.play_tournament(["blocking"], games=100, seed=0, workers=1, out="run")
+    for game in range(int(sys.argv[1])):
+        run.review(game % 100)
+"""
+_STEPS = """\
+import sys
+import numpy as np
+from seqsim import rl
+
+env = rl.vector_env(256)
+env.reset(seed=0)
+priorities = np.random.default_rng(0).integers(1, 256, (50, *env.action_masks().shape), np.uint8)
+for step in range(int(sys.argv[1]) // 256):
+    env.step((env.action_masks() * priorities[step % 50]).argmax(axis=1))
+"""
+FILES = {
+    "reviews.py": _REVIEWS,
+    "steps.py": _STEPS,
     "compiled.py": _SCORER.format(compiled=True),
     "plain.py": _SCORER.format(compiled=False),
 }
 
 
 class Case(NamedTuple):
-    """Self-play that takes a few seconds."""
+    """Self-play, or a script, that takes a few seconds."""
 
     name: str
     games: int
     arguments: str
     lists_moves: bool = False  # Whether what is timed is `seqsim moves` of the run, not its play.
     trust: bool = False
+    is_script: bool = False
 
 
 CASES = (
@@ -42,6 +66,8 @@ CASES = (
     Case("dice", 1_000_000, "random --rules dice"),
     Case("ten-card", 400_000, "random --rules ten-card"),
     Case("moves", 100_000, "greedy", lists_moves=True),
+    Case("reviews", 40, "reviews.py", is_script=True),
+    Case("vector-env-steps", 3_072_000, "steps.py", is_script=True),
 )
 
 _SMALL = "tournament --games 100"

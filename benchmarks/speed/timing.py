@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.speed.cases import PLUG_INS, WAITS, Case
+from benchmarks.speed.cases import FILES, WAITS, Case
 from seqsim import open_run
 from seqsim.bots.limits import TRUST_VARIABLE
 from seqsim.kernels.cache import CACHE_VARIABLE
@@ -44,12 +44,12 @@ class Install:
 
     def get_ready(self, case: Case) -> None:
         """Compiles a case, and times a run of it that is all start-up."""
-        self._tournament(case, 200)
-        self._start_up[case] = self._tournament(case, 2)[0]
+        self._run(case, min(case.games // 8, 512))
+        self._start_up[case] = self._run(case, 2)[0]
 
     def play(self, case: Case) -> Round:
         """Times a whole command on one core: rows, files and all."""
-        cpu, traces = self._tournament(case, case.games)
+        cpu, traces = self._run(case, case.games)
         return Round(case.games / (cpu - self._start_up[case]), traces)
 
     def waits(self) -> dict[str, Cost]:
@@ -58,8 +58,10 @@ class Install:
             own_cache = {CACHE_VARIABLE: str(folder / "cache")}
             return {title: self._cost(folder, line, own_cache) for title, line in WAITS.items()}
 
-    def _tournament(self, case: Case, games: int) -> tuple[float, list[int]]:
+    def _run(self, case: Case, games: int) -> tuple[float, list[int]]:
         with _scratch() as folder:
+            if case.is_script:
+                return self._cost(folder, f"{case.arguments} {games}", {}, _ONE_CORE).cpu, []
             line = f"tournament {case.arguments} --games {games} --seed 0 --workers 1 --out run"
             cost = self._cost(folder, line, {TRUST_VARIABLE: str(int(case.trust))}, _ONE_CORE)
             if case.lists_moves:
@@ -71,14 +73,16 @@ class Install:
     def _cost(
         self, folder: Path, line: str, variables: dict[str, str], prefix: Sequence[str] = ()
     ) -> Cost:
-        command = [*prefix, str(self._python), "-m", "seqsim", *line.split()]
+        words = line.split()
+        program = [] if words[0] in FILES else ["-m", "seqsim"]
+        command = [*prefix, str(self._python), *program, *words]
         began, quiet = time.perf_counter(), subprocess.DEVNULL
         child = subprocess.Popen(
             command, cwd=folder, env=os.environ | variables, stdout=quiet, stderr=quiet
         )
         _, child.returncode, used = os.wait4(child.pid, 0)
         if child.returncode:
-            sys.exit(f"This failed: seqsim {line}")
+            sys.exit(f"This failed: {' '.join(command)}")
         return Cost(used.ru_utime + used.ru_stime, time.perf_counter() - began)
 
 
@@ -101,7 +105,7 @@ def install_commit(name: str) -> Install:
                 ["git", "clone", "--quiet", "--no-checkout", str(_CHECKOUT), "."],
                 ["git", "checkout", "--quiet", commit],
                 [sys.executable, "-m", "venv", "--clear", str(folder)],
-                [str(python), "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "."],
+                [str(python), "-m", "pip", "install", "--quiet", "-c", "constraints.txt", ".[rl]"],
             ):
                 subprocess.run(command, cwd=source, check=True)
         mark.touch()
@@ -111,7 +115,7 @@ def install_commit(name: str) -> Install:
 @contextmanager
 def _scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
-        for file, code in PLUG_INS.items():
+        for file, code in FILES.items():
             Path(name, file).write_text(code)
         starter("python").write_to(Path(name, "program"))
         yield Path(name)

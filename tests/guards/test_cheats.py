@@ -3,6 +3,7 @@
 import json
 import runpy
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from seqsim import Position, RunError
 from seqsim.bots.by_hand import load_player
 from seqsim.bots.running_bot import keep
 from seqsim.engine.seeds import secret_seed
+from seqsim.engine.views import INBOX_BYTES
 from tests.support import bot, cli, planned_run, rows, transcripts_of
 
 CHEATS = Path(__file__).with_name("cheats")
@@ -97,10 +99,12 @@ def test_what_a_bots_process_is_shown_does_not_depend_on_what_it_may_not_know(ru
 
     def shown(stepper):
         guest = load_player("first.py", stepper).take(None, range(0))
-        guest.choose(stepper)
-        memory = bytes(guest.process.inbox)
+        memory = np.frombuffer(guest.process.inbox, np.uint8)
+        memory[INBOX_BYTES:], answer, sent = 0, guest.answer, []  # The bot thinks in there too.
+        with patch.object(guest, "answer", lambda *it: (sent.append(memory.copy()), answer(*it))):
+            guest.choose(stepper)
         keep(guest)
-        return memory
+        return sent[0]
 
     position = Position(rules, seed=secret_seed())
     for _ in range(12):
@@ -121,7 +125,7 @@ def test_what_a_bots_process_is_shown_does_not_depend_on_what_it_may_not_know(ru
             hand[given] -= 1
             hand[taken] += 1
             table.pile[0], other[0] = given, sum(1 << int(it) for it in np.flatnonzero(hand))
-        assert shown(twin) == shown(position._stepper)
+        assert np.flatnonzero(shown(twin) != shown(position._stepper)).tolist() == []
 
 
 def test_the_deals_are_secret_unless_a_seed_is_given(untrusting):

@@ -87,10 +87,10 @@ def test_fields_read_alike_in_python_and_in_kernels():
     assert sample.lanes[2].tolist() == [107, -1 - 2**40]
 
 
-def test_only_what_is_in_use_is_in_a_span():
-    small, lanes = Sample.fields["small"].offset, Sample.fields["lanes"].offset
-    used = {"small": np.s_[:1], "unused": np.s_[:0], "lanes": np.s_[1:]}
-    assert Sample.spans_in_use("flag", used) == [(8, small + 8 - 8), (lanes + 16, 32)]
+def test_a_span_is_the_lines_of_the_cache_that_are_in_use():
+    used = {"small": np.s_[:1], "unused": np.s_[100:101], "lanes": np.s_[1:]}
+    assert Sample.spans_in_use("flag", used) == [(0, 64), (832, 64), (1600, 128)]
+    assert Sample.spans_in_use("unused", used) == [(832, 64), (1600, 128)]
 
 
 def test_a_shape_is_compiled_in_only_where_it_is_asked_for():

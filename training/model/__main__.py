@@ -64,9 +64,7 @@ def learn(
         ):
             squares += study(course, batch)
             learner.step(slopes, FIRST_RATE * (1 - played / games))
-            np.frombuffer(model.activities, np.uint8)[:] = (
-                0  # Their units came from the old numbers.
-            )
+            model.activities[:] = [Activity()] * table[1]  # They came from the old numbers.
         if played * REPORTS % games < GAMES_AT_ONCE * REPORTS:
             print(
                 f"{table[0]} players, {played:,} of {games:,} games: squared error "

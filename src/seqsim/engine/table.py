@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seqsim.engine.limits import MAX_EXTRAS, MAX_HABITS, MAX_PARAMETERS, MAX_SEATS
+from seqsim.engine.limits import MAX_BOARD_SIDE, MAX_EXTRAS, MAX_HABITS, MAX_PARAMETERS, MAX_SEATS
 from seqsim.engine.outcome import TURN_LIMIT, WON
 from seqsim.kernels.instructions import address_of, cast_to, copy_bytes
 from seqsim.kernels.jit import kernel
@@ -40,6 +40,7 @@ class _Seating(Record):
     moves: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)
     leaders: Array[int] = array(np.uint32, MAX_MOVES)  # The moves that share the best score.
+    by_cell: Array[int] = array(np.uint32, MAX_BOARD_SIDE**2)  # Room to work, within one call.
     # The kind, card and cell that `random_move` last gave a picker this turn. If none, kind is 0.
     random_move: Array[int] = array(np.int64, 3)
 

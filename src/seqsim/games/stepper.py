@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 
 State = TypeVar("State", bound=Table)
 _BOUND = "routines", "deal", "start", "play"  # What a stepper keeps that holds its table's address.
-_move_objects = cache(MoveObjects)
+_move_objects: Callable[..., MoveObjects] = cache(MoveObjects)
 
 
 class Tables(Generic[State]):

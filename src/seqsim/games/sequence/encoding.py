@@ -114,7 +114,7 @@ def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
 @kernel
 def _write_side(game: State, side: int, planes: FlatPlanes) -> None:
     _mark(game, side, planes, CHIPS)
-    is_tallied, counts = layout_at(game.layout).is_tallied, game.leaders
+    is_tallied, counts = layout_at(game.layout).is_tallied, game.by_cell
     for cell in range(planes.shape[1] * is_tallied):  # Narrowed, more of them fit in a vector.
         counts[cell] = tallied(game, _GAP_COUNTS, cell, side)
     for more in range(THREE_GAPS + 1 - ONE_GAP):

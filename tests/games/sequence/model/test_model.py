@@ -1,5 +1,6 @@
 import json
 import pickle
+from itertools import islice
 
 import pytest
 
@@ -8,6 +9,7 @@ from seqsim.games.sequence import fits, fitting
 from seqsim.games.sequence.chances import move_chances
 from seqsim.games.sequence.helpers import uncorrected_chances
 from seqsim.games.sequence.model.judge import chance_after
+from seqsim.games.sequence.model.network import PADDING
 from seqsim.games.sequence.play.hands import redeal_unseen
 from seqsim.games.sequence.weights import TRAINED_TABLES
 from tests.games.sequence.positions import table
@@ -57,6 +59,18 @@ def test_what_was_rated_before_changes_no_chance(options):
         assert chances == one_by_one
         if position.turn % 7 == 0:
             assert rated(pickle.loads(pickle.dumps(position))) == chances
+
+
+@pytest.mark.parametrize("line", [3, 5, 7])
+def test_a_cell_has_the_largest_units_of_its_lines_along_each_ray(line):
+    *_, position = islice(positions(settings={"line": line, "goal": 4}), 12)
+    uncorrected_chances(position.view)
+    stepper = position._stepper
+    active, lines = stepper._model.activities[stepper.table.side], stepper._model.network.lines
+    for ray, (direction, cells) in enumerate(stepper.geometry.rays):
+        for place, cell in enumerate(cells):
+            through = active.patterns[ray, PADDING + place - line + 1 : PADDING + place + 1]
+            assert (active.along[4 * cell + direction] == lines[through].max(0).clip(0)).all()
 
 
 def test_only_a_winning_move_is_certain():

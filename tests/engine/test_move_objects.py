@@ -1,0 +1,39 @@
+"""Plain Python gets the moves that compiled code would."""
+
+import pytest
+
+import seqsim
+from seqsim import Position, dice, ten_card
+from seqsim.engine import move_objects
+from seqsim.kernels.jit import compiled_form
+from tests.support import bot, rows
+
+GAMES = {"classic": seqsim, "draft": seqsim, "dice": dice, "ten-card": ten_card}
+
+
+@pytest.mark.parametrize("rules", GAMES)
+def test_ready_made_moves_are_the_compiled_helpers(rules):
+    game, position = GAMES[rules], Position(rules)
+    while not position.is_over and position.turn < 60:
+        imagined = [seqsim.imagine(position.view, 0)] if game is seqsim else []
+        for view in (position.view, *imagined):
+            moves = game.legal_moves(view)
+            assert moves == compiled_form(game.legal_moves)(view) == game.legal_moves(view=view)
+            moves.clear()  # The list is the caller's own.
+        position.play(game.random_move(position.view))
+
+
+def test_a_move_whose_slot_another_has_taken_is_still_itself():
+    position = Position()
+    moves, objects = seqsim.legal_moves(position.view), position._stepper.move_objects
+    other = int(position._stepper.table.moves[0]) + (1 << 26)
+    move_objects.note_object(objects._known, other, id(objects[other]))
+    assert id(moves[0]) not in objects._known.addresses
+    assert seqsim.legal_moves(position.view) == moves
+
+
+def test_a_scorer_that_observes_the_table_ranks_its_moves_as_one_that_does_not(pool):
+    above = "from seqsim.rl import observe"
+    looking = bot("looking.py", "return gain(view, move) + 0 * observe(view).size", True, above)
+    played = (rows(pool, each, games=10)["trace"] for each in (looking, "greedy"))
+    assert next(played).equals(next(played))
