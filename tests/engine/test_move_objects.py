@@ -37,3 +37,16 @@ def test_a_scorer_that_observes_the_table_ranks_its_moves_as_one_that_does_not(p
     looking = bot("looking.py", "return gain(view, move) + 0 * observe(view).size", True, above)
     played = (rows(pool, each, games=10)["trace"] for each in (looking, "greedy"))
     assert next(played).equals(next(played))
+
+
+def test_rating_the_moves_leaves_their_objects_for_another_thread_to_read():
+    position = Position()
+    seqsim.legal_moves(position.view)
+    moves = seqsim.legal_moves(position.view)
+    seqsim.win_chances(position.view)
+    assert position._stepper.table.move_objects[: len(moves)].tolist() == list(map(id, moves))
+
+
+def test_a_plain_scorer_that_asks_can_still_play_its_jacks(pool):
+    asking = bot("asking.py", 'ask(view, "greedy"); return gain(view, move)')
+    assert rows(pool, asking, games=20)["cause"].is_null().all()

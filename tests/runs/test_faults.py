@@ -209,6 +209,13 @@ def test_memory_that_its_processes_share_is_counted_once(pool):
     assert play_rows(pool, planned, range(1))[1] == []
 
 
+def test_a_compiled_bots_error_that_came_by_chance_keeps_its_message_and_line(pool):
+    body = "if chance(view) < 0.005: raise ValueError('by chance')\nreturn 1"
+    planned = planned_run(pool, bot("unlucky.py", body, compiled=True), "greedy", games=20)
+    (fault,) = play_rows(pool, planned, range(10))[1]
+    assert "ValueError: by chance (unlucky.py, line 6" in fault.detail
+
+
 def test_warnings_are_counted_in_the_standings():
     entrant = bot(
         "once.py", "assert turns_played(view) > 1; return random_move(view)", arguments="view"

@@ -9,12 +9,12 @@ import numpy as np
 
 from seqsim.engine.helpers import TableView
 from seqsim.engine.table import MAX_MOVES, Table, table_at, unpack_move
-from seqsim.kernels.instructions import address_of, call_at, copy_bytes
+from seqsim.kernels.instructions import call_at
 from seqsim.kernels.jit import Kernel, entry, kernel
 from seqsim.kernels.records import Array, Record, address_in, array, owner_of, record
 
 _SLOTS = 1 << 14
-_SCORES_AT = Table.fields["scores"].offset
+_OBJECTS_AT = Table.fields["move_objects"].offset
 
 
 @record
@@ -34,12 +34,12 @@ def _slot_of(code: int) -> int:
 
 @entry
 def list_objects(view: TableView, known: _Known) -> int:
-    """Lists the moves, and their addresses over `scores`. The count is below 0 if one is new."""
+    """Lists the moves, with their objects. The count is below 0 if one is new."""
     table = table_at(view)
     count, are_known = call_at(known.list_moves, (table,)), True
     for index in range(count):
         slot = _slot_of(table.moves[index])
-        copy_bytes(address_of(table.scores) + 8 * index, address_of(known.addresses) + 8 * slot, 8)
+        table.move_objects[index] = known.addresses[slot]
         are_known &= known.codes[slot] == table.moves[index]
     return count if are_known else -count
 
@@ -52,7 +52,7 @@ def note_object(known: _Known, code: int, address: int) -> None:
 
 @lru_cache(maxsize=1024)
 def _objects_at(table: int) -> Any:
-    return (ctypes.py_object * MAX_MOVES).from_address(table + _SCORES_AT)
+    return (ctypes.py_object * MAX_MOVES).from_address(table + _OBJECTS_AT)
 
 
 class MoveObjects(dict[int, Any]):

@@ -78,7 +78,7 @@ class Tables(Generic[State]):
         """A name for the fields, and the game without its addresses."""
         copies = (self._state_type * 2)(self.real, self.fresh)
         for table in copies:
-            table.real = table.layout = table.choosers[:] = 0
+            table.real = table.layout = table.choosers[:] = table.move_objects[:] = 0
         return digest(self._state_type.fields), zlib.compress(copies, 1)
 
     def restore(self, fields: str, content: bytes) -> None:

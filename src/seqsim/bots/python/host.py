@@ -23,6 +23,7 @@ from numba import _helperlib as numba_generators
 
 from seqsim.bots.definition import LoadError, Value
 from seqsim.bots.player import StrategyFailedError
+from seqsim.bots.python.blame import explain
 from seqsim.bots.python.compiling import own_chooser
 from seqsim.bots.python.loading import BUNDLED_PACKAGE, Plugin, bundled_plugin, import_plugin
 from seqsim.bots.python.player import PythonPlayer
@@ -200,7 +201,7 @@ class _Seat:
         self._player = PythonPlayer(plugin, values, chooser)
         for seat in range(stepper.table.players):
             self._player.sit(stepper, seat)
-        self._inbox, size = inbox, stepper.table.size
+        self._inbox, self._folder, size = inbox, plugin.folder, stepper.table.size
         self._stepper_in = cache(
             lambda slot: stepper.at_table(
                 stepper.state_type.from_address(inbox.address + INBOX_BYTES + slot * size)
@@ -252,16 +253,21 @@ class _Seat:
             give(table, inbox, place, choose(stepper_in(open_(table, routines, inbox, place))))
 
     def _answer_compiled(self, count: int) -> None:
+        failure = None
         try:
             if answer_views.native(*self._places, count):
                 return
-        except Exception:  # Not `suppress`, which is slow in a process that has just been woken.
-            pass
-        raise self.failure_again() or StrategyFailedError("error", "its compiled code failed")
+        except Exception as error:  # It may not come again, if the global generators caused it.
+            failure = StrategyFailedError("error", explain(error, self._folder))
+        raise self.failure_again() or failure or StrategyFailedError("error", "it gave no move")
 
     def failure_again(self, in_python: bool = False) -> StrategyFailedError | None:
         """What comes of asking once more about the first view that has no answer."""
-        stepper = self._stepper_in(open_view(*self._places, list(self._inbox.answers).index(0)))
+        place = list(self._inbox.answers).index(0)
+        stepper = self._stepper_in(int(self._inbox.slots[place]))
+        own = choices_of.function(stepper.table.seat)
+        stepper.table.streams[own] = stepper.real.streams[own]  # As it was before the first try.
+        open_view(*self._places, place)
         try:
             with redirect_stdout(io.StringIO()):
                 (self._player.choose_in_python if in_python else self._player.choose)(stepper)
