@@ -229,5 +229,5 @@ def lowest_bits(count: int) -> int:
 
 @kernel
 def bits_below(bits: int, position: int) -> int:
-    """How many bits are set below a position, which may too."""
+    """How many bits are set below a position, which may lie outside the word."""
     return count_bits(bits & lowest_bits(position))

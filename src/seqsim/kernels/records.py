@@ -81,7 +81,7 @@ class Record(ctypes.Structure):
         for name, dtype, offset, *_ in cls.fields.values():
             field_marks = marks[offset : offset + dtype.itemsize].reshape(*dtype.shape, -1)
             field_marks[used.get(name, ...)] = offset >= cls.fields[first_field].offset
-        lines = np.unique(np.flatnonzero(marks) // CACHE_LINE) * CACHE_LINE
+        lines = np.flatnonzero(marks.reshape(-1, CACHE_LINE).any(axis=1)) * CACHE_LINE
         stretches = np.split(lines, np.flatnonzero(np.diff(lines) > _GAP_WORTH_SKIPPING) + 1)
         return [(int(each[0]), int(each[-1] - each[0]) + CACHE_LINE) for each in stretches]
 

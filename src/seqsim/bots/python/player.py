@@ -64,7 +64,7 @@ class PythonPlayer(Player):
         try:
             move: int = self._chooser.call(stepper.table)
         except BaseException as error:
-            stepper.table.is_asking = False  # The error may have come from within `ask`.
+            stepper.real.is_asking = False  # The error may have come from within `ask`.
             if isinstance(error, TypeError) and _NO_SCORE.fullmatch(str(error)):
                 raise StrategyFailedError("bad-score", "it scored a move as None") from None
             raise self._failure(error) from None
