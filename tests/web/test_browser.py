@@ -41,6 +41,7 @@ def after(page, act):
     page.evaluate("document.getElementById('page').dataset.old = 1")
     act()
     expect(page.locator("#page:not([data-old])")).to_be_attached()
+    page.wait_for_load_state()  # Its scripts come last, and keys need them.
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
