@@ -4,13 +4,15 @@ import json
 import re
 import shlex
 from dataclasses import replace
+import sys
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import polars as pl
 import pytest
 
 from seqsim import InputError, Position, open_run
-from seqsim.bots.processes import launching
+from seqsim.bots.processes import launching, usage
 from seqsim.bots.processes.launching import LauncherWithoutFork
 from seqsim.bots.running_bot import end_kept
 from seqsim.runs.playing import play_rows
@@ -207,6 +209,14 @@ def test_memory_that_its_processes_share_is_counted_once(pool):
     entrant = bot("forks.py", "time.sleep(0.0005); return 1", above=above)
     planned = planned_run(pool, entrant, "random", games=2).changed(memory_limit=300 * 2**20)
     assert play_rows(pool, planned, range(1))[1] == []
+
+
+def test_a_process_that_ends_as_it_is_measured_has_no_share_of_memory():
+    with Popen([sys.executable, "-c", "print(flush=True); input()"], stdin=PIPE, stdout=PIPE) as process:
+        process.stdout.readline()
+        assert usage.own_share(process.pid) > 0 or sys.platform != "linux"
+        process.communicate(b"\n")
+    assert usage.own_share(process.pid) == 0
 
 
 def test_a_compiled_bots_error_that_came_by_chance_keeps_its_message_and_line(pool):

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from typing import NoReturn
 
 from seqsim.cli.signals import Signals
@@ -14,6 +15,7 @@ from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
 FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
+_WITH_WORKERS = {"tournament", "league", "resume", "match", "tune", "tips", "sweep"}
 
 
 def prepare_streams() -> None:
@@ -39,6 +41,15 @@ def _fail(message: object, code: int) -> NoReturn:
     sys.exit(code)
 
 
+def _first_worker() -> AbstractContextManager[None]:
+    """It takes longer to start than we do, so it begins before the command is even parsed."""
+    if _WITH_WORKERS.isdisjoint(sys.argv[1:2]):
+        return nullcontext()
+    from seqsim.workers.process import head_start
+
+    return head_start()
+
+
 def main() -> None:
     """Runs the command line."""
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
@@ -47,7 +58,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     try:
-        with Signals():
+        with Signals(), _first_worker():
             # Imported only now, so that Ctrl-C during the imports is as quiet as at any other time.
             from seqsim.cli.command_tree import run_command
 

@@ -58,7 +58,8 @@ def play_tournament(
     seed = settle_seed(seed, [*field, *opponents], conditions.trust, quiet)
     setup = options.TableOptions(seed, players, sides, rules, board, settings).setup()
     with WorkerPool(conditions) as pool:
-        pool.import_meanwhile("seqsim.report.charts.scores", "rich.table")
+        # In steps, so that the worker is never left long without its next request.
+        pool.import_meanwhile("matplotlib", "matplotlib.text", "seqsim.report.charts.scores")
         planned = plan_run(pool, setup, field, opponents, count)
         reusing = Reuse(planned, earlier) if earlier else None
         for sentence in reusing.outlook() if reusing else ():

@@ -9,7 +9,6 @@ import pickle
 import threading
 from collections import deque
 from dataclasses import dataclass, field, replace
-from multiprocessing import current_process
 from typing import Literal
 
 from seqsim.bots.entrants import installed
@@ -107,7 +106,6 @@ _lock = threading.Lock()
 def serve(pickled: bytes) -> bytes:
     """The Dask task. It takes and gives bytes, which the scheduler need not understand."""
     request: Request = pickle.loads(pickled)
-    current_process().daemon = False  # A daemon, as a Dask worker is, may start no process.
     key = request.command, request.slot
     with _lock:
         process = _processes[key] = _processes.get(key) or _SlotProcess()

@@ -1,7 +1,6 @@
 """`run.log`: what the workers did."""
 
 import logging
-import os
 import queue
 import threading
 from collections import deque
@@ -81,24 +80,16 @@ class LogReceiver(MultiProcessingHandler):  # type: ignore[misc]
     """Hands the records of one worker to a handler in this process."""
 
     def __init__(self, channel: LogChannel, sink: logging.Handler) -> None:
-        self._channel = channel
-        super().__init__("seqsim-worker-log", sink)
-
-    @property
-    def queue(self) -> LogChannel:
-        return self._channel
-
-    @queue.setter
-    def queue(self, unused: Any) -> None:
-        unused.close()  # The library's own queue reaches only processes that are forked.
+        # The library's own start would make a queue that reaches only processes that are forked.
+        logging.Handler.__init__(self)
+        self.queue, self.sub_handler, self._is_closed = channel, sink, False
+        self._receive_thread = threading.Thread(target=self._receive, daemon=True)
+        self._receive_thread.start()
 
 
 def log_from_worker(channel: LogChannel) -> None:
-    """Sends this process's logs to the parent, and shuts off its terminal."""
+    """Sends this process's logs to the parent."""
     own = logging.getLogger("seqsim")
     own.addHandler(QueueHandler(channel))
     own.setLevel(logging.INFO)
     own.propagate = False
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for descriptor in range(3):
-        os.dup2(nowhere, descriptor)

@@ -36,6 +36,7 @@ Answer = TypeVar("Answer")
 
 _GAMES_WORTH_STARTING_EARLY = 50_000
 _SECONDS_NOT_WORTH_SHARING = 0.15  # A process that starts for less would only slow the others.
+_SECONDS_NOT_WORTH_FILLING = 0.01
 _LONG_PREPARATION = 3.0
 _TRIES_AT_STARTING = 6
 _MOST_SLOTS = 4096
@@ -173,7 +174,7 @@ class WorkerPool:
 
     def _wait_for(self, answer: Future[Answer], meanwhile: Callable[[], None]) -> Answer:
         with interrupts_held() as let_interrupt_through:
-            while self._to_import and not answer.done():
+            while self._to_import and not wait([answer], _SECONDS_NOT_WORTH_FILLING).done:
                 with warnings.catch_warnings():  # Libraries add filters, which a script would keep.
                     import_module(self._to_import.pop(0))
             while not wait([answer], 0.1).done:

@@ -3,15 +3,12 @@
 It has pipes of its own and shares no lock, so it can be killed at any moment, even in the middle
 of an answer, without leaving anyone waiting or anything to clear up.
 
-Each takes about half a second, so they had better do it side by side. Keep this module light.
+Each takes about half a second to start, so they had better do it side by side. Keep this module
+light. `child.py` is the other end.
 """
 
-import ctypes
-import gc
 import logging
-import mmap
 import os
-import pickle
 import secrets
 import shutil
 import signal
@@ -19,38 +16,27 @@ import subprocess
 import sys
 import tempfile
 import threading
-import traceback
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from itertools import count
-from multiprocessing import (
-    Pipe,
-    get_start_method,
-    resource_tracker,
-    set_start_method,
-)
-from multiprocessing.connection import Connection
+from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any
 
-from loky.backend import resource_tracker as loky_tracker
-from loky.backend.process import LokyProcess
-
 from seqsim.bots.processes.sandbox import SAME_EVERYWHERE
-from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, NOBODY, SEAT
+from seqsim.engine.heartbeat import NOBODY, SEAT
 from seqsim.interrupts import interrupts_held
 from seqsim.kernels.cache import CACHE_VARIABLE, cache_root
-from seqsim.workers import OBJECTS_BETWEEN_COLLECTIONS
-from seqsim.workers.logs import LogChannel, LogReceiver, RunLog, log_from_worker
+from seqsim.workers.child import HEARTBEAT_BYTES, open_heartbeat
+from seqsim.workers.logs import LogChannel, LogReceiver, RunLog
 
-_REQUESTS = "seqsim.workers.playing"  # By name, so that the parent needs no compiler.
-_SET_PARENT_DEATH_SIGNAL = 1
-_HEARTBEAT_BYTES = 8 * HEARTBEAT_FIELDS
-_starting = threading.Lock()
+# It finds modules where we do, and not in the working folder, which may hold a bot named random.py.
+_CHILD = (
+    "import sys; sys.path[:] = sys.argv[5:]; "
+    "from seqsim.workers.child import serve; serve(*sys.argv[1:5])"
+)
 _numbers = count(1)
-
 
 if sys.platform == "win32":
     from seqsim.bots.processes.windows_job import WindowsJob
@@ -71,17 +57,29 @@ class ProcessGroup:
         self._guard = _start_guard(self.folder) if os.name == "posix" else None
         if sys.platform == "win32":
             self._job = WindowsJob()
-        self.group = self._guard.pid if self._guard else None
         try:
             self.folder.mkdir(mode=0o700)
         except OSError:
             self._end_group()
             raise
 
-    def admit(self, handle: int) -> None:
-        """Puts a new process into the job. Elsewhere it joins `group` by itself."""
-        if sys.platform == "win32":
-            self._job.admit(handle)
+    def start(self, command: list[str], handles: list[int], **options: Any) -> subprocess.Popen[bytes]:
+        """A process in the group, which has these pipes, no terminal, and so no Ctrl-C."""
+        options |= dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        if sys.platform != "win32":
+            assert self._guard
+            options |= {"pass_fds": handles, "process_group": self._guard.pid}
+            return subprocess.Popen(command, **options)
+        for handle in handles:
+            os.set_handle_inheritable(handle, True)
+        process = subprocess.Popen(
+            command,
+            startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
+            creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,
+            **options,
+        )
+        self._job.admit(process._handle)  # noqa: SLF001
+        return process
 
     def clear(self) -> None:
         """Kills every process in the group, and removes the folder."""
@@ -122,8 +120,8 @@ class Child:
         self._has_ended = threading.Event()
         try:
             if sys.platform != "win32":
-                self._heartbeat_file.write_bytes(bytes(_HEARTBEAT_BYTES))
-            self.heartbeat = _open_heartbeat(self._heartbeat_file)
+                self._heartbeat_file.write_bytes(bytes(HEARTBEAT_BYTES))
+            self.heartbeat = open_heartbeat(self._heartbeat_file)
             self.heartbeat[SEAT] = NOBODY
             self._start(log, cache)
         except OSError:
@@ -131,14 +129,14 @@ class Child:
             raise
 
     def ask(self, request: tuple[Any, ...]) -> None:
-        """Sends the name of a function of `child.requests`, and its arguments."""
+        """Sends the name of a function of `playing.py`, and its arguments."""
         with suppress(OSError):  # If it has died, waiting for the answer will say so.
             self._pipe.send(request)
 
     def has_answer(self, within: float) -> bool:
         """Whether `answer` would come without waiting for a strategy."""
         try:
-            return self._pipe.poll(within) or not self._process.is_alive()
+            return self._pipe.poll(within) or self._process.poll() is not None
         except OSError:
             return True
 
@@ -156,12 +154,8 @@ class Child:
 
     def end(self) -> None:
         """Kills it, with the processes and temporary files that it made."""
-        if sys.platform == "win32":
-            self._process.terminate()
-        elif self._process.is_alive():
-            with suppress(OSError):
-                os.kill(self._process.pid, signal.SIGKILL)
-        self._process.join()
+        self._process.kill()
+        self._process.wait()
         self._has_ended.set()
         self._group.clear()
         self._receiver.close()
@@ -169,97 +163,25 @@ class Child:
     def _start(self, log: logging.Handler, cache: Path) -> None:
         self._pipe, far_end = Pipe()
         log_reader, log_writer = Pipe(duplex=False)
-        self._process = LokyProcess(
-            target=_serve,
-            args=(far_end, LogChannel(log_writer), self._heartbeat_file, self._group.group),
-            name=f"worker-{next(_numbers)}",
-            daemon=True,
-            env=SAME_EVERYWHERE | {CACHE_VARIABLE: str(cache), "TMPDIR": str(self._group.folder)},
-        )
-        started: Future[None] = Future()
-        arguments = started, LogChannel(log_reader), log
-        threading.Thread(target=self._start_and_outlast, args=arguments, daemon=True).start()
+        handles = [far_end.fileno(), log_writer.fileno()]
+        arguments = [f"worker-{next(_numbers)}", self._heartbeat_file, *handles, *sys.path]
+        command = [sys.executable, "-P", "-c", _CHILD, *map(str, arguments)]
+        folders = {CACHE_VARIABLE: str(cache), "TMPDIR": str(self._group.folder)}
+        environment = os.environ | SAME_EVERYWHERE | folders
+        started: Future[subprocess.Popen[bytes]] = Future()
+
+        def start_and_outlast() -> None:
+            """Linux kills the child when the thread that started it ends, so it has its own."""
+            try:
+                started.set_result(self._group.start(command, handles, env=environment))
+                self._has_ended.wait()
+            except Exception as error:
+                started.set_exception(error)
+
+        threading.Thread(target=start_and_outlast, daemon=True).start()
         with far_end, log_writer:
-            started.result()
-
-    def _start_and_outlast(
-        self, started: Future[None], channel: LogChannel, log: logging.Handler
-    ) -> None:
-        """Linux kills the child when the thread that started it ends, so it has one to itself."""
-        try:
-            with _clean_start(), _start_method_left_open():
-                self._receiver = LogReceiver(channel, log)  # On a Mac, this starts a process too.
-                self._process.start()
-            self._group.admit(self._process.sentinel)
-        except Exception as error:
-            started.set_exception(error)
-        else:
-            started.set_result(None)
-            self._has_ended.wait()
-
-
-@contextmanager
-def _start_method_left_open() -> Iterator[None]:
-    """Making a queue settles how the whole program starts processes, which is not ours to do."""
-    chosen = get_start_method(allow_none=True)
-    try:
-        yield
-    finally:
-        set_start_method(chosen, force=True)
-
-
-@contextmanager
-def _clean_start() -> Iterator[None]:
-    """Keeps the working folder, which may hold a bot named random.py, off new processes' path."""
-    with _starting:
-        is_set = "PYTHONSAFEPATH" in os.environ
-        os.environ.setdefault("PYTHONSAFEPATH", "1")
-        try:
-            if sys.platform != "win32":
-                # Starting these would lift the block, which lasts until the child ignores Ctrl-C.
-                resource_tracker.ensure_running()
-                loky_tracker.ensure_running()
-                signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-            yield
-        finally:
-            if not is_set:
-                del os.environ["PYTHONSAFEPATH"]
-
-
-def _open_heartbeat(path: Path) -> memoryview:
-    if sys.platform == "win32":  # It cannot remove a mapped file, but shares memory by name.
-        return memoryview(mmap.mmap(-1, _HEARTBEAT_BYTES, tagname=path.parent.name)).cast("q")
-    with path.open("r+b") as file:
-        return memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
-
-
-def _serve(pipe: Connection, log: LogChannel, heartbeat_file: Path, group: int | None) -> None:
-    """The whole life of the child."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    log_from_worker(log)
-    _die_with_parent(group)
-    # If the parent has died already, this file has gone too.
-    heartbeat = _open_heartbeat(heartbeat_file)
-    requests = import_module(_REQUESTS)
-    requests.start_up(heartbeat)
-    while True:
-        name, *arguments = pipe.recv()
-        try:
-            # The pipe's own protocol would copy each array twice more.
-            pipe.send_bytes(pickle.dumps((getattr(requests, name)(*arguments), None), protocol=5))
-        except BaseException as error:
-            error.add_note(traceback.format_exc())
-            pipe.send((None, error))
-
-
-def _die_with_parent(group: int | None) -> None:
-    """Both ways work while a strategy holds the interpreter."""
-    if sys.platform == "linux":  # Even if the group's guard is killed first.
-        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-    if sys.platform != "win32" and group is not None:
-        with suppress(OSError):  # A guard that was killed is no reason to stop playing.
-            os.setpgid(0, group)
+            self._process = started.result()
+        self._receiver = LogReceiver(LogChannel(log_reader), log)
 
 
 _waiting: list[tuple[RunLog, Child]] = []

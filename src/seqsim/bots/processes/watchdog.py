@@ -84,7 +84,8 @@ def _look_at(process: "Process", members: list[int], is_thorough: bool) -> None:
     uses = {member: use for member in members if (use := usage.use_of(member))}
     memory, room = process.limits.memory, process.room
     may_be_over = sum(use.memory for use in uses.values()) > memory
-    if may_be_over and sum(usage.own_share(*each) for each in uses.items()) > memory:
+    # Twice, since the share of a process that ends meanwhile is counted again in those that stay.
+    if may_be_over and all(sum(map(usage.own_share, uses)) > memory for _ in range(2)):
         process.kill("memory", f"it used more than the --memory-limit of {size_text(memory)}.")
     elif process.id in uses and uses[process.id].has_ended:
         process.kill()  # Its children may be keeping its pipes open.

@@ -36,15 +36,12 @@ def tournament(
     **shared: Any,
 ) -> None:
     """Play a round robin, print the standings and save the games."""
-    from seqsim.workers.process import head_start
+    from seqsim.studies.tournament import play_tournament
 
-    with head_start():
-        from seqsim.studies.tournament import play_tournament
-
-        shared = options.read_for_bots(seed, **shared)
-        run = play_tournament(
-            entrants or (), games=games, against=against or (), out=out, reuse=reuse, **shared
-        )
+    shared = options.read_for_bots(seed, **shared)
+    run = play_tournament(
+        entrants or (), games=games, against=against or (), out=out, reuse=reuse, **shared
+    )
     show(run, as_json)
 
 

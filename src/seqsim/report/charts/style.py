@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findSystemFonts, fontManager
@@ -211,7 +212,7 @@ def as_png(figure: Figure) -> bytes:
         first = [_TITLE_FONT] if _TITLE_FONT in text.get_fontfamily() else []
         text.set_fontfamily([*first, *fonts_for(text.get_text())])
     file = io.BytesIO()
-    figure.savefig(file, format="png", metadata={"Software": None})
+    FigureCanvasAgg(figure).print_png(file, metadata={"Software": None})  # savefig draws twice.
     return file.getvalue()
 
 
@@ -225,12 +226,12 @@ def _settings() -> dict[str, Any]:
         "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
         "axes.spines.right": False,
         "axes.spines.top": False,
+        "figure.dpi": 165,
         "figure.facecolor": CARD,
         "font.family": [MAIN_FONT],
         "font.size": TEXT_SIZE,
         "grid.color": FAINT,
         "legend.frameon": False,
-        "savefig.dpi": 165,
         "text.color": INK,
         "text.parse_math": False,
         "xtick.color": NEUTRAL,
