@@ -99,6 +99,7 @@ class Kernel(Generic[Arguments, Result]):
         # Every option is stated, since one that is left out is inherited from the first caller.
         self._translated = translator(
             self.function,
+            is_kernel=True,
             forceinline=self._inlined,
             error_model="numpy",
             boundscheck=False,

@@ -10,6 +10,7 @@ optimise the whole. This module and its neighbours rest on Numba's internals, wh
 """
 
 import ctypes
+import dis
 import random
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -72,6 +73,7 @@ _MARKS = (UNKNOWN_KERNELS, FOR_THIS_PROCESS)
 _ADDRESS_PREFIX = "numba.dynamic.globals"
 _ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
 _RECURSION_PREFIX = ".numba.unresolved$"
+_OF_COMPREHENSIONS = {"MAKE_FUNCTION", "LIST_APPEND"}  # Which one depends on Python's version.
 
 # Most of a game's loops run a few times, so copies for long runs only cost branches and compiling.
 llvm.set_option("seqsim", "-unroll-runtime=false")
@@ -122,10 +124,13 @@ def compiler_name() -> str:
     return repr((versions, numba_context().codegen().magic_tuple(), settings))
 
 
-def translator(function: Callable[..., Any], **options: Any) -> Any:
+def translator(function: Callable[..., Any], is_kernel: bool = False, **options: Any) -> Any:
     """A Numba dispatcher that makes no machine code, so that only compiled code can call it."""
+    steps = (it.opname for it in dis.get_instructions(function))
+    is_plain = is_kernel and _OF_COMPREHENSIONS.isdisjoint(steps)
+    pipeline = _PlainTranslator if is_plain else _Translator
     return numba.njit(
-        pipeline_class=_Translator, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
+        pipeline_class=pipeline, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
     )(function)
 
 
@@ -290,3 +295,19 @@ class _Translator(compiler.Compiler):  # type: ignore[misc]
         result = super().compile_extra(function)
         _libraries[result.fndesc.llvm_func_name] = result.library
         return result
+
+
+class _PlainTranslator(_Translator):
+    """Leaves out the passes that find nothing to do in loops over numbers, or only LLVM's work."""
+
+    _NEEDLESS = frozenset(
+        """WithLifting InlineClosureLikes MakeFunctionToJitFunction InlineInlinables LiteralUnroll
+        RewriteSemanticConstants DeadBranchPrune FindLiterallyCalls NopythonRewrites
+        LiteralPropagationSubPipelinePass""".split()  # noqa: SIM905
+    )
+
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [it for it in pipeline.passes if it[0].__name__ not in self._NEEDLESS]
+        pipeline.finalize()
+        return [pipeline]

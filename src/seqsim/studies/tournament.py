@@ -59,7 +59,7 @@ def play_tournament(
     setup = options.TableOptions(seed, players, sides, rules, board, settings).setup()
     with WorkerPool(conditions) as pool:
         # In steps, so that the worker is never left long without its next request.
-        pool.import_meanwhile("matplotlib", "matplotlib.text", "seqsim.report.charts.scores")
+        pool.import_meanwhile("seqsim.report.charts", "seqsim.report.charts.scores")
         planned = plan_run(pool, setup, field, opponents, count)
         reusing = Reuse(planned, earlier) if earlier else None
         for sentence in reusing.outlook() if reusing else ():
