@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import llvmlite.binding as llvm
 from numba.core import serialize
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.environment import Environment, lookup_environment
@@ -58,8 +59,7 @@ def compiled_anew(
     with global_compiler_lock:
         compiled, saved = _compile(kernel, f"seqsim_{name}", shape, releases_gil), b""
         if FOR_THIS_PROCESS not in compiled.symbols:
-            library = compiled.library.serialize_using_object_code()
-            saved = serialize.dumps(compiled._replace(library=library))
+            saved = serialize.dumps(compiled._replace(library=_object_code(compiled.library)))
         return _loaded(compiled), saved
 
 
@@ -69,6 +69,15 @@ def restored(saved: bytes) -> MachineCode:
         compiled: _Compiled = pickle.loads(saved)
         library = numba_context().codegen().unserialize_library(compiled.library)
         return _loaded(compiled._replace(library=library))
+
+
+def _object_code(library: Any) -> Any:
+    """Numba would add the bitcode, which is slow to read, and gives it only the names."""
+    defined = (it for it in library._final_module.functions if not it.is_declaration)
+    names = (it.name for it in defined if it.linkage == llvm.Linkage.external)
+    source = "\n".join(f'define void @"{name}"() {{ ret void }}' for name in names)
+    library._shared_module = llvm.parse_assembly(source)
+    return library.serialize_using_object_code()
 
 
 def _compile(kernel: Linkable, name: str, shape: Mapping[str, int], releases_gil: bool) -> Any:
