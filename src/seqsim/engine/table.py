@@ -41,7 +41,7 @@ class _Seating(Record):
     scores: Array[float] = array(np.float64, MAX_MOVES)
     move_objects: Array[int] = array(np.int64, MAX_MOVES)  # Where Python has each of `moves`.
     leaders: Array[int] = array(np.uint32, MAX_MOVES)  # The moves that share the best score.
-    by_cell: Array[int] = array(np.uint32, MAX_BOARD_SIDE**2)  # Room to work, within one call.
+    workspace: Array[int] = array(np.uint16, 2 * MAX_BOARD_SIDE**2)  # For use within one call.
     # The kind, card and cell that `random_move` last gave a picker this turn. If none, kind is 0.
     random_move: Array[int] = array(np.int64, 3)
 

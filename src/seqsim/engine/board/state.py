@@ -49,7 +49,7 @@ class Grid(Lookup):
     """A board's look-up tables."""
 
     width: Shape
-    cells: int
+    cells: Shape
     line: Shape
     line_count: int
     is_tallied: Shape  # Whether the worth of lines is kept in tallies, or summed when asked for.

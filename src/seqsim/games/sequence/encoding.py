@@ -12,10 +12,11 @@ from seqsim.engine.board.values import lines_with_gaps, still_needed
 from seqsim.engine.outcome import PLAYING
 from seqsim.engine.table import NONE, pack_move, unpack_move
 from seqsim.games.sequence.play.hands import first_dead_card, unseen_by
-from seqsim.games.sequence.play.moves import list_moves
+from seqsim.games.sequence.play.moves import is_legal, kind_of, list_moves
 from seqsim.games.sequence.play.state import (
     EXCHANGE,
     PASS,
+    TAKE,
     WILD,
     Move,
     State,
@@ -66,14 +67,14 @@ def sizes(game: State) -> tuple[int, int]:
 
 
 @kernel
-def _fill(planes: FlatPlanes, plane: int, count: int) -> None:
-    for cell in range(planes.shape[1]):
+def _fill(game: State, planes: FlatPlanes, plane: int, count: int) -> None:
+    for cell in range(layout_at(game.layout).cells):
         planes[plane, cell] = min(count, LARGEST_COUNT)
 
 
 @kernel
 def _mark(game: State, owner: int, planes: FlatPlanes, plane: int) -> None:
-    for cell in range(planes.shape[1]):
+    for cell in range(layout_at(game.layout).cells):
         planes[plane, cell] = np.int8(game.owner[cell]) == np.int8(owner)  # As bytes, 32 at once.
 
 
@@ -81,7 +82,7 @@ def _mark(game: State, owner: int, planes: FlatPlanes, plane: int) -> None:
 def _write_spaces(game: State, planes: FlatPlanes) -> None:
     _mark(game, EMPTY, planes, IS_EMPTY)
     _mark(game, FREE, planes, IS_FREE)
-    _fill(planes, IS_LOCKED, 0)
+    _fill(game, planes, IS_LOCKED, 0)
     for word in range(layout_at(game.layout).cell_words):
         cells = lowest_bits(planes.shape[1] - word * WORD) & ~(game.empty[word] | game.loose[word])
         while cells:
@@ -92,14 +93,18 @@ def _write_spaces(game: State, planes: FlatPlanes) -> None:
 @kernel
 def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
     layout = layout_at(game.layout)
-    _fill(planes, HELD, 0)
-    _fill(planes, UNSEEN, 0)
+    game.workspace[0] = 0  # For a corner, whose card is -1.
     for card in range(layout.kinds):
-        held, unseen = game.in_hand[card, seat], min(unseen_by(game, seat, card), LARGEST_COUNT)
-        first, stop = layout.first_space[card], layout.first_space[card + 1]
-        for space in range((layout.spaces_each or stop - first) * (stop > first)):
-            cell = layout.spaces[first + space]
-            planes[HELD, cell], planes[UNSEEN, cell] = held, unseen
+        game.workspace[1 + card] = min(unseen_by(game, seat, card), LARGEST_COUNT)
+    for cell in range(layout.cells):
+        planes[UNSEEN, cell] = game.workspace[1 + layout.card_at[cell]]
+    _fill(game, planes, HELD, 0)
+    for word in range(layout.card_words):
+        cards = game.hand_set[seat, word]
+        while cards:
+            card, cards = word * WORD + lowest_bit(cards), without_lowest(cards)
+            for space in range(layout.first_space[card], layout.first_space[card + 1]):
+                planes[HELD, layout.spaces[space]] = game.in_hand[card, seat]
     for kind in range(2):  # Two-eyed, then one-eyed.
         held = unseen = 0
         for special in range(layout.special_count):
@@ -107,24 +112,24 @@ def _write_cards(game: State, seat: int, planes: FlatPlanes) -> None:
             if (layout.power[card] == WILD) == (kind == 0):
                 held += game.in_hand[card, seat]
                 unseen += unseen_by(game, seat, card)
-        _fill(planes, TWO_EYED_HELD + kind, held)
-        _fill(planes, TWO_EYED_UNSEEN + kind, unseen)
+        _fill(game, planes, TWO_EYED_HELD + kind, held)
+        _fill(game, planes, TWO_EYED_UNSEEN + kind, unseen)
 
 
 @kernel
 def _write_side(game: State, side: int, planes: FlatPlanes) -> None:
     _mark(game, side, planes, CHIPS)
-    is_tallied, counts = layout_at(game.layout).is_tallied, game.by_cell
-    for cell in range(planes.shape[1] * is_tallied):  # Narrowed, more of them fit in a vector.
+    layout, counts = layout_at(game.layout), game.workspace
+    for cell in range(layout.cells * layout.is_tallied):  # Narrowed, more of them fit in a vector.
         counts[cell] = tallied(game, _GAP_COUNTS, cell, side)
     for more in range(THREE_GAPS + 1 - ONE_GAP):
-        for cell in range(planes.shape[1]):
+        for cell in range(layout.cells):
             planes[ONE_GAP + more, cell] = (
                 counts[cell] >> COUNT_WIDTH * more & (1 << COUNT_WIDTH) - 1
-                if is_tallied
+                if layout.is_tallied
                 else lines_with_gaps(game, 1 + more, cell, side)
             )
-    _fill(planes, NEEDED, max(still_needed(game, side), 0))
+    _fill(game, planes, NEEDED, max(still_needed(game, side), 0))
 
 
 @entry
@@ -140,8 +145,8 @@ def _write_draft(game: State, seat: int, planes: FlatPlanes) -> None:
                 planes[first + BY_SPACE, layout.spaces[space]] = copies
             if layout.power[card] >= WILD:
                 plane = first + (TWO_EYED if layout.power[card] == WILD else ONE_EYED)
-                _fill(planes, plane, planes[plane, 0] + copies)
-    _fill(planes, IS_TAKING, int(is_taking(game)))
+                _fill(game, planes, plane, planes[plane, 0] + copies)
+    _fill(game, planes, IS_TAKING, int(is_taking(game)))
 
 
 @entry
@@ -188,14 +193,19 @@ def write_mask(game: State, mask: Mask) -> None:
 @entry
 def packed_move(game: State, action: int) -> int:
     """The move that an action stands for, or 0 if it is not legal."""
-    cells = layout_at(game.layout).cells
+    layout = layout_at(game.layout)
+    cells = layout.cells
     if _can_only_pass(game):
         return pack_move(PASS, NONE, NONE) if action == cells + PASSING else 0
     if action == cells + EXCHANGING and _card_to_exchange(game) != NONE:
         return pack_move(EXCHANGE, _card_to_exchange(game), NONE)
-    for index in range(list_moves(game)):  # Jacks come last, so the cheapest card is found first.
-        if _action_of(game, game.moves[index]) == action:
-            return game.moves[index]
+    if is_taking(game):
+        card = action - cells - OTHER_ACTIONS
+        return pack_move(TAKE, card, NONE) if is_legal(game, Move(TAKE, card, NONE)) else 0
+    for special in range(-1, layout.special_count if 0 <= action < cells else -1):
+        card = layout.specials[special] if special >= 0 else layout.card_at[action]  # Jacks last.
+        if is_legal(game, Move(kind_of(game, card), card, action)):
+            return pack_move(kind_of(game, card), card, action)
     return 0
 
 

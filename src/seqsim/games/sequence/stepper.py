@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 ENDLESS_CHIPS = 10_000
 _SMALL = {"card_words": 1, "cell_words": 2, "spaces_each": 2, "locks": 1, "is_varied": 0}
-_CLASSIC = {"width": 10, "line": 5, "is_tallied": 1, "claimable_corners": 0}
+_CLASSIC = {"width": 10, "cells": 100, "line": 5, "is_tallied": 1, "claimable_corners": 0}
 EVENT_NAMES = {
     state.PLACE: "place",
     state.REMOVE: "remove",
