@@ -13,7 +13,7 @@ MEMORY_SLOTS = 256
 WORLDS = 8
 ASKED_WORLDS = 2  # More, for a bundled strategy that is asked for its move.
 EVENTS_KEPT = 128
-MAX_SPANS = 32
+MAX_SPANS = 40
 POSITION_START = "real"  # The first field that is part of a position.
 NONE = -1
 

@@ -25,7 +25,8 @@ _SCALARS: dict[Any, Any] = {
     bool: np.bool_,
 }
 CACHE_LINE = 64  # Bytes.
-_GAP_WORTH_SKIPPING = 256  # Bytes. A shorter one is copied sooner than it is stepped over.
+_WORTH_ALIGNING = 512
+_GAP_WORTH_SKIPPING = 128  # Bytes. A shorter one is copied sooner than it is stepped over.
 
 
 class Array(Protocol[Item_co]):
@@ -103,9 +104,14 @@ def record(cls: type[AnyRecord]) -> type[AnyRecord]:
         name: np.dtype(_SCALARS.get(it) or vars(cls)[name]) for name, it in annotations.items()
     }
     stored = {name: f"_{name}" if dtype.shape else name for name, dtype in dtypes.items()}
-    fields = [(stored[name], np.ctypeslib.as_ctypes_type(it)) for name, it in dtypes.items()]
-    unpadded = type("Unpadded", cls.__bases__, {"_fields_": fields})
-    cls._fields_ = [*fields, ("_padding", ctypes.c_char * (-ctypes.sizeof(unpadded) % CACHE_LINE))]
+    fields: list[tuple[str, Any]] = []
+    end = ctypes.sizeof(cls.__bases__[0])
+    for name, dtype in dtypes.items():
+        gap = -end % (CACHE_LINE if dtype.itemsize >= _WORTH_ALIGNING else dtype.alignment)
+        fields += [("_gap", ctypes.c_char * gap)] * (gap >= dtype.alignment)
+        fields.append((stored[name], np.ctypeslib.as_ctypes_type(dtype)))
+        end += gap + dtype.itemsize
+    cls._fields_ = [*fields, ("_gap", ctypes.c_char * (-end % CACHE_LINE))]
     cls.fields = dict(cls.fields)
     for name, dtype in dtypes.items():
         is_constant = annotations[name] in (Constant, Shape) or issubclass(cls, Lookup)
