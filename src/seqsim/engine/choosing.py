@@ -4,7 +4,7 @@ import math
 
 from seqsim.engine.chance import below, choices_of
 from seqsim.engine.outcome import PLAYING
-from seqsim.engine.table import Table, table_at, unpack_move
+from seqsim.engine.table import MAX_MOVES, Table, table_at, unpack_move
 from seqsim.kernels.instructions import address_of, call_at, call_for_float, copy_bytes, either
 from seqsim.kernels.jit import entry, kernel
 
@@ -31,7 +31,7 @@ def rank_move(table: Table, lead: Lead, move: int, score: float) -> Lead:
     best, ties, has_nan = lead
     # Always written and only sometimes kept, since no processor can predict which will lead.
     ties = either(score > best, 0, ties)
-    table.leaders[ties] = move
+    table.leaders[MAX_MOVES - 1 - ties] = move
     return score if score > best else best, ties + (score >= best), has_nan | (score != score)
 
 
@@ -42,7 +42,7 @@ def choose_leader(table: Table, lead: Lead, thrifty_lead: Lead) -> int:
     if has_nan:
         return NOT_A_NUMBER
     ties = either((thrifty_lead[0] == best) & (thrifty_lead[1] > 0), thrifty_lead[1], ties)
-    return table.leaders[below(table, choices_of(table.seat), ties)]
+    return table.leaders[MAX_MOVES - 1 - below(table, choices_of(table.seat), ties)]
 
 
 @entry

@@ -28,20 +28,20 @@ _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 class _Seating(Record):
     """What belongs to one copy of a game, and outlasts a deal."""
 
-    size: Constant
-    is_imagined: bool
-    choosers: Array[int] = array(np.int64, MAX_SEATS)
-    parameters: Array[float] = array(np.float64, MAX_SEATS, MAX_PARAMETERS)
-    habits: Array[float] = array(np.float64, MAX_SEATS, MAX_HABITS)
     # A row for each seat, and then one for the strategies that each seat asks.
     memory: Array[float] = array(np.float64, 2 * MAX_SEATS, MEMORY_SLOTS)
     asked_parameters: Array[float] = array(np.float64, MAX_PARAMETERS)
     askers_leaders: Array[int] = array(np.uint32, MAX_MOVES)
-    moves: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)
     move_objects: Array[int] = array(np.int64, MAX_MOVES)  # Where Python has each of `moves`.
-    leaders: Array[int] = array(np.uint32, MAX_MOVES)  # The moves that share the best score.
     workspace: Array[int] = array(np.uint16, 2 * MAX_BOARD_SIDE**2)  # For use within one call.
+    leaders: Array[int] = array(np.uint32, MAX_MOVES)  # The best moves so far, from the end down.
+    moves: Array[int] = array(np.uint32, MAX_MOVES)
+    parameters: Array[float] = array(np.float64, MAX_SEATS, MAX_PARAMETERS)
+    habits: Array[float] = array(np.float64, MAX_SEATS, MAX_HABITS)
+    choosers: Array[int] = array(np.int64, MAX_SEATS)
+    size: Constant
+    is_imagined: bool
     # The kind, card and cell that `random_move` last gave a picker this turn. If none, kind is 0.
     random_move: Array[int] = array(np.int64, 3)
 

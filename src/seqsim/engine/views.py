@@ -35,6 +35,7 @@ MOST_VIEWS: Final = 512
 GENERATOR_NUMBERS: Final = 626
 _STREAMS: Final = 1 + 2 * MAX_SEATS
 _MEMORY_AT: Final = Table.fields["memory"].offset
+_SEATS_AT, _SEATS_END = Table.fields["parameters"].offset, Table.fields["random_move"].offset
 _ROW_BYTES: Final = 8 * MEMORY_SLOTS
 
 
@@ -142,7 +143,7 @@ def open_view(table: Table, routines: Routines, inbox: Inbox, place: int) -> int
     slot = inbox.slots[place]
     view = _view_in(inbox, slot, table)
     if not (view.real or view.size):  # The first is at hand, and is 0 only in a whole view.
-        copy_bytes(address_of(view), address_of(table), _MEMORY_AT)
+        copy_bytes(address_of(view) + _SEATS_AT, address_of(table) + _SEATS_AT, _SEATS_END - _SEATS_AT)
     view.real, view.layout = address_of(table), table.layout
     if routines.follow:
         call_at(routines.follow, (view, table_at(routines.fresh), inbox.events_sent[slot]))

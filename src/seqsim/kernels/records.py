@@ -111,7 +111,7 @@ def record(cls: type[AnyRecord]) -> type[AnyRecord]:
         fields += [("_gap", ctypes.c_char * gap)] * (gap >= dtype.alignment)
         fields.append((stored[name], np.ctypeslib.as_ctypes_type(dtype)))
         end += gap + dtype.itemsize
-    cls._fields_ = [*fields, ("_gap", ctypes.c_char * (-end % CACHE_LINE))]
+    cls._fields_ = [*fields, ("_gap", ctypes.c_char * ((CACHE_LINE - end) % (2 * CACHE_LINE)))]
     cls.fields = dict(cls.fields)
     for name, dtype in dtypes.items():
         is_constant = annotations[name] in (Constant, Shape) or issubclass(cls, Lookup)

@@ -7,6 +7,7 @@ import numpy as np
 
 from seqsim.engine.board.geometry import Geometry
 from seqsim.engine.board.state import (
+    CELL_WORDS,
     BLOCKED,
     CELL_WORDS,
     DIRECTIONS,
@@ -38,6 +39,7 @@ from seqsim.engine.board.tallies import (
     SECOND_UNUSABLE,
 )
 from seqsim.engine.board.values import BREAKING, BUILDING, DANGER, HOLDING, MOST_GAPS, NEEDING
+from seqsim.kernels.instructions import words_of
 from seqsim.kernels.instructions import words_of
 from seqsim.kernels.vectors import LANES
 
@@ -115,6 +117,7 @@ def _lay_out_rays(grid: Grid, geometry: Geometry) -> None:
             grid.ray_lines[ray] |= 1 << (MARGIN + start)
             grid.line_ray[line], grid.line_start[line] = ray, MARGIN + start
             grid.first_cell[line], grid.line_step[line] = cells[start], cells[1] - cells[0]
+            grid.line_set[line] = words_of(cells[start : start + geometry.line], CELL_WORDS)
             for cell in cells[start : start + geometry.line]:
                 grid.reach[cell, direction] |= 1 << (MARGIN + start)
                 grid.line_through[cell, grid.lines_through[cell]] = line

@@ -67,6 +67,7 @@ class Grid(Lookup):
     line_start: Array[int] = array(np.uint8, MAX_LINES)
     first_cell: Array[int] = array(np.uint8, MAX_LINES)
     line_step: Array[int] = array(np.uint8, MAX_LINES)
+    line_set: Array[int] = array(np.int64, MAX_LINES, CELL_WORDS)  # The cells of each line.
     lines_through: Array[int] = array(np.uint8, MAX_CELLS)
     line_through: Array[int] = array(np.uint16, MAX_CELLS, DIRECTIONS * MAX_BOARD_SIDE)
     fullness: Array[int] = array(np.uint8, WINDOW + 1)
@@ -92,10 +93,10 @@ class Board(Table):
     owner: Array[int] = array(np.int8, MAX_CELLS)
     contested: Array[int] = array(np.int64, CELL_WORDS)  # See `tallies.py`.
     is_contested: Array[bool] = array(np.uint8, MAX_CELLS)  # The same, one cell at a time.
-    usable: Array[int] = array(np.uint32, BOARD_SIDES, MAX_RAYS)  # Lines that could still count.
     # A side's chips and the free spaces; and from LIVE_SHIFT up, its usable lines with no opposing
     # chip. They share a word so that one shift brings both round to a cell.
     pattern: Array[int] = array(np.int64, BOARD_SIDES, MAX_RAYS)
+    usable: Array[int] = array(np.uint32, BOARD_SIDES, MAX_RAYS)  # Lines that could still count.
     line_states: Array[int] = array(np.uint16, PAIRS, MARGIN + MAX_LINES)
     tallies: Array[int] = array(np.int64, PAIRS, 2 * TALLY_MARGIN + MAX_CELLS, LANES)
     # Where the rules say so, the inner spaces of Sequences, which count for no other along the ray.

@@ -1,6 +1,7 @@
 """Gives a table the model's learned numbers, and room to work in."""
 
 from collections.abc import Sequence
+from ctypes import sizeof
 from functools import cache
 from pathlib import Path
 
@@ -56,4 +57,4 @@ def stored_network(file: Path, place: int) -> tuple[Network, list[float]]:
 
 def rows_of(network: Network) -> NDArray[np.float32]:
     """All of a network's numbers, in place."""
-    return np.frombuffer(memoryview(network), np.float32).reshape(-1, UNITS)
+    return np.frombuffer(memoryview(network), (np.float32, UNITS), sizeof(network) // (4 * UNITS))

@@ -19,6 +19,7 @@ from seqsim.games.sequence.model.network import (
     log_odds_of,
     logistic,
     pool_trial,
+    restore_kind,
     set_kind,
     through_layers,
 )
@@ -206,10 +207,10 @@ def _pool_quiet(trial: State, move: int, row: int) -> None:
     for space in range(layout.first_space[shown], layout.first_space[shown + 1]):
         at = layout.spaces[space]
         recency = RECENT * (at == cell or sight.kinds[at] >= RECENT)
-        set_kind(active, layout, at, kind_again(sight, trial, at) + recency, False)
+        set_kind(active, layout, at, kind_again(sight, trial, at) + recency, True)
     pool_trial(active, network, layout, row)
     for space in range(layout.first_space[shown], layout.first_space[shown + 1]):
-        set_kind(active, layout, layout.spaces[space], sight.kinds[layout.spaces[space]], True)
+        restore_kind(active, layout, layout.spaces[space], sight.kinds[layout.spaces[space]])
     count_chip(trial, cell, owner, -1 if kind == PLACE else 1)
     trial.owner[cell] = EMPTY if kind == PLACE else owner
     add_to_hand(trial, trial.seat, card)

@@ -39,6 +39,7 @@ from seqsim.games.sequence.play.state import (
 from seqsim.kernels.instructions import (
     WORD,
     address_of,
+    assume,
     bit_of,
     count_bits,
     lowest_bit,
@@ -141,9 +142,10 @@ class Activity(Record):
     from_facts: Array[Units] = array(np.float32, 2, UNITS)  # For each cell, and the first layer.
     pooled: Array[Units] = array(np.float32, ROWS, POOLS, UNITS)
     layers: Array[Units] = array(np.float32, ROWS, 2, UNITS)
-    # What a sight that is only tried has overwritten, and how far on its `along` is.
-    old_at_cell: Array[Units] = array(np.float32, MAX_CELLS, UNITS)
-    old_cells: Array[int] = array(np.uint8, MAX_CELLS)
+    # A sight that is only tried leaves these, to go back to. Its own `along` is so far further on.
+    kept_at_cell: Array[Units] = array(np.float32, MAX_CELLS, UNITS)
+    kept_patterns: Array[int] = array(np.uint16, MAX_LINES)
+    tried_cells: Array[int] = array(np.int64, CELL_WORDS)
     tried_along: Array[int] = array(np.uint16, MAX_CELLS, DIRECTIONS)
 
     codes: Array[int] = array(np.int64, MAX_LINES)
@@ -151,7 +153,6 @@ class Activity(Record):
     known_kinds: Array[int] = array(np.uint8, MAX_CELLS)  # One more than each kind; 0 for none.
     known_facts: Array[float] = array(np.float32, FACTS)
     # What is still to be worked out again.
-    stale_lines: Array[int] = array(np.uint32, MAX_RAYS)
     stale_rays: Array[int] = array(np.int64, CELL_WORDS)
     stale_cells: Array[int] = array(np.int64, CELL_WORDS)
 
@@ -196,22 +197,39 @@ def _take_facts(active: Activity, network: Network, sight: Sight, layout: Layout
 
 
 @kernel
-def set_kind(active: Activity, layout: Layout, cell: int, kind: int, is_undoing: bool) -> None:
-    """Takes in one cell. Unless that undoes a trial, what depends on it is left stale."""
+def _change_code(active: Activity, cell: int, kind: int) -> int:
     known, active.known_kinds[cell] = active.known_kinds[cell], kind + 1
-    change = _CODES[np.uint64(kind + 1)] - _CODES[np.uint64(known)]
+    return int(_CODES[np.uint64(kind + 1)] - _CODES[np.uint64(known)])
+
+
+@kernel
+def set_kind(active: Activity, layout: Layout, cell: int, kind: int, is_trial: bool) -> None:
+    """Takes in one cell, and leaves what depends on it stale."""
+    change = _change_code(active, cell, kind)
     for index in range(layout.lines_through[cell] * (change != 0)):
         line = layout.line_through[cell, index]
         ray, start = layout.line_ray[line], layout.line_start[line] - MARGIN
         active.codes[line] += change
         pattern = _pattern_of(active.codes[line])
-        if not is_undoing:
-            is_new = pattern != active.patterns[ray, PADDING + start]
-            active.stale_lines[ray] |= is_new << start
-            active.stale_rays[word_of(ray)] |= bit_of(ray) * is_new
+        is_new = pattern != active.patterns[ray, PADDING + start]
         active.patterns[ray, PADDING + start] = pattern
-    if not is_undoing:
-        active.stale_cells[word_of(cell)] |= bit_of(cell)
+        if not is_trial:
+            active.kept_patterns[line] = pattern
+        active.stale_rays[word_of(ray)] |= is_new << (ray & (WORD - 1))
+        for word in range(layout.cell_words):
+            active.stale_cells[word] |= layout.line_set[line, word] & -is_new
+    active.stale_cells[word_of(cell)] |= bit_of(cell)
+
+
+@kernel
+def restore_kind(active: Activity, layout: Layout, cell: int, kind: int) -> None:
+    """Takes a cell back from a trial."""
+    change = _change_code(active, cell, kind)
+    for index in range(layout.lines_through[cell] * (change != 0)):
+        line = layout.line_through[cell, index]
+        ray, start = layout.line_ray[line], layout.line_start[line] - MARGIN
+        active.codes[line] += change
+        active.patterns[ray, PADDING + start] = active.kept_patterns[line]
 
 
 @kernel
@@ -238,19 +256,16 @@ def _set_along(
 ) -> None:
     """Gives a cell its units along a ray. A trial's go to the rows from `spare` on."""
     cell, direction = layout.ray_cells[ray, MARGIN + place], layout.ray_direction[ray]
-    row, is_stale = cell * DIRECTIONS + direction, active.stale_lines[ray] >> place & 1
+    row = cell * DIRECTIONS + direction
     active.along[spare + place if spare else row] = units
     if spare:
-        active.tried_along[cell, direction] = (spare + place - row) * is_stale
-    active.stale_cells[word_of(cell)] |= is_stale << (cell & (WORD - 1))
+        active.tried_along[cell, direction] = spare + place - row
 
 
 @kernel
 def _update_ray(active: Activity, network: Network, layout: Layout, ray: int, spare: int) -> None:
     """From either end of a ray, each cell has the lines of the one before it, and one more."""
-    lines, length, most = active.stale_lines[ray], ray_length(layout, ray), all_of(0)
-    for step in range(layout.line):
-        active.stale_lines[ray] |= lines << step  # Now a bit for each cell.
+    length, most = ray_length(layout, ray), all_of(0)
     for place in range(layout.line):
         most = larger(_line_units(active, network, ray, place), most)
         _set_along(active, layout, ray, place, most, spare)
@@ -262,7 +277,6 @@ def _update_ray(active: Activity, network: Network, layout: Layout, ray: int, sp
                 most = larger(_line_units(active, network, ray, place - back), most)
         most = larger(_line_units(active, network, ray, place - layout.line + 1), most)
         _set_along(active, layout, ray, place, most, spare)
-    active.stale_lines[ray] = 0
 
 
 @kernel
@@ -272,29 +286,29 @@ def _update_rays(active: Activity, network: Network, layout: Layout, is_trial: b
         rays, active.stale_rays[word] = active.stale_rays[word], 0
         while rays:
             ray = word * WORD + lowest_bit(rays)
+            assume(spare > 0)
             _update_ray(active, network, layout, ray, spare if is_trial else 0)
             rays, spare = without_lowest(rays), spare + ray_length(layout, ray)
 
 
 @kernel
-def _update_cells(active: Activity, network: Network, layout: Layout, is_trial: bool) -> int:
-    """Counts them."""
-    count, context = 0, active.from_facts[0]
+def _update_cells(active: Activity, network: Network, layout: Layout, is_trial: bool) -> None:
+    context = active.from_facts[0]
     for word in range(layout.cell_words):
         cells, active.stale_cells[word] = active.stale_cells[word], 0
+        left, active.tried_cells[word] = active.tried_cells[word] & ~cells, cells * is_trial
+        while left:  # By the last trial.
+            cell, left = word * WORD + lowest_bit(left), without_lowest(left)
+            active.at_cell[cell] = active.kept_at_cell[cell]
         while cells:
-            cell = word * WORD + lowest_bit(cells)
+            cell, cells = word * WORD + lowest_bit(cells), without_lowest(cells)
             units = context + network.cells[active.known_kinds[cell] - 1]
             for direction in range(DIRECTIONS):
                 further = active.tried_along[cell, direction] * is_trial
                 units += active.along[cell * DIRECTIONS + direction + further]
-            if is_trial:
-                for direction in range(DIRECTIONS):
-                    active.tried_along[cell, direction] = 0
-                active.old_at_cell[count], active.old_cells[count] = active.at_cell[cell], cell
-            active.at_cell[cell] = _activate(units)
-            cells, count = without_lowest(cells), count + 1
-    return count
+            active.at_cell[cell] = units = _activate(units)
+            if not is_trial:
+                active.kept_at_cell[cell] = units
 
 
 @kernel
@@ -391,7 +405,8 @@ def keep_facts(active: Activity, network: Network, sight: Sight, layout: Layout)
 def pool_trial(active: Activity, network: Network, layout: Layout, row: int) -> None:
     """Fills a row from the kinds that have been set, and leaves the kept units as they were."""
     _update_rays(active, network, layout, True)
-    cells = _update_cells(active, network, layout, True)
+    _update_cells(active, network, layout, True)
     _pool(active, layout, row)
-    for each in range(cells):
-        active.at_cell[active.old_cells[each]] = active.old_at_cell[each]
+    for cell in range(layout.cells):
+        for direction in range(DIRECTIONS):
+            active.tried_along[cell, direction] = 0

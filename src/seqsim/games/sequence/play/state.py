@@ -105,6 +105,8 @@ class Layout(Grid):
 class State(Board):
     """The chips and the cards."""
 
+    sealed: Array[int] = array(np.uint32, BOARD_SIDES, MAX_RAYS)  # Spaces in counted Sequences.
+    pile: Array[int] = array(np.uint16, MAX_CARDS)  # In no order: each draw picks at random.
     dealing_rounds: int
     pile_size: int
     may_exchange: bool
@@ -135,10 +137,8 @@ class State(Board):
     # A move whose Sequence was not called out: its cell, and one bit for each direction.
     silent_cell: Array[int] = array(np.uint8, MAX_SEATS)
     silent_directions: Array[int] = array(np.uint8, MAX_SEATS)
-    sealed: Array[int] = array(np.uint32, BOARD_SIDES, MAX_RAYS)  # Spaces in counted Sequences.
     open_spaces: Array[int] = array(np.int16, MAX_CARD_KINDS)
     discarded: Array[int] = array(np.uint16, MAX_CARD_KINDS)
-    pile: Array[int] = array(np.uint16, MAX_CARDS)  # In no order: each draw picks at random.
     in_hand: Array[int] = array(np.uint8, MAX_CARD_KINDS, MAX_SEATS)
     face_up: Array[int] = array(np.uint8, MAX_CARD_KINDS)
     known: Array[int] = array(np.uint8, MAX_CARD_KINDS, MAX_SEATS)  # Taken, and not yet played.
