@@ -50,7 +50,7 @@ RESERVED = 4  # I hold every copy that is left.
 FILLED = 5
 KIND = 7  # The bits that hold it. Above them are three counters, so one sum counts all.
 GAP, OPEN_GAP, LATEST = 1 << 8, 1 << 16, 1 << 24
-MOST_LINES = 64
+MOST_LINES, MOST_CELLS = 64, 256
 
 # The first rows of the weights price the card that is spent.
 TWO_EYED_PRICE, ONE_EYED_PRICE, PRICE_FACTORS = range(3)
@@ -106,7 +106,7 @@ def look(
     for card in range(-1, card_count(view)):
         kind = gap_kind(view, card, watch_discards)
         as_gap[card + 1] = kind + GAP + OPEN_GAP * (kind < SHARED)
-    spaces, filled = np.empty(cell_count(view), np.uint32), 0
+    spaces, filled = np.empty(MOST_CELLS, np.uint32), 0
     for cell in range(cell_count(view)):
         is_gap = (chip_at(view, cell) == EMPTY) | ((chip_at(view, cell) == FREE) & (not corners))
         gap = int(as_gap[np.uint32(card_at(view, cell) + 1)])
@@ -142,25 +142,31 @@ def lines_worth(
     total = best_direction = along = best_line = 0.0
     direction = 0
     spaces, live, by_kind, count = outlook.spaces, outlook.live, outlook.by_kind, 0
+    # Knowing this, the compiler need not check each index.
+    assert (len(spaces), len(live), len(by_kind)) == (MOST_CELLS, MOST_LINES, KIND + 1)
     for kind in range(FILLED):
         by_kind[kind] = weights[table + BY_EACH_GAP, kind]
     for index in range(lines_through(view, move.cell)):  # No processor can predict which are live.
-        live[count] = line = nth_line_through(view, move.cell, index)
+        live[count % MOST_LINES] = line = nth_line_through(view, move.cell, index)
         count += line_gain(view, move, line) > 0 if reopens else is_live(view, line, side)
     own_space = int(spaces[move.cell])
     spaces[move.cell] = FILLED + (own_space & LATEST)
     for index in range(count):
-        line, worth, summed = int(live[index]), 1.0, 0
+        line, worth, summed = int(live[index % MOST_LINES]), 1.0, 0
         first, step = line_cell(view, line, 0), direction_of(view, line)
         for place in range(line_length(view)):
-            space = int(spaces[np.uint32(first + place * step)])  # Unsigned, so never from the end.
+            space = int(spaces[np.uint8(first + place * step)])
             worth, summed = worth * by_kind[space & KIND], summed + space
         gaps, open_gaps = min(summed >> 8 & 255, COLUMNS - 1), min(summed >> 16 & 255, COLUMNS - 1)
         worth *= weights[table + BY_GAPS, gaps] * weights[table + BY_OPEN_GAPS, open_gaps]
-        worth *= weights[table + WITH_TWO_EYED, open_gaps] if two_eyed > 0 else 1.0
-        worth *= weights[table + WITH_ONE_EYED, gaps] if one_eyed > 0 else 1.0
-        worth *= weights[table + IF_I_NEED_ONE, gaps] if outlook.i_need_one else 1.0
-        worth *= weights[table + IF_THEY_NEED_ONE, gaps] if outlook.they_need_one else 1.0
+        if two_eyed > 0:
+            worth *= weights[table + WITH_TWO_EYED, open_gaps]
+        if one_eyed > 0:
+            worth *= weights[table + WITH_ONE_EYED, gaps]
+        if outlook.i_need_one:
+            worth *= weights[table + IF_I_NEED_ONE, gaps]
+        if outlook.they_need_one:
+            worth *= weights[table + IF_THEY_NEED_ONE, gaps]
         if_just_made = weights[table + IF_JUST_MADE, gaps]
         worth *= if_just_made if summed >= LATEST else 1.0
 
