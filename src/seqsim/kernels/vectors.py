@@ -112,7 +112,9 @@ def all_of(_typing: Any, number: Any) -> Any:
 def _choosing(comparison: str) -> Callable[..., Any]:
     def choose(_typing: Any, one: Any, other: Any) -> Any:
         def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            return builder.select(builder.fcmp_ordered(comparison, *arguments), *arguments)
+            # Without these, a comparison with 0 takes two instructions.
+            is_first = builder.fcmp_ordered(comparison, *arguments, flags=("nnan", "nsz"))
+            return builder.select(is_first, *arguments, flags=("nnan", "nsz"))
 
         return UnitsType()(UnitsType(), UnitsType()), generate
 
