@@ -212,7 +212,9 @@ def test_memory_that_its_processes_share_is_counted_once(pool):
 
 
 def test_a_process_that_ends_as_it_is_measured_has_no_share_of_memory():
-    with Popen([sys.executable, "-c", "print(flush=True); input()"], stdin=PIPE, stdout=PIPE) as process:
+    with Popen(
+        [sys.executable, "-c", "print(flush=True); input()"], stdin=PIPE, stdout=PIPE
+    ) as process:
         process.stdout.readline()
         assert usage.own_share(process.pid) > 0 or sys.platform != "linux"
         process.communicate(b"\n")

@@ -12,9 +12,10 @@ from seqsim.kernels.jit import entry, kernel
 NOT_A_NUMBER = -1
 ILLEGAL = -2
 
-# The best score so far, how many of `Table.leaders` share it, and whether any score was NaN.
+# The best score so far, the next free place in `Table.leaders`, and whether any score was NaN.
 Lead = tuple[float, int, bool]
-NO_LEAD = (-math.inf, 0, False)
+_FIRST = MAX_MOVES - 1
+NO_LEAD = (-math.inf, _FIRST, False)
 
 _LEADERS_BYTES = Table.fields["leaders"].dtype.itemsize
 
@@ -28,21 +29,21 @@ def as_score(score: float) -> float:
 @kernel
 def rank_move(table: Table, lead: Lead, move: int, score: float) -> Lead:
     """Takes in one more scored move."""
-    best, ties, has_nan = lead
+    best, place, has_nan = lead
     # Always written and only sometimes kept, since no processor can predict which will lead.
-    ties = either(score > best, 0, ties)
-    table.leaders[MAX_MOVES - 1 - ties] = move
-    return score if score > best else best, ties + (score >= best), has_nan | (score != score)
+    place = either(score > best, _FIRST, place)
+    table.leaders[place] = move
+    return score if score > best else best, place - (score >= best), has_nan | (score != score)
 
 
 @kernel
 def choose_leader(table: Table, lead: Lead, thrifty_lead: Lead) -> int:
     """One of the best moves. Ties go to the thrifty ones, which came first, and then to chance."""
-    best, ties, has_nan = lead
+    best, place, has_nan = lead
     if has_nan:
         return NOT_A_NUMBER
-    ties = either((thrifty_lead[0] == best) & (thrifty_lead[1] > 0), thrifty_lead[1], ties)
-    return table.leaders[MAX_MOVES - 1 - below(table, choices_of(table.seat), ties)]
+    place = either((thrifty_lead[0] == best) & (thrifty_lead[1] < _FIRST), thrifty_lead[1], place)
+    return table.leaders[_FIRST - below(table, choices_of(table.seat), _FIRST - place)]
 
 
 @entry

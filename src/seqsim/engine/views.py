@@ -143,7 +143,9 @@ def open_view(table: Table, routines: Routines, inbox: Inbox, place: int) -> int
     slot = inbox.slots[place]
     view = _view_in(inbox, slot, table)
     if not (view.real or view.size):  # The first is at hand, and is 0 only in a whole view.
-        copy_bytes(address_of(view) + _SEATS_AT, address_of(table) + _SEATS_AT, _SEATS_END - _SEATS_AT)
+        copy_bytes(
+            address_of(view) + _SEATS_AT, address_of(table) + _SEATS_AT, _SEATS_END - _SEATS_AT
+        )
     view.real, view.layout = address_of(table), table.layout
     if routines.follow:
         call_at(routines.follow, (view, table_at(routines.fresh), inbox.events_sent[slot]))

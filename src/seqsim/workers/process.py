@@ -63,7 +63,9 @@ class ProcessGroup:
             self._end_group()
             raise
 
-    def start(self, command: list[str], handles: list[int], **options: Any) -> subprocess.Popen[bytes]:
+    def start(
+        self, command: list[str], handles: list[int], **options: Any
+    ) -> subprocess.Popen[bytes]:
         """A process in the group, which has these pipes, no terminal, and so no Ctrl-C."""
         options |= dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         if sys.platform != "win32":

@@ -7,7 +7,6 @@ import numpy as np
 
 from seqsim.engine.board.geometry import Geometry
 from seqsim.engine.board.state import (
-    CELL_WORDS,
     BLOCKED,
     CELL_WORDS,
     DIRECTIONS,
@@ -39,8 +38,7 @@ from seqsim.engine.board.tallies import (
     SECOND_UNUSABLE,
 )
 from seqsim.engine.board.values import BREAKING, BUILDING, DANGER, HOLDING, MOST_GAPS, NEEDING
-from seqsim.kernels.instructions import words_of
-from seqsim.kernels.instructions import words_of
+from seqsim.kernels.instructions import WORD, words_of
 from seqsim.kernels.vectors import LANES
 
 _UNUSABLE = FIRST_UNUSABLE + SECOND_UNUSABLE
@@ -57,6 +55,7 @@ def line_worth(chips: int, line: int) -> float:
 def lay_out_grid(grid: Grid, geometry: Geometry, with_tallies: bool) -> None:
     """Fills in the tables that describe a board's shape, and what its lines are worth."""
     grid.width, grid.cells = geometry.width, geometry.width * geometry.height
+    grid.cell_words = max(-(-grid.cells // WORD), 2)  # So that small boards share compiled code.
     grid.line = geometry.line
     grid.is_tallied = with_tallies and geometry.line <= SHORT_LINE
     grid.spreads[:] = [min(width, max(geometry.line - width, 0)) for width in (1, 2, 4, 8)]

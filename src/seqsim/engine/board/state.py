@@ -50,6 +50,7 @@ class Grid(Lookup):
 
     width: Shape
     cells: Shape
+    cell_words: Shape  # How many words a set of cells takes.
     line: Shape
     line_count: int
     is_tallied: Shape  # Whether the worth of lines is kept in tallies, or summed when asked for.

@@ -130,10 +130,10 @@ def _nearly_full(grid: Grid, held: int) -> int:
 @kernel
 def _mark_line(board: Board, line: int) -> None:
     grid = grid_at(board.layout)
+    for word in range(grid.cell_words):
+        board.contested[word] |= grid.line_set[line, word]
     for place in range(grid.line):
-        cell = grid.first_cell[line] + place * grid.line_step[line]
-        board.contested[word_of(cell)] |= bit_of(cell)
-        board.is_contested[cell] = True
+        board.is_contested[grid.first_cell[line] + place * grid.line_step[line]] = True
 
 
 @entry

@@ -127,7 +127,6 @@ class SequenceStepper(BoardStepper[SequenceRules, State]):
             layout.space_set[card] = words_of(reach, CELL_WORDS)
         counts = set(np.bincount(shown[shown != NONE]).tolist()) - {0}
         layout.spaces_each = counts.pop() if len(counts) == 1 else 0
-        layout.cell_words = max(-(-layout.cells // WORD), _SMALL["cell_words"])
         corners = np.flatnonzero(shown == NONE)
         layout.corners[: len(corners)] = corners
         layout.claimable_corners = len(corners) if self.rules.corners == "claimed" else 0

@@ -79,7 +79,6 @@ class Layout(Grid):
     kinds: int
     deck_size: int
     card_words: Shape  # How many words a set of cards takes.
-    cell_words: Shape
     spaces_each: Shape  # How many spaces each card on the board has, or 0 if they differ.
     claimable_corners: Shape
     special_count: int
