@@ -113,7 +113,7 @@ class Session:
         found = []
         for each in self.members():
             with suppress(psutil.Error):
-                found += [each] * ("--process-name" in each.cmdline())
+                found += [each] * ("seqsim.workers.child" in " ".join(each.cmdline()))
         return found
 
     def kill(self):

@@ -27,7 +27,6 @@ def test_a_script_keeps_its_start_method_and_environment(chosen):
     script = Path("scripts", "script.py")
     script.parent.mkdir()
     script.write_text(SCRIPT.format(chosen=chosen))
-    # Under spawn, as on a Mac, a helper process starts early. It must not import this either.
     Path("signal.py").write_text("raise SystemExit('the working folder was searched')")
     ended = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (0, "")

@@ -60,7 +60,7 @@ _TAKING = """\
 REFUSED_ASK = "ask() refuses: "  # Marks a mistake that plain Python would not mend.
 _OWN_PARAMETER = "game.parameters[game.seat, {slot}]"
 _CONSTANTS_BYTES = hashlib.sha256().digest_size
-_USER_OPTIONS = {"boundscheck": True, "error_model": "python"}
+_USER_OPTIONS: dict[str, Any] = {"boundscheck": True, "error_model": "python"}
 # Whatever reads lines or tallies must do so through these, or they may not be kept up.
 _LINE_KERNELS = re.compile(rf"{UNKNOWN_KERNELS}|{KERNEL_PREFIX}seqsim.engine.board.(?!helpers)")
 

@@ -212,7 +212,8 @@ def as_png(figure: Figure) -> bytes:
         first = [_TITLE_FONT] if _TITLE_FONT in text.get_fontfamily() else []
         text.set_fontfamily([*first, *fonts_for(text.get_text())])
     file = io.BytesIO()
-    FigureCanvasAgg(figure).print_png(file, metadata={"Software": None})  # savefig draws twice.
+    canvas: Any = FigureCanvasAgg(figure)
+    canvas.print_png(file, metadata={"Software": None})  # savefig would draw it twice.
     return file.getvalue()
 
 
