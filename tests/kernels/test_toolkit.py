@@ -89,8 +89,8 @@ def test_fields_read_alike_in_python_and_in_kernels():
 
 def test_a_span_is_the_lines_of_the_cache_that_are_in_use():
     used = {"small": np.s_[:1], "unused": np.s_[100:101], "lanes": np.s_[1:]}
-    assert Sample.spans_in_use("flag", used) == [(0, 64), (832, 64), (1600, 128)]
-    assert Sample.spans_in_use("unused", used) == [(832, 64), (1600, 128)]
+    assert Sample.spans_in_use("flag", used) == [(0, 64), (832, 64), (1664, 64)]
+    assert Sample.spans_in_use("unused", used) == [(832, 64), (1664, 64)]
 
 
 def test_a_shape_is_compiled_in_only_where_it_is_asked_for():

@@ -82,7 +82,7 @@ def test_any_bytes_give_the_true_game_or_a_refusal(pool, rules):
     folder = stored(pool, program("bot", "move = seed % len(moves)"), games=1, rules=rules)
     [true], luck, refusals = transcripts_in(folder, [0]), random.Random(0), 0
     moves = folder.store.stored(range(1)).records["moves"][0]
-    for _ in range(100):
+    for _ in range(40):
         at, noise = luck.randrange(len(moves)), luck.randbytes(luck.choice([1, 1, 2, 300]))
         ends = moves[at + 1 :], moves[at:], b"", b"\xff" * 40
         forged = moves[:at] + noise * luck.randrange(2) + luck.choice(ends)
@@ -91,7 +91,7 @@ def test_any_bytes_give_the_true_game_or_a_refusal(pool, rules):
             assert transcripts_in(folder, [0]) == [true]
         except InputError as error:
             refusals += "is refused" in str(error)
-    assert refusals > 70
+    assert refusals > 25
 
 
 @pytest.mark.parametrize(

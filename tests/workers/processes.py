@@ -68,12 +68,12 @@ def is_running(pid):
 
 
 def stored(run):
-    """A run's rows, read as a user would."""
-    return pl.scan_parquet(f"{run}/games/*.parquet").collect()
+    """A run's rows. Each file is read in one go, since a run in progress replaces them."""
+    return pl.concat(pl.read_parquet(path.read_bytes()) for path in files_of(run))
 
 
 def files_of(run):
-    return sorted(Path(run).glob("games/*.parquet"))
+    return sorted(Path(run).glob("games/[!.]*.parquet"))
 
 
 class Session:

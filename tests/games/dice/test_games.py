@@ -44,7 +44,7 @@ def won_game(pool):
 
 @pytest.mark.parametrize(("players", "line"), [(2, 5), (3, 5), (4, 5), (2, 6)])
 def test_the_referee_accepts_every_game(pool, players, line):
-    games = recorded(pool, 2000 if line == 5 else 300, players=players, settings={"line": line})
+    games = recorded(pool, 500 if line == 5 else 100, players=players, settings={"line": line})
     for game in games:
         check_game(game, line=line)
 

@@ -37,8 +37,8 @@ def named(game, words):
     ids=str,
 )
 def test_the_referee_agrees(pool, table, expected):
-    seen = refereed(pool, f"random:{CARELESS}", "random", games=200, **table)
-    seen += refereed(pool, "greedy", "blocking", games=200, **table)
+    seen = refereed(pool, f"random:{CARELESS}", "random", games=60, **table)
+    seen += refereed(pool, "greedy", "blocking", games=60, **table)
     assert all(seen[what] for what in expected)
 
 

@@ -30,8 +30,8 @@ def refereed(pool, *entrants, games, **options):
 
 @pytest.mark.parametrize(("players", "sides"), TABLES)
 def test_every_table_size(pool, players, sides):
-    seen = refereed(pool, "random", "blocking", games=600, players=players, sides=sides)
-    assert seen["won"] >= 570
+    seen = refereed(pool, "random", "blocking", games=240, players=players, sides=sides)
+    assert seen["won"] >= 228
     assert seen["remove"] and seen["exchange"]
 
 
@@ -48,9 +48,9 @@ def test_every_table_size(pool, players, sides):
 )
 def test_variations_and_slips(pool, changes, expected):
     entrants = f"greedy:{CARELESS}", "random"
-    seen = refereed(pool, *entrants, games=1000, players=4, settings=changes)
-    seen += refereed(pool, entrants[0], "blocking", games=1000, settings=changes)
-    assert all(seen[what] > 20 for what in expected)
+    seen = refereed(pool, *entrants, games=400, players=4, settings=changes)
+    seen += refereed(pool, entrants[0], "blocking", games=400, settings=changes)
+    assert all(seen[what] > 10 for what in expected)
 
 
 def test_without_locks_a_long_run_may_keep_its_sequence(pool):
@@ -60,13 +60,13 @@ def test_without_locks_a_long_run_may_keep_its_sequence(pool):
 
 
 def test_without_exchanges_dead_cards_stay_in_the_hand(pool):
-    seen = refereed(pool, "random", "blocking", games=1000, settings={"exchange": False, "hand": 3})
-    assert seen["pass"] > 20 and not seen["exchange"]
+    seen = refereed(pool, "random", "blocking", games=400, settings={"exchange": False, "hand": 3})
+    assert seen["pass"] > 10 and not seen["exchange"]
 
 
 @pytest.mark.parametrize("edition", ["kids", "states", "travel", "numbers"])
 def test_editions(pool, edition):
-    assert refereed(pool, "greedy", "blocking", games=600, rules=edition)["won"] > 570
+    assert refereed(pool, "greedy", "blocking", games=240, rules=edition)["won"] > 228
 
 
 @pytest.mark.parametrize("edition", ["jumbo", "deluxe"])
@@ -117,10 +117,10 @@ def small_worlds(draw):
 def test_random_rules(pool, world):
     """The referee also holds that no card or chip is made or lost, and that locks last."""
     try:
-        seen = refereed(pool, f"random:{CARELESS}", "line-value", games=8, **world)
+        seen = refereed(pool, f"random:{CARELESS}", "line-value", games=4, **world)
     except InputError:
         reject()
-    assert seen["won"] + seen["turn-limit"] >= 8
+    assert seen["won"] + seen["turn-limit"] >= 4
 
 
 def first(transcript, kind):

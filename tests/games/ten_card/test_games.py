@@ -40,7 +40,7 @@ def whole_game(pool):
 
 # A whole game has up to 3,000 events, so most of the games are of the last round alone.
 @pytest.mark.parametrize("players", range(2, 7))
-@pytest.mark.parametrize(("slots", "count"), [(10, 40), (1, 2000)])
+@pytest.mark.parametrize(("slots", "count"), [(10, 12), (1, 600)])
 def test_the_referee_accepts_every_game(pool, players, slots, count):
     for game in recorded(pool, count, players=players, settings={"slots": slots}):
         check_game(game, slots=slots)

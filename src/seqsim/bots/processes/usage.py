@@ -34,6 +34,11 @@ def groups() -> dict[int, list[int]]:
     return found
 
 
+def last_process() -> str:
+    """The number of the one that the machine began last."""
+    return _read("/proc/loadavg").rpartition(" ")[2]
+
+
 def use_of(process: int) -> Use | None:
     """None if it has gone."""
     lines = (line.partition(":") for line in _read(f"/proc/{process}/status").splitlines())

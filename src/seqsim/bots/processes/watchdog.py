@@ -68,13 +68,23 @@ def watch(process: "Process") -> None:
         _thread.start()
 
 
+def _looks_between(process: "Process") -> int:
+    if process.limits.trust and not process.wait:  # It is never paused, and dozens may be kept.
+        return 4 * _LOOKS_BETWEEN_THOROUGH_ONES
+    return _LOOKS_BETWEEN_THOROUGH_ONES if process.is_paused else 1
+
+
 def _keep_watch() -> None:
+    groups: dict[int, list[int]] = {}
+    last_begun = None
     for look in count():
         time.sleep(_LOOK_EVERY)
         is_thorough = look % _LOOKS_BETWEEN_THOROUGH_ONES == 0
-        awake = [it for it in list(watched) if is_thorough or not it.is_paused]
-        groups = usage.groups() if awake else {}
-        for process in awake:
+        due = [it for it in list(watched) if look % _looks_between(it) == 0]
+        # Searching the machine costs most, and finds nothing new unless a process has begun.
+        if due and (last_begun != (last_begun := usage.last_process()) or is_thorough):
+            groups = usage.groups()
+        for process in due:
             with process.lock:
                 if not process.is_over:
                     _look_at(process, groups.get(process.id, []), is_thorough)
