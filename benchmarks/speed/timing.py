@@ -40,17 +40,15 @@ class Install:
 
     def __init__(self, python: Path) -> None:
         self._python = python
-        self._start_up: dict[Case, float] = {}
 
     def get_ready(self, case: Case) -> None:
-        """Compiles a case, and times a run of it that is all start-up."""
+        """Compiles a case."""
         self._run(case, min(case.games // 8, 512))
-        self._start_up[case] = self._run(case, 2)[0]
 
     def play(self, case: Case) -> Round:
         """Times a whole command on one core: rows, files and all."""
-        cpu, traces = self._run(case, case.games)
-        return Round(case.games / (cpu - self._start_up[case]), traces)
+        (start_up, _), (cpu, traces) = self._run(case, 2), self._run(case, case.games)
+        return Round(case.games / (cpu - start_up), traces)
 
     def waits(self) -> dict[str, Cost]:
         """What a user waits for, on all the cores."""

@@ -3,16 +3,14 @@
 import json
 import re
 import shlex
-import sys
 from dataclasses import replace
 from pathlib import Path
-from subprocess import PIPE, Popen
 
 import polars as pl
 import pytest
 
 from seqsim import InputError, Position, open_run
-from seqsim.bots.processes import launching, usage
+from seqsim.bots.processes import launching
 from seqsim.bots.processes.launching import LauncherWithoutFork
 from seqsim.bots.running_bot import end_kept
 from seqsim.runs.playing import play_rows
@@ -211,14 +209,16 @@ def test_memory_that_its_processes_share_is_counted_once(pool):
     assert play_rows(pool, planned, range(1))[1] == []
 
 
-def test_a_process_that_ends_as_it_is_measured_has_no_share_of_memory():
-    with Popen(
-        [sys.executable, "-c", "print(flush=True); input()"], stdin=PIPE, stdout=PIPE
-    ) as process:
-        process.stdout.readline()
-        assert usage.own_share(process.pid) > 0 or sys.platform != "linux"
-        process.communicate(b"\n")
-    assert usage.own_share(process.pid) == 0
+def test_memory_is_counted_in_a_helper_that_keeps_changing_its_process(pool):
+    above = """import os, time
+if not os.fork():
+    DATA = b'x' * 4 * 10**8
+    while not os.fork():
+        pass
+    os._exit(0)"""
+    entrant = bot("hops.py", "time.sleep(0.05); return 1", above=above)
+    planned = planned_run(pool, entrant, "random", games=2).changed(memory_limit=250 * 2**20)
+    assert [fault.cause for fault in play_rows(pool, planned, range(1))[1]] == ["memory"]
 
 
 def test_a_compiled_bots_error_that_came_by_chance_keeps_its_message_and_line(pool):

@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 SCRIPT = """
-import multiprocessing, os, seqsim
+import multiprocessing, os, signal, sys, seqsim
 import polars  # Whoever imports it gets a variable for its allocator.
 
 chosen = {chosen!r}
 if chosen:
     multiprocessing.set_start_method(chosen)
+sys.path[:0] = ["", os.getcwd()]  # As in a notebook, which has imported what it needs.
 environment = dict(os.environ)
 seqsim.play_tournament(["greedy", "random"], games=20, workers=2, quiet=True)
 assert os.environ == environment, os.environ.items() ^ environment.items()

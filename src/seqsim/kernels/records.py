@@ -97,7 +97,8 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 def record(cls: type[AnyRecord]) -> type[AnyRecord]:
     """Lays out a class's annotated fields in memory, in order, after those of its base.
 
-    It is padded to whole lines of the cache.
+    A large array starts a line of the cache. The whole is an odd number of lines, so that the same
+    field of many records does not fall into one set of the cache.
     """
     annotations = inspect.get_annotations(cls)
     dtypes = {

@@ -27,14 +27,14 @@ from typing import Any
 from seqsim.bots.processes.sandbox import SAME_EVERYWHERE
 from seqsim.engine.heartbeat import NOBODY, SEAT
 from seqsim.interrupts import interrupts_held
-from seqsim.kernels.cache import CACHE_VARIABLE, cache_root
+from seqsim.kernels.cache import CACHE_VARIABLE, PACKAGE, cache_root
 from seqsim.workers.child import HEARTBEAT_BYTES, open_heartbeat
 from seqsim.workers.logs import LogChannel, LogReceiver, RunLog
 
-# It finds modules where we do, and not in the working folder, which may hold a bot named random.py.
+# Of our own path it gets only seqsim's folder: the rest may hold a bot named random.py.
 _CHILD = (
-    "import sys; sys.path[:] = sys.argv[5:]; "
-    "from seqsim.workers.child import serve; serve(*sys.argv[1:5])"
+    "import sys; sys.path[:0] = {sys.argv.pop()} - {*sys.path}; "
+    "from seqsim.workers.child import serve; serve(*sys.argv[1:])"
 )
 _numbers = count(1)
 
@@ -64,18 +64,20 @@ class ProcessGroup:
             raise
 
     def start(
-        self, command: list[str], handles: list[int], **options: Any
+        self, arguments: list[str], handles: list[int], env: dict[str, str]
     ) -> subprocess.Popen[bytes]:
-        """A process in the group, which has these pipes, no terminal, and so no Ctrl-C."""
-        options |= dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        """A Python in the group, which has these pipes, no terminal, and so no Ctrl-C."""
+        options: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         if sys.platform != "win32":
             assert self._guard
             options |= {"pass_fds": handles, "process_group": self._guard.pid}
-            return subprocess.Popen(command, **options)
+            return subprocess.Popen([sys.executable, *arguments], env=env, **options)
         for handle in handles:
             os.set_handle_inheritable(handle, True)
         process = subprocess.Popen(
-            command,
+            # An environment's own python.exe would only start this one, perhaps outside the job.
+            [sys._base_executable, *arguments],  # noqa: SLF001
+            env=env | {"__PYVENV_LAUNCHER__": sys.executable},
             startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
             creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,
             **options,
@@ -166,8 +168,8 @@ class Child:
         self._pipe, far_end = Pipe()
         log_reader, log_writer = Pipe(duplex=False)
         handles = [far_end.fileno(), log_writer.fileno()]
-        arguments = [f"worker-{next(_numbers)}", self._heartbeat_file, *handles, *sys.path]
-        command = [sys.executable, "-P", "-c", _CHILD, *map(str, arguments)]
+        arguments = [f"worker-{next(_numbers)}", self._heartbeat_file, *handles, PACKAGE.parent]
+        command = ["-P", "-c", _CHILD, *map(str, arguments)]
         folders = {CACHE_VARIABLE: str(cache), "TMPDIR": str(self._group.folder)}
         environment = os.environ | SAME_EVERYWHERE | folders
         started: Future[subprocess.Popen[bytes]] = Future()
@@ -175,7 +177,7 @@ class Child:
         def start_and_outlast() -> None:
             """Linux kills the child when the thread that started it ends, so it has its own."""
             try:
-                started.set_result(self._group.start(command, handles, env=environment))
+                started.set_result(self._group.start(command, handles, environment))
                 self._has_ended.wait()
             except Exception as error:
                 started.set_exception(error)

@@ -53,13 +53,11 @@ def use_of(process: int) -> Use | None:
     return Use(int(status["PPid"]), group, status["State"] == "Z" and threads == 1, threads, memory)
 
 
-def own_share(process: int) -> int:
+def own_share(process: int, use: Use) -> int:
     """Its memory with shared pages divided among those that share them. This is slow to read."""
     lines = (line.split() for line in _read(f"/proc/{process}/smaps_rollup").splitlines())
     sizes = [int(it[1]) for it in lines if it[0] in ("Pss_Anon:", "Pss_Shmem:", "SwapPss:")]
-    if len(sizes) > 1:
-        return sum(sizes) * 1024
-    return use.memory if (use := use_of(process)) else 0
+    return sum(sizes) * 1024 if len(sizes) > 1 else use.memory
 
 
 def children(parent: int, but_groups: Container[int]) -> list[int]:

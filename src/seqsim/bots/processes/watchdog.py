@@ -90,12 +90,19 @@ def _keep_watch() -> None:
                     _look_at(process, groups.get(process.id, []), is_thorough)
 
 
-def _look_at(process: "Process", members: list[int], is_thorough: bool) -> None:
-    uses = {member: use for member in members if (use := usage.use_of(member))}
-    memory, room = process.limits.memory, process.room
+def _uses_of(members: list[int]) -> dict[int, usage.Use]:
+    return {member: use for member in members if (use := usage.use_of(member))}
+
+
+def _take_more(uses: dict[int, usage.Use], memory: int) -> bool:
     may_be_over = sum(use.memory for use in uses.values()) > memory
-    # Twice, since the share of a process that ends meanwhile is counted again in those that stay.
-    if may_be_over and all(sum(map(usage.own_share, uses)) > memory for _ in range(2)):
+    return may_be_over and sum(usage.own_share(*each) for each in uses.items()) > memory
+
+
+def _look_at(process: "Process", members: list[int], is_thorough: bool) -> None:
+    uses, memory, room = _uses_of(members), process.limits.memory, process.room
+    # Twice, since what a process shares is counted in full if it ends as it is measured.
+    if _take_more(uses, memory) and _take_more(_uses_of(usage.groups()[process.id]), memory):
         process.kill("memory", f"it used more than the --memory-limit of {size_text(memory)}.")
     elif process.id in uses and uses[process.id].has_ended:
         process.kill()  # Its children may be keeping its pipes open.

@@ -44,6 +44,7 @@ TEXT_SIZE = 10  # Points.
 AXIS_HEIGHT = 0.7
 NAME_WIDTH = 26  # Characters of a name in a title.
 
+_DOTS_PER_INCH = 165
 _TITLE_FONT = "DejaVu Serif"
 _TITLE_LINE_HEIGHT = 0.23
 _NOTE_LINE_HEIGHT = 0.18
@@ -211,9 +212,11 @@ def as_png(figure: Figure) -> bytes:
     for text in figure.findobj(Text):
         first = [_TITLE_FONT] if _TITLE_FONT in text.get_fontfamily() else []
         text.set_fontfamily([*first, *fonts_for(text.get_text())])
-    file = io.BytesIO()
+    file, own_dpi = io.BytesIO(), figure.dpi
     canvas: Any = FigureCanvasAgg(figure)
+    figure.set_dpi(_DOTS_PER_INCH)
     canvas.print_png(file, metadata={"Software": None})  # savefig would draw it twice.
+    figure.set_dpi(own_dpi)
     return file.getvalue()
 
 
@@ -227,7 +230,6 @@ def _settings() -> dict[str, Any]:
         "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
         "axes.spines.right": False,
         "axes.spines.top": False,
-        "figure.dpi": 165,
         "figure.facecolor": CARD,
         "font.family": [MAIN_FONT],
         "font.size": TEXT_SIZE,

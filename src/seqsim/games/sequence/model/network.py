@@ -134,7 +134,7 @@ class Network(Record):
 
 @record
 class Activity(Record):
-    """The units for the last sight that was kept. All zero, it has seen none."""
+    """The units for the last sight, kept or only tried. All zero, it has seen none."""
 
     # By cell and direction. Those of a sight that is only tried come after all the others.
     along: Array[Units] = array(np.float32, 2 * MAX_CELLS * DIRECTIONS, UNITS)
@@ -403,7 +403,7 @@ def keep_facts(active: Activity, network: Network, sight: Sight, layout: Layout)
 
 @kernel
 def pool_trial(active: Activity, network: Network, layout: Layout, row: int) -> None:
-    """Fills a row from the kinds that have been set, and leaves the kept units as they were."""
+    """Fills a row from the kinds that have been set, which `restore_kind` must then undo."""
     _update_rays(active, network, layout, True)
     _update_cells(active, network, layout, True)
     _pool(active, layout, row)
