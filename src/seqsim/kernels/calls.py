@@ -18,6 +18,26 @@ from seqsim.kernels.numba_types import NOT_WHOLE, HandleType
 Finder = Callable[[Any, str], Linkable]
 
 
+_resolve = types.Function.get_call_type
+_resolved: dict[object, Any] = {}
+
+
+def _resolve_once(function: Any, typing: Any, arguments: Any, keywords: Any) -> Any:
+    """For each `+` and each index, Numba would try all the dozens of meanings that it knows."""
+    key = function, typing, tuple(arguments)
+    if keywords or key not in _resolved:
+        signature = _resolve(function, typing, arguments, keywords)
+        # An overload is left out, since it is compiled anew under each caller's options.
+        if keywords or not signature or function.get_impl_key(signature) is not function.typing_key:
+            return signature
+        _resolved[key] = signature
+    function._impl_keys[_resolved[key].args] = function.typing_key
+    return _resolved[key]
+
+
+types.Function.get_call_type = _resolve_once
+
+
 class KernelType(types.Callable, types.Dummy):  # type: ignore[misc]
     """A kernel. Where an `int` is wanted, it stands for its address."""
 
