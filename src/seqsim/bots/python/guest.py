@@ -29,7 +29,7 @@ from seqsim.games.spec import game_names
 from seqsim.games.stepper import Stepper
 from seqsim.kernels.cache import announce_cache_miss, digest, read_entry, write_entry
 
-_GAMES_AT_ONCE = 128  # More would lose as much in the processor's cache as they saved in waking.
+_GAMES_AT_ONCE = 176  # More would lose as much in the processor's cache as they saved in waking.
 _LONGEST_CODE = 1 << 26
 _LONGEST_DETAIL = 2_000
 _GARBLED = "it wrote to a file descriptor that is seqsim's."
