@@ -20,7 +20,7 @@ from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.numba_types import Bytes, Matrix, Vector
 from seqsim.kernels.records import Array, Record, array, record
 
-MOST_GAMES: Final = 8192  # Between two visits to Python.
+MOST_GAMES: Final = 16_384  # Between two visits to Python.
 NOTATION_ROOM: Final = 256  # Bytes for each.
 
 # What `advance` gives in place of a seat to ask. The last two are about `Games.current`.
@@ -88,17 +88,15 @@ def _play_on(games: Games, place: int, notation: Bytes, heartbeat: Vector) -> bo
 
 
 @kernel
-def _take_answers(games: Games) -> bool:
-    """False at one that is not legal."""
-    while games.taken < games.asked and games.inboxes[games.seat]:
-        number, inbox = games.taken, inbox_at(games.inboxes[games.seat])
-        place = games.current = games.shown[number]
-        games.taken += 1
-        table = table_at(games.tables[place])
-        games.given[place] = take_answer(table, _routines_at(games.routines), inbox, number, place)
-        if not games.given[place]:
-            return False
-    return True
+def _take_answer(games: Games, place: int) -> bool:
+    """Takes that for a table, if it is the next one. False if it is not legal."""
+    number = games.taken
+    if number >= games.asked or games.shown[number] != place or not games.inboxes[games.seat]:
+        return True
+    table, inbox = table_at(games.tables[place]), inbox_at(games.inboxes[games.seat])
+    games.given[place] = take_answer(table, _routines_at(games.routines), inbox, number, place)
+    games.taken += 1
+    return games.given[place] != 0
 
 
 @entry
@@ -106,11 +104,11 @@ def advance(games: Games, notation: Bytes, outcomes: Matrix, heartbeat: Vector) 
     """Makes the moves that have been given, and shows the next seat its games. Gives that seat."""
     while games.dealt < games.places:
         _deal_next(games, games.dealt)
-    if not _take_answers(games):
-        return BAD_ANSWER
-    games.asked = games.taken = waiting = 0
+    waiting = 0
     for place in range(games.places):
         games.current, table = place, table_at(games.tables[place])
+        if not _take_answer(games, place):
+            return BAD_ANSWER
         while True:
             if not _play_on(games, place, notation, heartbeat):
                 return NOTATION_FULL
@@ -121,6 +119,7 @@ def advance(games: Games, notation: Bytes, outcomes: Matrix, heartbeat: Vector) 
             if games.dealt == games.count:
                 break
             _deal_next(games, place)
+    games.asked = games.taken = 0
     if not waiting:
         return ALL_OVER
     seat = (games.seat + 1) % MAX_SEATS
