@@ -91,7 +91,7 @@ def test_any_bytes_give_the_true_game_or_a_refusal(pool, rules):
             assert transcripts_in(folder, [0]) == [true]
         except InputError as error:
             refusals += "is refused" in str(error)
-    assert refusals > 25
+    assert refusals > 28
 
 
 @pytest.mark.parametrize(
