@@ -59,7 +59,8 @@ class Install:
     def _run(self, case: Case, games: int) -> tuple[float, list[int]]:
         with _scratch() as folder:
             if case.is_script:
-                return self._cost(folder, f"{case.arguments} {games}", {}, _ONE_CORE).cpu, []
+                line = f"{case.arguments} {games}"
+                return self._cost(folder, line, {}, _ONE_CORE, program=()).cpu, []
             line = f"tournament {case.arguments} --games {games} --seed 0 --workers 1 --out run"
             cost = self._cost(folder, line, {TRUST_VARIABLE: str(int(case.trust))}, _ONE_CORE)
             if case.lists_moves:
@@ -69,11 +70,14 @@ class Install:
             return cost.cpu, open_run(folder / "run").games["trace"].to_list()
 
     def _cost(
-        self, folder: Path, line: str, variables: dict[str, str], prefix: Sequence[str] = ()
+        self,
+        folder: Path,
+        line: str,
+        variables: dict[str, str],
+        prefix: Sequence[str] = (),
+        program: Sequence[str] = ("-m", "seqsim"),
     ) -> Cost:
-        words = line.split()
-        program = [] if words[0] in FILES else ["-m", "seqsim"]
-        command = [*prefix, str(self._python), *program, *words]
+        command = [*prefix, str(self._python), *program, *line.split()]
         began, quiet = time.perf_counter(), subprocess.DEVNULL
         child = subprocess.Popen(
             command, cwd=folder, env=os.environ | variables, stdout=quiet, stderr=quiet

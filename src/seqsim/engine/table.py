@@ -26,7 +26,10 @@ _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 @record
 class _Seating(Record):
-    """What belongs to one copy of a game, and outlasts a deal."""
+    """What belongs to one copy of a game, and outlasts a deal.
+
+    What every turn uses comes last, so that many games at once touch few pages of memory.
+    """
 
     # A row for each seat, and then one for the strategies that each seat asks.
     memory: Array[float] = array(np.float64, 2 * MAX_SEATS, MEMORY_SLOTS)
