@@ -174,6 +174,13 @@ def test_what_it_prints_is_passed_on_within_the_same_move():
     assert printed == [f"turn {id}\n" for id in range(1, 501)]
 
 
+def test_nothing_is_lost_of_what_it_prints_while_the_watchdog_looks(monkeypatch):
+    monkeypatch.setattr(watchdog, "_LOOK_EVERY", 0.001)
+    printed = []
+    converse("for n in range(10_000): os.write(2, b'%d ' % n)", turns=10, printed=printed)
+    assert [len(each.split()) for each in printed] == [10_000] * 10
+
+
 def test_a_fault_ends_its_children_and_leaves_no_descriptor():
     converse()
     before = len(os.listdir("/dev/fd"))  # noqa: PTH208

@@ -50,9 +50,9 @@ class Printed:
         self._last = self._news = b""
         self._lock = threading.Lock()
 
-    def drain(self) -> None:
-        """Takes in what the file holds."""
-        if size := os.lseek(self.file, 0, os.SEEK_END):
+    def drain(self, beyond: int = 0) -> None:
+        """Takes in what the file holds, if that is more bytes. What comes meanwhile is lost."""
+        if (size := os.lseek(self.file, 0, os.SEEK_END)) > beyond:
             with self._lock, self.path.open("rb") as file:
                 start = file.read(_BYTES_KEPT)
                 file.seek(max(size - _BYTES_KEPT, len(start)))
