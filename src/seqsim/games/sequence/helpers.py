@@ -229,7 +229,9 @@ def stops_four(view: View, move: Move) -> bool:
     has_cell = _adds_chip(game, move) or _takes_chip(game, move)
     if has_heart(game) and has_cell and heart_block(game, move.cell) >= DANGER:
         return True
-    if not (has_cell and rarely(is_contested(game, move.cell))):
+    # So many chips are contested that the tallies answer sooner than a test of that.
+    is_quick = move.kind == REMOVE and grid_at(game.layout).is_tallied
+    if not (has_cell and (is_quick or rarely(is_contested(game, move.cell)))):
         return False
     return _has_opposing_four(game, move.cell, move.kind == REMOVE)
 
