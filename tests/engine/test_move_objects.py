@@ -4,7 +4,6 @@ import pytest
 
 import seqsim
 from seqsim import Position, dice, ten_card
-from seqsim.engine import move_objects
 from seqsim.kernels.jit import compiled_form
 from tests.support import bot, rows
 
@@ -26,9 +25,10 @@ def test_ready_made_moves_are_the_compiled_helpers(rules):
 def test_a_move_whose_slot_another_has_taken_is_still_itself():
     position = Position()
     moves, objects = seqsim.legal_moves(position.view), position._stepper.move_objects
-    other = int(position._stepper.table.moves[0]) + (1 << 26)
-    move_objects.note_object(objects._known, other, id(objects[other]))
-    assert id(moves[0]) not in objects._known.addresses
+    known = objects.known
+    slot = known.objects.tolist().index(id(moves[0]))
+    other = int(known.codes[slot]) + (1 << 26)
+    known.codes[slot], known.objects[slot] = other, id(objects[other])
     assert seqsim.legal_moves(position.view) == moves
 
 
@@ -37,14 +37,6 @@ def test_a_scorer_that_observes_the_table_ranks_its_moves_as_one_that_does_not(p
     looking = bot("looking.py", "return gain(view, move) + 0 * observe(view).size", True, above)
     played = (rows(pool, each, games=10)["trace"] for each in (looking, "greedy"))
     assert next(played).equals(next(played))
-
-
-def test_rating_the_moves_leaves_their_objects_for_another_thread_to_read():
-    position = Position()
-    seqsim.legal_moves(position.view)
-    moves = seqsim.legal_moves(position.view)
-    seqsim.win_chances(position.view)
-    assert position._stepper.table.move_objects[: len(moves)].tolist() == list(map(id, moves))
 
 
 def test_a_plain_scorer_that_asks_can_still_play_its_jacks(pool):

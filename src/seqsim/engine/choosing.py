@@ -46,17 +46,6 @@ def choose_leader(table: Table, lead: Lead, thrifty_lead: Lead) -> int:
     return table.leaders[_FIRST - below(table, choices_of(table.seat), _FIRST - place)]
 
 
-@entry
-def best_move(table: Table) -> int:
-    """The choice of a plain-Python scorer, which has filled in `scores`."""
-    lead = thrifty_lead = NO_LEAD
-    for index in range(table.move_count):
-        lead = rank_move(table, lead, table.moves[index], table.scores[index])
-        if index < table.thrifty_moves:
-            thrifty_lead = lead
-    return choose_leader(table, lead, thrifty_lead)
-
-
 @kernel
 def note_random_move(table: Table, kind: int, card: int, cell: int) -> None:
     """Keeps a move for `is_random_move`. Unpacked, it lets the compiler settle that test."""

@@ -1,80 +1,92 @@
-"""Ready-made Move objects for plain Python. Making them anew costs more than most bots do."""
+"""Ready-made Move objects for plain Python, and the loop that puts each of them to a scorer.
 
-import ctypes
+Making them anew, or looping in Python, would cost more than most bots do.
+"""
+
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from seqsim.engine.choosing import NO_LEAD, choose_leader, rank_move
 from seqsim.engine.helpers import TableView
-from seqsim.engine.table import MAX_MOVES, Table, table_at, unpack_move
-from seqsim.kernels.instructions import call_at
+from seqsim.engine.table import Table, table_at, unpack_move
+from seqsim.kernels.instructions import call_at, rarely
 from seqsim.kernels.jit import Kernel, entry, kernel
-from seqsim.kernels.records import Array, Record, address_in, array, owner_of, record
+from seqsim.kernels.python_objects import append_to, item_in, number_from
+from seqsim.kernels.records import Array, Record, array, owner_of, record
 
 _SLOTS = 1 << 14
-_OBJECTS_AT = Table.fields["move_objects"].offset
 
 
 @record
 class _Known(Record):
-    """The addresses of some packed moves' objects."""
+    """Some packed moves' objects. As everywhere here, an object is given by its `id`."""
 
     list_moves: int
+    all_objects: int
+    refuse: int
     codes: Array[int] = array(np.uint32, _SLOTS)
-    addresses: Array[int] = array(np.int64, _SLOTS)
+    objects: Array[int] = array(np.int64, _SLOTS)
 
 
 @kernel
-def _slot_of(code: int) -> int:
-    """With a usual deck and board, no two moves of a turn share one."""
-    return (code + (code >> 12) * 257) & (_SLOTS - 1)
+def _object_of(known: _Known, code: int) -> int:
+    slot = (code + (code >> 12) * 257) & (_SLOTS - 1)  # With a usual deck, none share one.
+    if rarely(known.codes[slot] != code):
+        known.objects[slot], known.codes[slot] = item_in(known.all_objects, code), code
+    return known.objects[slot]
 
 
 @entry
-def list_objects(view: TableView, known: _Known) -> int:
-    """Lists the moves, with their objects. The count is below 0 if one is new."""
+def list_objects(view: TableView, known: _Known, moves: int) -> None:
+    """Adds the legal moves to a list."""
     table = table_at(view)
-    count, are_known = call_at(known.list_moves, (table,)), True
-    for index in range(count):
-        slot = _slot_of(table.moves[index])
-        table.move_objects[index] = known.addresses[slot]
-        are_known &= known.codes[slot] == table.moves[index]
-    return count if are_known else -count
+    for index in range(call_at(known.list_moves, (table,))):
+        append_to(moves, _object_of(known, table.moves[index]))
 
 
 @entry
-def note_object(known: _Known, code: int, address: int) -> None:
-    """In one call, so that no other thread can find a code with another's address."""
-    known.codes[_slot_of(code)], known.addresses[_slot_of(code)] = code, address
+def choose_by_calling(table: Table, known: _Known, scorer: int, view: int) -> int:
+    """The packed move that a function in Python likes best."""
+    lead = thrifty_lead = NO_LEAD
+    for index in range(call_at(known.list_moves, (table,))):
+        move = table.moves[index]
+        score = number_from(scorer, known.refuse, view, _object_of(known, move))
+        lead = rank_move(table, lead, move, score)
+        if index < table.thrifty_moves:
+            thrifty_lead = lead
+    return choose_leader(table, lead, thrifty_lead)
 
 
-@lru_cache(maxsize=1024)
-def _objects_at(table: int) -> Any:
-    return (ctypes.py_object * MAX_MOVES).from_address(table + _OBJECTS_AT)
+class BadScoreError(Exception):
+    """Its arguments are a move, and what a scorer gave for it in place of a number."""
+
+
+def _refuse(_view: TableView, move: object, score: object) -> None:
+    raise BadScoreError(move, score)
 
 
 class MoveObjects(dict[int, Any]):
     """One game's, by packed move. None is ever dropped, so their addresses stay good."""
 
     def __init__(self, move_type: type[Any], list_moves: Kernel[..., int]) -> None:
-        self._move_type, self._list_moves, self._known = move_type, list_moves, _Known()
+        self._move_type, self._list_moves = move_type, list_moves
 
     def __missing__(self, code: int) -> Any:
         return self.setdefault(code, self._move_type(*unpack_move.function(code)))
 
+    @cached_property
+    def known(self) -> _Known:
+        """What compiled code needs to find them."""
+        return _Known(list_moves=self._list_moves.address, all_objects=id(self), refuse=id(_refuse))
+
     def legal(self, view: TableView) -> list[Any]:
         """The moves of the seat whose turn it is, in the order of `Table.moves`."""
-        known, table = self._known, address_in(view)
-        known.list_moves = known.list_moves or self._list_moves.address
-        if (count := list_objects.native(view, known)) >= 0:
-            moves: list[Any] = _objects_at(table)[:count]
-            return moves
-        codes = np.asarray(Table.from_address(table).moves)[:-count].tolist()
-        for code in codes:
-            note_object.native(known, code, id(self[code]))
-        return [self[code] for code in codes]
+        moves: list[Any] = []
+        list_objects.native(view, self.known, id(moves))
+        return moves
 
 
 def ready_moves(view_type: type[TableView]) -> Callable[..., Any]:

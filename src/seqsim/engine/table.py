@@ -36,7 +36,6 @@ class _Seating(Record):
     asked_parameters: Array[float] = array(np.float64, MAX_PARAMETERS)
     askers_leaders: Array[int] = array(np.uint32, MAX_MOVES)
     scores: Array[float] = array(np.float64, MAX_MOVES)
-    move_objects: Array[int] = array(np.int64, MAX_MOVES)  # Where Python has each of `moves`.
     workspace: Array[int] = array(np.uint16, 2 * MAX_BOARD_SIDE**2)  # For use within one call.
     leaders: Array[int] = array(np.uint32, MAX_MOVES)  # The best moves so far, from the end down.
     moves: Array[int] = array(np.uint32, MAX_MOVES)

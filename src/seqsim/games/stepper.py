@@ -78,7 +78,7 @@ class Tables(Generic[State]):
         """A name for the fields, and the game without its addresses."""
         copies = (self._state_type * 2)(self.real, self.fresh)
         for table in copies:
-            table.real = table.layout = table.choosers[:] = table.move_objects[:] = 0
+            table.real = table.layout = table.choosers[:] = 0
         return digest(self._state_type.fields), zlib.compress(copies, 1)
 
     def restore(self, fields: str, content: bytes) -> None:
@@ -159,7 +159,6 @@ class Stepper(ABC, Generic[GameRules, State]):
 
     def _show(self, table: State) -> None:
         self.table = table
-        self.scores: Any = np.asarray(table.scores).data  # Quicker than NumPy, for a few.
         self.view = self.view_type(table.address, owner=self)
 
     def at_table(self, table: State) -> Self:

@@ -1,12 +1,10 @@
 """The player of a Python strategy in the process that has imported it, compiled or plain."""
 
-import math
 import re
 import reprlib
 import signal
-import struct
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +15,8 @@ from seqsim.bots.python.blame import explain
 from seqsim.bots.python.compiling import asks_about_lines, bundled_chooser, take_for
 from seqsim.bots.python.loading import Plugin, bundled_plugin
 from seqsim.bots.source import mentions_random
-from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER, best_move
+from seqsim.engine.choosing import ILLEGAL, NOT_A_NUMBER
+from seqsim.engine.move_objects import BadScoreError, choose_by_calling
 from seqsim.games.stepper import Stepper
 from seqsim.kernels.machine_code import MachineCode
 
@@ -80,12 +79,18 @@ class PythonPlayer(Player):
         if self._take and stepper.table.taking:
             return int(self._take.native(stepper.table))
         view, function = stepper.view, self._function
-        moves = [] if self._picks else stepper.move_objects.legal(view)
         try:
-            answer = function(view) if self._picks else [function(view, move) for move in moves]
+            if not self._picks:
+                known = stepper.move_objects.known
+                return choose_by_calling.native(stepper.table, known, id(function), id(view))
+            answer = function(view)
+        except BadScoreError as error:
+            scored = f"'{stepper.describe(error.args[0])}' as {reprlib.repr(error.args[1])}"
+            detail = f"it scored the move {scored}, which is not a number"
+            raise StrategyFailedError("bad-score", detail) from None
         except BaseException as error:
             raise self._failure(error) from error
-        return _legal_code(stepper, answer) if self._picks else _best_code(stepper, moves, answer)
+        return _legal_code(stepper, answer)
 
     def choose_for_all(self, steppers: Sequence[Stepper[Any, Any]]) -> Iterator[int]:
         """A batch strategy's moves."""
@@ -146,28 +151,3 @@ def _legal_code(stepper: Stepper[Any, Any], move: object) -> int:
     raise StrategyFailedError(
         "illegal-move", f"it returned {reprlib.repr(move)}, which is not a Move"
     )
-
-
-@cache
-def _floats(count: int) -> struct.Struct:
-    return struct.Struct(f"{count}d")
-
-
-def _best_code(stepper: Stepper[Any, Any], moves: list[Any], scores: list[Any]) -> int:
-    try:
-        _floats(len(scores)).pack_into(stepper.scores, 0, *scores)
-    except (struct.error, OverflowError):
-        pass
-    else:
-        if (code := best_move.native(stepper.table)) != NOT_A_NUMBER:
-            return code
-    move, score = next(pair for pair in zip(moves, scores, strict=True) if not _is_number(pair[1]))
-    detail = f"it scored the move '{stepper.describe(move)}' as {reprlib.repr(score)}"
-    raise StrategyFailedError("bad-score", f"{detail}, which is not a number")
-
-
-def _is_number(score: Any) -> bool:
-    try:
-        return not math.isnan(score)
-    except (TypeError, ValueError, OverflowError):
-        return False

@@ -95,7 +95,10 @@ def _rank_thrifty(game: State, scorer: int, count: int) -> tuple[Lead, int]:
         ranking, index = _rank_uncontested(game, scorer, ranking, index, count)
         if index == count:
             return (ranking[0], lead[1], ranking[2]), ranking[1]
-        ranking, index = _rank(ranking, index, _score_any(game, scorer, game.moves[index])), index + 1
+        ranking, index = (
+            _rank(ranking, index, _score_any(game, scorer, game.moves[index])),
+            index + 1,
+        )
 
 
 @kernel
