@@ -81,7 +81,8 @@ def add_direct_call(context: Any, library: Any, descriptor: Any, name: str) -> N
         if isinstance(wanted, types.NamedUniTuple):
             size = python.tuple_size(value)
             hand_on_if(builder.icmp_signed("!=", size, size.type(len(wanted))))
-            items = [unboxed(it, python.tuple_getitem(value, at)) for at, it in enumerate(wanted)]
+            places = (tuple.__basicsize__ + at * tuple.__itemsize__ for at in range(len(wanted)))
+            items = [unboxed(wanted.dtype, pointer_in(builder, value, it)) for it in places]
             return context.make_tuple(builder, wanted, items)
         if isinstance(wanted, types.Integer):
             number, has_failed = as_number(python, builder, value)

@@ -95,19 +95,17 @@ def _rank_thrifty(game: State, scorer: int, count: int) -> tuple[Lead, int]:
         ranking, index = _rank_uncontested(game, scorer, ranking, index, count)
         if index == count:
             return (ranking[0], lead[1], ranking[2]), ranking[1]
-        ranking, index = (
-            _rank(ranking, index, _score_any(game, scorer, game.moves[index])),
-            index + 1,
-        )
+        score = _score_any(game, scorer, game.moves[index])
+        ranking, index = _rank(ranking, index, score), index + 1
 
 
 @kernel
 def _next_contender(
     game: State, scorer: int, power: int, card: int, word: int, cells: int, best: float
 ) -> tuple[int, float]:
-    """Scores a Jack on uncontested cells up to one that is as good as the best so far.
+    """Scores a Jack on some cells, up to one that is as good as the best so far.
 
-    Gives the cells from that one on, and its score.
+    Gives the cells from that one on, and its score. For a wild Jack they must be uncontested.
     """
     kind = PLACE if power == WILD else REMOVE
     _assume_card(game, card, power)
