@@ -25,7 +25,7 @@ from seqsim.runs.reading import scan_rows
 from seqsim.runs.rows import nullable
 from seqsim.studies.replay import GameIds, GameReader, wanted_games
 from seqsim.wording import command
-from seqsim.workers.process import ProcessGroup
+from seqsim.workers.process_group import ProcessGroup
 
 _TURNS_AT_ONCE = 100_000
 _FEWEST_BATCHES = 16  # So that the threads can share a few slow games.

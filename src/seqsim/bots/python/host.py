@@ -23,7 +23,6 @@ from numba import _helperlib as numba_generators
 
 from seqsim.bots.definition import LoadError, Value
 from seqsim.bots.player import StrategyFailedError
-from seqsim.bots.python.blame import explain
 from seqsim.bots.python.compiling import own_chooser
 from seqsim.bots.python.loading import BUNDLED_PACKAGE, Plugin, bundled_plugin, import_plugin
 from seqsim.bots.python.player import PythonPlayer
@@ -201,7 +200,7 @@ class _Seat:
         self._player = PythonPlayer(plugin, values, chooser)
         for seat in range(stepper.table.players):
             self._player.sit(stepper, seat)
-        self._inbox, self._folder, size = inbox, plugin.folder, stepper.table.size
+        self._inbox, size = inbox, stepper.table.size
         self._stepper_in = cache(
             lambda slot: stepper.at_table(
                 stepper.state_type.from_address(inbox.address + INBOX_BYTES + slot * size)
@@ -258,7 +257,7 @@ class _Seat:
             if answer_views.native(*self._places, count):
                 return
         except Exception as error:  # It may not come again, if the global generators caused it.
-            failure = StrategyFailedError("error", explain(error, self._folder))
+            failure = self._player.failure(error)
         raise self.failure_again() or failure or StrategyFailedError("error", "it gave no move")
 
     def failure_again(self, in_python: bool = False) -> StrategyFailedError | None:

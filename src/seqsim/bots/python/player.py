@@ -66,7 +66,7 @@ class PythonPlayer(Player):
             stepper.real.is_asking = False  # The error may have come from within `ask`.
             if isinstance(error, TypeError) and _NO_SCORE.fullmatch(str(error)):
                 raise StrategyFailedError("bad-score", "it scored a move as None") from None
-            raise self._failure(error) from None
+            raise self.failure(error) from None
         if move == NOT_A_NUMBER:
             raise StrategyFailedError("bad-score", "it scored a move as NaN")
         if move == ILLEGAL:
@@ -89,7 +89,7 @@ class PythonPlayer(Player):
             detail = f"it scored the move {scored}, which is not a number"
             raise StrategyFailedError("bad-score", detail) from None
         except BaseException as error:
-            raise self._failure(error) from error
+            raise self.failure(error) from error
         return _legal_code(stepper, answer)
 
     def choose_for_all(self, steppers: Sequence[Stepper[Any, Any]]) -> Iterator[int]:
@@ -108,7 +108,7 @@ class PythonPlayer(Player):
             shape = count, planes, -1, stepper.layout.width
             actions = np.asarray(self._function(observations.reshape(shape), masks))
         except BaseException as error:
-            raise self._failure(error) from error
+            raise self.failure(error) from error
         if actions.shape != (count,) or actions.dtype.kind not in "iu":
             given = f"{actions.dtype} of shape {actions.shape}"
             wanted = "a whole number for each game"
@@ -119,7 +119,8 @@ class PythonPlayer(Player):
                 raise StrategyFailedError("illegal-move", detail)
             yield move
 
-    def _failure(self, error: BaseException) -> BaseException:
+    def failure(self, error: BaseException) -> BaseException:
+        """What to raise for an error in the strategy."""
         if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
             return error
         cause = "exit" if isinstance(error, SystemExit) else "error"

@@ -13,6 +13,7 @@ from seqsim.engine.board.state import (
     EMPTY,
     FREE,
     FULL,
+    LEAST_CELL_WORDS,
     LINE_STATES,
     LIVE_SHIFT,
     MARGIN,
@@ -55,7 +56,7 @@ def line_worth(chips: int, line: int) -> float:
 def lay_out_grid(grid: Grid, geometry: Geometry, with_tallies: bool) -> None:
     """Fills in the tables that describe a board's shape, and what its lines are worth."""
     grid.width, grid.cells = geometry.width, geometry.width * geometry.height
-    grid.cell_words = max(-(-grid.cells // WORD), 2)  # So that small boards share compiled code.
+    grid.cell_words = max(-(-grid.cells // WORD), LEAST_CELL_WORDS)
     grid.line = geometry.line
     grid.is_tallied = with_tallies and geometry.line <= SHORT_LINE
     grid.spreads[:] = [min(width, max(geometry.line - width, 0)) for width in (1, 2, 4, 8)]

@@ -18,6 +18,7 @@ DIRECTIONS = 4
 ALL_DIRECTIONS = (1 << DIRECTIONS) - 1
 MAX_LINES = DIRECTIONS * MAX_CELLS
 CELL_WORDS = MAX_CELLS // WORD
+LEAST_CELL_WORDS = 2  # So that small boards share compiled code.
 
 # Owners that are not sides.
 EMPTY = NONE

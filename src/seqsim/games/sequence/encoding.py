@@ -83,8 +83,9 @@ def _write_spaces(game: State, planes: FlatPlanes) -> None:
     _mark(game, EMPTY, planes, IS_EMPTY)
     _mark(game, FREE, planes, IS_FREE)
     _fill(game, planes, IS_LOCKED, 0)
-    for word in range(layout_at(game.layout).cell_words):
-        cells = lowest_bits(planes.shape[1] - word * WORD) & ~(game.empty[word] | game.loose[word])
+    layout = layout_at(game.layout)
+    for word in range(layout.cell_words):
+        cells = lowest_bits(layout.cells - word * WORD) & ~(game.empty[word] | game.loose[word])
         while cells:
             cell = word * WORD + lowest_bit(cells)
             planes[IS_LOCKED, cell], cells = game.owner[cell] >= 0, without_lowest(cells)

@@ -7,7 +7,7 @@ import numpy as np
 
 from seqsim.engine.board.geometry import Geometry
 from seqsim.engine.board.setup import clear_board, lay_out_grid
-from seqsim.engine.board.state import BLOCKED, CELL_WORDS, EMPTY, FREE, MAX_CELLS
+from seqsim.engine.board.state import BLOCKED, CELL_WORDS, EMPTY, FREE, LEAST_CELL_WORDS, MAX_CELLS
 from seqsim.engine.limits import BOARD_SIDES
 from seqsim.engine.outcome import CARD, DRAWN
 from seqsim.engine.table import NONE, pack_move
@@ -29,7 +29,13 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 ENDLESS_CHIPS = 10_000
-_SMALL = {"card_words": 1, "cell_words": 2, "spaces_each": 2, "locks": 1, "is_varied": 0}
+_SMALL = {
+    "card_words": 1,
+    "cell_words": LEAST_CELL_WORDS,
+    "spaces_each": 2,
+    "locks": 1,
+    "is_varied": 0,
+}
 _CLASSIC = {"width": 10, "cells": 100, "line": 5, "is_tallied": 1, "claimable_corners": 0}
 EVENT_NAMES = {
     state.PLACE: "place",
