@@ -42,3 +42,18 @@ def test_a_scorer_that_observes_the_table_ranks_its_moves_as_one_that_does_not(p
 def test_a_plain_scorer_that_asks_can_still_play_its_jacks(pool):
     asking = bot("asking.py", 'ask(view, "greedy"); return gain(view, move)')
     assert rows(pool, asking, games=20)["cause"].is_null().all()
+
+
+@pytest.mark.parametrize("rules", ["classic", "dice"])
+def test_a_plain_scorer_may_have_another_move_chosen_in_its_own_position(rules):
+    position = Position(rules)
+
+    @seqsim.strategy(game=position._stepper.rules.game)
+    def curious(view, move):
+        position.choose("greedy")
+        return move.cell
+
+    while not position.is_over:
+        chosen = position.choose(curious)
+        assert chosen.cell == max(move.cell for move in position.legal_moves())
+        position.play(chosen)

@@ -40,6 +40,8 @@ def late(path, misdeed, compiled=False, arguments=SCORER):
         ("return [1.0][move.cell + 5]", True, SCORER, "error", "IndexError.*line 7"),
         ("return chip_at(view, 400)", True, SCORER, "error", "no such cell.*line 7"),
         ("return math.nan", True, SCORER, "bad-score", "scored the move '.* at .*' as nan"),
+        ("return 10**5000", False, SCORER, "bad-score", "as a number too large for a float"),
+        ("return gain(view, (1, 2))", False, SCORER, "error", r"gain\(\) takes \(view, move\)"),
         ("return '1.5'", False, SCORER, "bad-score", "as '1.5', which is not a number"),
         ("return None", True, SCORER, "bad-score", "as None"),
         ("return view.hand", False, SCORER, "error", "line 7.*read with helpers"),

@@ -50,12 +50,18 @@ def list_objects(view: TableView, known: _Known, moves: int) -> None:
 @entry
 def choose_by_calling(table: Table, known: _Known, scorer: int, view: int) -> int:
     """The packed move that a function in Python likes best."""
+    count = call_at(known.list_moves, (table,))
+    # Kept apart from the table, at which the function may have another move chosen.
+    scored, thrifty = np.empty((count, 2)), table.thrifty_moves
+    for index in range(count):
+        scored[index, 0] = table.moves[index]
+    for index in range(count):
+        move = _object_of(known, int(scored[index, 0]))
+        scored[index, 1] = number_from(scorer, known.refuse, view, move)
     lead = thrifty_lead = NO_LEAD
-    for index in range(call_at(known.list_moves, (table,))):
-        move = table.moves[index]
-        score = number_from(scorer, known.refuse, view, _object_of(known, move))
-        lead = rank_move(table, lead, move, score)
-        if index < table.thrifty_moves:
+    for index in range(count):
+        lead = rank_move(table, lead, int(scored[index, 0]), scored[index, 1])
+        if index < thrifty:
             thrifty_lead = lead
     return choose_leader(table, lead, thrifty_lead)
 

@@ -26,6 +26,7 @@ from seqsim.kernels.records import Handle
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+_OF_MISUSE = TypeError, AttributeError, IndexError, SystemError, OverflowError, ValueError
 _wrapped: dict[object, object] = {}
 
 check_compiler_is_on()
@@ -167,7 +168,7 @@ class _Helper(PythonSide):
         args, native = self._signature.bind(*args, **kwargs).args if kwargs else args, self._native
         try:
             result = native(*args)
-        except (TypeError, AttributeError, SystemError, OverflowError, ValueError) as error:
+        except _OF_MISUSE as error:
             raise _misuse(self.kernel.function, args, error) from None
         if isinstance(result, Handle):
             result._owner = args[0]._owner

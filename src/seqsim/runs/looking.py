@@ -18,7 +18,7 @@ import polars as pl
 from seqsim.bots.definition import LoadError, WillNotLoadError, value_text
 from seqsim.bots.entrants import installed
 from seqsim.bots.player import Player
-from seqsim.bots.processes.process import shown
+from seqsim.bots.processes.printed import shown
 from seqsim.bots.python.loading import bundled_plugin
 from seqsim.bots.python.player import bundled_player
 from seqsim.engine.heartbeat import HEARTBEAT_FIELDS, NOBODY, SEAT

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from seqsim.bots.processes.process import shown
+from seqsim.bots.processes.printed import shown
 from seqsim.plans.plan import Plan, file_stems
 from seqsim.plans.played import Print
 

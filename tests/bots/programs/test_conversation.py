@@ -1,6 +1,7 @@
 """Each way in which a program can break the protocol has a name, and its last words."""
 
 import os
+import textwrap
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -179,6 +180,19 @@ def test_nothing_is_lost_of_what_it_prints_while_the_watchdog_looks(monkeypatch)
     printed = []
     converse("for n in range(10_000): os.write(2, b'%d ' % n)", turns=10, printed=printed)
     assert [len(each.split()) for each in printed] == [10_000] * 10
+
+
+def test_nothing_is_lost_of_what_it_prints_after_its_answer():
+    printed = []
+    late = "say({'id': id, 'move': 0})\nfor n in range(20): os.write(2, b'%d ' % n)\ncontinue"
+    converse(f"if id < 300:\n{textwrap.indent(late, '    ')}", turns=300, printed=printed)
+    assert len("".join(printed).split()) == 299 * 20
+
+
+def test_it_may_open_standard_error_anew_for_each_line():
+    printed = []
+    converse("open('/dev/stderr', 'w').write('thinking')", turns=3, printed=printed)
+    assert printed == ["thinking"] * 3
 
 
 def test_a_fault_ends_its_children_and_leaves_no_descriptor():

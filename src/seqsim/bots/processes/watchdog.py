@@ -113,7 +113,7 @@ def _look_at(process: "Process", members: list[int], is_thorough: bool) -> None:
             process.kill("crash", f"it ran more than {most}. {rights}")
         elif is_thorough and any(usage.is_over_size(it, members, room) for it in process.writable):
             process.kill("crash", f"it wrote more than {size_text(room)} of files. {rights}")
-    process.printed.drain(beyond=room // 8)  # Only a flood, since it may be in mid-print.
+    process.printed.drain()
     if wait := process.wait:
         wait.look(members, process.moves_made())
         _enforce(process, wait)

@@ -11,7 +11,8 @@ from typing import Any
 from seqsim.bots.definition import LoadError, Value, is_own
 from seqsim.bots.limits import Limits
 from seqsim.bots.player import StrategyFailedError
-from seqsim.bots.processes.process import quote, shown
+from seqsim.bots.processes.printed import shown
+from seqsim.bots.processes.process import quote
 from seqsim.bots.processes.watchdog import Wait
 from seqsim.bots.programs.building import built, started
 from seqsim.bots.programs.manifest import Program

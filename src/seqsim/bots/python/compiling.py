@@ -265,7 +265,6 @@ def ask(view: TableView, strategy: str) -> Any:
         return answer.for_shape(stepper.shape).call(view)
     finally:
         stepper.real.is_asking = False
-        stepper.move_objects.legal(view)  # A scorer that asks needs its own list of moves back.
 
 
 def compile_asked(name: str, stepper: Stepper[Any, Any]) -> None:

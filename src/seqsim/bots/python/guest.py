@@ -15,7 +15,8 @@ from seqsim.bots.definition import Definition, LoadError, Value, habit_defaults
 from seqsim.bots.limits import COMPILE_SECONDS, DEFAULT_MEMORY, Limits
 from seqsim.bots.player import StrategyFailedError, show_prints
 from seqsim.bots.processes.launching import launcher
-from seqsim.bots.processes.process import Process, shown
+from seqsim.bots.processes.printed import shown
+from seqsim.bots.processes.process import Process
 from seqsim.bots.processes.watchdog import Wait
 from seqsim.bots.python.compiling import bot_code_path
 from seqsim.bots.python.host import ANSWERED, seed_for

@@ -85,8 +85,10 @@ class PythonPlayer(Player):
                 return choose_by_calling.native(stepper.table, known, id(function), id(view))
             answer = function(view)
         except BadScoreError as error:
-            scored = f"'{stepper.describe(error.args[0])}' as {reprlib.repr(error.args[1])}"
-            detail = f"it scored the move {scored}, which is not a number"
+            move, score = error.args
+            fault = "a number too large for a float" if isinstance(score, int) else ""
+            fault = fault or f"{reprlib.repr(score)}, which is not a number"
+            detail = f"it scored the move '{stepper.describe(move)}' as {fault}"
             raise StrategyFailedError("bad-score", detail) from None
         except BaseException as error:
             raise self.failure(error) from error
