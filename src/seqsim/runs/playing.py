@@ -1,6 +1,5 @@
 """Plays a plan's games: into a run's folder, or into memory."""
 
-import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -173,7 +172,6 @@ def play_into(
     sink: FolderSink,
     blocks: list[Block],
     supply: Supply | None = None,
-    deadline: float = math.inf,
 ) -> None:
     """Plays these games and any that a supply has, and tells of their faults."""
     plan, planned = folder.plan, folder.planned(pool.conditions.trust)
@@ -182,7 +180,7 @@ def play_into(
     games = "a sitting" if supply else counted(sum(block.games for block in blocks), "game")
     pool.log.note(f"playing {games} of {plan.rules.name} with seed {plan.seed}")
     try:
-        scheduler = pool.play(planned, blocks, sink, True, deadline, supply)
+        scheduler = pool.play(planned, blocks, sink, supply=supply)
     except CannotPlayError as error:
         pool.log.note(str(error))
         raise RunError(f"{error}\nThe games stored so far are kept. To go on: {resume}") from None

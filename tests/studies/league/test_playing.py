@@ -132,6 +132,15 @@ def test_it_can_be_stopped_at_any_moment(stop):
     assert kept > 0 and league(games=2).summary()["games"] == kept + 2
 
 
+def test_the_shortest_sitting_finishes_the_deals_that_it_begins():
+    slow = bot(
+        "slow.py", "time.sleep(0.05); return random_move(view)", False, "import time", "view"
+    )
+    played = json.loads(cli("league", "term", slow, "greedy", "--for", "1s", "--json").out)
+    assert played["games"] >= 2
+    assert seqsim.open_run("term").games["deal"].value_counts()["count"].unique().to_list() == [2]
+
+
 def test_bad_input_is_refused_and_nothing_is_lost():
     for duration in ("soon", "0s", "90", "5ms", "9999d"):
         assert_refused(cli("league", "term", "greedy", "random", "--for", duration), "--for")

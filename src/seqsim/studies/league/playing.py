@@ -3,8 +3,7 @@
 import math
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
@@ -199,36 +198,27 @@ def _next_deal(folder: RunFolder) -> int:
 
 
 def _sit(pool: WorkerPool, folder: RunFolder, budget: Budget) -> League:
-    folder, began = RunFolder.open(folder.path), time.monotonic()
-    with _ending_with_a_table(pool, folder):
-        plan = folder.planned(pool.conditions.trust)
-        folder.save(with_traits(pool, plan, _SHARE_FOR_TRIALS * budget.seconds))
-        left = budget._replace(seconds=budget.seconds - (time.monotonic() - began))
+    folder, began, sitting, has_ended = RunFolder.open(folder.path), time.monotonic(), None, False
+    before, for_trials = folder.store.games, _SHARE_FOR_TRIALS * budget.seconds
+    try:
+        folder.save(with_traits(pool, folder.planned(pool.conditions.trust), for_trials))
+        left = budget._replace(seconds=budget.seconds - min(time.monotonic() - began, for_trials))
         sitting = Sitting(pool, folder, left, _next_deal(folder))
         with pool.progress.counting(
             int(min(budget.games, 10**15)) if budget.games < math.inf else 0
         ):
-            play_into(pool, folder, sitting, [], sitting, sitting.deadline)
-    return League(folder, pool.conditions.trust)
-
-
-@contextmanager
-def _ending_with_a_table(pool: WorkerPool, folder: RunFolder) -> Iterator[None]:
-    began, before, has_ended = time.monotonic(), folder.store.games, False
-    try:
-        yield
+            play_into(pool, folder, sitting, [], sitting)
         has_ended = True
     except KeyboardInterrupt:
         pool.progress.say(f"Stopped. The table so far is in {folder.path / 'standings.csv'}.")
         raise
     finally:
         with interrupts_held():
-            if (games := folder.store.games - before) and (league := folder.plan.league):
-                pace = {
-                    "seconds_a_game": (time.monotonic() - began) / games,
-                    "has_ended": has_ended,
-                }
+            games, league = folder.store.games - before, folder.plan.league
+            if sitting and games and league:
+                pace = {"seconds_a_game": sitting.spent() / games, "has_ended": has_ended}
                 folder.save(
                     folder.plan.model_copy(update={"league": league.model_copy(update=pace)})
                 )
             League(folder).write_standings()
+    return League(folder, pool.conditions.trust)

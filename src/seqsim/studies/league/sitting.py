@@ -53,7 +53,7 @@ class Sitting(FolderSink):
     ) -> None:
         super().__init__(pool, folder, 0)
         plan, self._budget, self._next_deal = self._plan, budget, first_deal
-        self.deadline, self._booked = self._began + budget.seconds, 0
+        self._booked = 0
         self._chance = np.random.default_rng([plan.seed, first_deal])
         playing = {it.name for it in plan.field} - plan.withdrawn.keys()
         self._field = [number for number, name in enumerate(plan.names) if name in playing]
@@ -71,7 +71,8 @@ class Sitting(FolderSink):
         self._refit()
 
     def more(self) -> list[Block]:
-        if self._booked >= self._budget.games or len(self._field) < 2:
+        is_spent = self._booked >= self._budget.games or self.spent() >= self._budget.seconds
+        if is_spent or len(self._field) < 2:
             return []
         if self._tables_since_fit > len(self._field) // 8:
             self._refit()
@@ -110,6 +111,8 @@ class Sitting(FolderSink):
     def take(self, played: Played) -> None:
         if not len(played.games):
             return
+        if not self.seconds:
+            self._began = time.monotonic() - played.seconds
         deal, turn = divmod(int(played.games[0]), self._plan.sides)
         booking, seating = self._booking(deal), self.seating(deal, turn)
         super().take(
@@ -134,9 +137,13 @@ class Sitting(FolderSink):
         self._tables_since_fit = len(self._field)
 
     def tick(self, games_under_way: int) -> None:
-        share = (time.monotonic() - self._began) / self._budget.seconds
+        share = self.spent() / self._budget.seconds
         self._pool.progress.expect(int(min(self._done / max(share, 1e-12), self._budget.games)))
         super().tick(games_under_way)
+
+    def spent(self) -> float:
+        """The seconds since its first game began. Compiling, before that, may take many."""
+        return time.monotonic() - self._began if self.seconds else 0.0
 
     def _booking(self, deal: int) -> _Booking:
         return self._bookings[bisect_right(self._bookings, deal, key=lambda it: it.first_deal) - 1]
@@ -156,7 +163,7 @@ class Sitting(FolderSink):
         """As many as keep the cost of changing tables down, but leave the choice of them free."""
         sides, at = self._plan.sides, list(table)
         games_left = min(
-            self._budget.games - self._booked, (self.deadline - time.monotonic()) / seconds
+            self._budget.games - self._booked, (self._budget.seconds - self.spent()) / seconds
         )
         limits = (
             _SECONDS_A_TABLE / seconds / sides,
