@@ -21,7 +21,7 @@ _SLOTS = 1 << 14
 
 
 @record
-class _Known(Record):
+class KnownMoves(Record):
     """Some packed moves' objects. As everywhere here, an object is given by its `id`."""
 
     list_moves: int
@@ -32,7 +32,7 @@ class _Known(Record):
 
 
 @kernel
-def _object_of(known: _Known, code: int) -> int:
+def _object_of(known: KnownMoves, code: int) -> int:
     slot = (code + (code >> 12) * 257) & (_SLOTS - 1)  # With a usual deck, none share one.
     if rarely(known.codes[slot] != code):
         known.objects[slot], known.codes[slot] = item_in(known.all_objects, code), code
@@ -40,7 +40,7 @@ def _object_of(known: _Known, code: int) -> int:
 
 
 @entry
-def list_objects(view: TableView, known: _Known, moves: int) -> None:
+def list_objects(view: TableView, known: KnownMoves, moves: int) -> None:
     """Adds the legal moves to a list."""
     table = table_at(view)
     for index in range(call_at(known.list_moves, (table,))):
@@ -48,7 +48,7 @@ def list_objects(view: TableView, known: _Known, moves: int) -> None:
 
 
 @entry
-def choose_by_calling(table: Table, known: _Known, scorer: int, view: int) -> int:
+def choose_by_calling(table: Table, known: KnownMoves, scorer: int, view: int) -> int:
     """The packed move that a function in Python likes best."""
     count = call_at(known.list_moves, (table,))
     # Kept apart from the table, at which the function may have another move chosen.
@@ -84,9 +84,11 @@ class MoveObjects(dict[int, Any]):
         return self.setdefault(code, self._move_type(*unpack_move.function(code)))
 
     @cached_property
-    def known(self) -> _Known:
+    def known(self) -> KnownMoves:
         """What compiled code needs to find them."""
-        return _Known(list_moves=self._list_moves.address, all_objects=id(self), refuse=id(_refuse))
+        return KnownMoves(
+            list_moves=self._list_moves.address, all_objects=id(self), refuse=id(_refuse)
+        )
 
     def legal(self, view: TableView) -> list[Any]:
         """The moves of the seat whose turn it is, in the order of `Table.moves`."""

@@ -16,6 +16,7 @@ import numpy as np
 from seqsim.engine.chance import choices_of
 from seqsim.engine.limits import MAX_EXTRAS, MAX_SEATS
 from seqsim.engine.loop import Routines
+from seqsim.engine.move_objects import KnownMoves, choose_by_calling
 from seqsim.engine.table import (
     EVENTS_KEPT,
     MEMORY_SLOTS,
@@ -29,6 +30,7 @@ from seqsim.engine.table import (
 )
 from seqsim.kernels.instructions import address_of, call_at, cast_to, copy_bytes
 from seqsim.kernels.jit import entry, kernel
+from seqsim.kernels.python_objects import item_in
 from seqsim.kernels.records import Array, Record, array, record
 
 MOST_VIEWS: Final = 512
@@ -173,3 +175,20 @@ def answer_views(table: Table, routines: Routines, inbox: Inbox, count: int) -> 
             return False
         give_answer(table, inbox, place, move)
     return True
+
+
+@entry
+def answer_by_calling(
+    table: Table,
+    routines: Routines,
+    inbox: Inbox,
+    count: int,
+    known: KnownMoves,
+    scorer: int,
+    views: int,
+) -> None:
+    """The same for a plain-Python scorer, and a list with each slot's View, both by their `id`."""
+    for place in range(count):
+        slot = open_view(table, routines, inbox, place)
+        move = choose_by_calling(_view_in(inbox, slot, table), known, scorer, item_in(views, slot))
+        give_answer(table, inbox, place, move)

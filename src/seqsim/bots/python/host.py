@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout, suppress
 from dataclasses import asdict
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,14 @@ from seqsim.bots.python.player import PythonPlayer
 from seqsim.bots.source import is_stateless, uses_global_generators
 from seqsim.engine.chance import choices_of
 from seqsim.engine.loop import generator_seed, seed_both
-from seqsim.engine.views import INBOX_BYTES, Inbox, answer_views, give_answer, open_view
+from seqsim.engine.views import (
+    INBOX_BYTES,
+    Inbox,
+    answer_by_calling,
+    answer_views,
+    give_answer,
+    open_view,
+)
 from seqsim.games.stepper import Stepper, shared_stepper
 
 _WORDS = 624  # In the state of a Mersenne Twister. Its place among them comes next.
@@ -127,7 +134,7 @@ def _withhold_own_players() -> None:
 def serve(inbox_file: int) -> None:
     """The whole life of the process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    inbox = (Inbox * 1).from_buffer(memory)[0] if len(memory := _mapped(inbox_file)) > 1 else None
+    memory = _mapped(inbox_file)
     orders, answers = _take_standard_streams()
     order = json.loads(orders.readline())
 
@@ -139,10 +146,10 @@ def serve(inbox_file: int) -> None:
         _withhold_own_players()
     try:
         plugin = import_plugin(Path.cwd(), order["main"], order["trust"])
-        if inbox is None:
+        if len(memory) < INBOX_BYTES:
             return say(**asdict(plugin.definition))
         seat = _Seat(
-            plugin, order["values"], shared_stepper(**order["table"]), inbox, order["code"]
+            plugin, order["values"], shared_stepper(**order["table"]), memory, order["code"]
         )
     except LoadError as error:
         return say(cause="error", detail=str(error))
@@ -191,7 +198,7 @@ class _Seat:
         plugin: Plugin,
         values: Mapping[str, Value],
         stepper: Stepper[Any, Any],
-        inbox: Inbox,
+        memory: mmap.mmap,
         code: str,
     ) -> None:
         definition, chooser, new_code = plugin.definition, None, None
@@ -200,7 +207,8 @@ class _Seat:
         self._player = PythonPlayer(plugin, values, chooser)
         for seat in range(stepper.table.players):
             self._player.sit(stepper, seat)
-        self._inbox, size = inbox, stepper.table.size
+        inbox, size = (Inbox * 1).from_buffer(memory)[0], stepper.table.size
+        self._inbox, self._slots = inbox, range((len(memory) - INBOX_BYTES) // size)
         self._stepper_in = cache(
             lambda slot: stepper.at_table(
                 stepper.state_type.from_address(inbox.address + INBOX_BYTES + slot * size)
@@ -216,6 +224,8 @@ class _Seat:
         self._answer: Callable[[int], None] = self._answer_plain
         if chooser or definition.batch:
             self._answer = self._answer_compiled if chooser else self._answer_batch
+        elif not (definition.picks or getattr(stepper.rules, "draft", False)):
+            self._answer = self._answer_by_scores
         self.facts = {
             "asks_about_lines": self._player.asks_about_lines,
             "is_linkable": bool(chooser and not chooser.uses_objects),
@@ -251,13 +261,25 @@ class _Seat:
         for place in range(count):
             give(table, inbox, place, choose(stepper_in(open_(table, routines, inbox, place))))
 
+    @cached_property
+    def _views(self) -> list[Any]:
+        return [self._stepper_in(slot).view for slot in self._slots]
+
+    def _answer_by_scores(self, count: int) -> None:
+        """The same a fifth sooner, for a scorer that has no card to take."""
+        stepper, ids = self._stepper_in(0), (id(self._player.function), id(self._views))
+        try:
+            answer_by_calling.native(*self._places, count, stepper.move_objects.known, *ids)
+        except BaseException as error:
+            raise self._player.failure(error, stepper) from error
+
     def _answer_compiled(self, count: int) -> None:
         failure = None
         try:
             if answer_views.native(*self._places, count):
                 return
         except Exception as error:  # It may not come again, if the global generators caused it.
-            failure = self._player.failure(error)
+            failure = self._player.failure(error, self._stepper_in(0))
         raise self.failure_again() or failure or StrategyFailedError("error", "it gave no move")
 
     def failure_again(self, in_python: bool = False) -> StrategyFailedError | None:

@@ -40,7 +40,7 @@ class PythonPlayer(Player):
         changed = {
             name: value for name, value in own.items() if value != definition.parameters[name]
         }
-        self._function = partial(plugin.function, **changed) if changed else plugin.function
+        self.function = partial(plugin.function, **changed) if changed else plugin.function
         self._picks, self._is_batch = definition.picks, definition.batch
         self._take = None if self._is_batch else take_for(plugin.function, definition.game)
 
@@ -66,7 +66,7 @@ class PythonPlayer(Player):
             stepper.real.is_asking = False  # The error may have come from within `ask`.
             if isinstance(error, TypeError) and _NO_SCORE.fullmatch(str(error)):
                 raise StrategyFailedError("bad-score", "it scored a move as None") from None
-            raise self.failure(error) from None
+            raise self.failure(error, stepper) from None
         if move == NOT_A_NUMBER:
             raise StrategyFailedError("bad-score", "it scored a move as NaN")
         if move == ILLEGAL:
@@ -78,20 +78,14 @@ class PythonPlayer(Player):
             return next(self.choose_for_all([stepper]))
         if self._take and stepper.table.taking:
             return int(self._take.native(stepper.table))
-        view, function = stepper.view, self._function
+        view, function = stepper.view, self.function
         try:
             if not self._picks:
                 known = stepper.move_objects.known
                 return choose_by_calling.native(stepper.table, known, id(function), id(view))
             answer = function(view)
-        except BadScoreError as error:
-            move, score = error.args
-            fault = "a number too large for a float" if isinstance(score, int) else ""
-            fault = fault or f"{reprlib.repr(score)}, which is not a number"
-            detail = f"it scored the move '{stepper.describe(move)}' as {fault}"
-            raise StrategyFailedError("bad-score", detail) from None
         except BaseException as error:
-            raise self.failure(error) from error
+            raise self.failure(error, stepper) from error
         return _legal_code(stepper, answer)
 
     def choose_for_all(self, steppers: Sequence[Stepper[Any, Any]]) -> Iterator[int]:
@@ -108,9 +102,9 @@ class PythonPlayer(Player):
             encoding.write_mask.native(each.table, mask)
         try:
             shape = count, planes, -1, stepper.layout.width
-            actions = np.asarray(self._function(observations.reshape(shape), masks))
+            actions = np.asarray(self.function(observations.reshape(shape), masks))
         except BaseException as error:
-            raise self.failure(error) from error
+            raise self.failure(error, stepper) from error
         if actions.shape != (count,) or actions.dtype.kind not in "iu":
             given = f"{actions.dtype} of shape {actions.shape}"
             wanted = "a whole number for each game"
@@ -121,8 +115,14 @@ class PythonPlayer(Player):
                 raise StrategyFailedError("illegal-move", detail)
             yield move
 
-    def failure(self, error: BaseException) -> BaseException:
+    def failure(self, error: BaseException, stepper: Stepper[Any, Any]) -> BaseException:
         """What to raise for an error in the strategy."""
+        if isinstance(error, BadScoreError):
+            move, score = error.args
+            fault = "a number too large for a float" if isinstance(score, int) else ""
+            fault = fault or f"{reprlib.repr(score)}, which is not a number"
+            detail = f"it scored the move '{stepper.describe(move)}' as {fault}"
+            return StrategyFailedError("bad-score", detail)
         if isinstance(error, KeyboardInterrupt) and _user_can_interrupt():
             return error
         cause = "exit" if isinstance(error, SystemExit) else "error"

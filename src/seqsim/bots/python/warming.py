@@ -71,7 +71,7 @@ def _load_code(names: list[str], rules: dict[str, Any], batch: bool, compiles: b
     found = (getattr(module, name, None) for module in _HELPERS_OF[game] for name in names)
     helpers = list(filter(None, map(compiled_form, found)))
     kernels: list[Any] = [views.open_view, views.give_answer, views.answer_views, loop.seed_both]
-    kernels += [entries.list_moves, entries.is_legal]
+    kernels += [views.answer_by_calling, entries.list_moves, entries.is_legal]
     kernels += [move_objects.list_objects, move_objects.choose_by_calling]
     kernels += [encoding.sizes, encoding.write_mask, encoding.packed_move] * batch
     kernels += [entries.sensible_take] * getattr(stepper.rules, "draft", 0)
