@@ -305,8 +305,8 @@ class Stepper(ABC, Generic[GameRules, State]):
         """The events of recorded games, of which the last is left on the table."""
         from seqsim.engine.notation import Measuring, fill_sheet
 
-        measure, step = self.entries.measure, self.entries.step
-        measuring = Measuring(measure.address, step.address if step else 0)
+        entries = self.entries.measure, self.entries.step
+        measuring = Measuring(*(it.for_shape(self.shape).address if it else 0 for it in entries))
         rows = FIRST_MEASURE + len(self.measure_names())
         sheet = np.empty((rows, counts[EVENT_COUNT].sum()), np.int32)
         self.follow_lines(True)

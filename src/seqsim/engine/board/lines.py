@@ -2,7 +2,7 @@
 
 from seqsim.engine.board.state import LIVE_SHIFT, MARGIN, Board, Grid, grid_at
 from seqsim.engine.outcome import FIRST_MEASURE
-from seqsim.kernels.instructions import count_bits, lowest_bit, without_lowest
+from seqsim.kernels.instructions import count_bits, lowest_bit
 from seqsim.kernels.jit import entry, kernel
 from seqsim.kernels.numba_types import Matrix
 
@@ -102,13 +102,21 @@ def new_sequences(board: Board, cell: int, direction: int, side: int) -> int:
 
 
 @kernel
+def lines_lacking(grid: Grid, held: int) -> tuple[int, int]:
+    """The lines of a ray that lack one of these spaces or more, and those that lack two or more."""
+    gaps, one_gap, two_gaps = held ^ ((1 << LIVE_SHIFT) - 1), 0, 0
+    for place in range(grid.line):
+        two_gaps |= one_gap & (gaps >> place)
+        one_gap |= gaps >> place
+    return one_gap, two_gaps
+
+
+@kernel
 def _count_fours(board: Board, side: int) -> int:
     grid, fours = grid_at(board.layout), 0
     for ray in range(grid.line_ray[grid.line_count - 1] + 1):
-        held, live = held_on(board, ray, side), board.pattern[side, ray] >> LIVE_SHIFT
-        while live and count_bits(held) >= grid.line - 1:
-            fours += count_bits(held & line_mask(grid, lowest_bit(live))) == grid.line - 1
-            live = without_lowest(live)
+        one_gap, two_gaps = lines_lacking(grid, held_on(board, ray, side))
+        fours += count_bits(board.pattern[side, ray] >> LIVE_SHIFT & (one_gap ^ two_gaps))
     return fours
 
 

@@ -8,7 +8,7 @@ A cell is marked when it is in a live line that lacks at most one space, or on a
 has chips enough for two Sequences. A mark may outlast its cause, which costs only time.
 """
 
-from seqsim.engine.board.lines import cell_step, held_on
+from seqsim.engine.board.lines import cell_step, held_on, lines_lacking
 from seqsim.engine.board.state import (
     CHIP_KINDS,
     DIRECTIONS,
@@ -18,7 +18,6 @@ from seqsim.engine.board.state import (
     SHORT_LINE,
     TALLY_MARGIN,
     Board,
-    Grid,
     grid_at,
 )
 from seqsim.kernels.instructions import (
@@ -118,16 +117,6 @@ def is_contested(board: Board, cell: int) -> bool:
 
 
 @kernel
-def _nearly_full(grid: Grid, held: int) -> int:
-    """The lines of a ray that lack at most one of these spaces."""
-    one_gap = two_gaps = 0
-    for place in range(grid.line):
-        two_gaps |= one_gap & (~held >> place)
-        one_gap |= ~held >> place
-    return ~two_gaps
-
-
-@kernel
 def _mark_line(board: Board, line: int) -> None:
     grid = grid_at(board.layout)
     for word in range(grid.cell_words):
@@ -144,7 +133,7 @@ def mark_contested(board: Board, cell: int, side: int, directions: int) -> None:
         direction = lowest_bit(directions)
         ray, reach = grid.ray[cell, direction], grid.reach[cell, direction]
         held, live = held_on(board, ray, side), board.pattern[side, ray] >> LIVE_SHIFT
-        lines = _nearly_full(grid, held) & reach & live
+        lines = ~lines_lacking(grid, held)[1] & reach & live
         if rarely(count_bits(held) >= 2 * grid.line - 2):
             board.has_long_run, lines = True, grid.ray_lines[ray]
         while lines:
