@@ -84,6 +84,8 @@ class PythonPlayer(Player):
                 known = stepper.move_objects.known
                 return choose_by_calling.native(stepper.table, known, id(function), id(view))
             answer = function(view)
+        except BadScoreError as error:  # Not the strategy's own, so not to be shown as its cause.
+            raise self.failure(error, stepper) from None
         except BaseException as error:
             raise self.failure(error, stepper) from error
         return _legal_code(stepper, answer)
